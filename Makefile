@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: run test lint bench pictures clean
+
+run: .venv/installed
+	@echo "The commands below are in $(BIN), which '. $(BIN)/activate' puts on your PATH." >&2
+	@$(BIN)/maze-server $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n 4 $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy --platform win32
+	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	$(BIN)/python -m pip install --quiet mazelib==0.9.16
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+pictures: .venv/installed-dev
+	$(BIN)/python -m tests.pictures
+
+clean:
+	rm -rf .venv dist tests/benchmarks/colyseus/node_modules
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	@touch $@

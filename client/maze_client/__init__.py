@@ -1,0 +1,1 @@
+"""The client, the bot runner and the lab. Internal."""

@@ -1,0 +1,1 @@
+"""The server: rooms, and the gateway to them. Internal."""

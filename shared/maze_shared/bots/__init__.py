@@ -1,0 +1,9 @@
+"""The bot API, which is the project's only public Python API.
+
+A bot is a file with one function, `step(view: View) -> Step`. See docs/bots.md.
+"""
+
+from maze_shared.bots.view import Step, View
+from maze_shared.mazes.grid import Point
+
+__all__ = ["Point", "Step", "View"]

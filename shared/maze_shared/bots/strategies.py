@@ -1,0 +1,90 @@
+"""The built-in bots. Each is a `step` function like any other bot's."""
+
+from collections.abc import Callable
+from typing import cast
+
+from maze_shared.bots.view import Step, View
+from maze_shared.mazes.grid import WALL, Grid
+from maze_shared.mazes.search import BACK, Search, Solver, a_star, breadth_first, depth_first
+
+Strategy = Callable[[View], Step]
+
+# House bots think on the server's event loop, so no call may take long.
+_EVENTS_A_THOUGHT = 500
+
+_LEFT_HAND: dict[Step, tuple[Step, ...]] = {
+    "N": ("W", "N", "E", "S"),
+    "E": ("N", "E", "S", "W"),
+    "S": ("E", "S", "W", "N"),
+    "W": ("S", "W", "N", "E"),
+}
+
+
+def wall_follower(view: View) -> Step:
+    """Keep the left hand on the wall."""
+    exits = view.exits()
+    step = next(way for way in _LEFT_HAND[view.memory.get("heading", "N")] if way in exits)
+    view.memory["heading"] = step
+    return step
+
+
+def dfs(view: View) -> Step:
+    """Walk as the depth-first solver does, undoing its way out of dead ends."""
+    grid, here = _locate(view)
+    if view.memory.get("expected") != here:
+        view.memory["events"] = depth_first(grid, [here], _goal_tiles(view, grid))
+        next(view.memory["events"])
+    kind, tile, _ = next(view.memory["events"])
+    view.memory["expected"] = tile
+    return "U" if kind == BACK else cast(Step, grid.heading(here, tile))
+
+
+def floodfill(view: View) -> Step:
+    """Flood the map from the goals, and run downhill."""
+    return _follow_route(view, breadth_first, from_goals=True)
+
+
+def astar(view: View) -> Step:
+    """Take the route that A* finds."""
+    return _follow_route(view, a_star, from_goals=False)
+
+
+def _follow_route(view: View, solver: Solver, *, from_goals: bool) -> Step:
+    """Assume that unseen tiles are floor, and search again when that proves wrong."""
+    grid, here = _locate(view)
+    memory = view.memory
+    route: list[int] = memory.get("route", [])  # the goal first, this tile last
+    if len(route) < 2 or route[-1] != here or _blocked(grid, route, view.fog):
+        if "search" not in memory:
+            ends = ({here}, _goal_tiles(view, grid))
+            memory["search"] = Search(solver, grid, ends[from_goals], ends[not from_goals])
+        memory["route"] = []
+        memory["search"].advance(_EVENTS_A_THOUGHT)
+        if memory["search"].done:
+            path = memory.pop("search").path()
+            memory["route"] = path if from_goals else path[::-1]
+        return ""
+    route.pop()
+    return cast(Step, grid.heading(here, route[-1]))
+
+
+def _blocked(grid: Grid, route: list[int], fog: int) -> bool:
+    """Whether a wall has come into sight on the stretch of the route just ahead."""
+    return any(grid.tiles[tile] == WALL for tile in route[-(4 * fog + 2) :])
+
+
+def _locate(view: View) -> tuple[Grid, int]:
+    grid = Grid(view.width, view.height, view.tiles)
+    return grid, grid.tile_at(*view.position)
+
+
+def _goal_tiles(view: View, grid: Grid) -> set[int]:
+    return {grid.tile_at(*goal) for goal in view.goals}
+
+
+STRATEGIES: dict[str, Strategy] = {
+    "astar": astar,
+    "dfs": dfs,
+    "floodfill": floodfill,
+    "wall-follower": wall_follower,
+}

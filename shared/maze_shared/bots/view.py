@@ -1,0 +1,104 @@
+"""What a bot is shown, and the notebook behind it that only the game writes in."""
+
+from collections import Counter
+from typing import Any, Literal
+
+from maze_shared.mazes.grid import HEADINGS, NOWHERE, UNSEEN, WALL, Grid, Maze, Point
+from maze_shared.rules.sight import window
+
+Step = Literal["N", "E", "S", "W", "U", ""]
+"""North, east, south, west, undo, or "" for "still thinking: ask me again"."""
+
+Glimpse = list[tuple[int, bytes]]  # runs of tiles in sight, each with the number of its first
+
+_COMPASS: tuple[Step, ...] = ("N", "E", "S", "W")
+_NAMES: tuple[Literal["floor", "wall", "unseen"], ...] = ("floor", "wall", "unseen")
+
+
+def glimpse(grid: Grid, tile: int, fog: int) -> Glimpse:
+    """What fog lets a racer on this tile see."""
+    spans = window(grid, tile, fog) if fog else []
+    return [(span.start, bytes(grid.tiles[span])) for span in spans]
+
+
+class Notebook:
+    """All that one bot has learned in one race."""
+
+    def __init__(self, maze: Maze, fog: int) -> None:
+        self.tiles = bytearray([UNSEEN]) * len(maze.tiles) if fog else bytearray(maze.tiles)
+        self.chart = maze.with_tiles(self.tiles)
+        self.fog = fog
+        self.tile = NOWHERE
+        self.visits: Counter[int] = Counter()
+        self.view = View(self)
+
+    def arrive(self, tile: int, seen: Glimpse) -> None:
+        if tile != self.tile:
+            self.tile = tile
+            self.visits[tile] += 1
+        for first, run in seen:
+            self.tiles[first : first + len(run)] = run
+
+
+class View:
+    """What a racer knows. Points are `(x, y)` from the top left, and north is up."""
+
+    __slots__ = ("_goals", "_memory", "_notebook")
+
+    def __init__(self, notebook: Notebook) -> None:
+        self._notebook = notebook
+        self._goals = tuple(notebook.chart.goal_points())
+        self._memory: dict[Any, Any] = {}
+
+    @property
+    def width(self) -> int:
+        return self._notebook.chart.width
+
+    @property
+    def height(self) -> int:
+        return self._notebook.chart.height
+
+    @property
+    def position(self) -> Point:
+        """Where the bot stands."""
+        return self._notebook.chart.point(self._notebook.tile)
+
+    @property
+    def start(self) -> Point:
+        return self._notebook.chart.point(self._notebook.chart.start)
+
+    @property
+    def goals(self) -> tuple[Point, ...]:
+        """Reaching any one of them finishes the race."""
+        return self._goals
+
+    @property
+    def fog(self) -> int:
+        """How far the bot sees, or 0 if it sees the whole maze."""
+        return self._notebook.fog
+
+    @property
+    def memory(self) -> dict[Any, Any]:
+        """The bot's own, to keep anything in. It is empty when a race starts."""
+        return self._memory
+
+    @property
+    def tiles(self) -> memoryview:
+        """The whole map, read-only: `tiles[y * width + x]` is 0 floor, 1 wall or 2 unseen."""
+        return memoryview(self._notebook.tiles).toreadonly()
+
+    def at(self, point: Point) -> Literal["floor", "wall", "unseen"]:
+        """What is at a point. Outside the maze is wall."""
+        chart = self._notebook.chart
+        return _NAMES[chart.kind(chart.tile_at(*point))]
+
+    def exits(self, point: Point | None = None) -> dict[Step, Point]:
+        """The steps from a point, or from here, that hit no known wall, and where they lead."""
+        chart = self._notebook.chart
+        x, y = point or self.position
+        ways = {step: (x + HEADINGS[step][0], y + HEADINGS[step][1]) for step in _COMPASS}
+        return {step: to for step, to in ways.items() if chart.kind(chart.tile_at(*to)) != WALL}
+
+    def visits(self, point: Point) -> int:
+        """How many times the bot has arrived at a point in this race."""
+        return self._notebook.visits[self._notebook.chart.tile_at(*point)]

@@ -1,0 +1,90 @@
+"""What the four commands share: the race options as flags, and how they fail."""
+
+import functools
+import io
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+import platformdirs
+
+from maze_shared.names import plain
+from maze_shared.options import OPTIONS, flag
+from maze_shared.problems import Problem
+
+Handler = Callable[..., Any]
+
+SETTINGS = {
+    "help_option_names": ["-h", "--help"],
+    "auto_envvar_prefix": "MAZE",
+    "max_content_width": 100,
+}
+
+
+def examples(*lines: str) -> str:
+    """A command's epilog."""
+    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def race_options(handler: Handler) -> Handler:
+    """Add the race options. Those that were given reach the handler as `race`, unparsed."""
+
+    @functools.wraps(handler)
+    def gather(**arguments: Any) -> Any:
+        given = {name: arguments.pop(name) for name in OPTIONS}
+        race = {name: value for name, value in given.items() if value not in (None, False)}
+        return handler(race=race, **arguments)
+
+    for name, option in reversed(OPTIONS.items()):
+        is_flag = option.wire is bool
+        click.option(flag(name), metavar=option.metavar, is_flag=is_flag, help=option.help)(gather)
+    return gather
+
+
+data_option = click.option(
+    "--data",
+    metavar="DIR",
+    type=click.Path(path_type=Path, readable=False),
+    default=lambda: platformdirs.user_data_path("maze-race", appauthor=False),
+    help="Where results and replays are kept. [your data folder]",
+)
+
+version_option = click.version_option(package_name="maze-race", message="Maze Race %(version)s")
+
+
+def was_typed(name: str) -> bool:
+    """Whether an option of the running command came from its command line."""
+    source = click.get_current_context().get_parameter_source(name)
+    return source is click.core.ParameterSource.COMMANDLINE
+
+
+def run(command: click.Command) -> NoReturn:
+    """Run a command so that any failure is one line and the right exit status."""
+    name = str(command.name)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        command.main(prog_name=name, standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.ClickException as error:
+        _fail(name, f"{error.format_message()} See '{name} --help'.", error.exit_code)
+    except click.Abort:
+        sys.exit(130)
+    except Problem as error:
+        _fail(name, str(error), error.status)
+    except Exception as error:
+        if os.environ.get("MAZE_DEBUG"):
+            raise
+        _fail(name, f"{type(error).__name__}: {error} (MAZE_DEBUG=1 shows where)", 1)
+    sys.exit(0)
+
+
+def _fail(name: str, message: str, status: int) -> NoReturn:
+    click.echo(f"{name}: {plain(message, 600)}", err=True)
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""Mazes: the grid, and how one is made, read, written and searched."""

@@ -1,0 +1,86 @@
+"""Where the start and the goal go."""
+
+from collections.abc import Collection, Sequence
+
+from maze_shared.mazes.dice import Dice
+from maze_shared.mazes.grid import FLOOR, NOWHERE, WALL, Grid, Maze, Point
+from maze_shared.mazes.search import reachable
+from maze_shared.problems import BadInput
+
+PLACES = ("centre", "random", "farthest")
+
+End = frozenset[int] | str  # tiles that are already settled, or one of PLACES
+
+
+def floor_tile(grid: Grid, point: Point, option: str) -> frozenset[int]:
+    tile = grid.tile_at(*point)
+    asked = f"{option} {point[0]},{point[1]}"
+    if tile == NOWHERE:
+        raise BadInput(
+            f"{asked} is outside the maze: X,Y go from 0,0 to {grid.width - 1},{grid.height - 1}"
+        )
+    if grid.tiles[tile] == WALL:
+        raise BadInput(f"{asked} is in a wall: choose a floor tile, from 0,0 at the top left")
+    return frozenset([tile])
+
+
+def place_ends(grid: Grid, start: End, goal: End, dice: Dice, *, connected: bool) -> Maze:
+    """Settle both ends. `connected` promises that all the floor is one region."""
+    if isinstance(start, str) and isinstance(goal, str):
+        # "farthest" depends on the other end, so it goes last.
+        if PLACES.index(start) <= PLACES.index(goal):
+            start = _choose(grid, start, _main_region(grid, connected), dice)
+        else:
+            goal = _choose(grid, goal, _main_region(grid, connected), dice)
+    if isinstance(start, str):
+        assert not isinstance(goal, str)
+        start = _away_from(grid, goal, start, dice)
+    if isinstance(goal, str):
+        goal = _away_from(grid, start, goal, dice)
+    if start & goal:
+        raise BadInput("the start is also a goal: move one of them with --start or --goal")
+    return Maze(grid.width, grid.height, grid.tiles, min(start), goal)
+
+
+def _away_from(grid: Grid, other: Collection[int], place: str, dice: Dice) -> frozenset[int]:
+    return _choose(grid, place, reachable(grid, other)[len(other) :], dice)
+
+
+def _choose(grid: Grid, place: str, nearest_first: Sequence[int], dice: Dice) -> frozenset[int]:
+    if not nearest_first:
+        raise BadInput(f"there is no other floor tile within reach to be '{place}': give X,Y")
+    if place == "farthest":
+        return frozenset([nearest_first[-1]])
+    if place == "random":
+        return frozenset([dice.pick(nearest_first)])
+
+    def off_centre(tile: int) -> tuple[int, int]:
+        x, y = grid.point(tile)
+        return (x - grid.width // 2) ** 2 + (y - grid.height // 2) ** 2, tile
+
+    return frozenset([min(nearest_first, key=off_centre)])
+
+
+def _main_region(grid: Grid, connected: bool) -> Sequence[int]:
+    """The largest stretch of floor, nearest first from its top left tile."""
+    unvisited = bytearray(grid.tiles)
+    first = unvisited.find(FLOOR)
+    if not connected:
+        first = _first_of_largest_region(Grid(grid.width, grid.height, unvisited), unvisited)
+    return reachable(grid, [first]) if first != NOWHERE else []
+
+
+def _first_of_largest_region(grid: Grid, unvisited: bytearray) -> int:
+    # A search costs a whole grid to set up, and a file may have thousands of regions,
+    # so they are walled up in place instead.
+    largest, best, first = 0, NOWHERE, 0
+    while (first := unvisited.find(FLOOR, first)) != NOWHERE:
+        unvisited[first] = WALL
+        region = [first]
+        for tile in region:
+            for onward in grid.exits(tile):
+                unvisited[onward] = WALL
+                region.append(onward)
+        if len(region) > largest:
+            largest, best = len(region), first
+    return best

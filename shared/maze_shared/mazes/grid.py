@@ -1,0 +1,90 @@
+"""The grid of tiles. A tile is named by its number, `y * width + x`."""
+
+from dataclasses import dataclass
+
+Point = tuple[int, int]
+
+FLOOR, WALL, UNSEEN = 0, 1, 2
+NOWHERE = -1
+HEADINGS: dict[str, Point] = {"N": (0, -1), "E": (1, 0), "S": (0, 1), "W": (-1, 0)}
+OPPOSITE = {"N": "S", "E": "W", "S": "N", "W": "E"}
+
+_TO_DIGITS = bytes.maketrans(b"\0\1", b"01")
+_FROM_DIGITS = bytes.maketrans(b"01", b"\0\1")
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """Walls and floor. A racer's chart under fog also has tiles that are still unseen."""
+
+    width: int
+    height: int
+    tiles: bytes | bytearray | memoryview
+
+    def point(self, tile: int) -> Point:
+        return tile % self.width, tile // self.width
+
+    def tile_at(self, x: int, y: int) -> int:
+        return y * self.width + x if 0 <= x < self.width and 0 <= y < self.height else NOWHERE
+
+    def beside(self, tile: int, heading: str) -> int:
+        dx, dy = HEADINGS[heading]
+        return self.tile_at(tile % self.width + dx, tile // self.width + dy)
+
+    def kind(self, tile: int) -> int:
+        return WALL if tile == NOWHERE else self.tiles[tile]
+
+    def exits(self, tile: int) -> list[int]:
+        """The neighbours that are not known to be wall: east, south, west, north."""
+        tiles, width = self.tiles, self.width
+        x = tile % width
+        found = []
+        if x + 1 < width and tiles[tile + 1] != WALL:
+            found.append(tile + 1)
+        if tile + width < len(tiles) and tiles[tile + width] != WALL:
+            found.append(tile + width)
+        if x and tiles[tile - 1] != WALL:
+            found.append(tile - 1)
+        if tile >= width and tiles[tile - width] != WALL:
+            found.append(tile - width)
+        return found
+
+    def heading(self, tile: int, neighbour: int) -> str:
+        """The step from a tile to its neighbour."""
+        if abs(neighbour - tile) == self.width:
+            return "S" if neighbour > tile else "N"
+        return "E" if neighbour > tile else "W"
+
+
+@dataclass(frozen=True, slots=True)
+class Maze(Grid):
+    start: int
+    goals: frozenset[int]
+
+    def goal_points(self) -> list[Point]:
+        return [self.point(goal) for goal in sorted(self.goals)]
+
+    def with_tiles(self, tiles: bytes | bytearray) -> "Maze":
+        return Maze(self.width, self.height, tiles, self.start, self.goals)
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    """A maze in which a route has been found, so that it can be raced."""
+
+    maze: Maze
+    shortest: int
+    seed: int | None
+
+
+def pack_bits(flags: bytes | bytearray | memoryview) -> bytes:
+    """Bytes of 0 and 1 as a bitmap, high bit first."""
+    digits = bytes(flags).translate(_TO_DIGITS) + b"0" * (-len(flags) % 8)
+    return int(digits, 2).to_bytes(len(digits) // 8)
+
+
+def unpack_bits(bitmap: bytes, count: int) -> bytes:
+    if len(bitmap) != (count + 7) // 8:
+        raise ValueError("its walls do not match its size")
+    digits = format(int.from_bytes(bitmap), f"0{len(bitmap) * 8}b")
+    return digits[:count].encode().translate(_FROM_DIGITS)

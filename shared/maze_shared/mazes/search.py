@@ -1,0 +1,150 @@
+"""The solvers, each a stream of events, and `Search`, which keeps the score of one.
+
+Unseen tiles count as floor, and a tile is looked at only when the search gets to it, so the
+same solvers guide bots through fog.
+"""
+
+from array import array
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from heapq import heappop, heappush
+from itertools import islice
+from typing import Final
+
+from maze_shared.mazes.grid import NOWHERE, Grid, Maze
+
+QUEUE: Final = 0  # the tile joins the frontier
+VISIT: Final = 1  # the explorer reaches a new tile
+BACK: Final = 2  # the explorer retreats to the tile
+
+Event = tuple[int, int, int]  # what happened, to which tile, coming from which tile
+Solver = Callable[[Grid, Collection[int], Collection[int]], Iterator[Event]]
+
+
+def depth_first(grid: Grid, starts: Collection[int], goals: Collection[int]) -> Iterator[Event]:
+    seen = bytearray(len(grid.tiles))
+    path = array("i", [min(starts)])
+    seen[path[0]] = True
+    yield VISIT, path[0], NOWHERE
+    while path[-1] not in goals:
+        tile = path[-1]
+        for onward in grid.exits(tile):
+            if not seen[onward]:
+                seen[onward] = True
+                path.append(onward)
+                yield VISIT, onward, tile
+                break
+        else:
+            path.pop()
+            if not path:
+                return
+            yield BACK, path[-1], tile
+
+
+def breadth_first(grid: Grid, starts: Collection[int], goals: Collection[int]) -> Iterator[Event]:
+    seen = bytearray(len(grid.tiles))
+    frontier: deque[Event] = deque()
+    for start in sorted(starts):
+        seen[start] = True
+        frontier.append((VISIT, start, NOWHERE))
+    while frontier:
+        visit = frontier.popleft()
+        yield visit
+        tile = visit[1]
+        if tile in goals:
+            return
+        for onward in grid.exits(tile):
+            if not seen[onward]:
+                seen[onward] = True
+                frontier.append((VISIT, onward, tile))
+                yield QUEUE, onward, tile
+
+
+def a_star(grid: Grid, starts: Collection[int], goals: Collection[int]) -> Iterator[Event]:
+    # The distance to the box around the goals never overestimates, however many there are.
+    xs, ys = zip(*map(grid.point, goals), strict=True)
+    left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
+
+    def estimate(tile: int) -> int:
+        y, x = divmod(tile, grid.width)
+        return max(left - x, x - right, 0) + max(top - y, y - bottom, 0)
+
+    seen = bytearray(len(grid.tiles))
+    frontier = sorted((estimate(start), estimate(start), start, NOWHERE) for start in starts)
+    while frontier:
+        total, to_go, tile, source = heappop(frontier)
+        if seen[tile]:
+            continue
+        seen[tile] = True
+        yield VISIT, tile, source
+        if tile in goals:
+            return
+        for onward in grid.exits(tile):
+            if not seen[onward]:
+                ahead = estimate(onward)
+                heappush(frontier, (total - to_go + 1 + ahead, ahead, onward, tile))
+                yield QUEUE, onward, tile
+
+
+SOLVERS: dict[str, Solver] = {"bfs": breadth_first, "dfs": depth_first, "astar": a_star}
+
+
+class Search:
+    """A solver at work. It can be run to the end, or a few events at a time."""
+
+    def __init__(
+        self, solver: Solver, grid: Grid, starts: Collection[int], goals: Collection[int]
+    ) -> None:
+        self._events = solver(grid, starts, goals)
+        self._goals = goals
+        self.came_from = array("i", [NOWHERE]) * len(grid.tiles)
+        self.order = array("i")  # the tiles visited, first to last
+        self.explorer = NOWHERE
+        self.backtracks = 0
+        self.done = False
+
+    def advance(self, most: int) -> list[Event]:
+        """Take in up to `most` more events, and return them."""
+        events = list(islice(self._events, most))
+        for kind, tile, source in events:
+            if kind == VISIT:
+                self.came_from[tile] = source
+                self.order.append(tile)
+                self.explorer = tile
+            elif kind == BACK:
+                self.backtracks += 1
+                self.explorer = tile
+        self.done = len(events) < most or self.found
+        return events
+
+    def finish(self) -> "Search":
+        while not self.done:
+            self.advance(256)
+        return self
+
+    @property
+    def found(self) -> bool:
+        return self.explorer in self._goals
+
+    def path(self) -> list[int]:
+        """The tiles from the start to the explorer, both included."""
+        tiles = []
+        tile = self.explorer
+        while tile != NOWHERE:
+            tiles.append(tile)
+            tile = self.came_from[tile]
+        return tiles[::-1]
+
+    @property
+    def route(self) -> int | None:
+        """The steps from start to goal, if one has been found."""
+        return len(self.path()) - 1 if self.found else None
+
+
+def search(maze: Maze, solver: Solver = breadth_first) -> Search:
+    return Search(solver, maze, [maze.start], maze.goals)
+
+
+def reachable(grid: Grid, starts: Collection[int]) -> "array[int]":
+    """Every tile that can be reached, nearest first."""
+    return Search(breadth_first, grid, starts, ()).finish().order

@@ -1,0 +1,1 @@
+"""The wire protocol, described in docs/protocol.md."""

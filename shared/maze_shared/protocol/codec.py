@@ -1,0 +1,68 @@
+"""Messages to bytes and back."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import msgpack
+import msgspec
+
+from maze_shared.protocol.limits import VERSION
+from maze_shared.protocol.messages import FROM_CLIENT, FROM_SERVER, Hello, Message
+
+T = TypeVar("T")
+
+
+class ProtocolError(Exception):
+    """The other side broke the protocol. The message never repeats what it sent."""
+
+    def __init__(self, message: str, code: str = "bad_message") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def encode(value: msgspec.Struct) -> bytes:
+    return msgpack.packb(msgspec.to_builtins(value, builtin_types=(bytes,)))
+
+
+def unpack_map(data: bytes | bytearray) -> dict[str, Any]:
+    try:
+        fields = msgpack.unpackb(data)
+    except (ValueError, TypeError, OverflowError):
+        raise ProtocolError("it is not one whole msgpack value with string keys") from None
+    if not isinstance(fields, dict):
+        raise ProtocolError("it is not a msgpack map")
+    return fields
+
+
+def convert(fields: dict[str, Any], kind: type[T]) -> T:
+    try:
+        return msgspec.convert(fields, kind, builtin_types=(bytes,))
+    except msgspec.ValidationError as error:
+        # msgspec quotes a wrong choice, and otherwise names only types, bounds and fields.
+        reason, _, where = str(error).rpartition(" - at ")
+        if "Invalid" in reason:
+            raise ProtocolError(f"{where} has a value that is not allowed") from None
+        raise ProtocolError(str(error)) from None
+
+
+class Decoder:
+    """Decodes one direction. Looking a class up by its tag is far faster than a union."""
+
+    def __init__(self, kinds: Iterable[type[Message]]) -> None:
+        self._kinds = {kind.__name__.lower(): kind for kind in kinds}
+
+    def __call__(self, data: bytes | bytearray) -> Message | None:
+        """The message, or None if its type is unknown."""
+        fields = unpack_map(data)
+        tag = fields.get("type")
+        if not isinstance(tag, str):
+            raise ProtocolError("it has no string `type`")
+        kind = self._kinds.get(tag)
+        # Another version's hello may have other fields, so its number is checked first.
+        if kind is Hello and type(fields.get("protocol")) is int and fields["protocol"] != VERSION:
+            raise ProtocolError(f"this server speaks protocol {VERSION}", "bad_protocol")
+        return None if kind is None else convert(fields, kind)
+
+
+from_client = Decoder(FROM_CLIENT)
+from_server = Decoder(FROM_SERVER)

@@ -1,0 +1,1 @@
+"""What outlives a race: its replay and its results."""

@@ -1,0 +1,137 @@
+"""The replay file, described in docs/results.md. Version 1 must stay readable for good."""
+
+import hashlib
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from maze_shared.mazes.grid import Course, Maze, pack_bits
+from maze_shared.names import clean_name, plain
+from maze_shared.problems import BadInput
+from maze_shared.protocol import messages as m
+from maze_shared.protocol.codec import ProtocolError, convert, encode, unpack_map
+from maze_shared.protocol.courses import chart, spots
+from maze_shared.protocol.limits import MAX_GOALS
+from maze_shared.rules.race import Race, Rules
+
+SIGNATURE = b"MAZEREPLAY"
+VERSION = 1
+SUFFIX = ".mazereplay"
+MAX_REPLAY_BYTES = 32 * 2**20
+
+
+class Run(Struct):
+    """One racer's steps, refused ones too."""
+
+    id: m.Count
+    name: str
+    bot: bool
+    joined_ms: m.Count
+    steps: m.Steps
+    waits: list[m.Count]  # for each step, the beats since the one before, or since the start
+
+
+class Replay(Struct):
+    started: str
+    width: m.Side
+    height: m.Side
+    walls: bytes
+    start: m.Spot
+    goals: Annotated[list[m.Spot], Meta(min_length=1, max_length=MAX_GOALS)]
+    seed: m.Seed | None
+    shortest: m.Count
+    speed: m.Speed
+    fog: m.Fog
+    grace_ms: m.Count
+    time_limit_ms: m.Count
+    ended_ms: m.Count
+    racers: list[Run]
+    standings: list[m.Standing]
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.speed, self.fog, self.grace_ms, self.time_limit_ms)
+
+    def maze(self) -> Maze:
+        return chart(self.width, self.height, self.start, self.goals, self.walls)
+
+    def course_id(self) -> str:
+        """The same for any two races whose times can be compared."""
+        goals = sorted((goal.x, goal.y) for goal in self.goals)
+        numbers = [self.width, self.height, self.speed, self.fog, self.start.x, self.start.y]
+        numbers += [coordinate for goal in goals for coordinate in goal]
+        return hashlib.sha256(",".join(map(str, numbers)).encode() + self.walls).hexdigest()[:12]
+
+
+def record(race: Race, course: Course, started: datetime) -> Replay:
+    """The replay of a race that has ended."""
+    assert race.ended_ms is not None
+    maze = race.maze
+    start, goals = spots(maze)
+    return Replay(
+        started=started.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        width=maze.width,
+        height=maze.height,
+        walls=pack_bits(maze.tiles),
+        start=start,
+        goals=goals,
+        seed=course.seed,
+        shortest=course.shortest,
+        ended_ms=race.ended_ms,
+        racers=[
+            Run(e.id, e.name, e.bot, e.joined_ms, e.steps.decode(), e.waits.tolist())
+            for e in race.entries.values()
+        ],
+        standings=race.standings(),
+        **race.rules._asdict(),
+    )
+
+
+def replay_bytes(replay: Replay) -> bytes:
+    return SIGNATURE + bytes([VERSION]) + encode(replay)
+
+
+def parse_replay(data: bytes) -> Replay:
+    """Read a replay that anyone may have written."""
+    if len(data) > MAX_REPLAY_BYTES:
+        raise BadInput(f"it is larger than any replay ({MAX_REPLAY_BYTES // 2**20} MiB)")
+    if not data.startswith(SIGNATURE) or len(data) == len(SIGNATURE):
+        raise BadInput(f"it is not a Maze Race replay: give a {SUFFIX} file, or a replay's id")
+    if (version := data[len(SIGNATURE)]) != VERSION:
+        raise BadInput(f"it is a version {version} replay: upgrade Maze Race to play it")
+    try:
+        replay = convert(unpack_map(data[len(SIGNATURE) + 1 :]), Replay)
+        replay.maze()
+        if len({run.id for run in replay.racers}) != len(replay.racers):
+            raise ProtocolError("two racers have one id")
+        if any(len(run.steps) != len(run.waits) for run in replay.racers):
+            raise ProtocolError("a racer's steps and times differ in number")
+    except ProtocolError as error:
+        raise BadInput(f"it is cut short or damaged ({error}): get a new copy") from None
+    replay.started = plain(replay.started, 40)
+    for run in replay.racers:
+        run.name = clean_name(run.name)
+    for standing in replay.standings:
+        standing.name = clean_name(standing.name)
+    return replay
+
+
+def read_replay_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_REPLAY_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from None
+
+
+def write_replay_file(path: Path, data: bytes) -> None:
+    """Save a replay, but never over a file that holds something else."""
+    if path.is_file() and read_replay_file(path) == data:
+        return
+    try:
+        with path.open("xb") as file:
+            file.write(data)
+    except OSError as error:
+        raise BadInput(f"cannot save {path}: {error.strerror}. Choose another place") from None

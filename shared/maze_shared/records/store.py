@@ -1,0 +1,192 @@
+"""Results and replays in SQLite.
+
+Each call opens the file afresh, so servers and readers can share it, and a store that was
+locked or full works again as soon as it can. The default rollback journal is kept on purpose:
+at rest the store is one file, which can be read on a read-only disk.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from maze_shared.problems import BadInput, Problem
+from maze_shared.records.replay import MAX_REPLAY_BYTES, Replay, replay_bytes
+
+FILE_NAME = "races.sqlite3"
+VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"MAZE")
+_PAGE_OF_RACES = 5000  # a reader lets go between pages, so that it never holds up a server
+
+_SCHEMA = (
+    """CREATE TABLE races (
+        id INTEGER PRIMARY KEY, replay TEXT NOT NULL UNIQUE, room TEXT NOT NULL,
+        started TEXT NOT NULL, course TEXT NOT NULL, shortest INTEGER NOT NULL, seed INTEGER,
+        options TEXT NOT NULL, standings TEXT NOT NULL)""",
+    "CREATE INDEX races_by_start ON races (started)",
+    """CREATE TABLE replays (
+        race INTEGER PRIMARY KEY REFERENCES races ON DELETE CASCADE, file BLOB NOT NULL)""",
+    """CREATE TABLE finishes (
+        race INTEGER NOT NULL REFERENCES races ON DELETE CASCADE, racer INTEGER NOT NULL,
+        course TEXT NOT NULL, name TEXT NOT NULL, place INTEGER NOT NULL,
+        time_ms INTEGER NOT NULL, PRIMARY KEY (race, racer)) WITHOUT ROWID""",
+    "CREATE INDEX finishes_by_course ON finishes (course, time_ms, name)",
+    "CREATE INDEX wins_by_name ON finishes (name, place) WHERE place = 1",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {VERSION}",
+)
+
+
+class StoreError(Problem):
+    """The store cannot be used just now."""
+
+
+class StoredRace(NamedTuple):
+    id: int
+    replay: str
+    room: str
+    started: str
+    course: str
+    shortest: int
+    seed: int | None
+    options: str  # JSON
+    standings: str  # JSON
+
+
+class Finish(NamedTuple):
+    name: str
+    time_ms: int
+    replay: str
+
+
+class Store:
+    def __init__(self, folder: Path, patience: float = 2.0) -> None:
+        self.path = folder / FILE_NAME
+        self.patience = patience  # seconds to wait for someone else's lock
+
+    def prepare(self) -> None:
+        """Make the store if there is none, and check that it is one."""
+        with self._writing():
+            pass
+
+    def save(self, id: str, room: str, options: Mapping[str, object], replay: Replay) -> bool:
+        """Commit a race. Return whether its replay was small enough to keep as well."""
+        file, course = replay_bytes(replay), replay.course_id()
+        standings = json.dumps([msgspec.structs.asdict(row) for row in replay.standings])
+        with self._writing() as db:
+            race = db.execute(
+                "INSERT INTO races VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (
+                    *(id, room, replay.started, course, replay.shortest, replay.seed),
+                    *(json.dumps(options), standings),
+                ),
+            ).lastrowid
+            db.executemany(
+                "INSERT INTO finishes VALUES (?, ?, ?, ?, ?, ?)",
+                [
+                    (race, s.id, course, s.name, s.place, s.time_ms)
+                    for s in replay.standings
+                    if s.place
+                ],
+            )
+            if kept := len(file) <= MAX_REPLAY_BYTES:
+                db.execute("INSERT INTO replays VALUES (?, ?)", (race, file))
+        return kept
+
+    def prune(self, before: str) -> int:
+        """Delete the races that started before an ISO time, and return how many."""
+        deleted = 0
+        while self.path.exists():
+            with self._writing() as db:
+                batch = db.execute(
+                    "DELETE FROM races WHERE id IN"
+                    " (SELECT id FROM races WHERE started < ? LIMIT 1000)",
+                    (before,),
+                ).rowcount
+            if not batch:
+                break
+            deleted += batch
+        return deleted
+
+    def replay(self, id: str) -> bytes | None:
+        rows = self._read(
+            "SELECT file FROM replays JOIN races ON races.id = race WHERE replay = ?", id
+        )
+        return rows[0][0] if rows else None
+
+    def races(self, latest: int | None = None) -> Iterator[list[StoredRace]]:
+        """Pages of races, oldest first: all of them, or only the latest."""
+        after = ("", 0)
+        if latest is not None:
+            query = "SELECT started, id FROM races ORDER BY started DESC, id DESC LIMIT 1 OFFSET ?"
+            after = next(iter(self._read(query, latest)), after)
+        query = "SELECT * FROM races WHERE (started, id) > (?, ?) ORDER BY started, id LIMIT ?"
+        while page := list(map(StoredRace._make, self._read(query, *after, _PAGE_OF_RACES))):
+            yield page
+            after = (page[-1].started, page[-1].id)
+
+    def wins(self, most: int) -> list[tuple[str, int]]:
+        return self._read(
+            "SELECT name, count(*) AS wins FROM finishes WHERE place = 1"
+            " GROUP BY name ORDER BY wins DESC, name LIMIT ?",
+            most,
+        )
+
+    def best_times(self, course: str, most: int) -> list[Finish]:
+        rows = self._read(
+            "SELECT name, time_ms, replay FROM finishes JOIN races ON races.id = race"
+            " WHERE finishes.course = ? ORDER BY time_ms LIMIT ?",
+            course,
+            most,
+        )
+        return list(map(Finish._make, rows))
+
+    def _read(self, query: str, *arguments: object) -> list[Any]:
+        with self._explained():
+            if not self.path.exists():
+                return []
+            with self._connect() as db:
+                db.execute("BEGIN")
+                return db.execute(query, arguments).fetchall() if self._has_schema(db) else []
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        with self._explained():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self._connect() as db:
+                db.execute("PRAGMA foreign_keys = ON")
+                db.execute("BEGIN IMMEDIATE")
+                if not self._has_schema(db):
+                    for statement in _SCHEMA:
+                        db.execute(statement)
+                yield db
+                db.execute("COMMIT")
+
+    def _connect(self) -> closing[sqlite3.Connection]:
+        return closing(sqlite3.connect(self.path, timeout=self.patience, isolation_level=None))
+
+    def _has_schema(self, db: sqlite3.Connection) -> bool:
+        (owner,) = db.execute("PRAGMA application_id").fetchone()
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        if version > VERSION:
+            raise BadInput(
+                f"{self.path} has schema version {version}, which is newer than this program's "
+                f"{VERSION}: upgrade Maze Race, or give another --data folder"
+            )
+        if owner != _APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise sqlite3.DatabaseError("it belongs to another program")
+        return bool(owner == _APPLICATION_ID)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise StoreError(
+                f"cannot use {self.path} ({cause}): mend that, or give another --data folder"
+            ) from None

@@ -1,0 +1,29 @@
+"""The pace rule: neither key repeat, ping nor a script can buy speed.
+
+Time here is exact, in beats of 1 / speed ms from the start of the race.
+"""
+
+GAP = 1000  # beats from one step to the next, at any speed
+LAG_MADE_GOOD_MS = 250
+
+
+def to_ms(beats: int, speed: int) -> int:
+    return -(-beats // speed)
+
+
+class Pace:
+    __slots__ = ("_credit", "_due", "last")
+
+    def __init__(self, speed: int) -> None:
+        self._credit = LAG_MADE_GOOD_MS * speed
+        self._due = GAP
+        self.last = 0
+
+    def when(self, arrival: int) -> int:
+        """The time at which the next step counts, if it arrives at `arrival`."""
+        return max(arrival, self._due, self.last)
+
+    def spend(self, at: int) -> None:
+        """Note a step at this time, whether or not it was refused."""
+        self._due = max(self._due, at - self._credit) + GAP
+        self.last = at

@@ -1,0 +1,145 @@
+"""One race: steps in, at their pace, and places out. Times are from its start."""
+
+from array import array
+from collections import deque
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from maze_shared.mazes.grid import Maze
+from maze_shared.protocol.messages import Standing
+from maze_shared.rules.pace import Pace, to_ms
+from maze_shared.rules.step import Racer
+
+
+class Rules(NamedTuple):
+    speed: int
+    fog: int
+    grace_ms: int
+    time_limit_ms: int
+
+
+class Entry:
+    """One racer's part in a race."""
+
+    def __init__(self, id: int, name: str, bot: bool, joined_ms: int, race: "Race") -> None:
+        self.id = id
+        self.name = name
+        self.bot = bot
+        self.joined_ms = joined_ms
+        self.racer = Racer(race.maze)
+        self.pace = Pace(race.rules.speed)
+        self.waiting: deque[tuple[str, int]] = deque()  # steps, with their arrival in beats
+        self.seq = 0  # the number of the last step applied
+        self.time_ms: int | None = None
+        self.place: int | None = None
+        # Every step applied, and the beats since the one before: all that a replay needs.
+        self.steps = bytearray()
+        self.waits = array("q")
+
+
+class Stepped(NamedTuple):
+    entry: Entry
+    seq: int
+    tile: int
+    refusal: str | None
+
+
+class Placed(NamedTuple):
+    entry: Entry
+
+
+class Race:
+    def __init__(self, maze: Maze, rules: Rules) -> None:
+        self.maze = maze
+        self.rules = rules
+        self.entries: dict[int, Entry] = {}
+        self.won_ms: int | None = None
+        self.ends_ms = rules.time_limit_ms
+        self.ended_ms: int | None = None
+        self._turns: list[tuple[int, int]] = []  # a heap: when whose next step counts
+        self._awaited: set[int] = set()  # the racers that the end waits for
+        self._unplaced: deque[tuple[int, Entry]] = deque()
+        self._placed: list[Entry] = []
+
+    def enter(self, id: int, name: str, *, bot: bool = False, now_ms: int = 0) -> Entry:
+        entry = self.entries[id] = Entry(id, name, bot, max(now_ms, 0), self)
+        if self.won_ms is None:
+            self._awaited.add(id)
+        return entry
+
+    def withdraw(self, entry: Entry) -> None:
+        """Take a racer out. A finisher keeps its place."""
+        self._awaited.discard(entry.id)
+        if entry.time_ms is None:
+            del self.entries[entry.id]
+
+    def submit(self, entry: Entry, steps: str, arrival: int) -> None:
+        """Queue steps that arrived at this time, in beats. Nothing moves until `advance`."""
+        if entry.time_ms is not None or not steps:
+            return
+        if not entry.waiting:
+            heappush(self._turns, (entry.pace.when(arrival), entry.id))
+        for step in steps:
+            entry.waiting.append((step, arrival))
+
+    @property
+    def next_step_ms(self) -> int | None:
+        return to_ms(self._turns[0][0], self.rules.speed) if self._turns else None
+
+    def advance(self, now_ms: int) -> list[Stepped | Placed]:
+        """Apply every step that is due, in the order of their times."""
+        events: list[Stepped | Placed] = []
+        if self.ended_ms is not None:
+            return events
+        turns, speed = self._turns, self.rules.speed
+        while turns and turns[0][0] <= min(now_ms, self.ends_ms) * speed:
+            at, id = heappop(turns)
+            entry = self.entries.get(id)
+            # A turn is stale if its racer left, or its waiting steps were forgotten.
+            if entry and entry.waiting and entry.pace.when(entry.waiting[0][1]) == at:
+                events.append(self._apply(entry, at))
+        # A place is certain only once nobody else can still finish in that millisecond.
+        while self._unplaced and self._unplaced[0][0] < now_ms:
+            events.append(self._place(self._unplaced.popleft()[1]))
+        if now_ms > self.ends_ms or not (self._awaited or self._unplaced):
+            self.ended_ms = max(min(now_ms, self.ends_ms), 0)
+        return events
+
+    def _apply(self, entry: Entry, at: int) -> Stepped:
+        step, _ = entry.waiting.popleft()
+        entry.steps.append(ord(step))
+        entry.waits.append(at - entry.pace.last)
+        entry.pace.spend(at)
+        entry.seq += 1
+        refusal = entry.racer.take(step)
+        if entry.racer.finished:
+            self._finish(entry, to_ms(at, self.rules.speed))
+        elif entry.waiting:
+            heappush(self._turns, (entry.pace.when(entry.waiting[0][1]), entry.id))
+        return Stepped(entry, entry.seq, entry.racer.tile, refusal)
+
+    def _finish(self, entry: Entry, time_ms: int) -> None:
+        entry.time_ms = time_ms
+        entry.waiting.clear()
+        self._awaited.discard(entry.id)
+        self._unplaced.append((time_ms, entry))
+        if self.won_ms is None:
+            self.won_ms = time_ms
+            self.ends_ms = min(self.ends_ms, time_ms + self.rules.grace_ms)
+
+    def _place(self, entry: Entry) -> Placed:
+        tied = self._placed and self._placed[-1].time_ms == entry.time_ms
+        entry.place = self._placed[-1].place if tied else len(self._placed) + 1
+        self._placed.append(entry)
+        return Placed(entry)
+
+    def winners(self) -> list[Entry]:
+        return sorted((e for e in self._placed if e.place == 1), key=lambda entry: entry.id)
+
+    def standings(self) -> list[Standing]:
+        """Finishers by place, then the others in the order that they joined."""
+        last = len(self.entries) + 1
+        return [
+            Standing(id=e.id, name=e.name, moves=e.racer.moves, place=e.place, time_ms=e.time_ms)
+            for e in sorted(self.entries.values(), key=lambda e: (e.place or last, e.id))
+        ]

@@ -1,0 +1,82 @@
+"""What a racer can see in fog: the square of tiles within a radius of where it stands."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from maze_shared.mazes.grid import Grid
+
+MAX_PEERS_IN_SIGHT = 16
+
+
+def window(grid: Grid, tile: int, radius: int) -> list[slice]:
+    """The tiles in sight from one tile, as a slice of each row."""
+    y, x = divmod(tile, grid.width)
+    left, right = max(x - radius, 0), min(x + radius + 1, grid.width)
+    rows = range(max(y - radius, 0), min(y + radius + 1, grid.height))
+    return [slice(row * grid.width + left, row * grid.width + right) for row in rows]
+
+
+class Sight:
+    """The tiles that one racer has seen, as a bit for each tile of the rows that it came near."""
+
+    __slots__ = ("_grid", "_radius", "_rows")
+
+    def __init__(self, grid: Grid, radius: int) -> None:
+        self._grid = grid
+        self._radius = radius
+        self._rows: dict[int, int] = {}
+
+    def look(self, tile: int) -> list[int]:
+        """Look around from a tile, and return what had not been seen before."""
+        spans = window(self._grid, tile, self._radius)
+        left = spans[0].start % self._grid.width
+        in_sight = ((1 << (spans[0].stop - spans[0].start)) - 1) << left
+        fresh = []
+        for span in spans:
+            row = span.start - left
+            seen = self._rows.get(row, 0)
+            if new := in_sight & ~seen:
+                self._rows[row] = seen | new
+                while new:
+                    fresh.append(row + (new & -new).bit_length() - 1)
+                    new &= new - 1
+        return fresh
+
+    def flags(self) -> bytes:
+        """A byte for each tile of the maze: 1 if it has been seen."""
+        width = self._grid.width
+        digits = bytearray(b"0") * len(self._grid.tiles)
+        for row, seen in self._rows.items():
+            digits[row : row + width] = format(seen, f"0{width}b")[::-1].encode()
+        return bytes(digits).translate(bytes.maketrans(b"01", b"\0\1"))
+
+
+def in_sight(grid: Grid, tiles: Mapping[int, int], radius: int) -> dict[int, list[int]]:
+    """For each occupied tile, the nearest racers: enough for one of them and its peers.
+
+    `tiles` maps each racer's id to its tile.
+    """
+    standing: defaultdict[int, list[int]] = defaultdict(list)
+    for racer, tile in tiles.items():
+        standing[tile].append(racer)
+    # Only tiles in neighbouring blocks of this size can be within the radius.
+    blocks: defaultdict[tuple[int, int], list[tuple[int, int, int]]] = defaultdict(list)
+    for tile in standing:
+        x, y = grid.point(tile)
+        blocks[x // radius, y // radius].append((x, y, tile))
+    nearest = {}
+    for (column, row), occupied in blocks.items():
+        around = [
+            other
+            for dx in (-1, 0, 1)
+            for dy in (-1, 0, 1)
+            for other in blocks.get((column + dx, row + dy), ())
+        ]
+        for x, y, tile in occupied:
+            racers: list[int] = []
+            for distance, other in sorted([(max(abs(x - a), abs(y - b)), t) for a, b, t in around]):
+                if distance > radius or len(racers) > MAX_PEERS_IN_SIGHT:
+                    break
+                racers += standing[other][: MAX_PEERS_IN_SIGHT + 1 - len(racers)]
+            nearest[tile] = racers
+    return nearest
