@@ -3,6 +3,7 @@
 import functools
 import io
 import os
+import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -17,7 +18,7 @@ from maze_shared.problems import Problem
 
 Handler = Callable[..., Any]
 
-SETTINGS = {
+SETTINGS: dict[str, Any] = {
     "help_option_names": ["-h", "--help"],
     "auto_envvar_prefix": "MAZE",
     "max_content_width": 100,
@@ -52,6 +53,16 @@ data_option = click.option(
     help="Where results and replays are kept. [your data folder]",
 )
 
+
+def secret_option(name: str, help: str) -> Callable[[Handler], Handler]:
+    def sendable(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+        if value and not (value.isprintable() and len(value) <= 256):
+            raise click.BadParameter("it must be printable text, of 256 characters at most.")
+        return value
+
+    return click.option(name, metavar="TEXT", callback=sendable, help=help)
+
+
 version_option = click.version_option(package_name="maze-race", message="Maze Race %(version)s")
 
 
@@ -59,6 +70,18 @@ def was_typed(name: str) -> bool:
     """Whether an option of the running command came from its command line."""
     source = click.get_current_context().get_parameter_source(name)
     return source is click.core.ParameterSource.COMMANDLINE
+
+
+def on_signals(action: Callable[[], object], *names: str) -> None:
+    """Have the running loop call `action` on each of these signals that this system has."""
+    import asyncio  # not at the top: commands that need no loop start faster without it
+
+    loop = asyncio.get_running_loop()
+    for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
+        if sys.platform == "win32":
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(action))
+        elif signal.getsignal(number) != signal.SIG_IGN or number != signal.SIGHUP:  # as for nohup
+            loop.add_signal_handler(number, action)
 
 
 def run(command: click.Command) -> NoReturn:

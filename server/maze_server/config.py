@@ -1,0 +1,29 @@
+"""How one server is set up."""
+
+import ssl
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from maze_server.codes import new_host_key
+from maze_shared.mazes.grid import Course
+from maze_shared.mazes.plan import Plan
+
+
+@dataclass(frozen=True, repr=False)  # it holds secrets
+class Config:
+    plan: Plan
+    course: Course  # the first race's, made before listening to prove that the plan works
+    data: Path
+    host: str | None = "127.0.0.1"  # None is every interface
+    port: int = 0
+    min_players: int = 1
+    max_players: int = 200
+    max_rooms: int = 200
+    max_connections: int = 4096
+    password: str | None = None
+    host_key: str = field(default_factory=new_host_key)
+    tls: ssl.SSLContext | None = None
+    behind_proxy: bool = False
+    cluster: str | None = None
+    public_url: str | None = None
+    solo: bool = False  # if so, results carry the best time on the course

@@ -1,0 +1,293 @@
+"""Bytes in, bytes out, and the limits on both. It knows no game rule.
+
+It drives websockets' sans-I/O layer itself, so that a tick is framed once and written to every
+transport as it is, and so that no connection needs a task of its own.
+"""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from http import HTTPStatus
+from typing import NamedTuple, Protocol, cast
+
+from websockets.datastructures import Headers
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from maze_server.chores import Chores
+from maze_server.metrics import Metrics
+from maze_shared.clock import now_ms
+from maze_shared.protocol import limits
+from maze_shared.protocol.codec import encode
+from maze_shared.protocol.messages import Error, Message
+
+SPARE_CONNECTIONS = 64  # kept open past the limit, just long enough to be told so
+
+_PING_AFTER_MS = 4000
+_GOODBYE_MS = 2000
+_DOWNLOAD_MS = 60_000
+_MAX_DOWNLOADS = 8  # of replies larger than a connection's output limit
+_CLOSE_CODES = {"shutting_down": CloseCode.GOING_AWAY, "server_error": CloseCode.INTERNAL_ERROR}
+_BUSY = b"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
+_DATA = (Opcode.BINARY, Opcode.CONT)
+
+
+def frame(message: Message) -> bytes:
+    """A message as it goes on the wire, the same for every connection."""
+    return Frame(Opcode.BINARY, encode(message)).serialize(mask=False)
+
+
+class Reply(NamedTuple):
+    """A plain HTTP answer."""
+
+    status: int
+    body: bytes
+    content_type: str = "text/plain; charset=utf-8"
+    location: str | None = None
+
+
+class Listener(Protocol):
+    def received(self, data: bytes | bytearray, now_ms: int) -> None: ...
+    def closed(self, *, for_good: bool) -> None: ...
+
+
+Answer = Callable[["Connection", Request], Awaitable[Reply | Listener]]
+
+
+class Gateway:
+    def __init__(
+        self, answer: Answer, metrics: Metrics, limit: int, tls: ssl.SSLContext | None
+    ) -> None:
+        self.answer = answer
+        self.metrics = metrics
+        self.connections: set[Connection] = set()
+        self.downloads: set[Connection] = set()
+        self.chores = Chores()
+        # One small buffer serves every read, and bounds the work that a flood gets in one turn.
+        self.buffer = bytearray(16 * 1024)
+        self._limit = limit
+        self._tls = tls
+        self._sockets: list[socket.socket] = []
+        metrics.connections.set_function(lambda: len(self.connections))
+
+    def open(self, sockets: list[socket.socket]) -> None:
+        self._sockets = sockets
+        self.chores.start(self._sweep())
+        for listening in sockets:
+            self.chores.start(self._accept(listening))
+
+    async def close(self) -> None:
+        """Tell everyone, and give them a moment to hang up. A stuck peer is not waited for."""
+        self.chores.cancel()
+        for connection in list(self.connections):
+            connection.dismiss("shutting_down", "The server is shutting down.")
+        await self.chores.finish(0.1)
+        for listening in self._sockets:
+            listening.close()
+        deadline_ms = now_ms() + 500
+        while self.connections and now_ms() < deadline_ms:
+            await asyncio.sleep(0.01)
+        for connection in list(self.connections):
+            connection.abort()
+
+    async def _accept(self, listening: socket.socket) -> None:
+        # Accepting by hand counts a connection before its TLS handshake, not after.
+        while True:
+            try:
+                accepted, address = await asyncio.get_running_loop().sock_accept(listening)
+            except OSError:
+                await asyncio.sleep(0.05)
+                continue
+            if len(self.connections) >= self._limit + SPARE_CONNECTIONS:
+                self.metrics.drops.labels("crowded").inc()
+                with accepted, suppress(OSError):
+                    accepted.send(_BUSY)
+                continue
+            connection = Connection(self, address[0], len(self.connections) >= self._limit)
+            self.connections.add(connection)
+            self.chores.start(self._attach(connection, accepted))
+
+    async def _attach(self, connection: "Connection", accepted: socket.socket) -> None:
+        try:
+            accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            await asyncio.get_running_loop().connect_accepted_socket(
+                lambda: connection,
+                accepted,
+                ssl=self._tls,
+                ssl_handshake_timeout=limits.HELLO_MS / 1000 if self._tls else None,
+            )
+        except OSError:
+            self.connections.discard(connection)
+
+    async def _sweep(self) -> None:
+        while True:
+            await asyncio.sleep(0.5)
+            self.check(now_ms())
+
+    def check(self, now_ms: int) -> None:
+        for connection in list(self.connections):
+            connection.check(now_ms)
+
+
+class Connection(asyncio.BufferedProtocol):
+    def __init__(self, gateway: Gateway, address: str, crowded: bool) -> None:
+        self.address = address
+        self.crowded = crowded  # it came when the server was at its limit
+        self.messages_a_second = limits.SPARE_MESSAGES_A_SECOND
+        self.closing = False
+        self._gateway = gateway
+        self._ws = ServerProtocol(max_size=limits.MAX_MESSAGE_BYTES)
+        self._transport: asyncio.Transport | None = None
+        self._listener: Listener | None = None
+        self._fragments = bytearray()
+        self._allowance = float(limits.MESSAGE_BURST)
+        self._heard_ms = self._pinged_ms = now_ms()
+        self.deadline_ms: int | None = now_ms() + (_GOODBYE_MS if crowded else limits.HELLO_MS)
+
+    def send(self, frames: bytes) -> None:
+        if self._transport and not self.closing:
+            self._transport.write(frames)
+
+    def dismiss(self, code: str, message: str) -> None:
+        """Send an error, and close."""
+        if self.closing:
+            return
+        if self._ws.state is not State.OPEN:
+            self.abort()
+            return
+        self._gateway.metrics.drops.labels(code).inc()
+        self.send(frame(Error(code, message)))
+        self._ws.fail(_CLOSE_CODES.get(code, CloseCode.POLICY_VIOLATION), code)
+        self._flush()
+
+    def abort(self, reason: str | None = None) -> None:
+        if reason and not self.closing:
+            self._gateway.metrics.drops.labels(reason).inc()
+        self.closing = True
+        if self._transport:
+            self._transport.abort()
+
+    def check(self, now_ms: int) -> None:
+        if self.deadline_ms is not None:
+            if now_ms < self.deadline_ms:
+                return
+            if self.closing:
+                self.abort()
+            else:
+                self.dismiss("bad_message", "Cut off: no `hello` came within 10 seconds.")
+        elif now_ms - self._heard_ms >= limits.SILENCE_MS:
+            self.abort("silent")
+        elif now_ms - max(self._heard_ms, self._pinged_ms) >= _PING_AFTER_MS and not self.closing:
+            self._pinged_ms = now_ms
+            self._ws.send_ping(b"")
+            self._flush()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.closing = True
+        self._transport = None
+        self._gateway.connections.discard(self)
+        self._gateway.downloads.discard(self)
+        self._tell_listener(for_good=False)
+
+    def pause_writing(self) -> None:
+        if self not in self._gateway.downloads:
+            self.abort("slow_reader")
+
+    def eof_received(self) -> None:
+        self.closing = True
+
+    def get_buffer(self, sizehint: int) -> bytearray:
+        return self._gateway.buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        if self.closing:
+            return
+        now = now_ms()
+        earned = (now - self._heard_ms) * self.messages_a_second / 1000
+        self._allowance = min(self._allowance + earned, limits.MESSAGE_BURST)
+        self._heard_ms = now
+        self._ws.receive_data(self._gateway.buffer[:nbytes])
+        for event in self._ws.events_received():
+            if self.closing:
+                return
+            if isinstance(event, Frame):
+                self._take_frame(event, now)
+            elif isinstance(event, Request):
+                self._gateway.chores.start(self._answer(event))
+        self._flush()
+
+    def _take_frame(self, frame: Frame, now: int) -> None:
+        self._allowance -= 1
+        if not self._listener:
+            self.abort()
+        elif self._allowance < 0:
+            self.dismiss("flood", "Cut off: too many messages came too fast.")
+        elif frame.opcode is Opcode.BINARY and frame.fin:
+            self._listener.received(cast(bytes, frame.data), now)
+        elif frame.opcode in _DATA:
+            self._fragments += frame.data
+            if frame.fin:
+                data, self._fragments = self._fragments, bytearray()
+                self._listener.received(data, now)
+        elif frame.opcode is Opcode.TEXT:
+            self.dismiss("bad_message", "Cut off: messages are msgpack, in binary frames.")
+
+    async def _answer(self, request: Request) -> None:
+        answer = await self._gateway.answer(self, request)
+        if self.closing:
+            return
+        if isinstance(answer, Reply):
+            self._ws.send_response(self._response(answer, request))
+        else:
+            self._ws.send_response(self._ws.accept(request))
+            self._listener = answer if self._ws.state is State.OPEN else None
+        self._flush()
+
+    def _response(self, reply: Reply, request: Request) -> Response:
+        if len(reply.body) > limits.MAX_UNSENT_BYTES // 2:
+            if len(self._gateway.downloads) < _MAX_DOWNLOADS:
+                self._gateway.downloads.add(self)
+            else:
+                reply = Reply(503, b"The server is busy sending replays. Try again soon.\n")
+        headers = Headers(Connection="close")
+        headers["Content-Type"] = reply.content_type
+        headers["Content-Length"] = str(len(reply.body))
+        headers["X-Content-Type-Options"] = "nosniff"
+        if reply.location:
+            headers["Location"] = reply.location
+        body = b"" if request.method == "HEAD" else reply.body
+        return Response(reply.status, HTTPStatus(reply.status).phrase, headers, body)
+
+    def _flush(self) -> None:
+        for data in self._ws.data_to_send():
+            if data:
+                self.send(data)
+            elif self._transport and not self.closing:
+                self._hang_up(self._transport)
+
+    def _hang_up(self, transport: asyncio.Transport) -> None:
+        self.closing = True
+        self.deadline_ms = now_ms() + (
+            _DOWNLOAD_MS if self in self._gateway.downloads else _GOODBYE_MS
+        )
+        # Closing with input unread would reset the link, and could lose the last error.
+        with suppress(OSError):
+            transport.write_eof() if transport.can_write_eof() else transport.close()
+        # A racer gives up its seat by saying goodbye, or by being cut off for a fault.
+        goodbye = self._ws.close_rcvd
+        self._tell_listener(
+            for_good=not goodbye or goodbye.code in (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY)
+        )
+
+    def _tell_listener(self, *, for_good: bool) -> None:
+        listener, self._listener = self._listener, None
+        if listener:
+            listener.closed(for_good=for_good)

@@ -1,0 +1,171 @@
+"""Running one room on the event loop: its timer, its connections, and what its events ask for."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any
+
+from maze_server.chores import Chores
+from maze_server.codes import MAIN_ROOM
+from maze_server.events import Deserted, Dismiss, Event, Member, Note, RaceEnded, Send, WantCourse
+from maze_server.gateway import Connection, frame
+from maze_server.maker import Maker
+from maze_server.metrics import Metrics
+from maze_server.recorder import Recorder
+from maze_server.room import Room
+from maze_shared.clock import now_ms
+from maze_shared.mazes.grid import Course
+from maze_shared.mazes.plan import Plan
+from maze_shared.protocol import messages as m
+from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
+
+log = logging.getLogger("maze")
+
+# The time that house bots may think in each tick. A guest's get little, so that no room's
+# bots can hold up another room.
+_OWN_THINKING_SECONDS = 0.010
+_GUEST_THINKING_SECONDS = 0.002
+
+
+@dataclass(frozen=True)
+class Services:
+    """What all the rooms of one server share."""
+
+    maker: Maker
+    recorder: Recorder
+    metrics: Metrics
+    new_replay_id: Callable[[], str]
+    ended: Callable[["Runner"], None]
+
+
+class Runner:
+    def __init__(
+        self, room: Room, plan: Plan, course: Course | None, host_key: str, services: Services
+    ) -> None:
+        self.room = room
+        self.host_key = host_key
+        self.saves = Chores()
+        self._plan = plan
+        self._same_course = None if plan.varies else course
+        self._services = services
+        self._guest = room.code != MAIN_ROOM
+        self._connections: dict[Member, Connection] = {}
+        self._making = Chores()
+        self._steps_counted = 0
+        self._stopped = False
+        self._wake_ms = now_ms()
+        self._timer = asyncio.get_running_loop().call_soon(self._wake)
+
+    def join(self, connection: Connection, member: Member, hello: m.Hello, *, maker: bool) -> None:
+        self._connections[member] = connection
+        connection.messages_a_second = self.room.options.speed + SPARE_MESSAGES_A_SECOND
+        self._apply(self.room.join, member, hello, now_ms(), self.host_key if maker else None)
+
+    def receive(self, member: Member, message: m.Message, now_ms: int) -> None:
+        self._apply(self.room.receive, member, message, now_ms)
+
+    def drop(self, member: Member, *, for_good: bool) -> None:
+        if self._connections.pop(member, None):
+            self._apply(lambda: self.room.drop(member, now_ms(), for_good=for_good))
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._timer.cancel()
+        self._making.cancel()
+
+    def _apply(self, change: Callable[..., list[Event]], *arguments: object) -> None:
+        """Every call into the game goes through here, so that a fault ends only this room."""
+        if self._stopped:
+            return
+        try:
+            if events := change(*arguments):
+                self._carry_out(events)
+            if (wake_ms := self.room.wake_ms) < self._wake_ms and not self._stopped:
+                self._wake_ms = wake_ms
+                self._timer.cancel()
+                delay = (wake_ms - now_ms()) / 1000
+                self._timer = asyncio.get_running_loop().call_later(delay, self._wake)
+        except Exception:
+            self._fail()
+
+    def _wake(self) -> None:
+        now = now_ms()
+        metrics = self._services.metrics
+        metrics.tick_delay.observe(max(now - self._wake_ms, 0) / 1000)
+        self._wake_ms = 2**62
+        seconds = _GUEST_THINKING_SECONDS if self._guest else _OWN_THINKING_SECONDS
+        deadline = None
+
+        def may_think() -> bool:
+            nonlocal deadline
+            deadline = deadline or time.perf_counter() + seconds
+            return time.perf_counter() < deadline
+
+        self._apply(self.room.advance, now, may_think)
+        metrics.steps.inc(self.room.steps - self._steps_counted)
+        self._steps_counted = self.room.steps
+
+    def _carry_out(self, events: list[Event]) -> None:
+        # A connection gets all its frames in one write: system calls are most of the cost.
+        frames: defaultdict[Member, list[bytes]] = defaultdict(list)
+        others = []
+        for event in events:
+            if not isinstance(event, Send):
+                others.append(event)
+                continue
+            data = frame(event.message)
+            for member in event.to:
+                frames[member].append(data)
+            if isinstance(event.message, m.Refused):
+                self._services.metrics.refusals.labels(event.message.reason).inc()
+        for member, parts in frames.items():
+            self._connections[member].send(b"".join(parts))
+        for other in others:
+            self._see_to(other)
+
+    def _see_to(self, event: Event) -> None:
+        match event:
+            case Dismiss(member, code, message):
+                self._connections.pop(member).dismiss(code, message)
+            case Note(text):
+                log.info("%s%s", f"[{self.room.code}] " * self._guest, text)
+            case WantCourse() if self._same_course:
+                self.room.offer(self._same_course)
+            case WantCourse():
+                self._making.start(self._guarded(self._make_course()))
+            case RaceEnded():
+                self.saves.start(self._guarded(self._save(event)))
+            case Deserted() if self._guest:
+                self.stop()
+                self._services.ended(self)
+
+    async def _make_course(self) -> None:
+        self._apply(self.room.offer, await self._services.maker.make(self._plan))
+
+    async def _save(self, ended: RaceEnded) -> None:
+        services, room = self._services, self.room
+        saved: tuple[str | None, m.Best | None] = None, None
+        if ended.race.entries:
+            services.metrics.races.inc()
+            id = services.new_replay_id()
+            saved = await services.recorder.save(id, room.code, room.options, ended)
+        self._apply(room.recorded, now_ms(), *saved)
+
+    async def _guarded(self, work: Coroutine[Any, Any, None]) -> None:
+        try:
+            await work
+        except Exception:
+            self._fail()
+
+    def _fail(self) -> None:
+        log.exception("a fault has closed room %s", self.room.code)
+        if self._stopped:
+            return
+        self.stop()
+        connections, self._connections = self._connections, {}
+        for connection in connections.values():
+            connection.dismiss("server_error", "A fault in the server closed the room.")
+        self._services.ended(self)
