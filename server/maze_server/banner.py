@@ -47,7 +47,7 @@ def banner(config: Config, port: int, *, show_key: bool) -> str:
         *(f"  {command}" for command in commands),
         "To watch the standings:" if fog else "To watch:",
         *(f"  {command} --watch" for command in commands),
-        f"To {'see through the fog, ' * bool(fog)}start races and kick (keep this key to yourself):",
+        f"To {'see through the fog, ' * bool(fog)}start races and kick (keep the key secret):",
         f"  {commands[0]} --watch {key}",
         "",
     ]

@@ -25,7 +25,7 @@ log = logging.getLogger("maze")
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-def _count(flag: str, low: int, high: int, default: int, help: str) -> Any:
+def _count(flag: str, low: int, high: int, default: int, help: str) -> command.Decorator:
     kind = click.IntRange(low, high)
     return click.option(flag, type=kind, default=default, metavar="N", show_default=True, help=help)
 

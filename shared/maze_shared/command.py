@@ -17,6 +17,7 @@ from maze_shared.options import OPTIONS, flag
 from maze_shared.problems import Problem
 
 Handler = Callable[..., Any]
+Decorator = Callable[[Handler], Handler]
 
 SETTINGS: dict[str, Any] = {
     "help_option_names": ["-h", "--help"],
@@ -54,7 +55,7 @@ data_option = click.option(
 )
 
 
-def secret_option(name: str, help: str) -> Callable[[Handler], Handler]:
+def secret_option(name: str, help: str) -> Decorator:
     def sendable(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
         if value and not (value.isprintable() and len(value) <= 256):
             raise click.BadParameter("it must be printable text, of 256 characters at most.")

@@ -94,7 +94,7 @@ def _ends(
         [found.start() for found in re.finditer(re.escape(mark), glyphs)] * (mark in present)
         for mark in pair
     )
-    start_mark, goal_mark = pair.upper()
+    start_mark, goal_mark = pair[0].upper(), pair[1].upper()
 
     def line(tile: int) -> int:
         return sheet.rows[tile // grid.width].number

@@ -1,0 +1,1 @@
+"""What the tests stand on: servers, sockets, relays and terminals of their own."""
