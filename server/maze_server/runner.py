@@ -68,8 +68,10 @@ class Runner:
         self._apply(self.room.receive, member, message, now_ms)
 
     def drop(self, member: Member, *, for_good: bool) -> None:
-        if self._connections.pop(member, None):
+        if member in self._connections:
+            # The room catches up before it forgets a member, and may still address it.
             self._apply(lambda: self.room.drop(member, now_ms(), for_good=for_good))
+            self._connections.pop(member, None)
 
     def stop(self) -> None:
         self._stopped = True
