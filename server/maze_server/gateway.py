@@ -68,7 +68,8 @@ class Gateway:
         self.downloads: set[Connection] = set()
         self.chores = Chores()
         # One small buffer serves every read, and bounds the work that a flood gets in one turn.
-        self.buffer = bytearray(16 * 1024)
+        # It is a view because asyncio's TLS reads into slices of it, which must not be copies.
+        self.buffer = memoryview(bytearray(16 * 1024))
         self._limit = limit
         self._tls = tls
         self._sockets: list[socket.socket] = []
@@ -204,7 +205,7 @@ class Connection(asyncio.BufferedProtocol):
     def eof_received(self) -> None:
         self.closing = True
 
-    def get_buffer(self, sizehint: int) -> bytearray:
+    def get_buffer(self, sizehint: int) -> memoryview:
         return self._gateway.buffer
 
     def buffer_updated(self, nbytes: int) -> None:
@@ -214,7 +215,7 @@ class Connection(asyncio.BufferedProtocol):
         earned = (now - self._heard_ms) * self.messages_a_second / 1000
         self._allowance = min(self._allowance + earned, limits.MESSAGE_BURST)
         self._heard_ms = now
-        self._ws.receive_data(self._gateway.buffer[:nbytes])
+        self._ws.receive_data(self._gateway.buffer[:nbytes].tobytes())
         for event in self._ws.events_received():
             if self.closing:
                 return
