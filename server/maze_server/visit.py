@@ -1,5 +1,6 @@
 """One WebSocket, from its `hello` to its room."""
 
+import logging
 from dataclasses import dataclass
 
 from maze_server.chores import Chores
@@ -12,6 +13,8 @@ from maze_server.runner import Runner
 from maze_shared.clock import now_ms
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, from_client
+
+log = logging.getLogger("maze")
 
 _MAX_EARLY_MESSAGES = 32  # sent after `hello` but before `welcome`
 _UNKNOWN_TYPE = frame(m.Error("unknown_type", "This server does not know that message type."))
@@ -121,6 +124,10 @@ class Visit:
             runner = await self._admission.rooms.make(hello.settings)
         except ProtocolError as error:
             self._connection.dismiss(error.code, str(error))
+            return
+        except Exception:
+            log.exception("a fault has kept a room from being made")
+            self._connection.dismiss("server_error", "The server could not make the room.")
             return
         if not self._connection.closing:
             self._enter(runner, hello, maker=True)
