@@ -27,6 +27,7 @@ class Heat:
         self.steps = 0
         self._house: deque[HouseRacer] = deque()
         self._placed: list[Entry] = []
+        self._clock_ms = 0  # the latest that the race has been run to
 
     @property
     def over(self) -> bool:
@@ -53,11 +54,13 @@ class Heat:
         steps = move.steps[received + 1 - move.seq :]
         if len(entry.waiting) + len(steps) > MAX_WAITING_STEPS:
             raise ProtocolError(f"more than {MAX_WAITING_STEPS} steps are waiting", "flood")
-        self.race.submit(entry, steps, max(now_ms - self.zero_ms, 0) * self.race.rules.speed)
+        # A move read along with its `hello` has an older time than the join, which ran the race.
+        self.race.submit(entry, steps, self._clock_ms * self.race.rules.speed)
         self.run(now_ms)
 
     def run(self, now_ms: int) -> None:
         """Apply the steps that are due."""
+        self._clock_ms = max(self._clock_ms, now_ms - self.zero_ms)
         for event in self.race.advance(now_ms - self.zero_ms):
             if isinstance(event, Stepped):
                 self.steps += 1
