@@ -217,6 +217,8 @@ class Room:
     def _call_race(self, host: Member) -> None:
         if self.phase != "lobby":
             self._forbid(host, "A race is already on.")
+        elif self.draining:
+            self._forbid(host, "The server is shutting down, and starts no more races.")
         elif not self._can_race():
             self._forbid(host, "There is nobody to race yet.")
         else:
