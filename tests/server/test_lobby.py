@@ -1,0 +1,152 @@
+"""When a race starts."""
+
+import pytest
+
+from maze_shared.protocol import messages as m
+from tests.server.stage import CORRIDOR, Stage
+
+
+def lobby(racers, ready, **options):
+    stage = Stage(**options)
+    visitors = [stage.join() for _ in range(racers)]
+    for visitor in visitors[:ready]:
+        visitor.ready()
+    return stage, visitors
+
+
+@pytest.mark.parametrize(
+    ("min_players", "racers", "ready", "wait_ms"),
+    [(1, 1, 1, 0), (3, 3, 3, 0), (1, 2, 1, 15_000), (2, 5, 3, 15_000), (0, 1, 0, 0)],
+)
+def test_the_countdown_starts(min_players, racers, ready, wait_ms):
+    stage, _ = lobby(racers, ready, min_players=min_players)
+    assert stage.until("countdown") == wait_ms
+
+
+@pytest.mark.parametrize(
+    ("racers", "ready", "options"),
+    [
+        (1, 0, {}),
+        (3, 1, {}),
+        (1, 1, {"min_players": 2}),
+        (1, 1, {"min_players": 2, "bots": "dfs,dfs"}),
+        (0, 0, {"bots": "dfs"}),
+        (0, 0, {"min_players": 0}),
+    ],
+)
+def test_the_lobby_waits(racers, ready, options):
+    stage, _ = lobby(racers, ready, **options)
+    watcher = stage.watch()
+    stage.wait(40_000)
+    assert {phase.phase for phase in watcher.all(m.Phase)} == {"lobby"}
+
+
+def test_the_wait_for_stragglers_is_announced_and_can_be_called_off():
+    stage, (ann, bob) = lobby(2, 1)
+    stage.wait(10_000)
+    assert bob.last(m.Lobby) == m.Lobby(1, 15_000)
+    assert stage.watch().last(m.Lobby) == m.Lobby(1, 5000)
+    ann.ready(False)
+    stage.wait(10_000)
+    assert bob.last(m.Lobby) == m.Lobby(1, None)
+    ann.ready()
+    assert 15_000 <= stage.until("countdown") <= 15_050
+
+
+def test_a_racer_who_is_away_is_not_waited_for():
+    stage, (_, bob) = lobby(2, 1)
+    bob.drop()
+    assert stage.until("countdown") == 0
+
+
+def test_the_host_starts_a_race_whoever_is_ready():
+    stage, _ = lobby(1, 0, min_players=5)
+    stage.watch(host=True).send(m.Start())
+    assert stage.until("countdown") == 0
+
+
+def test_the_host_cannot_start_an_empty_race_or_a_second_one():
+    stage = Stage()
+    host = stage.watch(host=True)
+    host.send(m.Start())
+    stage.race()
+    host.send(m.Start())
+    assert [error.code for error in host.all(m.Error)] == ["not_allowed"] * 2
+    assert len(host.all(m.Course)) == 1
+
+
+def test_the_course_is_shown_from_the_countdown_on():
+    stage, (ann,) = lobby(1, 0, countdown=2.5, time_limit=60)
+    stage.wait(1000)
+    assert not ann.all(m.Course)
+    ann.ready()
+    stage.until("countdown")
+    walls = bytes([0b11111110, 0b00011111, 0b11000000])
+    assert ann.last(m.Course) == m.Course(1, 6, 3, m.Spot(1, 1), [m.Spot(4, 1)], 10, 0, walls)
+    assert ann.last(m.Phase) == m.Phase("countdown", 1, -2500, 60_000)
+    assert stage.until("racing") == 2500
+    assert ann.last(m.Phase) == m.Phase("racing", 1, 0, 60_000)
+
+
+def test_a_race_waits_for_its_maze():
+    stage, _ = lobby(1, 1, course=None)
+    stage.wait(5000)
+    assert stage.phase == "lobby"
+    stage.carry_out(stage.room.offer(CORRIDOR))
+    assert stage.until("countdown") <= 50
+
+
+def test_readiness_is_cleared_at_the_end():
+    stage = Stage()
+    (ann,) = stage.race()
+    ann.move("EEE")
+    stage.until("lobby")
+    stage.wait(20_000)
+    assert (stage.phase, ann.players[ann.id].ready) == ("lobby", False)
+
+
+def test_with_no_minimum_races_follow_each_other_while_anyone_is_there():
+    stage = Stage(min_players=0, bots="astar")
+    stage.wait(5000)
+    assert stage.phase == "lobby"
+    watcher = stage.watch()
+    stage.until("racing")
+    stage.until("lobby")
+    assert stage.until("countdown") == 3000
+    watcher.drop()
+    stage.wait(30_000)
+    assert (stage.phase, len(stage.ended)) == ("lobby", 2)
+
+
+def test_a_draining_room_starts_no_race():
+    stage, _ = lobby(1, 1)
+    stage.room.draining = True
+    stage.wait(20_000)
+    assert stage.phase == "lobby"
+
+
+def test_a_draining_room_tells_its_host_why_no_race_starts():
+    stage, _ = lobby(1, 0)
+    stage.room.draining = True
+    host = stage.watch(host=True)
+    host.send(m.Start())
+    assert "shutting down" in host.last(m.Error).message
+
+
+def test_an_idle_room_sends_only_its_phase_every_five_seconds():
+    stage, (ann,) = lobby(1, 0)
+    stage.wait(100)
+    ann.heard.clear()
+    stage.wait(21_000)
+    assert ann.heard == [m.Phase("lobby", 0, 0)] * 4
+
+
+def test_a_room_is_deserted_after_a_minute_empty():
+    stage = Stage()
+    watcher = stage.watch()
+    stage.wait(90_000)
+    watcher.drop()
+    stage.wait(59_000)
+    assert not stage.deserted
+    stage.wait(2100)
+    assert stage.deserted
