@@ -115,7 +115,7 @@ def _ends(
         )
     note = f"marks {start_mark} and {goal_mark}"
     if unused := sorted(set("".join(whole)) - set(pair)):
-        note += f" ({' and '.join(unused).upper()} taken as floor)"
+        note += f" ({' and '.join(map(str.upper, unused))} taken as floor)"
     return starts, goals, note
 
 

@@ -19,8 +19,13 @@ MARK_GLYPHS = "segfab@!*p"
 _MAX_LINES = 5 * MAX_SIDE  # room for a title, and for cells that are drawn several lines tall
 _MAX_COLUMNS = 8 * MAX_SIDE
 _TOO_LARGE = f"it is larger than {MAX_SIDE} x {MAX_SIDE} tiles: use a smaller maze"
+_EMPTY = "it is empty: draw a maze with # for walls, S for start and E for goal"
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _NUMBERS = re.compile(r"[\d\s,;x×]+")
+_RULE = re.compile(r"([-=_~*])\1{2,}")
+# A 0 or 1 as spreadsheets and NumPy write it: 1.0, 1e+00 or 1.000e+00.
+_DECIMALS = re.compile(r"(?<=[01])(?<![\w.#][01])(?:\.0+(?:e\+0+)?|e\+0+)(?![\w.#])", re.I)
+_LOOK_ALIKES = str.maketrans("\xa0０１", " 01")
 _POSTS = re.compile(r"[+o](?:[-=_ sapegfb@!*]+[+o])+")
 
 
@@ -41,7 +46,7 @@ def read_sheet(data: bytes, wall: str | None) -> Sheet:
     text, _ = webencodings.decode(data, "utf-8")
     if "\0" in text:
         raise BadInput("it is not a text file: save the maze as plain UTF-8 text")
-    lines = _lines(text)
+    lines = _lines(_DECIMALS.sub("", text.rstrip("\x1a")))
     wall = wall and wall.lower()
     body = _between_prose(lines, wall or WALL_GLYPHS)
     for number, row in body:
@@ -55,6 +60,8 @@ def read_sheet(data: bytes, wall: str | None) -> Sheet:
         rows = _tile_rows(body, walls)
         used = len(rows)
     width = max(len(row.text) for row in rows)
+    if not width:
+        raise BadInput(_EMPTY)
     if max(width, len(rows)) > MAX_SIDE:
         raise BadInput(_TOO_LARGE)
     padded = [Line(number, row.ljust(width)) for number, row in rows]
@@ -67,11 +74,12 @@ def _lines(text: str) -> list[Line]:
     if sum(map(bool, everything)) > 2 * _MAX_LINES or len(everything) > 20 * _MAX_LINES:
         raise BadInput(_TOO_LARGE)
     lines = [
-        Line(number, line.replace("\xa0", " ").lower()) for number, line in enumerate(everything, 1)
+        Line(number, line.translate(_LOOK_ALIKES).lower())
+        for number, line in enumerate(everything, 1)
     ]
     filled = [line for line in lines if line.text.strip(' \t,;"\x1a')]
     if not filled:
-        raise BadInput("it is empty: draw a maze with # for walls, S for start and E for goal")
+        raise BadInput(_EMPTY)
     width = max(len(line.text.rstrip()) for line in filled)
     if len(filled) > _MAX_LINES or width > _MAX_COLUMNS:
         raise BadInput(_TOO_LARGE)
@@ -91,10 +99,17 @@ def _between_prose(lines: list[Line], walls: str) -> list[Line]:
     usual = _usual_length(lines)
 
     def is_prose(line: Line) -> bool:
-        if len(line.text) == usual and line.text[0] in walls and line.text[-1] in walls:
+        if line.text.startswith("sep="):  # Excel's note of the separator
+            return True
+        fits = len(line.text) == usual
+        if not line.text or (fits and line.text[0] in walls and line.text[-1] in walls):
             return False
-        words = _WORD.findall(line.text)
-        return any(len(set(word) - set(MARK_GLYPHS + walls)) > 1 for word in words)
+        words = [set(word) - set(walls) for word in _WORD.findall(line.text)]
+        # A word such as "Base" is all marks, so only its line's length gives it away.
+        wordy = any(
+            len(word - set(MARK_GLYPHS)) > 1 or (len(word) > 2 and not fits) for word in words
+        )
+        return wordy and not _is_spoilt_row(line.text)
 
     runs = [list(run) for prose, run in groupby(lines, is_prose) if not prose]
     if not runs:
@@ -106,6 +121,12 @@ def _between_prose(lines: list[Line], walls: str) -> list[Line]:
             between = lines[lines.index(earlier[-1]) + 1].number
             raise BadInput(f"line {between} is text between rows: keep one maze in the file")
     return body
+
+
+def _is_spoilt_row(text: str) -> bool:
+    """Whether a line is a matrix's row with one bad cell, which must not pass for a title."""
+    cells = [cell.strip(' "') for cell in re.split("[,;\t]", text)]
+    return cells.count("0") + cells.count("1") > 2 and sum(len(cell) > 1 for cell in cells) == 1
 
 
 def _wall_glyphs(body: list[Line], wall: str | None) -> tuple[str, str]:
@@ -127,32 +148,48 @@ def _wall_glyphs(body: list[Line], wall: str | None) -> tuple[str, str]:
 
 
 def _tile_rows(body: list[Line], walls: str) -> list[Line]:
+    if walls == "1":  # a matrix may be pasted from a program, as a list of lists
+        bare = [Line(number, _without_brackets(text)) for number, text in body]
+        body = [line for line in bare if line.text] or body
     while len(body) > 1 and _is_caption(body[0].text, body[1:], walls):
         body = body[1:]
     while len(body) > 1 and _is_caption(body[-1].text, body[:-1], walls):
         body = body[:-1]
-    rows = _without_separators([line.text for line in body], walls)
+    rows = _without_separators(body, walls)
     for line, row in zip(body, rows, strict=True):
         if "\t" in row:
             raise BadInput(f"line {line.number} has a tab, whose width is unclear: use spaces")
     return [Line(line.number, row) for line, row in zip(body, rows, strict=True)]
 
 
+def _without_brackets(text: str) -> str:
+    return text.strip("[]{},; \t") if set(text) & set("[]{}") else text
+
+
 def _is_caption(text: str, rest: list[Line], walls: str) -> bool:
     """Whether an outermost line is a size, a header or a rule, and no row of the maze."""
     fits = len(text) == _usual_length(rest)
-    if not fits and _NUMBERS.fullmatch(text) and not set(text) <= set(walls):
-        return len(text.split()) != len(rest[-1].text.split()) or len(text.split()) < 3
+    if _RULE.fullmatch(text) and all(text[0] not in line.text for line in rest):
+        return text[0] not in walls
+    # Above a matrix, "11" is a size and "11111" a wall.
+    if not fits and _NUMBERS.fullmatch(text) and (len(text) < 4 or not set(text) <= set(walls)):
+        cells = _cell_count(text)
+        return cells < 3 or cells != _cell_count(rest[len(rest) // 2].text)
     glyphs = set(text)
     strange = glyphs - set(MARK_GLYPHS + walls + " .")
     if not any(all(glyph not in line.text for line in rest) for glyph in strange):
         return False
     if walls == "1":
-        return len(strange - set('0,;\t"')) > 1 or not fits
+        return (len(strange - set('0,;\t"')) > 1 or not fits) and not _is_spoilt_row(text)
     return not (fits and glyphs & set(MARK_GLYPHS + walls))
 
 
-def _without_separators(rows: list[str], walls: str) -> list[str]:
+def _cell_count(text: str) -> int:
+    return len(re.split(r"[,;\t] *| +", text.lstrip(" ").rstrip(",;")))
+
+
+def _without_separators(body: list[Line], walls: str) -> list[str]:
+    rows = [line.text for line in body]
     for separator in ",;\t":
         if separator not in walls and 2 * sum(separator in row.lstrip() for row in rows) > len(
             rows
@@ -165,8 +202,15 @@ def _without_separators(rows: list[str], walls: str) -> list[str]:
                 rows = ["".join(cell or " " for cell in cells).rstrip() for cells in table]
                 return _dedent(rows)
             if walls == "1":
-                odd = next(cell for cells in table for cell in cells if len(cell) > 1)
-                raise BadInput(f"it has a cell '{odd[:20]}': use 1 for wall and 0 for floor")
+                number, odd = next(
+                    (line.number, cell)
+                    for line, cells in zip(body, table, strict=True)
+                    for cell in cells
+                    if len(cell) > 1
+                )
+                raise BadInput(
+                    f"line {number} has a cell '{odd[:20]}': use 1 for wall and 0 for floor"
+                )
     if walls == "1":
         return ["".join(row.split()) for row in rows]
     rows = _dedent(rows)
