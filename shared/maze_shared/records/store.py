@@ -172,13 +172,13 @@ class Store:
     def _has_schema(self, db: sqlite3.Connection) -> bool:
         (owner,) = db.execute("PRAGMA application_id").fetchone()
         (version,) = db.execute("PRAGMA user_version").fetchone()
+        if owner != _APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise sqlite3.DatabaseError("it belongs to another program")
         if version > VERSION:
             raise BadInput(
                 f"{self.path} has schema version {version}, which is newer than this program's "
                 f"{VERSION}: upgrade Maze Race, or give another --data folder"
             )
-        if owner != _APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            raise sqlite3.DatabaseError("it belongs to another program")
         return bool(owner == _APPLICATION_ID)
 
     @contextmanager
