@@ -1,0 +1,71 @@
+import pytest
+
+from maze_shared.bots.strategies import STRATEGIES
+from maze_shared.bots.view import Notebook, glimpse
+from maze_shared.mazes.generators import GENERATORS
+from maze_shared.mazes.plan import Plan
+from maze_shared.options import RaceOptions
+from maze_shared.rules.step import Racer
+from tests.rig.mazes import maze
+
+SEARCHERS = ["astar", "dfs", "floodfill"]
+
+
+def course(seed=3, **options):
+    return Plan.of(RaceOptions(**options)).course(seed)
+
+
+def run(bot, racer, fog=0):
+    """The steps that take a bot to the goal, none of which may be refused."""
+    notebook, steps = Notebook(racer.maze, fog), ""
+    for _ in range(20 * len(racer.maze.tiles)):
+        notebook.arrive(racer.tile, glimpse(racer.maze, racer.tile, fog))
+        if step := STRATEGIES[bot](notebook.view):
+            assert racer.take(step) is None
+            steps += step
+        if racer.finished:
+            break
+    assert racer.finished
+    return steps
+
+
+@pytest.mark.parametrize("fog", [0, 1, 3])
+@pytest.mark.parametrize("bot", STRATEGIES)
+def test_every_bot_finishes_a_perfect_maze(bot, fog):
+    for algorithm in GENERATORS:
+        raced = course(algorithm=algorithm, size=(21, 13))
+        assert len(run(bot, Racer(raced.maze), fog)) >= raced.shortest
+
+
+@pytest.mark.parametrize("fog", [0, 1])
+@pytest.mark.parametrize("bot", SEARCHERS)
+def test_a_searching_bot_is_not_fooled_by_loops(bot, fog):
+    raced = course(micromouse=True, loops=1)
+    assert len(run(bot, Racer(raced.maze), fog)) >= raced.shortest
+
+
+@pytest.mark.parametrize("bot", ["astar", "floodfill"])
+@pytest.mark.parametrize("options", [{"size": (61, 41)}, {"micromouse": True}])
+def test_with_no_fog_a_planner_takes_the_shortest_route(bot, options):
+    raced = course(loops=0.5, **options)
+    assert len(run(bot, Racer(raced.maze))) == raced.shortest
+
+
+def test_dfs_undoes_its_way_out_of_the_dead_end_in_classic():
+    racer = Racer(course(maze="classic").maze)
+    steps = run("dfs", racer)
+    assert (len(steps), steps.count("U"), racer.moves) == (34, 2, 30)
+
+
+def test_the_wall_follower_keeps_left():
+    assert run("wall-follower", Racer(maze("# #", "S E", "# #"))) == "ENSE"
+
+
+@pytest.mark.parametrize("bot", STRATEGIES)
+def test_a_bot_that_is_put_back_goes_on_from_where_it_really_is(bot):
+    corridor = maze("S    E")
+    notebook = Notebook(corridor, 0)
+    for tile in (0, 1, 2, 0):
+        notebook.arrive(tile, [])
+        steps = (STRATEGIES[bot](notebook.view) for _ in range(5))
+        assert next(filter(None, steps)) == "E"
