@@ -1,0 +1,54 @@
+"""The lines that a server prints for people to type."""
+
+from types import SimpleNamespace
+
+import ifaddr
+import pytest
+
+from maze_server.banner import banner
+from maze_server.config import Config
+from maze_shared.mazes.plan import Plan
+from maze_shared.options import RaceOptions
+
+
+def lines(port=8765, *, fog=0, show_key=True, **fields):
+    plan = Plan.of(RaceOptions(size=(5, 5), fog=fog))
+    config = Config(plan, plan.course(0), None, host_key="sesame", **fields)
+    return [line.strip() for line in banner(config, port, show_key=show_key).splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("fields", "arguments"),
+    [
+        ({}, "127.0.0.1"),
+        ({"port": 9000}, "127.0.0.1:9000"),
+        ({"host": "::1", "port": 9000}, '"[::1]:9000"'),
+        ({"tls": True}, "wss://127.0.0.1:8765"),
+        ({"public_url": "wss://maze.example"}, "wss://maze.example"),
+        ({"password": "hidden"}, "127.0.0.1 --password PASSWORD"),
+    ],
+)
+def test_the_commands_for_racing_watching_and_hosting(fields, arguments):
+    assert [line for line in lines(**fields) if line.startswith("maze-client")] == [
+        f"maze-client --host {arguments}{more}"
+        for more in ("", " --watch", " --watch --host-key sesame")
+    ]
+
+
+def test_in_fog_it_says_what_the_key_is_for():
+    assert any("see through the fog" in line for line in lines(fog=2))
+
+
+@pytest.mark.parametrize(
+    ("addresses", "offered"),
+    [
+        (["127.0.0.1", "169.254.0.9", ("2001:db8::1", 0, 0), "192.0.2.7"], ["192.0.2.7"]),
+        ([("::1", 0, 0), ("fe80::1", 0, 2), ("2001:db8::1", 0, 0)], ['"[2001:db8::1]"']),
+        (["127.0.0.1"], []),
+    ],
+)
+def test_on_every_interface_it_offers_usable_addresses(monkeypatch, addresses, offered):
+    adapter = SimpleNamespace(ips=[SimpleNamespace(ip=address) for address in addresses])
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
+    hosts = [line.split()[2] for line in lines(host=None) if line.endswith("--watch")]
+    assert hosts == ["localhost", *offered]
