@@ -7,7 +7,7 @@ from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.bots.view import Notebook, glimpse
 from maze_shared.options import HouseBot
 from maze_shared.protocol.limits import TICK_MS
-from maze_shared.rules.pace import GAP
+from maze_shared.rules.pace import gap_for
 from maze_shared.rules.race import Entry, Race
 from maze_shared.rules.step import Racer
 
@@ -22,7 +22,7 @@ class HouseRacer:
         self._race = race
         self._racer = Racer(race.maze)  # where its steps so far will leave it
         self._notebook = Notebook(race.maze, race.rules.fog)
-        self._gap = max(GAP, round(GAP * race.rules.speed / bot.speed))
+        self._gap = gap_for(bot.speed, race.rules.speed)
         self._due = self._gap
         self._step = ""
 

@@ -5,9 +5,9 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import click
 import platformdirs
@@ -16,6 +16,7 @@ from maze_shared.names import plain
 from maze_shared.options import OPTIONS, flag
 from maze_shared.problems import Problem
 
+T = TypeVar("T")
 Handler = Callable[..., Any]
 Decorator = Callable[[Handler], Handler]
 
@@ -85,6 +86,21 @@ def on_signals(action: Callable[[], object], *names: str) -> None:
             loop.add_signal_handler(number, action)
 
 
+def run_until_stopped(work: Coroutine[Any, Any, T], *, status: int) -> T:
+    """Run `work`. A signal cancels it, so that it tidies up, and then exits with `status`."""
+    import asyncio
+
+    async def stoppable() -> T:
+        task = asyncio.ensure_future(work)
+        on_signals(task.cancel, "SIGINT", "SIGTERM", "SIGHUP")
+        return await task
+
+    try:
+        return asyncio.run(stoppable())
+    except asyncio.CancelledError:
+        sys.exit(status)
+
+
 def run(command: click.Command) -> NoReturn:
     """Run a command so that any failure is one line and the right exit status."""
     name = str(command.name)
@@ -109,6 +125,11 @@ def run(command: click.Command) -> NoReturn:
     sys.exit(0)
 
 
+def tell(line: str) -> None:
+    """Say something beside a command's output, on standard error."""
+    click.echo(plain(line, 600), err=True)
+
+
 def _fail(name: str, message: str, status: int) -> NoReturn:
-    click.echo(f"{name}: {plain(message, 600)}", err=True)
+    tell(f"{name}: {message}")
     sys.exit(status)

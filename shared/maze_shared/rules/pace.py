@@ -11,6 +11,11 @@ def to_ms(beats: int, speed: int) -> int:
     return -(-beats // speed)
 
 
+def gap_for(steps_a_second: float, speed: int) -> int:
+    """The beats between the steps of a bot that is held to a slower pace than the race's."""
+    return max(GAP, round(GAP * speed / steps_a_second))
+
+
 class Pace:
     __slots__ = ("_credit", "_due", "last")
 

@@ -1,0 +1,29 @@
+"""The options that the client's commands share."""
+
+from pathlib import Path
+
+import click
+
+from maze_shared import command
+
+ca_file_option = click.option(
+    "--ca-file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Trust this PEM certificate, for a self-signed wss:// server.",
+)
+ascii_option = click.option("--ascii", is_flag=True, help="Draw with # and . only.")
+
+
+def joining_options(handler: command.Handler) -> command.Handler:
+    options: list[command.Decorator] = [
+        click.option(
+            "--host", default="localhost", help="NAME, NAME:PORT or a ws:// URL. [localhost]"
+        ),
+        click.option("--name", help="What the others see."),
+        click.option("--room", metavar="CODE", help="A room that a guest made."),
+        command.secret_option("--password", "The server's password."),
+        ca_file_option,
+    ]
+    for option in reversed(options):
+        option(handler)
+    return handler

@@ -1,0 +1,1 @@
+"""The `maze-lab` command: mazes, solvers, tournaments and records, with no server."""

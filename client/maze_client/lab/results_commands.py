@@ -1,0 +1,100 @@
+"""`maze-lab results` and `maze-lab prune`."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import click
+import msgspec
+
+from maze_client import words
+from maze_client.lab import tables
+from maze_shared import command
+from maze_shared.problems import Problem
+from maze_shared.protocol.messages import Standing
+from maze_shared.records.store import Store, StoredRace
+
+_ROWS = 10
+_standings = msgspec.json.Decoder(list[Standing]).decode
+
+
+@click.command(
+    context_settings=command.SETTINGS,
+    epilog=command.examples("maze-lab results", "maze-lab results --csv > results.csv"),
+)
+@command.data_option
+@click.option("--course", metavar="ID", help="Whose best times to list. [the latest race's]")
+@click.option("--last", type=click.IntRange(1, 2**31), metavar="N", help="List only N races.")
+@tables.format_options
+def results(data: Path, course: str | None, last: int | None, as_json: bool, as_csv: bool) -> None:
+    """List recent races, wins by name and best times. JSON and CSV have every race."""
+    tables.check_one_format(as_json, as_csv)
+    store = Store(data)
+    if as_json:
+        _print_json(store.races(last))
+    elif as_csv:
+        heading = ["replay", "room", "started", "course", "name", "place", "time_ms", "moves"]
+        tables.print_csv(heading, _csv_rows(store.races(last)))
+    elif races := [race for page in store.races(last or _ROWS) for race in page]:
+        _print_tables(store, races, course or races[-1].course)
+    else:
+        command.tell(f"There are no races in {store.path} yet.")
+
+
+def _print_json(pages: Iterator[list[StoredRace]]) -> None:
+    # Options and standings are stored as JSON. Parsing them only to print them would be slow.
+    def line(race: StoredRace) -> str:
+        return (
+            f'{{"replay": "{race.replay}", "room": "{race.room}", "started": "{race.started}", '
+            f'"course": "{race.course}", "shortest": {race.shortest}, '
+            f'"seed": {"null" if race.seed is None else race.seed}, '
+            f'"options": {race.options}, "standings": {race.standings}}}'
+        )
+
+    before = "[\n"
+    for page in pages:
+        click.echo((before + ",\n".join(map(line, page))).encode(), nl=False)
+        before = ",\n"
+    click.echo("[]" if before == "[\n" else "\n]")
+
+
+def _csv_rows(pages: Iterator[list[StoredRace]]) -> Iterator[tuple[object, ...]]:
+    for page in pages:
+        for _, replay, room, started, course, _, _, _, standings in page:
+            for row in _standings(standings):
+                name = tables.as_text(row.name)
+                yield replay, room, started, course, name, row.place, row.time_ms, row.moves
+
+
+def _print_tables(store: Store, races: list[StoredRace], course: str) -> None:
+    def row(race: StoredRace) -> list[object]:
+        standings = _standings(race.standings)
+        won = [standing for standing in standings if standing.place == 1]
+        winner = won[0].name + f" +{len(won) - 1}" * (len(won) > 1) if won else None
+        time = words.race_time(won[0].time_ms or 0) if won else None
+        started = datetime.fromisoformat(race.started).astimezone().strftime("%Y-%m-%d %H:%M")
+        return [started, race.room, len(standings), winner, time, race.replay, race.course]
+
+    best = store.best_times(course.lower(), _ROWS)
+    if not best and course != races[-1].course:
+        raise Problem(f"nobody has finished a course '{course}': take an id from the Course column")
+    click.echo("Recent races")
+    heading = ["Started", "Room", "Racers", "Winner", "Time", "Replay", "Course"]
+    tables.print_table(heading, map(row, races), "<<><><<")
+    click.echo("\nWins")
+    tables.print_table(["Name", "Wins"], store.wins(2 * _ROWS), "<>")
+    click.echo(f"\nBest times on course {course}")
+    rows = ([finish.name, words.race_time(finish.time_ms), finish.replay] for finish in best)
+    tables.print_table(["Name", "Time", "Replay"], rows, "<><")
+
+
+@click.command(
+    context_settings=command.SETTINGS, epilog=command.examples("maze-lab prune --older-than 90")
+)
+@command.data_option
+@click.option("--older-than", type=click.IntRange(0, 36500), metavar="DAYS", required=True)
+def prune(data: Path, older_than: int) -> None:
+    """Delete old races and their replays, for good."""
+    before = datetime.now(UTC) - timedelta(days=older_than)
+    deleted = Store(data).prune(before.strftime("%Y-%m-%dT%H:%M:%SZ"))
+    click.echo(f"Deleted {words.count(deleted, 'race')}.")

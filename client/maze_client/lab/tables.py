@@ -1,0 +1,50 @@
+"""Rows of figures, for a terminal or for a spreadsheet."""
+
+import csv
+import io
+import sys
+from collections.abc import Iterable, Sequence
+
+import click
+
+from maze_shared import command
+from maze_shared.names import columns, plain
+from maze_shared.problems import BadInput
+
+_FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
+
+
+def format_options(handler: command.Handler) -> command.Handler:
+    click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")(handler)
+    return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(handler)
+
+
+def check_one_format(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise BadInput("--json and --csv do not go together: drop one")
+
+
+def print_table(heading: Sequence[str], rows: Iterable[Sequence[object]], align: str) -> None:
+    """`align` has a < or a > for each column."""
+    lines = [heading, *(["-" if c is None else plain(str(c)) for c in row] for row in rows)]
+    widths = [max(map(columns, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        gaps = (" " * (width - columns(cell)) for cell, width in zip(line, widths, strict=True))
+        cells = (c + g if a == "<" else g + c for c, g, a in zip(line, gaps, align, strict=True))
+        click.echo("  ".join(cells).rstrip())
+
+
+def as_text(cell: str) -> str:
+    """Someone's text, marked so that a spreadsheet does not run it as a formula."""
+    return "'" + cell if cell.startswith(_FORMULA_STARTS) else cell
+
+
+def print_csv(heading: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """Text in `rows` that anyone could have chosen must have been through `as_text`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", write_through=False)
+    # Quoting all text keeps it in one cell where a spreadsheet splits on semicolons too.
+    writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    sys.stdout.write(",".join(heading) + "\n")
+    writer.writerows(rows)
+    sys.stdout.flush()

@@ -1,0 +1,89 @@
+"""Many arena races, and the score."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from maze_client.bot.bots import Bot, show_traceback
+from maze_client.lab.arena import Entrant, run_race
+from maze_shared.mazes.plan import Plan
+from maze_shared.names import plain, unique_name
+from maze_shared.options import RaceOptions
+from maze_shared.problems import BadInput
+from maze_shared.records.replay import SUFFIX, record, replay_bytes, write_replay_file
+from maze_shared.rules.pace import GAP, gap_for
+
+
+@dataclass
+class Score:
+    name: str
+    wins: int = 0
+    finishes: list[tuple[int, int]] = field(default_factory=list)  # steps, and the shortest route
+    failures: list[tuple[int, str]] = field(default_factory=list)  # the seed, and the reason
+
+    def figures(self) -> dict[str, Any]:
+        done = self.finishes
+        return {
+            "name": self.name,
+            "wins": self.wins,
+            "finishes": len(done),
+            "mean_steps": round(fmean(steps for steps, _ in done), 1) if done else None,
+            "mean_ratio": round(fmean(steps / best for steps, best in done), 3) if done else None,
+            "failures": [{"seed": seed, "reason": reason} for seed, reason in self.failures],
+        }
+
+
+def line_up(typed: Sequence[str], options: RaceOptions) -> list[Entrant]:
+    house = [(bot.strategy, gap_for(bot.speed, options.speed)) for bot in options.bots]
+    entrants: list[Entrant] = []
+    for given, gap in [(given, GAP) for given in typed] + house:
+        bot = Bot.parse(given, quiet=True)
+        name = unique_name(bot.name, {entrant.name.casefold() for entrant in entrants})
+        entrants.append(Entrant(name, bot, gap))
+    return entrants
+
+
+async def run_tournament(
+    entrants: list[Entrant], plan: Plan, seeds: range, save: Path | None, done: Callable[[], None]
+) -> list[Score]:
+    """The scores, best first. `done` is called after each race."""
+    if save:
+        _make_room_for_replays(save, seeds)
+    scores = [Score(entrant.name) for entrant in entrants]
+    traced: set[str] = set()
+    for seed in seeds:
+        course = plan.course(seed)
+        race, failures = await run_race(entrants, course.maze, plan.options.rules, seed)
+        for score, entry, failure in zip(scores, race.entries.values(), failures, strict=True):
+            score.wins += entry.place == 1
+            if not failure:
+                score.finishes.append((entry.seq, course.shortest))
+                continue
+            score.failures.append((seed, plain(str(failure), 200)))
+            if failure.traceback and score.name not in traced:
+                traced.add(score.name)
+                show_traceback(failure)
+        if save:
+            replay = record(race, course, datetime.now(UTC))
+            write_replay_file(_replay_path(save, seed), replay_bytes(replay))
+        done()
+        await asyncio.sleep(0)  # built-in bots never wait, and Ctrl-C needs a turn
+    return sorted(scores, key=lambda score: (-score.wins, -len(score.finishes)))
+
+
+def _replay_path(folder: Path, seed: int) -> Path:
+    return folder / f"seed-{seed}{SUFFIX}"
+
+
+def _make_room_for_replays(folder: Path, seeds: range) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot save in {folder}: {error.strerror}") from None
+    for seed in seeds:
+        if (path := _replay_path(folder, seed)).exists():
+            raise BadInput(f"{path} is already there: give --save another folder")

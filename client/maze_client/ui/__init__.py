@@ -1,0 +1,1 @@
+"""The full-screen views. Only `stage` touches the terminal."""

@@ -1,0 +1,21 @@
+"""The colours. Each thing that has one also has a glyph of its own, for screens with none."""
+
+WALL = "fg:#5f87af"
+REMEMBERED = "fg:ansibrightblack"
+UNSEEN = "fg:#444444"
+YOU = "fg:ansigreen bold"
+GOAL = "fg:ansimagenta bold"
+TRAIL = "fg:ansiyellow"
+ROUTE = "fg:ansicyan"
+FAINT = "fg:ansibrightblack"
+STRONG = "bold"
+BAR = "reverse"
+HEADLINE = "fg:ansiyellow bold reverse"
+ALARM = "fg:ansired bold reverse"
+
+# None is near the green, magenta or yellow above, and all show on black and on white.
+_PEERS = ("#ff8700", "#00afd7", "#ff5f5f", "#8787ff", "#00af87", "#d787af", "#af875f", "#0087ff")
+
+
+def peer(id: int) -> str:
+    return f"fg:{_PEERS[id % len(_PEERS)]} bold"
