@@ -6,8 +6,10 @@ from collections import deque
 from collections.abc import Callable
 
 PENALTY_SECONDS = 0.2
+# A token is too long to guess, and after a restart a whole class comes back with stale ones.
+TOKEN_PENALTY_SECONDS = 0.01
 
-Attempt = Callable[[], bool]  # returns False if it was a wrong guess
+Attempt = Callable[[], str | None]  # returns the error's code if it was a wrong guess
 
 
 def neighbourhood(address: str) -> str:
@@ -42,7 +44,8 @@ class Guard:
     def _serve(self, address: str) -> None:
         line = self._lines.pop(address)
         while line:
-            if not line.popleft()():
+            if wrong := line.popleft()():
                 self._lines[address] = line
-                asyncio.get_running_loop().call_later(PENALTY_SECONDS, self._serve, address)
+                penalty = TOKEN_PENALTY_SECONDS if wrong == "bad_token" else PENALTY_SECONDS
+                asyncio.get_running_loop().call_later(penalty, self._serve, address)
                 return

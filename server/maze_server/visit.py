@@ -88,22 +88,22 @@ class Visit:
             return not (runner and runner.room.seats.by_token(hello.token))
         return bool(self._admission.password) or self._code not in (MAIN_ROOM, None)
 
-    def _admit(self, hello: m.Hello) -> bool:
-        """Let the visitor in or turn it away. Return False if it guessed wrong."""
+    def _admit(self, hello: m.Hello) -> str | None:
+        """Let the visitor in or turn it away. Return the error's code if it guessed wrong."""
         if self._connection.closing:
-            return True
+            return None
         try:
             runner = self._check_secrets(hello)
         except ProtocolError as error:
             self._connection.dismiss(error.code, str(error))
-            return False
+            return error.code
         if not runner:
             self._admission.chores.start(self._make_room(hello))
         elif hello.settings is not None:
             self._connection.dismiss("bad_settings", "Settings are only for a new room, at /new.")
         else:
             self._enter(runner, hello, maker=False)
-        return True
+        return None
 
     def _check_secrets(self, hello: m.Hello) -> Runner | None:
         password = self._admission.password

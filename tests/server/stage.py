@@ -125,6 +125,8 @@ class Stage:
     def _wake(self):
         self.now = max(self.now, self.room.wake_ms)
         self.carry_out(self.room.advance(self.now))
+        if self.room.wake_ms <= self.now:  # a house bot may have handed in a step that is due
+            self.carry_out(self.room.advance(self.now))
         assert self.room.wake_ms > self.now, "the room would keep its loop busy"
 
     def carry_out(self, events):

@@ -93,6 +93,15 @@ async def test_guesses_from_one_address_take_turns_but_a_resume_does_not(tmp_pat
             assert (await peer.read()).get("code") == answer
 
 
+async def test_stale_tokens_do_not_hold_up_a_class_or_excuse_a_guess(tmp_path, wire, penalties):
+    async with hosted(tmp_path, password="right") as server:
+        for _ in range(5):
+            stale = await wire.knock(server.url, password="right", token="stale")
+            assert await stale.last_error() == "bad_token"
+        guesser = await wire.knock(server.url, password="wrong", token="stale")
+        assert (await guesser.last_error(), len(penalties)) == ("bad_password", 1)
+
+
 @pytest.mark.parametrize(("behind_proxy", "lines"), [(True, 2), (False, 1)])
 async def test_a_forwarded_address_counts_only_behind_a_proxy(
     tmp_path, wire, penalties, behind_proxy, lines
