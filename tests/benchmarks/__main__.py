@@ -1,0 +1,62 @@
+"""Run the benchmarks, and print one table."""
+
+import resource
+import sys
+from contextlib import suppress
+
+import click
+
+from tests.benchmarks import crowds, endurance, making, processes, screens
+from tests.benchmarks.report import Effort, Line, Spoiled, hardware, table
+
+ROWS = {
+    "rooms": crowds.fifty_rooms,
+    "200": crowds.room_of_200,
+    "1000": crowds.room_of_1000,
+    "fog": crowds.room_in_fog,
+    "making": making.against_mazelib,
+    "scaling": making.ten_times_the_tiles,
+    "keys": screens.key_to_screen,
+    "watcher": screens.watcher_of_1000,
+    "idle": screens.idle_in_the_lobby,
+    "races": endurance.races_in_a_row,
+}
+
+
+def _count(flag, least, default, help):
+    return click.option(
+        flag, type=click.IntRange(least), default=default, show_default=True, help=help
+    )
+
+
+@click.command(epilog="Example: python -m tests.benchmarks --rounds 1 rooms fog")
+@_count("--rounds", 1, 3, "Runs of each side, to take the median of.")
+@_count("--seconds", 2, 5, "The measured part of each run under load.")
+@_count("--races", 20, 2000, "Races in a row.")
+@click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
+def main(rows, **effort):
+    """Measure Maze Race on loopback: every row, or those that are named."""
+    _allow_many_sockets()
+    processes.pin(processes.LOAD_CORE)
+    lines, spoiled = [], False
+    for row in rows or ROWS:
+        click.echo(f"Measuring: {row}", err=True)
+        try:
+            lines += ROWS[row](Effort(**effort))
+        except* (Spoiled, OSError) as faults:
+            spoiled = True
+            fault = faults.exceptions[0]
+            click.echo(f"FAILED: {fault}", err=True)
+            lines.append(Line(row, "FAILED", "", str(fault).partition("\n")[0], False))
+    click.echo(f"{table(lines)}\n\n{hardware()}")
+    sys.exit(spoiled)
+
+
+def _allow_many_sockets():
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096), hard))
+
+
+if __name__ == "__main__":
+    main()

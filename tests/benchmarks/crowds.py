@@ -1,0 +1,102 @@
+"""The rows that put a server under load, beside Colyseus where it has the same job."""
+
+import operator
+from statistics import median
+
+from tests.benchmarks import load, peer
+from tests.benchmarks.load import Work
+from tests.benchmarks.ours import OurRacer
+from tests.benchmarks.report import Line, median_ratio
+
+THOUSAND = Work("one room of 1,000", rooms=1, seats=1000)
+
+_MEASURES = {
+    "cpu": ("CPU", "{:.2f} of a core"),
+    "load_cpu": ("CPU of the load itself", "{:.2f} of a core"),
+    "megabytes": ("memory", "{:.0f} MB"),
+    "ticks": ("ticks a second", "{:.1f}"),
+    "kilobytes": ("bytes a client", "{:.1f} kB/s"),
+    "reveals": ("reveals a racer", "{:.1f} a second"),
+    "p99_ms": ("step to acknowledgement, p99", "{:.0f} ms"),
+    "worst_ms": ("step to acknowledgement, worst", "{:.0f} ms"),
+    "join_seconds": ("all joined", "{:.1f} s"),
+}
+_BOUNDS = {"at least": operator.ge, "at most": operator.le, "under": operator.lt}
+
+
+class Contest:
+    """The same work given to each side in turn, round after round."""
+
+    def __init__(self, work, effort, *, with_peer=True):
+        self._work = work
+        self._ours, self._peers = [], []
+        sides = [(OurRacer, self._ours)]
+        if with_peer and peer.install():
+            sides.append((peer.PeerRacer, self._peers))
+        for _ in range(effort.rounds):
+            for side, runs in sides:
+                runs.append(load.run(side, work, effort.seconds))
+            sides.reverse()
+
+    def figure(self, name, over_rounds=median):
+        """A line without a goal."""
+        measure, form = _MEASURES[name]
+        ours, peers = self._values(name)
+        figure = form.format(over_rounds(ours))
+        if peers:
+            figure += f" (Colyseus {form.format(over_rounds(peers))})"
+        return Line(self._work.title, measure, "", figure)
+
+    def bounded(self, name, bound, limit, over_rounds=median):
+        met = _BOUNDS[bound](over_rounds(self._values(name)[0]), limit)
+        goal = f"{bound} {_MEASURES[name][1].format(limit)}"
+        return self.figure(name, over_rounds)._replace(goal=goal, met=met)
+
+    def compared(self, name, most):
+        line = self.figure(name)._replace(goal=f"at most {most} × Colyseus")
+        if not self._peers:
+            return line._replace(figure=f"{line.figure} (Colyseus skipped)")
+        ratio = median_ratio(*self._values(name))
+        return line._replace(figure=f"{ratio:.2f} ×: {line.figure}", met=ratio <= most)
+
+    def _values(self, name):
+        return [[getattr(run, name) for run in runs] for runs in (self._ours, self._peers)]
+
+
+def _everyday(work, effort):
+    contest = Contest(work, effort)
+    return [
+        contest.compared("cpu", 0.8),
+        contest.compared("megabytes", 0.6),
+        contest.bounded("ticks", "at least", 19),
+        contest.bounded("p99_ms", "under", 80),
+    ]
+
+
+def fifty_rooms(effort):
+    return _everyday(Work("50 rooms of 8", rooms=50, seats=8), effort)
+
+
+def room_of_200(effort):
+    return _everyday(Work("one room of 200", rooms=1, seats=200), effort)
+
+
+def room_of_1000(effort):
+    contest = Contest(THOUSAND, effort)
+    return [
+        contest.bounded("ticks", "at least", 18),
+        contest.bounded("worst_ms", "at most", 1000, over_rounds=max),
+        contest.compared("kilobytes", 0.35),
+        contest.bounded("join_seconds", "at most", 5),
+        contest.figure("cpu"),
+        contest.figure("load_cpu"),
+    ]
+
+
+def room_in_fog(effort):
+    work = Work("one room of 200 under fog", rooms=1, seats=200, size="101x101", fog=3)
+    contest = Contest(work, effort, with_peer=False)
+    return [
+        contest.bounded("ticks", "at least", 18),
+        *map(contest.figure, ["cpu", "p99_ms", "reveals"]),
+    ]
