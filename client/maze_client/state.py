@@ -70,7 +70,7 @@ class State:
         self.phase = ""  # until the server has sent all of the present state
         self.players: dict[int, m.Player] = {}
         self.track: Track | None = None
-        self.last_winners: list[str] = []  # of the race before this one
+        self.previous: Track | None = None  # the race before this one
         self.min_players = 1
         self.starts_ms: int | None = None  # the local time at which the lobby stops waiting
         self.notice: tuple[str, int] | None = None  # a sentence, and when it came
@@ -157,7 +157,7 @@ class State:
             if course.walls is not None and course.known is None:
                 self.track.lift_fog(maze)
             return
-        self.last_winners = self.track.winners if self.track else []
+        self.previous = self.track
         self._departed.clear()
         self.track = Track(course, maze)
         if self.id is not None:

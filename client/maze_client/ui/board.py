@@ -16,20 +16,18 @@ from maze_shared.rules.sight import window
 TRAIL, ROUTE, FRONTIER, ABANDONED = 1, 2, 4, 8
 _INKS = {
     TRAIL: ("·", style.TRAIL),
-    ROUTE: ("•", style.ROUTE),
+    ROUTE: ("∘", style.ROUTE),
+    TRAIL | ROUTE: ("•", style.TRAIL),
     FRONTIER: ("+", style.ROUTE),
     ABANDONED: ("x", style.FAINT),
 }
-BOTH = ("•", style.TRAIL), ("%", style.TRAIL)  # trail and route in one cell, with colour and not
 _OVERLAYS = range(16)
 _KINDS = (FLOOR, WALL, UNSEEN)
 
 
-def ink(look: Look, overlay: int) -> tuple[str, str]:
+def ink(overlay: int) -> tuple[str, str]:
     """The glyph and style of an overlay that has only one cell."""
-    if overlay & TRAIL and overlay & ROUTE:
-        return BOTH[not look.colour]
-    return _INKS.get(overlay & -overlay, (" ", ""))
+    return _INKS.get(overlay) or _INKS.get(overlay & -overlay, (" ", ""))
 
 
 @cache
@@ -38,7 +36,7 @@ def _blocks(look: Look, lens: Lens, row: int, dim: bool) -> list[list[tuple[Char
     wall = ("▒" if dim and not look.colour else "█"), style.REMEMBERED if dim else style.WALL
 
     def floor(overlay: int) -> tuple[Char, ...]:
-        inks = [ink(look, overlay)] if row == (lens.rows - 1) // 2 else []
+        inks = [ink(overlay)] if row == (lens.rows - 1) // 2 else []
         if inks and overlay == TRAIL | ROUTE and lens.columns > 1:
             inks = [_INKS[TRAIL], _INKS[ROUTE]]
         run = cells(look, " " * ((lens.columns - 1) // 2))
@@ -57,7 +55,7 @@ def _halves(look: Look) -> list[list[list[Char]]]:
     """The cell for two tiles, by the upper one's kind, the lower one's, and their overlay."""
 
     def cell(upper: int, lower: int, overlay: int) -> Char:
-        glyph, colour = ink(look, overlay)
+        glyph, colour = ink(overlay)
         if WALL in (upper, lower):
             behind = " bg" + colour[2:] if overlay else ""
             glyph, colour = " ▄▀█"[2 * (upper == WALL) + (lower == WALL)], style.WALL + behind
@@ -164,4 +162,4 @@ class Board:
             halves = _halves(look)
             return [halves[a][b][over] for a, b, over in zip(upper, lower, overlays, strict=True)]
         blocks = (reduce(or_, set(overlays[x : x + across])) for x in range(0, width, across))
-        return [cells(look, *ink(look, b) if b else ("░", style.UNSEEN))[0] for b in blocks]
+        return [cells(look, *ink(b) if b else ("░", style.UNSEEN))[0] for b in blocks]

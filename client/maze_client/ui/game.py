@@ -134,7 +134,7 @@ class Game:
             wakes += self._steering.wake_ms, self._get_ready(now_ms)
         if self._replay:
             wakes.append(self._replay.advance(now_ms))
-        if state.track and state.track.survey_more():
+        if any(track and track.survey_more() for track in (state.track, state.previous)):
             wakes.append(now_ms)
         if state.notice and now_ms >= state.notice[1] + _NOTICE_MS:
             state.notice = self._kicking = None
@@ -168,10 +168,15 @@ class Game:
         if self._replay:
             self._replay.draw(canvas, now_ms)
             return
-        if state.track and state.racing:
-            self._draw_race(canvas, state.track, state.clock_ms(now_ms))
+        clock_ms = state.clock_ms(now_ms)
+        if not state.track or not state.racing:
+            self._draw_lobby(canvas, state.track, lobby_view.waiting_for(state, now_ms))
+        elif state.id is None and clock_ms < -1000 and state.previous and state.previous.results:
+            # Bots are ready at once, and their audience would never see a result.
+            wait = f"The next race starts in {words.seconds_left(-clock_ms)} s."
+            self._draw_lobby(canvas, state.previous, [("", wait)])
         else:
-            self._draw_lobby(canvas, now_ms)
+            self._draw_race(canvas, state.track, clock_ms)
         if canvas.height > 4 and state.notice:
             notice = [(style.HEADLINE, f" {state.notice[0]} "), ("", " " * canvas.width)]
             canvas.write(0, canvas.height - 1, notice)
@@ -180,17 +185,19 @@ class Game:
         if self._helping:
             signs.help(canvas, racer=state.id is not None, host=self._is_host)
 
-    def _draw_lobby(self, canvas: Canvas, now_ms: int) -> None:
-        state, track = self._state, self._state.track
+    def _draw_lobby(self, canvas: Canvas, track: Track | None, waiting: Text) -> None:
+        state = self._state
         facts = ["Maze Race", f"{words.count(len(state.players), 'racer')} here"]
         if track and track.results:
-            lobby_view.draw_results(canvas, state, track.results, self._view.chosen)
+            lobby_view.draw_results(canvas, state, track, self._view.chosen)
             facts[0] = f"Race {track.number} is over"
+            if track.me:
+                facts.insert(0, f"Moves: {track.me.racer.moves:<3}")
         else:
             lobby_view.draw_lobby(canvas, state, self._invitation, self._view.chosen)
         if self._invitation and state.welcome:
             facts.append(f"room {state.welcome.room}")
-        canvas.write(1, canvas.height - 2, lobby_view.waiting_for(state, now_ms))
+        canvas.write(1, canvas.height - 2, waiting)
         role = "Watching" if state.id is None else state.welcome and state.welcome.name
         self._draw_status(canvas, facts, [(style.BAR, f"{role}{', host' * self._is_host} ")])
 
@@ -203,7 +210,7 @@ class Game:
         elif track.win and just_won and (not me or me.racer.finished):
             signs.winner(canvas, self._view.clear, track.winners, track.win.time_ms)
         if canvas.height > 2:
-            headline = _headline(track, self._state.last_winners, clock_ms)
+            headline = _headline(track, self._state.previous, clock_ms)
             sign = [(style.HEADLINE, f" {headline} ")] if headline else []
             self._draw_status(canvas, self._facts(track, ranks, clock_ms), sign)
 
@@ -246,9 +253,9 @@ class Game:
         ]
 
 
-def _headline(track: Track, last_winners: list[str], clock_ms: int) -> str:
+def _headline(track: Track, previous: Track | None, clock_ms: int) -> str:
     if clock_ms < 0:
-        last = f"{words.who_wins(last_winners)} · " if last_winners else ""
+        last = f"{previous.winners[0]} won · " if previous and len(previous.winners) == 1 else ""
         return f"{last}Starting in {words.seconds_left(-clock_ms)}"
     left = words.seconds_left((track.ends_ms or 2**53) - clock_ms)
     if track.win:

@@ -72,9 +72,9 @@ def with_route(track: Track, trail: bytes | bytearray | None) -> bytearray:
     return overlay
 
 
-def draw_results(canvas: Canvas, state: State, results: Results, chosen: int | None) -> None:
-    track = state.track
-    assert track
+def draw_results(canvas: Canvas, state: State, track: Track, chosen: int | None) -> None:
+    results, legend = track.results, []
+    assert results
     table = Area(max((canvas.width - _TABLE) // 2, 0), 2, _TABLE, canvas.height - 4)
     if canvas.width > _TABLE + 20:
         area = Area(0, 1, canvas.width - _TABLE - 1, canvas.height - 3)
@@ -82,11 +82,12 @@ def draw_results(canvas: Canvas, state: State, results: Results, chosen: int | N
         board = Board(canvas, area, track.maze, used)
         board.ground(with_route(track, track.trail))
         board.goals()
+        legend = [ROUTE, *[TRAIL, *[TRAIL | ROUTE] * (used.columns == 1)] * bool(track.me)]
         if track.me:
             board.mark(track.me.racer.tile, "@", style.YOU)
         top = max(min(board.area.y, area.height // 2 - 8), 1) + 1
         table = Area(board.area.x + board.area.width + 1, top, _TABLE, canvas.height - 2 - top)
-    facts = list(_facts(canvas, track, results))
+    facts = list(_facts(results, legend))
     rows = list(_rows(state, results, chosen, max(table.height - len(facts) - 4, 3)))
     won = f" in {words.race_time(track.win.time_ms)} s" if track.win else ""
     headline = [("", " "), (style.HEADLINE, f" {words.who_wins(track.winners)}{won} ")]
@@ -114,13 +115,13 @@ def _rows(state: State, results: Results, chosen: int | None, most: int) -> Iter
         ]
 
 
-def _facts(canvas: Canvas, track: Track, results: Results) -> Iterator[Text]:
-    keys = {ROUTE: f"shortest route, {words.count(results.shortest, 'move')}"}
-    if track.me:
-        keys |= {TRAIL: "your trail", TRAIL | ROUTE: "both"}
-    for overlay, meaning in keys.items():
-        glyph, colour = ink(canvas.look, overlay)
-        yield [(colour, f"  {glyph} "), ("", meaning)]
+def _facts(results: Results, legend: list[int]) -> Iterator[Text]:
+    shortest = f"shortest route, {words.count(results.shortest, 'move')}"
+    meanings = {ROUTE: shortest, TRAIL: "your trail", TRAIL | ROUTE: "both"}
+    for overlay in legend:
+        glyph, colour = ink(overlay)
+        yield [(colour, f"  {glyph} "), ("", meanings[overlay])]
+    yield []
     if results.best:
         best = f"{words.race_time(results.best.time_ms)} s by {results.best.name}"
         yield [(style.FAINT, "  Best    "), (style.STRONG, best)]
