@@ -42,7 +42,8 @@ async def exit_status(server):
 
 
 async def test_it_says_where_it_listens_and_logs_each_join_start_and_win(wire):
-    with server_process(*QUICK) as server:
+    buffered = {"PYTHONUNBUFFERED": ""}
+    with server_process(*QUICK, "--max-connections", 9, env=buffered) as server:
         server.wait_for("Ctrl-C")
         assert server.url in server.output.splitlines()[0]
         key = re.search(r"--host-key (\w+)", server.output)[1]

@@ -9,6 +9,7 @@ import pytest
 
 from maze_server import cluster
 from maze_server.cluster import Cluster
+from maze_shared.problems import BadInput
 from tests.rig.redis import redis_server, reserved_port
 from tests.rig.servers import PATIENCE, eventually, server_command, server_process
 from tests.rig.wire import http
@@ -34,6 +35,7 @@ def start(tmp_path, redis):
             server = stack.enter_context(
                 server_process(*options, "--cluster", redis.url, "--public-url", url)
             )
+            stack.callback(server.process.kill)  # a goodbye would wait for the test's peers
             server.id = {url: id for id, url in directory(redis).items()}[url]
             return server
 
@@ -43,9 +45,8 @@ def start(tmp_path, redis):
 @pytest.fixture
 async def pair(start):
     """Two servers that know of each other."""
-    one, other = start(), start()
-    await leads(one, other)
-    await leads(other, one)
+    one, other = await asyncio.gather(asyncio.to_thread(start), asyncio.to_thread(start))
+    await asyncio.gather(leads(one, other), leads(other, one))
     return one, other
 
 
@@ -137,33 +138,37 @@ async def test_a_draining_server_sends_new_rooms_elsewhere_and_ends_its_race(wir
     assert directory(redis) == {other.id: other.url}
 
 
-async def test_servers_that_all_want_one_id_get_one_each(redis, monkeypatch):
-    monkeypatch.setattr(cluster, "_ids_for", lambda url: iter(["AA", "AC", "AD", "AE"]))
+@pytest.fixture
+def member(redis, monkeypatch):
+    """Make a server's part in the cluster alone, with no waiting and no lapses."""
+    monkeypatch.setattr(cluster, "_BEAT_SECONDS", 0.01)
     monkeypatch.setattr(cluster, "_TIMEOUT_SECONDS", PATIENCE)
-    members = [Cluster(redis.url, f"ws://127.0.0.1/{n}", lambda: 0) for n in range(4)]
-    await asyncio.gather(*(member.join() for member in members))
-    assert directory(redis) == {m.id: f"ws://127.0.0.1/{n}" for n, m in enumerate(members)}
-    await asyncio.gather(*(member.leave() for member in members))
-    assert len({member.id for member in members}) == 4
+    monkeypatch.setattr(cluster, "_ALIVE_MS", PATIENCE * 1000)
+    return lambda number: Cluster(redis.url, f"ws://127.0.0.1/{number}", lambda: 0)
 
 
-def refusal(redis_url, public_url):
-    command = server_command("--cluster", redis_url, "--public-url", public_url)
-    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
-    (line,) = done.stderr.splitlines()
-    return done.returncode, line
+async def test_servers_that_all_want_one_id_get_one_each(redis, member, monkeypatch):
+    monkeypatch.setattr(cluster, "_ids_for", lambda url: iter(["AA", "AC", "AD", "AE"]))
+    members = [member(number) for number in range(4)]
+    await asyncio.gather(*(one.join() for one in members))
+    assert [directory(redis)[one.id][-1] for one in members] == ["0", "1", "2", "3"]
+    await asyncio.gather(*(one.leave() for one in members))
 
 
-def test_two_running_servers_cannot_have_one_url(redis, start):
-    server = start()
-    status, line = refusal(redis.url, server.url)
-    assert (status, directory(redis)) == (2, {server.id: server.url})
-    assert "already has --public-url" in line
+async def test_two_running_servers_cannot_have_one_url(redis, member, monkeypatch):
+    first, second = member(1), member(1)
+    await first.join()
+    monkeypatch.setattr(cluster, "_ALIVE_MS", 10)
+    with pytest.raises(BadInput, match="already has --public-url"):
+        await second.join()
+    assert list(directory(redis)) == [first.id]
+    await first.leave()
 
 
 def test_a_server_that_cannot_reach_redis_says_so_without_its_password():
     with reserved_port() as port:
-        status, line = refusal(f"redis://:hidden@127.0.0.1:{port}", "ws://127.0.0.1")
-    assert status == 1
-    assert "cannot use Redis" in line
-    assert "hidden" not in line
+        url = f"redis://:hidden@127.0.0.1:{port}"
+        command = server_command("--cluster", url, "--public-url", "ws://127.0.0.1")
+        done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, "cannot use Redis" in line, "hidden" in line) == (1, True, False)
