@@ -6,7 +6,7 @@ import time
 import tracemalloc
 from functools import partial
 from importlib.util import find_spec
-from statistics import median
+from statistics import mean, median
 
 from maze_shared.mazes.generators import GENERATORS
 from maze_shared.mazes.plan import Plan
@@ -16,7 +16,7 @@ from tests.benchmarks import processes
 from tests.benchmarks.report import Line, Spoiled, median_ratio
 
 _SIDE = 601
-_TENTH_SIDE = 189  # just under a tenth of the tiles
+_SIDES_TENFOLD = (127, 401)
 _MOST_GROWTH = 15
 _WALLED_CORNER = 0
 
@@ -57,12 +57,11 @@ def _time_command(command):
 
 
 def ten_times_the_tiles(effort):
-    sides = (_TENTH_SIDE, _SIDE)
     lines = []
     for name in GENERATORS:
-        jobs = [partial(_plan(side, name).course, 1) for side in sides]
+        jobs = [partial(_plan(side, name).course, 1) for side in _SIDES_TENFOLD]
         lines.append(_growth(f"make, {name}", *jobs, effort.rounds))
-    mazes = [_plan(side, "prim").maze(1) for side in sides]
+    mazes = [_plan(side, "prim").maze(1) for side in _SIDES_TENFOLD]
     for name, solver in SOLVERS.items():
         jobs = [partial(_search_all, solver, maze) for maze in mazes]
         lines.append(_growth(f"solve, {name}", *jobs, effort.rounds))
@@ -79,7 +78,8 @@ def _search_all(solver, maze):
 
 
 def _growth(measure, small, large, rounds):
-    pairs = [(median(_seconds(small) for _ in range(3)), _seconds(large)) for _ in range(rounds)]
+    # Ten small jobs last as long as a large one, and so meet as much noise.
+    pairs = [(mean(_seconds(small) for _ in range(10)), _seconds(large)) for _ in range(rounds)]
     small_times, large_times = zip(*pairs, strict=True)
     slower = median_ratio(large_times, small_times)
     small_peak, large_peak = _peak_megabytes(small), _peak_megabytes(large)
