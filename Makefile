@@ -8,7 +8,7 @@ run: .venv/installed
 	@$(BIN)/maze-server $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 4 $(ARGS)
+	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -18,6 +18,7 @@ from maze_client.address import Address
 from maze_client.seat_file import SeatFile
 from maze_client.state import State
 from maze_shared.clock import now_ms
+from maze_shared.names import plain
 from maze_shared.problems import Problem
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, encode, from_server
@@ -48,7 +49,7 @@ class Dropped(Problem):
 
 class Refusal(Problem):
     def __init__(self, error: m.Error) -> None:
-        super().__init__((error.message or error.code) + _REMEDIES.get(error.code, ""))
+        super().__init__(plain(error.message or error.code) + _REMEDIES.get(error.code, ""))
         self.code = error.code
 
 

@@ -24,6 +24,7 @@ class Order(NamedTuple):
     step: str
     run: bool
     expires_ms: int | None = None  # only a repeat does
+    doubt_ms: int = 0  # until when it may yet turn out to be one
 
 
 class Keyboard:
@@ -44,8 +45,8 @@ class Keyboard:
         if gap in _REPEAT_MS or (self._held and gap < _REPEAT_MS.start):
             self._streak += 1
             self.presses += 1
-            self._held |= self._streak >= (2 if self._paused else _SURE_STREAK) and (
-                self._paused or alone
+            self._held |= (
+                self._streak >= 2 if self._paused else alone and self._streak >= _SURE_STREAK
             )
         else:
             self._streak, self._held, self._paused = 0, False, gap in _FIRST_REPEAT_MS
@@ -75,6 +76,8 @@ class Steering:
                     orders.pop()
             self._keyboard.presses = 1
             order = Order(step, run, now_ms + _REPEAT_MS.stop)
+        elif self._keyboard.presses > 1:
+            order = Order(step, run, None, now_ms + 2 * _REPEAT_MS.stop)
         if self._state.me and len(orders) < _MAX_ORDERS:
             orders.append(order)
 
@@ -121,9 +124,13 @@ class Steering:
                 return ways[0]
             self._running = False
         while self._orders:
-            step, run, expires_ms = self._orders[0]
+            step, run, expires_ms, doubt_ms = self._orders[0]
             # After a run round a bend, the key still held may point back the way it came.
-            stale = expires_ms is not None and (now_ms > expires_ms or (run and step == back))
+            bounces = run and step == back
+            if bounces and now_ms < doubt_ms:
+                self.wake_ms = doubt_ms
+                return None
+            stale = expires_ms is not None and (now_ms > expires_ms or bounces)
             if not stale and (racer.trail if step == UNDO else ahead[step] != WALL):
                 return None if ahead.get(step) == UNSEEN else step
             self._orders.popleft()

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from logging.handlers import MemoryHandler
 from typing import Any, Protocol
 
-from prompt_toolkit.application import Application
+from prompt_toolkit.application import Application, get_app
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, Window
@@ -166,6 +166,8 @@ class _Easel(Window):
         canvas = self._stage.picture(write_position.width, write_position.height)
         for y, row in enumerate(canvas.rows):
             screen.data_buffer[y].update(enumerate(row))
+        # prompt_toolkit moves the cursor by offsets, which a resize in mid-frame throws out.
+        get_app().output.cursor_goto(0, 0)
         screen.height = canvas.height
         screen.show_cursor = False
 

@@ -1,0 +1,66 @@
+import json
+
+from tests.rig.commands import complaint, run
+from tests.rig.terminal import Terminal
+
+SHUT = "#####\n#S#E#\n#####\n"
+
+
+def solved(*args):
+    return json.loads(run("maze-lab", "solve", *args, "--json").stdout)
+
+
+def test_what_generate_prints_reads_back_as_the_same_maze(tmp_path):
+    options = ("--algorithm", "wilson", "--size", "20x10", "--loops", 0.5, "--seed", 0)
+    made = run("maze-lab", "generate", *options)
+    (tmp_path / "maze.txt").write_text(made.stdout)
+    assert "from seed 0: 21 x 11 tiles" in made.stderr
+    assert solved(tmp_path / "maze.txt") | {"read": ""} == solved(*options) | {"read": ""}
+
+
+def test_json_has_the_figures():
+    figures = solved("classic", "--solver", "dfs")
+    assert figures.pop("read").startswith("Read classic as a tile grid")
+    assert figures == {
+        **{"width": 11, "height": 11, "start": [1, 1], "goals": [[9, 1]], "solver": "dfs"},
+        **{"solved": True, "route": 30, "visited": 33, "forward": 32, "backtracks": 2},
+    }
+
+
+def test_with_no_terminal_the_animation_prints_the_result():
+    done = run("maze-lab", "solve", "classic", "--animate")
+    assert (done.returncode, done.stdout.count("*")) == (0, 29)
+    assert "a route of 30 moves" in done.stdout
+
+
+def test_no_route_is_status_1_and_a_bad_file_status_2(tmp_path):
+    (tmp_path / "shut.txt").write_text(SHUT)
+    (tmp_path / "empty.txt").touch()
+    done = run("maze-lab", "solve", tmp_path / "shut.txt", "--json")
+    assert "no route" in complaint(done, 1)
+    assert json.loads(done.stdout).items() >= {"solved": False, "route": None}.items()
+    assert "empty" in complaint(run("maze-lab", "solve", tmp_path / "empty.txt"), 2)
+
+
+def test_the_animation_pauses_steps_speeds_up_and_switches_solver():
+    with Terminal("maze-lab", "solve", "classic", "--solver", "dfs", "--animate") as lab:
+        lab.wait_for(r"(?s)exit 9,1.* 0 +2 +4 .*10██")
+        lab.type(" rnnn")
+        lab.wait_for("dfs +Steps: 3 +at 1,4 .* paused")
+        assert lab.text.count("·") == 3
+        lab.type("++++ ")
+        lab.wait_for("Steps: 34 .* found: 30 moves")
+        assert lab.text.count("x ") == 2
+        lab.type("s")
+        lab.wait_for("astar .* found: 30 moves")
+        lab.type("q")
+        assert lab.wait_for_exit() == 0
+        assert lab.last_words[-1].startswith("astar found a route of 30 moves")
+
+
+def test_the_animation_says_when_there_is_no_route(tmp_path):
+    (tmp_path / "shut.txt").write_text(SHUT)
+    with Terminal("maze-lab", "solve", tmp_path / "shut.txt", "--animate") as lab:
+        lab.wait_for("no route")
+        lab.type("q")
+        assert lab.wait_for_exit() == 1

@@ -1,0 +1,61 @@
+"""What all four commands promise: examples in their help, and one line for a mistake."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.rig.commands import complaint, run
+from tests.rig.redis import reserved_port
+from tests.rig.terminal import Terminal
+
+LAB = [f"maze-lab {name}" for name in ("generate", "solve", "arena", "results", "replay", "prune")]
+
+
+@pytest.mark.parametrize("line", ["maze-server", "maze-client", "maze-bot", "maze-lab", *LAB])
+def test_help_shows_an_example(line):
+    done = run(*line.split(), "--help")
+    assert done.returncode == 0
+    assert f"  {line}" in done.stdout.partition("Examples:")[2]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("maze-client", "needs a terminal"),
+        ("maze-client --solo", "needs a terminal"),
+        ("maze-client --size 9x9", "add --new or --solo"),
+        ("maze-client --solo --watch", "do not go together"),
+        ("maze-client --new --size 301x301", "at most 201x201"),
+        ("maze-client --host a:99999", "--host takes"),
+        ("maze-client --colour", "No such option"),
+        ("maze-bot nobody", "there is no bot 'nobody'"),
+        ("maze-bot mms:./missing", "names no program"),
+        ("maze-lab generate --size 2000x5", "--size takes"),
+        ("maze-lab results --json --csv", "do not go together"),
+    ],
+)
+def test_bad_usage_is_one_line_and_status_2(line, cause):
+    assert cause in complaint(run(*line.split()), 2)
+
+
+def test_no_server_is_one_line_and_status_1():
+    with reserved_port() as port, Terminal("maze-client", "--host", f"127.0.0.1:{port}") as ada:
+        assert ada.wait_for_exit() == 1
+        assert ["no server answers" in line for line in ada.last_words] == [True]
+        assert "no server answers" in complaint(
+            run("maze-bot", "dfs", "--host", f"[::1]:{port}"), 1
+        )
+
+
+def test_nothing_posix_only_is_imported_by_the_projects_own_modules():
+    script = """
+import importlib, pkgutil, sys
+import asyncio, click, filelock, getpass, ifaddr, platformdirs, prometheus_client, prompt_toolkit
+sys.modules.update(dict.fromkeys(["fcntl", "pty", "pwd", "resource", "termios", "tty", "uvloop"]))
+for name in ("maze_shared", "maze_server", "maze_client"):
+    for module in pkgutil.walk_packages(importlib.import_module(name).__path__, name + "."):
+        print(importlib.import_module(module.name).__name__)
+"""
+    names = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True).stdout
+    assert b"maze_server.cli" in names.split()

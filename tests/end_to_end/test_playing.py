@@ -1,0 +1,240 @@
+"""The real client on a real pty, against the real server."""
+
+import re
+import signal
+import time
+from contextlib import ExitStack
+
+import psutil
+import pytest
+
+from maze_shared.mazes.plan import Plan
+from maze_shared.mazes.search import search
+from maze_shared.options import parse_options
+from tests.rig.relay import Relay
+from tests.rig.servers import server_process
+from tests.rig.terminal import DOWN, KEYS, RIGHT, SHIFT_DOWN, UP, Terminal
+
+CLASSIC = ("--maze", "classic", "--countdown", 0, "--speed", 200)
+CLASSIC_ROUTE = "SSSSEENNNEESSSSSSSEEEENNNNNNNN".translate(KEYS)
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as opened:
+        yield opened
+
+
+@pytest.fixture
+def serve(stack):
+    return lambda *args: stack.enter_context(server_process(*args))
+
+
+@pytest.fixture
+def client(stack):
+    return lambda *args, **more: stack.enter_context(Terminal("maze-client", *args, **more))
+
+
+def maze_on(terminal):
+    """The walls that a screen of 80 × 24 shows of the default maze."""
+    return [[glyph == "█" for glyph in line[1:79:2]] for line in terminal.lines[1:22]]
+
+
+def route_on(terminal, tmp_path):
+    tiles = "\n".join(line[1:79:2] for line in terminal.lines[1:22])
+    (tmp_path / "seen.txt").write_text(re.sub("[^█@*\n]", " ", tiles), "utf-8")
+    maze = Plan.of(parse_options({"maze": tmp_path / "seen.txt"})).maze(0)
+    path = search(maze).finish().path()
+    return "".join(map(maze.heading, path, path[1:])).translate(KEYS)
+
+
+def test_a_race_by_keyboard_names_the_winner_everywhere_and_has_a_rematch(serve, client, tmp_path):
+    server = serve("--countdown", 1, "--speed", 200, "--grace", 0.5, "--min-players", 2)
+    ada, bob = (client("--host", server.url, "--name", name) for name in ("Ada", "Bob"))
+    watcher = client("--host", server.url, "--watch")
+    for screen in (ada, bob, watcher):
+        screen.wait_for("2 racers here")
+    ada.type("\r")
+    bob.type("\r")
+    ada.wait_for("Starting in 1")
+    ada.wait_for(r"Moves: 0 .* 0:01 .* 1st of 2 +ping \d+ ms")
+    assert (ada.cell("@").fg, ada.cell("*").fg) == ("green", "magenta")
+    watcher.wait_for(r"(?s)Watching.*Ada.*\n.*Ada")
+    first_maze, route = maze_on(ada), route_on(ada, tmp_path)
+
+    ada.type(route[:5])
+    ada.wait_for("Moves: 5 ")
+    assert ada.cell("·").fg == "brown"  # pyte's name for yellow
+    bob.wait_for("(?s)2nd of 2.*█.*A.*█")
+    watcher.type("wasd\r")
+    ada.type(route[5:])
+    for screen in (ada, bob, watcher):
+        screen.wait_for(rf"(?s)Ada wins in .* 1 Ada +[\d.]+ +{len(route)} +1 .*Seed +\d+")
+    bob.wait_for(rf"∘ shortest route, {len(route)} moves")
+
+    ada.type("\r")
+    bob.type("\r")
+    ada.wait_for("Moves: 0 .* 0:01")
+    assert maze_on(ada) != first_maze
+    for screen, key in ((ada, "q"), (bob, "Q"), (watcher, "\x03")):
+        screen.type(key)
+        assert (screen.wait_for_exit(), screen.last_words) == (0, [])
+
+
+def test_every_set_of_keys_steps_runs_and_undoes(client):
+    ada = client("--solo", *CLASSIC)
+    ada.wait_for("Moves: 0 ")
+    keys = [(DOWN, 1), ("s", 2), ("j", 3), ("u", 2), ("U", 1), (SHIFT_DOWN, 4), (RIGHT, 5)]
+    keys += [("L", 6), (UP, 7), ("rk", 9), ("D", 10), ("r" + "u" * 12, 0)]
+    for typed, moves in keys:
+        ada.type(typed)
+        ada.wait_for(f"Moves: {moves} ")
+    ada.type("?")
+    assert ada.wait_for("run to the next junction")
+
+
+def test_solo_shows_the_best_time_replays_the_race_and_leaves_nothing_running(client):
+    ada = client("--solo", "--name", "Ada", *CLASSIC)
+    ada.wait_for("Moves: 0 ")
+    process = psutil.Process(ada.process.pid)
+    assert {link.laddr.ip for link in process.net_connections()} == {"127.0.0.1"}
+    ada.type(CLASSIC_ROUTE)
+    ada.wait_for(r"Best +[\d.]+ s by Ada")
+    ada.type("p")
+    ada.wait_for("Replay .* ended +Ada: 30 moves")
+    ada.type("q")
+    ada.wait_for("Race 1 is over")
+    assert process.children() == []
+    ada.type("q")
+    assert ada.wait_for_exit() == 0
+
+
+def test_a_key_shows_though_the_server_has_not_heard_of_it(serve, client, stack):
+    relay = stack.enter_context(Relay(serve(*CLASSIC).port, delay=0.15))
+    ada = client("--host", relay.url, "--ready")
+    ada.wait_for(r"Moves: 0 .* ping [3-9]\d\d ms")
+    relay.stall()
+    ada.type("ss")
+    ada.wait_for("Moves: 2 ")
+    relay.refusing = True
+    relay.cut()
+    ada.wait_for("reconnecting")
+    relay.refusing = False
+    ada.wait_for(r"Moves: 2 .* ms +\n")
+    ada.type(CLASSIC_ROUTE[2:])
+    assert ada.wait_for(" wins in ")
+
+
+def test_a_killed_client_gets_its_seat_back_and_a_live_one_keeps_its_own(serve, client):
+    joining = ("--host", serve(*CLASSIC).url, "--name", "Ada", "--ready")
+    first = client(*joining)
+    first.wait_for("Moves: 0 ")
+    first.type("sss")
+    twin = client(*joining)
+    twin.wait_for("Moves: 0 .* 2nd of 2")
+    first.process.kill()
+    twin.wait_for("Ada away")
+    assert client(*joining).wait_for("Moves: 3 .* 1st of 2")
+
+
+def test_a_step_writes_little_and_an_idle_lobby_nothing(serve, client):
+    ada = client("--host", serve("--seed", 7, "--countdown", 0).url)
+    ada.wait_for("Press Enter")
+    written = len(ada.raw)
+    time.sleep(2.2)
+    assert len(ada.raw) == written
+    ada.type("\r")
+    ada.wait_for("0:01")
+    written = len(ada.raw)
+    ada.type("s")
+    ada.wait_for("Moves: 1 ")
+    assert len(ada.raw) - written < 400
+    assert b"\x1b[2J" not in ada.raw[written:]
+
+
+def test_any_resize_is_harmless(client):
+    ada = client("--solo", "--size", "201x101", "--countdown", 0, "--seed", 3)
+    ada.wait_for(r"goal \S \d+[EW]")
+    for size in ((1, 1), (3, 2), (200, 3), (2, 60), (200, 60)):
+        ada.resize(*size)
+        time.sleep(0.1)
+    ada.resize(80, 24)
+    assert ada.wait_for(r"(?s)\A Moves: 0 .*@.*q quit *\Z")
+
+
+@pytest.mark.parametrize(
+    ("args", "env"), [(["--ascii"], {"NO_COLOR": "1"}), ([], {"PYTHONIOENCODING": "ascii"})]
+)
+def test_a_plain_terminal_gets_plain_glyphs(client, args, env):
+    ada = client("--solo", *CLASSIC, *args, env=env)
+    ada.wait_for("Moves: 0 ")
+    ada.type("s")
+    ada.wait_for(r"##\. ##.*\n.*##@ ##")
+    ada.type(CLASSIC_ROUTE[1:])
+    ada.wait_for(" wins in ")
+    assert ada.raw.isascii()
+    assert ada.text.count("?") == 1
+
+
+def test_a_hostile_name_leaves_the_screen_aligned(serve, client):
+    server = serve("--seed", 7, "--countdown", 0)
+    eve = client("--host", server.url, "--name", "小\x1b[2J明\n\u202e" + "x" * 500, "--ready")
+    eve.wait_for("Moves: 0 ")
+    watcher = client("--host", server.url, "--watch")
+    watcher.wait_for(r"小\[2J明 x+")
+    assert {watcher.screen.buffer[y][78].data for y in range(1, 22)} == {"█"}
+    assert "\u202e".encode() not in watcher.raw
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+def test_a_signal_restores_the_terminal(client, name):
+    ada = client("--solo")
+    ada.wait_for("Moves: 0 ")
+    ada.process.send_signal(getattr(signal, name))
+    assert ada.wait_for_exit() == 0
+
+
+def test_an_exception_restores_the_terminal_and_is_one_line(client, tmp_path):
+    fault = "from maze_client.steering import Steering\nSteering.press = lambda *a, **k: 1 / 0\n"
+    (tmp_path / "sitecustomize.py").write_text(fault)
+    ada = client("--solo", *CLASSIC, env={"PYTHONPATH": str(tmp_path)})
+    ada.wait_for("Moves: 0 ")
+    ada.type("s")
+    assert ada.wait_for_exit() == 1
+    assert ["ZeroDivisionError" in line for line in ada.last_words] == [True]
+
+
+def test_a_server_that_stops_says_so(serve, client):
+    server = serve()
+    ada = client("--host", server.url)
+    ada.wait_for("Press Enter")
+    server.process.terminate()
+    assert ada.wait_for_exit() == 1
+    assert ada.last_words == ["maze-client: The server is shutting down."]
+
+
+def test_a_rooms_maker_invites_starts_and_kicks(serve, client):
+    server = serve()
+    host = client("--host", server.url, "--new", "--size", "11x11", "--fog", 1, "--countdown", 0)
+    line = host.wait_for(r"maze-client (--host \S+ --room \w+)")[1]
+    bob = client(*line.lower().split(), "--name", "Bob")
+    watcher = client(*line.split(), "--watch")
+    host.wait_for("Bob")
+    watcher.wait_for("Bob")
+    host.type("g")
+    bob.wait_for("(?s)Moves: 0 .*░░")
+    watcher.wait_for("Without --host-key")
+    assert "█" not in watcher.text
+    host.type("\txx")
+    assert bob.wait_for_exit() == 1
+    assert bob.last_words == ["maze-client: The host removed you from the room."]
+
+
+def test_house_bots_put_on_a_show_that_a_watcher_can_follow(serve, client):
+    server = serve(
+        "--bots", "dfs,astar@20", "--min-players", 0, "--size", "75x41", "--countdown", 0
+    )
+    watcher = client("--host", server.url, "--watch")
+    watcher.wait_for("(?s)Watching.*▀.*astar bot")
+    watcher.type("\t")
+    assert watcher.wait_for("(?s)Following dfs.*goal ")
