@@ -141,7 +141,7 @@ class Coverage:
             self._unsent.pop(entry.id, None)
 
     def stepped(self, step: Stepped) -> None:
-        entry, seq, tile, refusal = step
+        entry, seq, tile, refusal = step.entry, step.seq, step.tile, step.refusal
         width = self._race.maze.width
         self._rows[entry.id] = m.Row(entry.id, tile % width, tile // width, seq)
         self._unsent[entry.id] = None

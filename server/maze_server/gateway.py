@@ -14,12 +14,14 @@ from typing import NamedTuple, Protocol, cast
 
 from websockets.datastructures import Headers
 from websockets.frames import CloseCode, Frame, Opcode
+from websockets.frames import apply_mask as unmask  # type: ignore[attr-defined]
 from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from maze_server.chores import Chores
 from maze_server.metrics import Metrics
+from maze_server.rhythm import Rhythm
 from maze_shared.clock import now_ms
 from maze_shared.protocol import limits
 from maze_shared.protocol.codec import encode
@@ -39,6 +41,15 @@ _DATA = (Opcode.BINARY, Opcode.CONT)
 def frame(message: Message) -> bytes:
     """A message as it goes on the wire, the same for every connection."""
     return Frame(Opcode.BINARY, encode(message)).serialize(mask=False)
+
+
+def _is_one_message(data: bytes) -> bool:
+    """Whether a read is exactly one short, masked, final, binary frame, as nearly every step is."""
+    return 6 <= len(data) < 132 and data[0] == 0x82 and data[1] == 0x80 + len(data) - 6
+
+
+def _wire_size(frame: Frame) -> int:
+    return len(frame.data) + (6 if len(frame.data) < 126 else 8)
 
 
 class Reply(NamedTuple):
@@ -67,6 +78,7 @@ class Gateway:
         self.connections: set[Connection] = set()
         self.downloads: set[Connection] = set()
         self.chores = Chores()
+        self.rhythm = Rhythm()
         # One small buffer serves every read, and bounds the work that a flood gets in one turn.
         # It is a view because asyncio's TLS reads into slices of it, which must not be copies.
         self.buffer = memoryview(bytearray(16 * 1024))
@@ -145,6 +157,7 @@ class Connection(asyncio.BufferedProtocol):
         self._transport: asyncio.Transport | None = None
         self._listener: Listener | None = None
         self._fragments = bytearray()
+        self._unparsed = 0  # bytes of a frame that websockets is still in the middle of
         self._allowance = float(limits.MESSAGE_BURST)
         self._heard_ms = self._pinged_ms = now_ms()
         self.deadline_ms: int | None = now_ms() + (_GOODBYE_MS if crowded else limits.HELLO_MS)
@@ -212,10 +225,18 @@ class Connection(asyncio.BufferedProtocol):
         if self.closing:
             return
         now = now_ms()
+        self._gateway.rhythm.note_read(now)
         earned = (now - self._heard_ms) * self.messages_a_second / 1000
         self._allowance = min(self._allowance + earned, limits.MESSAGE_BURST)
         self._heard_ms = now
-        self._ws.receive_data(self._gateway.buffer[:nbytes].tobytes())
+        data = self._gateway.buffer[:nbytes].tobytes()
+        between_messages = not self._unparsed and not self._fragments
+        if self._listener and between_messages and self._allowance >= 1 and _is_one_message(data):
+            self._allowance -= 1
+            self._listener.received(unmask(data[6:], data[2:6]), now)
+            return
+        self._unparsed += nbytes if self._listener else 0
+        self._ws.receive_data(data)
         for event in self._ws.events_received():
             if self.closing:
                 return
@@ -227,6 +248,7 @@ class Connection(asyncio.BufferedProtocol):
 
     def _take_frame(self, frame: Frame, now: int) -> None:
         self._allowance -= 1
+        self._unparsed -= _wire_size(frame)
         if not self._listener:
             self.abort()
         elif self._allowance < 0:

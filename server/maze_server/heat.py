@@ -45,7 +45,9 @@ class Heat:
         self.coverage.withdrawn(entry)
 
     def move(self, entry: Entry, move: m.Move, now_ms: int) -> None:
-        self.run(now_ms)
+        """Queue steps with their arrival. That fixes their times, so they can wait for a tick."""
+        if len(entry.waiting) + len(move.steps) > MAX_WAITING_STEPS:
+            self.run(now_ms)
         if entry.time_ms is not None or self.over:
             return
         received = entry.seq + len(entry.waiting)
@@ -55,8 +57,10 @@ class Heat:
         if len(entry.waiting) + len(steps) > MAX_WAITING_STEPS:
             raise ProtocolError(f"more than {MAX_WAITING_STEPS} steps are waiting", "flood")
         # A move read along with its `hello` has an older time than the join, which ran the race.
-        self.race.submit(entry, steps, self._clock_ms * self.race.rules.speed)
-        self.run(now_ms)
+        arrival_ms = max(now_ms - self.zero_ms, self._clock_ms)
+        self.race.submit(entry, steps, arrival_ms * self.race.rules.speed)
+        if self.race.rules.fog:
+            self.run(now_ms)
 
     def run(self, now_ms: int) -> None:
         """Apply the steps that are due."""

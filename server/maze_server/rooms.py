@@ -7,6 +7,7 @@ from maze_server import codes
 from maze_server.config import Config
 from maze_server.maker import Maker
 from maze_server.metrics import Metrics
+from maze_server.metronome import Metronome
 from maze_server.recorder import Recorder
 from maze_server.room import Room
 from maze_server.runner import Runner, Services
@@ -29,12 +30,23 @@ class Rooms:
         self._config = config
         self._server_id = server_id
         self._being_made = 0
+        self._with_bots: set[str] = set()
+        self._closed_rooms_steps = 0
         self._services = Services(
-            Maker(), recorder, metrics, lambda: codes.new_replay_id(server_id()), self._ended
+            maker=Maker(),
+            recorder=recorder,
+            metrics=metrics,
+            metronome=Metronome(metrics),
+            guests_with_bots=lambda: len(self._with_bots),
+            new_replay_id=lambda: codes.new_replay_id(server_id()),
+            ended=self._ended,
         )
         self._own: Runner | None = None
         self._first_course: Course | None = config.course
         metrics.rooms.set_function(lambda: len(self.guests) + 1)
+        metrics.count_steps = lambda: (
+            self._closed_rooms_steps + sum(r.room.steps for r in self.all())
+        )
 
     def all(self) -> list[Runner]:
         return [*filter(None, [self._own]), *self.guests.values()]
@@ -72,6 +84,8 @@ class Rooms:
         while (code := codes.new_room_code(self._server_id())) in self.guests:
             pass
         self.guests[code] = self._open(code, plan, course, codes.new_host_key(), 1)
+        if plan.options.bots:
+            self._with_bots.add(code)
         return self.guests[code]
 
     def drain(self) -> None:
@@ -95,6 +109,8 @@ class Rooms:
         return Runner(room, plan, course, host_key, self._services)
 
     def _ended(self, runner: Runner) -> None:
+        self._closed_rooms_steps += runner.room.steps
+        self._with_bots.discard(runner.room.code)
         if runner is self._own:
             self._own = None
         else:

@@ -1,8 +1,6 @@
 """Running one room on the event loop: its timer, its connections, and what its events ask for."""
 
-import asyncio
 import logging
-import time
 from collections import defaultdict
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
@@ -14,8 +12,10 @@ from maze_server.events import Deserted, Dismiss, Event, Member, Note, RaceEnded
 from maze_server.gateway import Connection, frame
 from maze_server.maker import Maker
 from maze_server.metrics import Metrics
+from maze_server.metronome import Metronome
 from maze_server.recorder import Recorder
 from maze_server.room import Room
+from maze_server.thinking import Thinking
 from maze_shared.clock import now_ms
 from maze_shared.mazes.grid import Course
 from maze_shared.mazes.plan import Plan
@@ -23,11 +23,7 @@ from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
 
 log = logging.getLogger("maze")
-
-# The time that house bots may think in each tick. A guest's get little, so that no room's
-# bots can hold up another room.
-_OWN_THINKING_SECONDS = 0.010
-_GUEST_THINKING_SECONDS = 0.002
+_NEVER = 2**62
 
 
 @dataclass(frozen=True)
@@ -37,6 +33,8 @@ class Services:
     maker: Maker
     recorder: Recorder
     metrics: Metrics
+    metronome: Metronome
+    guests_with_bots: Callable[[], int]
     new_replay_id: Callable[[], str]
     ended: Callable[["Runner"], None]
 
@@ -54,10 +52,10 @@ class Runner:
         self._guest = room.code != MAIN_ROOM
         self._connections: dict[Member, Connection] = {}
         self._making = Chores()
-        self._steps_counted = 0
+        self._thinking = Thinking(services.guests_with_bots if self._guest else None)
         self._stopped = False
         self._wake_ms = now_ms()
-        self._timer = asyncio.get_running_loop().call_soon(self._wake)
+        services.metronome.set(self._wake_ms, self._wake)
 
     def join(self, connection: Connection, member: Member, hello: m.Hello, *, maker: bool) -> None:
         self._connections[member] = connection
@@ -75,7 +73,7 @@ class Runner:
 
     def stop(self) -> None:
         self._stopped = True
-        self._timer.cancel()
+        self._services.metronome.cancel(self._wake_ms, self._wake)
         self._making.cancel()
 
     def _apply(self, change: Callable[..., list[Event]], *arguments: object) -> None:
@@ -86,31 +84,26 @@ class Runner:
             if events := change(*arguments):
                 self._carry_out(events)
             if (wake_ms := self.room.wake_ms) < self._wake_ms and not self._stopped:
+                self._services.metronome.cancel(self._wake_ms, self._wake)
+                self._services.metronome.set(wake_ms, self._wake)
                 self._wake_ms = wake_ms
-                self._timer.cancel()
-                delay = (wake_ms - now_ms()) / 1000
-                self._timer = asyncio.get_running_loop().call_later(delay, self._wake)
         except Exception:
             self._fail()
 
     def _wake(self) -> None:
-        now = now_ms()
-        metrics = self._services.metrics
-        metrics.tick_delay.observe(max(now - self._wake_ms, 0) / 1000)
-        self._wake_ms = 2**62
-        seconds = _GUEST_THINKING_SECONDS if self._guest else _OWN_THINKING_SECONDS
-        deadline = None
-
-        def may_think() -> bool:
-            nonlocal deadline
-            deadline = deadline or time.perf_counter() + seconds
-            return time.perf_counter() < deadline
-
-        self._apply(self.room.advance, now, may_think)
-        metrics.steps.inc(self.room.steps - self._steps_counted)
-        self._steps_counted = self.room.steps
+        now, self._wake_ms = now_ms(), _NEVER
+        self._apply(self.room.advance, now, lambda: self._thinking.may_think(now))
 
     def _carry_out(self, events: list[Event]) -> None:
+        if (
+            len(events) == 1
+            and isinstance(tick := events[0], Send)
+            and isinstance(tick.message, m.Tick)
+        ):
+            data = frame(tick.message)
+            for member in tick.to:
+                self._connections[member].send(data)
+            return
         # A connection gets all its frames in one write: system calls are most of the cost.
         frames: defaultdict[Member, list[bytes]] = defaultdict(list)
         others = []

@@ -7,7 +7,7 @@ import msgpack
 import msgspec
 
 from maze_shared.protocol.limits import VERSION
-from maze_shared.protocol.messages import FROM_CLIENT, FROM_SERVER, Hello, Message
+from maze_shared.protocol.messages import FROM_CLIENT, FROM_SERVER, Hello, Message, Move, Ready
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ class ProtocolError(Exception):
 
 
 def encode(value: msgspec.Struct) -> bytes:
-    return msgpack.packb(msgspec.to_builtins(value, builtin_types=(bytes,)))
+    return msgspec.msgpack.encode(value)
 
 
 def unpack_map(data: bytes | bytearray) -> dict[str, Any]:
@@ -64,5 +64,16 @@ class Decoder:
         return None if kind is None else convert(fields, kind)
 
 
-from_client = Decoder(FROM_CLIENT)
 from_server = Decoder(FROM_SERVER)
+_from_client = Decoder(FROM_CLIENT)
+# With a second type to tell it from, msgspec insists on the `type` field.
+_racing_message = msgspec.msgpack.Decoder(Move | Ready).decode
+
+
+def from_client(data: bytes | bytearray) -> Message | None:
+    """Nearly all that a server reads is well-formed moves, and those take a short cut."""
+    try:
+        message: Message = _racing_message(data)
+    except (ValueError, RecursionError):
+        return _from_client(data)
+    return message

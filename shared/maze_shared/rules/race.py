@@ -5,6 +5,8 @@ from collections import deque
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from maze_shared.mazes.grid import Maze
 from maze_shared.protocol.messages import Standing
 from maze_shared.rules.pace import Pace, to_ms
@@ -37,7 +39,7 @@ class Entry:
         self.waits = array("q")
 
 
-class Stepped(NamedTuple):
+class Stepped(Struct, gc=False):  # made far faster than a NamedTuple
     entry: Entry
     seq: int
     tile: int
