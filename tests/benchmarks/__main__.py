@@ -1,11 +1,15 @@
 """Run the benchmarks, and print one table."""
 
+import compileall
 import resource
 import sys
 from contextlib import suppress
 
 import click
 
+import maze_client
+import maze_server
+import maze_shared
 from tests.benchmarks import crowds, endurance, making, processes, screens
 from tests.benchmarks.report import Effort, Line, Spoiled, hardware, table
 
@@ -37,6 +41,7 @@ def _count(flag, least, default, help):
 def main(rows, **effort):
     """Measure Maze Race on loopback: every row, or those that are named."""
     _allow_many_sockets()
+    _compile_as_pip_does()
     processes.pin(processes.LOAD_CORE)
     lines, spoiled = [], False
     for row in rows or ROWS:
@@ -50,6 +55,12 @@ def main(rows, **effort):
             lines.append(Line(row, "FAILED", "", str(fault).partition("\n")[0], False))
     click.echo(f"{table(lines)}\n\n{hardware()}")
     sys.exit(spoiled)
+
+
+def _compile_as_pip_does():
+    """An editable install has no bytecode until it is written, which a setting can forbid."""
+    for package in (maze_client, maze_server, maze_shared):
+        compileall.compile_dir(package.__path__[0], quiet=1)
 
 
 def _allow_many_sockets():

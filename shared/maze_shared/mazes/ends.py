@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from maze_shared.mazes.dice import Dice
 from maze_shared.mazes.grid import FLOOR, NOWHERE, WALL, Grid, Maze, Point
-from maze_shared.mazes.search import reachable
+from maze_shared.mazes.search import flood, reachable
 from maze_shared.problems import BadInput
 
 PLACES = ("centre", "random", "farthest")
@@ -24,14 +24,14 @@ def floor_tile(grid: Grid, point: Point, option: str) -> frozenset[int]:
     return frozenset([tile])
 
 
-def place_ends(grid: Grid, start: End, goal: End, dice: Dice, *, connected: bool) -> Maze:
-    """Settle both ends. `connected` promises that all the floor is one region."""
+def place_ends(grid: Grid, start: End, goal: End, dice: Dice) -> Maze:
+    """Settle both ends."""
     if isinstance(start, str) and isinstance(goal, str):
         # "farthest" depends on the other end, so it goes last.
         if PLACES.index(start) <= PLACES.index(goal):
-            start = _choose(grid, start, _main_region(grid, connected), dice)
+            start = _choose(grid, start, _main_region(grid), dice)
         else:
-            goal = _choose(grid, goal, _main_region(grid, connected), dice)
+            goal = _choose(grid, goal, _main_region(grid), dice)
     if isinstance(start, str):
         assert not isinstance(goal, str)
         start = _away_from(grid, goal, start, dice)
@@ -61,26 +61,11 @@ def _choose(grid: Grid, place: str, nearest_first: Sequence[int], dice: Dice) ->
     return frozenset([min(nearest_first, key=off_centre)])
 
 
-def _main_region(grid: Grid, connected: bool) -> Sequence[int]:
+def _main_region(grid: Grid) -> Sequence[int]:
     """The largest stretch of floor, nearest first from its top left tile."""
     unvisited = bytearray(grid.tiles)
-    first = unvisited.find(FLOOR)
-    if not connected:
-        first = _first_of_largest_region(Grid(grid.width, grid.height, unvisited), unvisited)
-    return reachable(grid, [first]) if first != NOWHERE else []
-
-
-def _first_of_largest_region(grid: Grid, unvisited: bytearray) -> int:
-    # A search costs a whole grid to set up, and a file may have thousands of regions,
-    # so they are walled up in place instead.
-    largest, best, first = 0, NOWHERE, 0
+    largest: Sequence[int] = []
+    first = 0
     while (first := unvisited.find(FLOOR, first)) != NOWHERE:
-        unvisited[first] = WALL
-        region = [first]
-        for tile in region:
-            for onward in grid.exits(tile):
-                unvisited[onward] = WALL
-                region.append(onward)
-        if len(region) > largest:
-            largest, best = len(region), first
-    return best
+        largest = max(largest, flood(grid.width, grid.height, unvisited, [first]), key=len)
+    return largest

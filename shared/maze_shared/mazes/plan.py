@@ -67,7 +67,7 @@ class Plan:
             grid = Grid(*self.size, bytes(rock.tiles))
         start = _end(grid, options.start, "--start") or start
         goal = _end(grid, options.goal, "--goal") or goal
-        return place_ends(grid, start, goal, dice, connected=self.drawing is None)
+        return place_ends(grid, start, goal, dice)
 
     def course(self, seed: int) -> Course:
         maze = self.maze(seed)

@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from itertools import islice
 from typing import Final
 
-from maze_shared.mazes.grid import NOWHERE, Grid, Maze
+from maze_shared.mazes.grid import NOWHERE, WALL, Grid, Maze
 
 QUEUE: Final = 0  # the tile joins the frontier
 VISIT: Final = 1  # the explorer reaches a new tile
@@ -147,4 +147,18 @@ def search(maze: Maze, solver: Solver = breadth_first) -> Search:
 
 def reachable(grid: Grid, starts: Collection[int]) -> "array[int]":
     """Every tile that can be reached, nearest first."""
-    return Search(breadth_first, grid, starts, ()).finish().order
+    # Each generated maze needs this twice, and without events it takes half the time.
+    return flood(grid.width, grid.height, bytearray(grid.tiles), starts)
+
+
+def flood(width: int, height: int, tiles: bytearray, starts: Collection[int]) -> "array[int]":
+    """Wall up every tile that can be reached, and return them in breadth-first order."""
+    exits = Grid(width, height, tiles).exits
+    order = array("i", sorted(starts))
+    for start in order:
+        tiles[start] = WALL
+    for tile in order:
+        for onward in exits(tile):
+            tiles[onward] = WALL
+            order.append(onward)
+    return order

@@ -19,7 +19,7 @@ def ends(start, goal, seed=0):
     def settled(end):
         return end if isinstance(end, str) else floor_tile(HOOK, end, "--start")
 
-    placed = place_ends(HOOK, settled(start), settled(goal), Dice(seed), connected=False)
+    placed = place_ends(HOOK, settled(start), settled(goal), Dice(seed))
     return placed.point(placed.start), *placed.goal_points()
 
 

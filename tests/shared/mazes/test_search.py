@@ -6,7 +6,16 @@ from hypothesis import strategies as st
 
 from maze_shared.mazes.grid import FLOOR, HEADINGS
 from maze_shared.mazes.plan import Plan
-from maze_shared.mazes.search import BACK, SOLVERS, VISIT, a_star, depth_first, search
+from maze_shared.mazes.search import (
+    BACK,
+    SOLVERS,
+    VISIT,
+    Search,
+    a_star,
+    depth_first,
+    reachable,
+    search,
+)
 from maze_shared.options import RaceOptions
 from tests.rig.mazes import maze
 
@@ -77,3 +86,10 @@ def test_one_event_at_a_time_comes_to_the_same_end(solver):
 @pytest.mark.parametrize("solver", SOLVERS.values())
 def test_a_route_may_be_longer_than_the_recursion_limit(solver):
     assert search(maze("S" + " " * 4999 + "E"), solver).finish().route == 5000
+
+
+def test_reachable_tiles_come_in_the_order_of_a_breadth_first_search():
+    for seed in range(20):
+        maze = Plan.of(RaceOptions(size=(15, 11), loops=0.5)).maze(seed)
+        starts = [maze.start, *maze.goals]
+        assert reachable(maze, starts) == Search(SOLVERS["bfs"], maze, starts, ()).finish().order
