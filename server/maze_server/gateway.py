@@ -14,18 +14,16 @@ from typing import NamedTuple, Protocol, cast
 
 from websockets.datastructures import Headers
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.frames import apply_mask as unmask  # type: ignore[attr-defined]
 from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from maze_server.chores import Chores
+from maze_server.framing import frame, sole_message, wire_size
 from maze_server.metrics import Metrics
-from maze_server.rhythm import Rhythm
 from maze_shared.clock import now_ms
 from maze_shared.protocol import limits
-from maze_shared.protocol.codec import encode
-from maze_shared.protocol.messages import Error, Message
+from maze_shared.protocol.messages import Error
 
 SPARE_CONNECTIONS = 64  # kept open past the limit, just long enough to be told so
 
@@ -36,20 +34,6 @@ _MAX_DOWNLOADS = 8  # of replies larger than a connection's output limit
 _CLOSE_CODES = {"shutting_down": CloseCode.GOING_AWAY, "server_error": CloseCode.INTERNAL_ERROR}
 _BUSY = b"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
 _DATA = (Opcode.BINARY, Opcode.CONT)
-
-
-def frame(message: Message) -> bytes:
-    """A message as it goes on the wire, the same for every connection."""
-    return Frame(Opcode.BINARY, encode(message)).serialize(mask=False)
-
-
-def _is_one_message(data: bytes) -> bool:
-    """Whether a read is exactly one short, masked, final, binary frame, as nearly every step is."""
-    return 6 <= len(data) < 132 and data[0] == 0x82 and data[1] == 0x80 + len(data) - 6
-
-
-def _wire_size(frame: Frame) -> int:
-    return len(frame.data) + (6 if len(frame.data) < 126 else 8)
 
 
 class Reply(NamedTuple):
@@ -78,7 +62,6 @@ class Gateway:
         self.connections: set[Connection] = set()
         self.downloads: set[Connection] = set()
         self.chores = Chores()
-        self.rhythm = Rhythm()
         # One small buffer serves every read, and bounds the work that a flood gets in one turn.
         # It is a view because asyncio's TLS reads into slices of it, which must not be copies.
         self.buffer = memoryview(bytearray(16 * 1024))
@@ -225,15 +208,15 @@ class Connection(asyncio.BufferedProtocol):
         if self.closing:
             return
         now = now_ms()
-        self._gateway.rhythm.note_read(now)
         earned = (now - self._heard_ms) * self.messages_a_second / 1000
         self._allowance = min(self._allowance + earned, limits.MESSAGE_BURST)
         self._heard_ms = now
         data = self._gateway.buffer[:nbytes].tobytes()
         between_messages = not self._unparsed and not self._fragments
-        if self._listener and between_messages and self._allowance >= 1 and _is_one_message(data):
+        message = sole_message(data) if between_messages and self._allowance >= 1 else None
+        if message and self._listener:
             self._allowance -= 1
-            self._listener.received(unmask(data[6:], data[2:6]), now)
+            self._listener.received(message, now)
             return
         self._unparsed += nbytes if self._listener else 0
         self._ws.receive_data(data)
@@ -248,7 +231,7 @@ class Connection(asyncio.BufferedProtocol):
 
     def _take_frame(self, frame: Frame, now: int) -> None:
         self._allowance -= 1
-        self._unparsed -= _wire_size(frame)
+        self._unparsed -= wire_size(frame)
         if not self._listener:
             self.abort()
         elif self._allowance < 0:

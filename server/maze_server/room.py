@@ -194,6 +194,7 @@ class Room:
             welcome.trail = entry.racer.trail.decode() if entry else ""
         self._audience.send(member, welcome)
         self._audience.add(member)
+        self._audience.send(member, self._lobby_message(now_ms))
         if self.options.fog and not seat and not member.host:
             self._audience.send(member, FOG_NOTICE)
         # In the lobby, only a racer who was in the last race is shown how it ended.
@@ -203,8 +204,6 @@ class Room:
                 heat.enter(seat, now_ms)
             for message in filter(None, (heat.win, heat.results)):
                 self._audience.send(member, message)
-        if self.phase == "lobby":
-            self._audience.send(member, self._lobby_message(now_ms))
         self._audience.send(member, self._phase_message(now_ms))
 
     def _move(self, member: Member, seat: Seat, move: m.Move, now_ms: int) -> None:

@@ -9,7 +9,8 @@ from typing import Any
 from maze_server.chores import Chores
 from maze_server.codes import MAIN_ROOM
 from maze_server.events import Deserted, Dismiss, Event, Member, Note, RaceEnded, Send, WantCourse
-from maze_server.gateway import Connection, frame
+from maze_server.framing import frame
+from maze_server.gateway import Connection
 from maze_server.maker import Maker
 from maze_server.metrics import Metrics
 from maze_server.metronome import Metronome

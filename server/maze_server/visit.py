@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from maze_server.chores import Chores
 from maze_server.codes import MAIN_ROOM, matches
 from maze_server.events import Member
-from maze_server.gateway import Connection, frame
+from maze_server.framing import frame
+from maze_server.gateway import Connection
 from maze_server.guard import Guard
 from maze_server.rooms import Rooms
 from maze_server.runner import Runner

@@ -11,6 +11,7 @@ import pytest
 import trustme
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
 
 from maze_server import gateway
 from maze_server.listening import tls_context
@@ -75,6 +76,25 @@ async def test_a_message_may_be_4_kib_in_any_number_of_frames(tmp_path, wire, pi
         await peer.until("error", code="unknown_type")
         await send(4097)
         assert await peer.until_closed() == 1009
+
+
+@pytest.mark.parametrize("padding", [0, 200])
+async def test_a_frame_inside_a_message_is_not_taken_for_one(tmp_path, wire, padding):
+    def masked(payload):
+        whole = Frame(Opcode.BINARY, payload).serialize(mask=False)
+        header = bytes([whole[0], whole[1] | 0x80]) + whole[2 : -len(payload)]
+        return header + bytes(4) + payload
+
+    inner = masked(b"\xc1")  # it would get its sender cut off
+    outer = masked(msgpack.packb({"type": "x", "pad": bytes(padding) + inner}))
+    async with hosted(tmp_path) as server:
+        peer, other = await wire.join(server.url), await wire.join(server.url)
+        for piece in (outer.removesuffix(inner), inner):
+            peer.websocket.transport.write(piece)
+            await other.round_trip()  # so that each piece is a read of its own
+        assert (await peer.until("error"))["code"] == "unknown_type"
+        await peer.send("ready", ready=True)
+        assert await other.until_player(1, ready=True)
 
 
 async def test_unknown_fields_are_ignored_and_compression_is_off(tmp_path, wire):

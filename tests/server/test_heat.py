@@ -186,7 +186,7 @@ def test_a_late_joiner_starts_at_the_start_on_the_running_clock():
     ann.move("E")
     stage.wait(2000)
     bob = stage.join()
-    assert bob.kinds() == [m.Welcome, m.Players, m.Course, m.Tick, m.Phase]
+    assert bob.kinds() == [m.Welcome, m.Players, m.Lobby, m.Course, m.Tick, m.Phase]
     assert (bob.rows, bob.last(m.Phase).clock_ms) == ({1: (2, 1, 1)}, 2000)
     bob.move("EEE")
     stage.wait(200)

@@ -53,6 +53,16 @@ def test_the_wait_for_stragglers_is_announced_and_can_be_called_off():
     assert 15_000 <= stage.until("countdown") <= 15_050
 
 
+def test_someone_who_came_during_a_race_learns_what_the_next_one_waits_for():
+    stage = Stage(min_players=2)
+    racers = stage.race(2)
+    watcher = stage.watch()
+    for racer in racers:
+        racer.move("EEE")
+    stage.until("lobby")
+    assert watcher.last(m.Lobby) == m.Lobby(2, None)
+
+
 def test_a_racer_who_is_away_is_not_waited_for():
     stage, (_, bob) = lobby(2, 1)
     bob.drop()

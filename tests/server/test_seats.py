@@ -56,7 +56,7 @@ def test_a_racer_who_missed_the_end_is_shown_it_and_a_newcomer_is_not():
     ann.move("EEE")
     ann.drop()
     stage.until("lobby")
-    assert ann.resume().kinds()[2:] == [m.Course, m.Tick, m.Win, m.Results, m.Lobby, m.Phase]
+    assert ann.resume().kinds()[2:] == [m.Lobby, m.Course, m.Tick, m.Win, m.Results, m.Phase]
     assert stage.join().kinds()[2:] == [m.Lobby, m.Phase]
 
 

@@ -24,7 +24,7 @@ _standings = msgspec.json.Decoder(list[Standing]).decode
 )
 @command.data_option
 @click.option("--course", metavar="ID", help="Whose best times to list. [the latest race's]")
-@click.option("--last", type=click.IntRange(1, 2**31), metavar="N", help="List only N races.")
+@click.option("--last", type=click.IntRange(1), metavar="N", help="List only the latest N.")
 @tables.format_options
 def results(data: Path, course: str | None, last: int | None, as_json: bool, as_csv: bool) -> None:
     """List recent races, wins by name and best times. JSON and CSV have every race."""

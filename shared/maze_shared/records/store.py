@@ -123,7 +123,7 @@ class Store:
         after = ("", 0)
         if latest is not None:
             query = "SELECT started, id FROM races ORDER BY started DESC, id DESC LIMIT 1 OFFSET ?"
-            after = next(iter(self._read(query, latest)), after)
+            after = next(iter(self._read(query, min(latest, 2**63 - 1))), after)
         query = "SELECT * FROM races WHERE (started, id) > (?, ?) ORDER BY started, id LIMIT ?"
         while page := list(map(StoredRace._make, self._read(query, *after, _PAGE_OF_RACES))):
             yield page
