@@ -10,7 +10,7 @@ import click
 import maze_client
 import maze_server
 import maze_shared
-from tests.benchmarks import crowds, endurance, making, processes, screens
+from tests.benchmarks import crowds, endurance, making, processes, records, screens
 from tests.benchmarks.report import Effort, Line, Spoiled, hardware, table
 
 ROWS = {
@@ -24,6 +24,7 @@ ROWS = {
     "watcher": screens.watcher_of_1000,
     "idle": screens.idle_in_the_lobby,
     "races": endurance.races_in_a_row,
+    "store": records.a_full_store,
 }
 
 

@@ -1,0 +1,75 @@
+"""The rows on a store of 100,000 races."""
+
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+from statistics import median
+
+from maze_shared.mazes.plan import Plan
+from maze_shared.mazes.search import search
+from maze_shared.options import RaceOptions
+from maze_shared.records.replay import record
+from maze_shared.records.store import Store
+from maze_shared.rules.race import Race
+from tests.benchmarks import processes
+from tests.benchmarks.report import Line, Spoiled
+
+_RACES, _DISTINCT, _RACERS = 100_000, 100, 4
+_WORK = f"{_RACES:,} stored races of {_RACERS}"
+_COPIES = (
+    "INSERT INTO races SELECT id + :by, 'r' || (id + :by) || substr(replay, 8), room,"
+    " strftime('%Y-%m-%dT%H:%M:%SZ', started, (id + :by) || ' minutes'),"
+    " course, shortest, seed, options, standings FROM races WHERE id <= :distinct",
+    "INSERT INTO replays SELECT race + :by, file FROM replays WHERE race <= :distinct",
+    "INSERT INTO finishes SELECT race + :by, racer, course, name, place, time_ms"
+    " FROM finishes WHERE race <= :distinct",
+)
+
+
+def a_full_store(effort):
+    with tempfile.TemporaryDirectory() as folder:
+        store = _fill(Store(Path(folder)))
+        lines = []
+        for flags, least_lines in (([], 10), (["--json"], _RACES), (["--csv"], _RACES * _RACERS)):
+            seconds = median(_time(folder, flags, least_lines) for _ in range(effort.rounds))
+            measure = " ".join(["maze-lab results", *flags])
+            lines.append(Line(_WORK, measure, "under 1 s", f"{seconds:.2f} s", seconds < 1))
+        size = store.path.stat().st_size / _RACES / 1000
+    return [*lines, Line(_WORK, "disk", "", f"{size:.1f} kB a race")]
+
+
+def _fill(store):
+    """Some real races, each copied many times, a minute apart."""
+    plan = Plan.of(RaceOptions())
+    for seed in range(_DISTINCT):
+        course = plan.course(seed)
+        path = search(course.maze).finish().path()
+        route = "".join(map(course.maze.heading, path, path[1:]))
+        race = Race(course.maze, plan.options.rules)
+        for id in range(_RACERS):
+            race.submit(race.enter(id, f"racer {seed + id}"), f"{route[0]}U" * id + route, 0)
+        race.advance(plan.options.rules.time_limit_ms)
+        replay = record(race, course, datetime.now(UTC))
+        store.save(f"{seed:x<20}", "main", asdict(plan.options), replay)
+    with closing(sqlite3.connect(store.path)) as db, db:
+        for by in range(_DISTINCT, _RACES, _DISTINCT):
+            for copy in _COPIES:
+                db.execute(copy, {"by": by, "distinct": _DISTINCT})
+    return store
+
+
+def _time(folder, flags, least_lines):
+    command = [processes.installed("maze-lab"), "results", "--data", folder, *flags]
+    with tempfile.TemporaryFile() as output:
+        began = time.perf_counter()
+        with processes.running(command, processes.MEASURED_CORE, stdout=output) as process:
+            status = process.wait()
+            took = time.perf_counter() - began
+        output.seek(0)
+        if status or sum(1 for _ in output) < least_lines:
+            raise Spoiled("the races were not all listed")
+    return took
