@@ -117,7 +117,6 @@ async def _serve(config: Config, show_key: bool) -> None:
     async with Server(config) as server:
         click.echo(banner(config, server.port, show_key=show_key))
         gc.freeze()  # full collections then skip all that start-up made
-        gc.set_threshold(20_000)  # steps make no cycles, and the default looks for them often
         draining = asyncio.create_task(drain_when_asked(server))
         await stop.wait()
         draining.cancel()
