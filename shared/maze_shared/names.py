@@ -33,12 +33,6 @@ def clip(text: str, width: int) -> str:
     return text
 
 
-def pad(text: str, width: int) -> str:
-    """Clean text, cut or filled to exactly `width` columns."""
-    text = clip(text, width)
-    return text + " " * (width - columns(text))
-
-
 def plain(text: str, width: int = 400) -> str:
     """One printable line of at most `width` columns, with no control or format characters."""
     kept: list[str] = []

@@ -1,14 +1,12 @@
 """The row that looks for a leak: race after race in one room, with racers coming and going."""
 
 import asyncio
-from itertools import pairwise
 from statistics import median
 
 import uvloop
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from maze_shared.mazes.search import search
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import encode, from_server
 from maze_shared.protocol.courses import chart
@@ -16,6 +14,7 @@ from maze_shared.protocol.limits import VERSION
 from tests.benchmarks.ours import maze_server, metric
 from tests.benchmarks.processes import HOST, megabytes
 from tests.benchmarks.report import Line, Spoiled
+from tests.rig.mazes import shortest_route
 
 # A short grace ends the race although the seats of those who dropped out are still held.
 _OPTIONS = {"size": "7x7", "countdown": 0, "speed": 1000, "grace": 0.02, "max_players": 8}
@@ -72,7 +71,7 @@ async def _race(socket):
     await socket.send(encode(m.Ready(True)))
     course = await _next(socket, m.Course)
     maze = chart(course.width, course.height, course.start, course.goals, course.walls)
-    route = "".join(maze.heading(*step) for step in pairwise(search(maze).finish().path()))
+    route = shortest_route(maze)
     await socket.send(encode(m.Move(course.race, 1, route)))
     results = await _next(socket, m.Results)
     if not results.replay or not any(standing.place for standing in results.standings):

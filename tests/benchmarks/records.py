@@ -10,13 +10,13 @@ from pathlib import Path
 from statistics import median
 
 from maze_shared.mazes.plan import Plan
-from maze_shared.mazes.search import search
 from maze_shared.options import RaceOptions
 from maze_shared.records.replay import record
 from maze_shared.records.store import Store
 from maze_shared.rules.race import Race
 from tests.benchmarks import processes
 from tests.benchmarks.report import Line, Spoiled
+from tests.rig.mazes import shortest_route
 
 _RACES, _DISTINCT, _RACERS = 100_000, 100, 4
 _WORK = f"{_RACES:,} stored races of {_RACERS}"
@@ -47,8 +47,7 @@ def _fill(store):
     plan = Plan.of(RaceOptions())
     for seed in range(_DISTINCT):
         course = plan.course(seed)
-        path = search(course.maze).finish().path()
-        route = "".join(map(course.maze.heading, path, path[1:]))
+        route = shortest_route(course.maze)
         race = Race(course.maze, plan.options.rules)
         for id in range(_RACERS):
             race.submit(race.enter(id, f"racer {seed + id}"), f"{route[0]}U" * id + route, 0)

@@ -3,18 +3,17 @@
 import asyncio
 import re
 import time
-from itertools import pairwise
 from statistics import mean, median
 
 import uvloop
 
-from maze_shared.mazes.search import search
 from tests.benchmarks import load
 from tests.benchmarks.crowds import THOUSAND
 from tests.benchmarks.ours import OurRacer, maze_server
 from tests.benchmarks.processes import LOAD_CORE, MEASURED_CORE, cpu_meter
 from tests.benchmarks.report import Line, Spoiled, percentile
 from tests.benchmarks.terminal import maze_client
+from tests.rig.mazes import shortest_route
 
 _SMALL, _LARGE = (80, 24), (200, 60)
 _MOST_MS = {_SMALL: 10, _LARGE: 20}
@@ -33,8 +32,7 @@ def key_to_screen(effort):
     lines = []
     for maze in _MAZES:
         work = load.Work("key to screen", rooms=1, seats=1, size=maze)
-        path = search(work.maze).finish().path()[:-1]
-        keys = [_KEYS[work.maze.heading(*step)] for step in pairwise(path)][:_PRESSES]
+        keys = [_KEYS[step] for step in shortest_route(work.maze)[:-1]][:_PRESSES]
         for size, most in _MOST_MS.items():
             with maze_server(work.options, LOAD_CORE) as server:
                 waits, sizes = uvloop.run(_type_route(server.port, size, keys))

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from maze_shared.mazes.plan import Plan
-from maze_shared.mazes.search import search
 from maze_shared.options import parse_options
+from tests.rig.mazes import shortest_route
 from tests.rig.relay import Relay
 from tests.rig.servers import server_process
 from tests.rig.terminal import DOWN, KEYS, RIGHT, SHIFT_DOWN, UP, Terminal
@@ -44,8 +44,7 @@ def route_on(terminal, tmp_path):
     tiles = "\n".join(line[1:79:2] for line in terminal.lines[1:22])
     (tmp_path / "seen.txt").write_text(re.sub("[^█@*\n]", " ", tiles), "utf-8")
     maze = Plan.of(parse_options({"maze": tmp_path / "seen.txt"})).maze(0)
-    path = search(maze).finish().path()
-    return "".join(map(maze.heading, path, path[1:])).translate(KEYS)
+    return shortest_route(maze).translate(KEYS)
 
 
 def test_a_race_by_keyboard_names_the_winner_everywhere_and_has_a_rematch(serve, client, tmp_path):

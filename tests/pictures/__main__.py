@@ -6,9 +6,9 @@ from pathlib import Path
 
 from maze_shared.mazes.generators import GENERATORS
 from maze_shared.mazes.plan import Plan
-from maze_shared.mazes.search import search
 from maze_shared.options import RaceOptions
 from tests.pictures.svg import picture
+from tests.rig.mazes import shortest_route
 from tests.rig.terminal import KEYS, Terminal
 
 FOLDER = Path(__file__).parents[2] / "docs" / "pictures"
@@ -17,9 +17,7 @@ BOTS = "floodfill@7,dfs@9,wall-follower@11"
 
 
 def race(name, data, size, *options):
-    maze = Plan.of(RaceOptions()).maze(SEED)
-    path = search(maze).finish().path()
-    route = "".join(map(maze.heading, path, path[1:])).translate(KEYS)
+    route = shortest_route(Plan.of(RaceOptions()).maze(SEED)).translate(KEYS)
     arguments = ["--solo", "--name", "You", "--seed", SEED, "--countdown", 0, "--data", data]
     with Terminal("maze-client", *arguments, "--bots", BOTS, *options, size=size) as terminal:
         terminal.wait_for("Moves: 0 ")

@@ -18,3 +18,9 @@ def course(*rows, seed=None):
     shortest = search(drawn).finish().route
     assert shortest is not None, "the maze has no route"
     return Course(drawn, shortest, seed)
+
+
+def shortest_route(maze):
+    """The steps from the start to the nearest goal."""
+    path = search(maze).finish().path()
+    return "".join(map(maze.heading, path, path[1:]))

@@ -17,8 +17,8 @@ fcntl = pytest.importorskip("fcntl", reason="this system has no ptys")
 termios = pytest.importorskip("termios")
 
 KEYS = str.maketrans("NESW", "wdsa")
-UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
-SHIFT_DOWN, SHIFT_RIGHT = "\x1b[1;2B", "\x1b[1;2C"
+UP, DOWN, RIGHT = (f"\x1b[{letter}" for letter in "ABC")
+SHIFT_DOWN = "\x1b[1;2B"
 
 
 class Terminal:

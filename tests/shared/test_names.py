@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from maze_shared.names import clean_name, clip, columns, pad, plain, unique_name
+from maze_shared.names import clean_name, clip, columns, plain, unique_name
 
 
 @pytest.mark.parametrize(
@@ -54,11 +54,10 @@ def test_a_name_that_is_taken_gets_a_number(name, taken, unique):
 
 
 @pytest.mark.parametrize(
-    ("text", "width", "clipped", "padded"),
-    [("Ann", 5, "Ann", "Ann  "), ("Ann", -1, "", ""), ("迷宫", 3, "迷", "迷 ")],
+    ("text", "width", "clipped"), [("Ann", 5, "Ann"), ("Ann", -1, ""), ("迷宫", 3, "迷")]
 )
-def test_text_is_fitted_by_columns(text, width, clipped, padded):
-    assert (clip(text, width), pad(text, width)) == (clipped, padded)
+def test_text_is_fitted_by_columns(text, width, clipped):
+    assert clip(text, width) == clipped
 
 
 def test_a_message_becomes_one_line_of_bounded_width():
