@@ -17,17 +17,21 @@ class Metronome:
     def set(self, wake_ms: int, sleeper: Sleeper) -> None:
         if wake_ms not in self._sleepers:
             self._sleepers[wake_ms] = {}
-            delay = (wake_ms - now_ms()) / 1000
-            asyncio.get_running_loop().call_later(delay, self._wake, wake_ms)
+            # A room that was idle asks for a tick long past, which is no delay of the server's.
+            self._wake_at(max(wake_ms, now_ms()), wake_ms)
         self._sleepers[wake_ms][sleeper] = None
 
     def cancel(self, wake_ms: int, sleeper: Sleeper) -> None:
         self._sleepers.get(wake_ms, {}).pop(sleeper, None)
 
-    def _wake(self, wake_ms: int) -> None:
-        if (early_ms := wake_ms - now_ms()) > 0:  # the loop's clock is coarser than the game's
-            asyncio.get_running_loop().call_later(early_ms / 1000, self._wake, wake_ms)
+    def _wake_at(self, due_ms: int, wake_ms: int) -> None:
+        delay = (due_ms - now_ms()) / 1000
+        asyncio.get_running_loop().call_later(delay, self._wake, due_ms, wake_ms)
+
+    def _wake(self, due_ms: int, wake_ms: int) -> None:
+        if now_ms() < due_ms:  # the loop's clock is coarser than the game's
+            self._wake_at(due_ms, wake_ms)
             return
         for sleeper in self._sleepers.pop(wake_ms):
             sleeper()
-        self._metrics.tick_delay.observe((now_ms() - wake_ms) / 1000)
+        self._metrics.tick_delay.observe((now_ms() - due_ms) / 1000)

@@ -12,7 +12,16 @@ async def test_sleepers_wake_once_each_and_never_before_their_time(monkeypatch):
     for sleeper in (ann, bob, eve, ann):
         beat.set(1, sleeper)
     beat.cancel(1, bob)
-    await eventually(lambda: len(reads) > 3)  # the loop's timer has fired, too soon
+    await eventually(lambda: len(reads) > 5)  # the loop's timer has fired, too soon
     assert woken == []
     clock[0] = 1
     assert await eventually(lambda: woken) == ["ann", "eve"]
+
+
+async def test_delay_counts_only_from_when_a_wake_was_asked_for(monkeypatch):
+    clock, woken, metrics = [900], [], Metrics()
+    monkeypatch.setattr(metronome, "now_ms", lambda: clock[0])
+    Metronome(metrics).set(50, lambda: woken.append(True))
+    clock[0] = 907
+    await eventually(lambda: woken)
+    assert b"maze_tick_delay_seconds_sum 0.007\n" in metrics.text()
