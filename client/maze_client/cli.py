@@ -2,6 +2,7 @@
 
 import asyncio
 import getpass
+import math
 import shlex
 from contextlib import suppress
 from dataclasses import replace
@@ -24,6 +25,7 @@ from maze_shared.problems import BadInput
 from maze_shared.protocol.limits import VERSION
 from maze_shared.protocol.messages import Hello, Ready
 
+_TILES_WORTH_A_WORD = 250_000  # about a second of work
 _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch": ("ready",)}
 
 
@@ -111,6 +113,8 @@ async def _play_online(stage: Stage, link: Link, join: str, *, ready: bool) -> N
 async def _play_alone(plan: Plan, hello: Hello, data: Path, *, ascii: bool, ready: bool) -> None:
     from maze_client.solo import own_server  # a client that joins starts faster without it
 
+    if math.prod(plan.size) > _TILES_WORTH_A_WORD:
+        command.tell("Making the maze...")
     seed = plan.next_seed()
     course = plan.course(seed)
     stage = Stage(ascii=ascii)

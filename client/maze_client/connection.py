@@ -254,7 +254,8 @@ def _explain(error: Exception, address: Address, *, redirected: bool) -> str:
         remedy = "it is full or down, so try again soon" if busy else "check --host"
         return f"{url} answered HTTP {error.response.status_code}: {remedy}"
     if isinstance(error, WebSocketException | ConnectionResetError):
-        return f"{url} is not a Maze Race server: check the port, and whether it needs wss://"
+        other = "ws://" if url.startswith("wss:") else "wss://"
+        return f"{url} is not a Maze Race server: check the port, and whether it needs {other}"
     if isinstance(error, OSError):
         return f"no server answers at {url}: start one with maze-server, or check --host"
     return f"cannot connect to {url}: {error}"

@@ -5,13 +5,19 @@ from pathlib import Path
 import click
 
 from maze_shared import command
+from maze_shared.problems import BadInput
 
 ca_file_option = click.option(
     "--ca-file",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Trust this PEM certificate, for a self-signed wss:// server.",
 )
-ascii_option = click.option("--ascii", is_flag=True, help="Draw with # and . only.")
+ascii_option = click.option("--ascii", is_flag=True, help="Draw with ASCII characters only.")
+
+
+def _no_port(context: click.Context, option: click.Parameter, port: str | None) -> None:
+    if port and command.was_typed("port"):
+        raise BadInput(f"the port goes with the host, as in --host localhost:{port}")
 
 
 def joining_options(handler: command.Handler) -> command.Handler:
@@ -19,6 +25,7 @@ def joining_options(handler: command.Handler) -> command.Handler:
         click.option(
             "--host", default="localhost", help="NAME, NAME:PORT or a ws:// URL. [localhost]"
         ),
+        click.option("--port", hidden=True, expose_value=False, callback=_no_port),
         click.option("--name", help="What the others see."),
         click.option("--room", metavar="CODE", help="A room that a guest made."),
         command.secret_option("--password", "The server's password."),

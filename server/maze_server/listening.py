@@ -26,7 +26,8 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
                     raise
             port = sockets[0].getsockname()[1] if sockets else port
     except (socket.gaierror, UnicodeError):
-        raise Problem(f"cannot find the host '{host}': check --host") from None
+        remedy = "the port goes in --port" if str(host).count(":") == 1 else "check --host"
+        raise Problem(f"cannot find the host '{host}': {remedy}") from None
     except OSError as error:
         for opened in sockets:
             opened.close()

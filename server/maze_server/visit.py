@@ -19,7 +19,7 @@ log = logging.getLogger("maze")
 
 _MAX_EARLY_MESSAGES = 32  # sent after `hello` but before `welcome`
 _UNKNOWN_TYPE = frame(m.Error("unknown_type", "This server does not know that message type."))
-NO_SUCH_ROOM = "There is no room with that code. Check it, or make a room with --new."
+NO_SUCH_ROOM = "There is no room with that code. Check it: a room closes after a minute empty."
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,7 +52,9 @@ class Visit:
         try:
             message = from_client(data)
         except ProtocolError as error:
-            self._connection.dismiss(error.code, f"Cut off for a message: {error}.")
+            self._connection.dismiss(
+                error.code, f"Cut off, as that message cannot be read: {error}."
+            )
             return
         if message and self._runner:
             self._runner.receive(self._member, message, now_ms)

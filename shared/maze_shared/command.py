@@ -113,7 +113,7 @@ def run(command: click.Command) -> NoReturn:
         error.show()
         sys.exit(2)
     except click.ClickException as error:
-        _fail(name, f"{error.format_message()} See '{name} --help'.", error.exit_code)
+        _fail(name, f"{_in_full(error)} See '{name} --help'.", error.exit_code)
     except click.Abort:
         sys.exit(130)
     except Problem as error:
@@ -128,6 +128,16 @@ def run(command: click.Command) -> NoReturn:
 def tell(line: str) -> None:
     """Say something beside a command's output, on standard error."""
     click.echo(plain(line, 600), err=True)
+
+
+def _in_full(error: click.ClickException) -> str:
+    """Click's complaint as a sentence, which names a variable if the value came from one."""
+    if isinstance(error, click.BadParameter) and error.ctx and error.param and error.param.name:
+        source = error.ctx.get_parameter_source(error.param.name)
+        if source is click.core.ParameterSource.ENVIRONMENT:
+            error.param_hint = f"{error.ctx.auto_envvar_prefix}_{error.param.name.upper()}"
+    message = error.format_message()
+    return message if message.endswith((".", "?", "?)")) else f"{message}."
 
 
 def _fail(name: str, message: str, status: int) -> NoReturn:

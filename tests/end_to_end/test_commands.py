@@ -29,6 +29,10 @@ def test_help_shows_an_example(line):
         ("maze-client --new --size 301x301", "at most 201x201"),
         ("maze-client --host a:99999", "--host takes"),
         ("maze-client --colour", "No such option"),
+        ("maze-client --port 9000", "--host localhost:9000"),
+        ("maze-client KX7MRE", "(KX7MRE). See"),
+        ("maze-lab results --data nowhere", "is not a folder"),
+        ("maze-lab prune --older-than 1 --data nowhere", "is not a folder"),
         ("maze-bot nobody", "there is no bot 'nobody'"),
         ("maze-bot mms:./missing", "names no program"),
         ("maze-lab generate --size 2000x5", "--size takes"),
@@ -37,6 +41,21 @@ def test_help_shows_an_example(line):
 )
 def test_bad_usage_is_one_line_and_status_2(line, cause):
     assert cause in complaint(run(*line.split()), 2)
+
+
+def test_a_bad_variable_is_named():
+    done = run("maze-server", "--host", "127.0.0.1", env={"MAZE_MAX_ROOMS": "x"})
+    assert "MAZE_MAX_ROOMS" in complaint(done, 2)
+
+
+def test_the_servers_port_variable_does_not_trouble_a_client():
+    assert "needs a terminal" in complaint(run("maze-client", env={"MAZE_PORT": "9000"}), 2)
+
+
+def test_a_micromouse_given_as_a_python_bot_is_told_the_way(tmp_path):
+    (tmp_path / "mouse.py").write_text("input()")
+    done = run("maze-lab", "arena", "mouse.py", "--races", 1, cwd=tmp_path)
+    assert '"mms:python3 mouse.py"' in done.stdout + done.stderr
 
 
 def test_no_server_is_one_line_and_status_1():

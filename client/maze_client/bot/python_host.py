@@ -59,6 +59,8 @@ def _main(path: str, number: str) -> None:
         failure = [_race(Path(path), questions, answers)]
     except (Exception, SystemExit) as error:
         summary = f"{type(error).__name__}: {error}".removesuffix(": ")
+        if isinstance(error, EOFError):
+            summary += f' (a micromouse program is given as "mms:python3 {Path(path).name}")'
         failure = [f"crashed: {summary[:200]}", _authors_traceback(error)]
     with suppress(OSError):
         answers.write(json.dumps(failure).encode() + b"\n")

@@ -10,7 +10,7 @@ import msgspec
 from maze_client import words
 from maze_client.lab import tables
 from maze_shared import command
-from maze_shared.problems import Problem
+from maze_shared.problems import BadInput, Problem
 from maze_shared.protocol.messages import Standing
 from maze_shared.records.store import Store, StoredRace
 
@@ -29,7 +29,7 @@ _standings = msgspec.json.Decoder(list[Standing]).decode
 def results(data: Path, course: str | None, last: int | None, as_json: bool, as_csv: bool) -> None:
     """List recent races, wins by name and best times. JSON and CSV have every race."""
     tables.check_one_format(as_json, as_csv)
-    store = Store(data)
+    store = _store_in(data)
     if as_json:
         _print_json(store.races(last))
     elif as_csv:
@@ -39,6 +39,12 @@ def results(data: Path, course: str | None, last: int | None, as_json: bool, as_
         _print_tables(store, races, course or races[-1].course)
     else:
         command.tell(f"There are no races in {store.path} yet.")
+
+
+def _store_in(folder: Path) -> Store:
+    if command.was_typed("data") and not folder.is_dir():
+        raise BadInput(f"--data {folder} is not a folder: give the one that the server was given")
+    return Store(folder)
 
 
 def _print_json(pages: Iterator[list[StoredRace]]) -> None:
@@ -96,5 +102,5 @@ def _print_tables(store: Store, races: list[StoredRace], course: str) -> None:
 def prune(data: Path, older_than: int) -> None:
     """Delete old races and their replays, for good."""
     before = datetime.now(UTC) - timedelta(days=older_than)
-    deleted = Store(data).prune(before.strftime("%Y-%m-%dT%H:%M:%SZ"))
+    deleted = _store_in(data).prune(before.strftime("%Y-%m-%dT%H:%M:%SZ"))
     click.echo(f"Deleted {words.count(deleted, 'race')}.")

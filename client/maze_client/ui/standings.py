@@ -46,7 +46,9 @@ def colour(state: State, id: int) -> str:
 def label(state: State, player: Player, width: int, *, chosen: bool = False) -> Text:
     """A name and what is special about its racer, in `width` columns or fewer."""
     note = " away" if not player.connected else " bot" if player.bot else ""
-    name = clip(player.name, width - len(note))
+    name, room = player.name, width - len(note)
+    if columns(name) > room:
+        name = clip(name, room - 1) + "…" * (room > 0)
     return [(colour(state, player.id) + " reverse" * chosen, name), (style.FAINT, note)]
 
 

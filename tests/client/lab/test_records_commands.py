@@ -40,8 +40,9 @@ def test_races_are_listed_fetched_and_pruned_while_the_server_runs(tmp_path):
 
 
 def test_with_no_store_there_are_no_races_and_none_is_made(tmp_path):
-    assert run("maze-lab", "results", "--data", tmp_path / "none", "--json").stdout == "[]\n"
-    assert not (tmp_path / "none").exists()
+    assert run("maze-lab", "results", "--data", tmp_path, "--json").stdout == "[]\n"
+    assert run("maze-lab", "results", "--json").stdout == "[]\n"
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_version_1_files_open(tmp_path):

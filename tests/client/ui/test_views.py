@@ -1,5 +1,6 @@
 """The views, drawn on a canvas with no terminal."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -85,6 +86,12 @@ def test_a_wide_window_gets_progress_bars():
     text = "\n".join(lines(game(state), 120, 30))
     assert "40%" in text
     assert "━" * 9 + "─" * 13 in text
+
+
+def test_a_name_that_is_cut_says_so():
+    state = racing(generated("201x201"))
+    state.receive(m.Players([player(2, "wall-follower", bot=True)], []), 0)
+    assert re.search(r" wall-\w*… bot", "\n".join(lines(game(state))))
 
 
 def test_fog_tells_seen_from_remembered_from_unseen_with_no_colour():
