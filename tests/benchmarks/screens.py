@@ -34,8 +34,12 @@ def key_to_screen(effort):
         work = load.Work("key to screen", rooms=1, seats=1, size=maze)
         keys = [_KEYS[step] for step in shortest_route(work.maze)[:-1]][:_PRESSES]
         for size, most in _MOST_MS.items():
-            with maze_server(work.options, LOAD_CORE) as server:
-                waits, sizes = uvloop.run(_type_route(server.port, size, keys))
+            waits, sizes = [], []
+            for _ in range(effort.rounds):
+                with maze_server(work.options, LOAD_CORE) as server:
+                    more_waits, more_sizes = uvloop.run(_type_route(server.port, size, keys))
+                waits += more_waits
+                sizes += more_sizes
             p95 = percentile(waits, 0.95)
             figure = (
                 f"median {median(waits):.1f} ms, p95 {p95:.1f} ms, worst {max(waits):.1f} ms; "

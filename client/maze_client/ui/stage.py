@@ -1,6 +1,7 @@
 """The terminal: it shows one scene, hands it keys, and is left as it was found."""
 
 import asyncio
+import gc
 import logging
 import os
 import sys
@@ -60,6 +61,7 @@ class Stage:
 
         def begin() -> None:
             self._scene = scene
+            gc.freeze()  # or a full collection of all that start-up made would hold up a key
             watch.add_done_callback(
                 lambda _: self.close(None if watch.cancelled() else watch.exception())
             )
