@@ -5,13 +5,11 @@ import json
 import re
 import signal
 import socket
-import ssl
 import subprocess
 import sys
 from contextlib import ExitStack
 
 import pytest
-import trustme
 
 from maze_shared.records.store import Store
 from tests.rig.servers import PATIENCE, eventually, server_command, server_process
@@ -159,11 +157,8 @@ def test_too_few_open_files_are_explained():
     assert "ulimit -n" in line
 
 
-async def test_a_certificate_makes_it_serve_wss(tmp_path, wire):
-    authority, pem = trustme.CA(), tmp_path / "server.pem"
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
-    trusting = ssl.create_default_context()
-    authority.configure_trust(trusting)
+async def test_a_certificate_makes_it_serve_wss(certificate, wire):
+    pem, trusting = certificate
     with server_process(*QUICK, "--tls-cert", pem, "--tls-key", pem) as server:
         assert b"HTTP" not in await exchange(server.port, b"GET / HTTP/1.1\r\n\r\n")
         peer = await wire.open(server.url, ssl=trusting)

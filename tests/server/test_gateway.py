@@ -8,12 +8,12 @@ from types import SimpleNamespace
 
 import msgpack
 import pytest
-import trustme
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 
 from maze_server import gateway
+from maze_server.framing import frame
 from maze_server.listening import tls_context
 from maze_shared.clock import now_ms
 from maze_shared.protocol import messages as m
@@ -178,7 +178,7 @@ async def test_a_peer_that_stops_reading_is_dropped_at_the_limit_and_may_resume(
         (connection,) = server.gateway.connections
         bystander = await wire.join(server.url)
         stuck.stop_reading()
-        page = gateway.frame(m.Error("filler", "." * 50_000))
+        page = frame(m.Error("filler", "." * 50_000))
         while not connection.closing:
             assert connection._transport.get_write_buffer_size() <= 2**20
             connection.send(page)
@@ -236,11 +236,8 @@ async def test_a_port_probe_is_closed_and_not_logged(tmp_path, wire, caplog, pro
         await wire.join(server.url)
 
 
-async def test_a_race_over_tls(tmp_path, wire):
-    authority, pem = trustme.CA(), tmp_path / "server.pem"
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
-    trusting = ssl.create_default_context()
-    authority.configure_trust(trusting)
+async def test_a_race_over_tls(tmp_path, certificate, wire):
+    pem, trusting = certificate
     tls = tls_context(pem, pem)
     async with hosted(tmp_path, size="7x7", speed=1000, countdown=0, tls=tls) as server:
         with pytest.raises(ssl.SSLCertVerificationError):
