@@ -96,6 +96,7 @@ class Runner:
         self._apply(self.room.advance, now, lambda: self._thinking.may_think(now))
 
     def _carry_out(self, events: list[Event]) -> None:
+        # Most of a race is one tick that everyone shares, which needs no sorting by connection.
         if (
             len(events) == 1
             and isinstance(tick := events[0], Send)
