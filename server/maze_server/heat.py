@@ -47,7 +47,7 @@ class Heat:
     def move(self, entry: Entry, move: m.Move, now_ms: int) -> None:
         """Queue steps with their arrival. That fixes their times, so they can wait for a tick."""
         if len(entry.waiting) + len(move.steps) > MAX_WAITING_STEPS:
-            self.run(now_ms)
+            self.run(now_ms)  # steps that are already due must not count towards a flood
         if entry.time_ms is not None or self.over:
             return
         received = entry.seq + len(entry.waiting)
@@ -60,7 +60,7 @@ class Heat:
         arrival_ms = max(now_ms - self.zero_ms, self._clock_ms)
         self.race.submit(entry, steps, arrival_ms * self.race.rules.speed)
         if self.race.rules.fog:
-            self.run(now_ms)
+            self.run(now_ms)  # the racer is waiting to see what this step reveals
 
     def run(self, now_ms: int) -> None:
         """Apply the steps that are due."""
