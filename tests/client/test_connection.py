@@ -2,16 +2,15 @@
 
 import asyncio
 import socket
-import ssl
 
 import msgpack
 import pytest
-import trustme
 from websockets.asyncio.server import serve
 
 from maze_client import connection
 from maze_client.address import Address
 from maze_client.connection import Link
+from maze_server.listening import tls_context
 from maze_shared.clock import now_ms
 from maze_shared.problems import Problem
 from maze_shared.protocol import messages as m
@@ -160,14 +159,12 @@ async def test_proxy_variables_do_not_capture_a_local_server(tmp_path, monkeypat
                 assert (ada.online, proxy.links) == (True, 0)
 
 
-async def test_a_certificate_is_verified_and_can_be_given(tmp_path):
-    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    authority.issue_cert("127.0.0.1").configure_cert(tls)
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    async with hosted(tmp_path, tls=tls) as server:
+async def test_a_certificate_is_verified_and_can_be_given(tmp_path, certificate):
+    pem, ca_file = certificate
+    async with hosted(tmp_path, tls=tls_context(pem, pem)) as server:
         assert "--ca-file" in await refusal(link(server.url))
         assert "wss://" in await refusal(link(server.url.replace("wss", "ws")))
-        async with link(server.url, ca_file=tmp_path / "ca.pem") as ada:
+        async with link(server.url, ca_file=ca_file) as ada:
             assert ada.state.id == 1
 
 

@@ -5,6 +5,7 @@ import json
 import re
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -158,7 +159,8 @@ def test_too_few_open_files_are_explained():
 
 
 async def test_a_certificate_makes_it_serve_wss(certificate, wire):
-    pem, trusting = certificate
+    pem, ca_file = certificate
+    trusting = ssl.create_default_context(cafile=ca_file)
     with server_process(*QUICK, "--tls-cert", pem, "--tls-key", pem) as server:
         assert b"HTTP" not in await exchange(server.port, b"GET / HTTP/1.1\r\n\r\n")
         peer = await wire.open(server.url, ssl=trusting)

@@ -237,7 +237,8 @@ async def test_a_port_probe_is_closed_and_not_logged(tmp_path, wire, caplog, pro
 
 
 async def test_a_race_over_tls(tmp_path, certificate, wire):
-    pem, trusting = certificate
+    pem, ca_file = certificate
+    trusting = ssl.create_default_context(cafile=ca_file)
     tls = tls_context(pem, pem)
     async with hosted(tmp_path, size="7x7", speed=1000, countdown=0, tls=tls) as server:
         with pytest.raises(ssl.SSLCertVerificationError):
