@@ -10,18 +10,28 @@ from pathlib import Path
 
 import click
 
-from maze_client.address import Address
-from maze_client.connection import Link
-from maze_client.flags import ascii_option, joining_options
-from maze_client.seat_file import SeatFile
-from maze_client.ui.game import Game
-from maze_client.ui.stage import Stage
-from maze_shared import command
-from maze_shared.guests import guest_settings
-from maze_shared.mazes.plan import Plan
+from maze_client.cli_options import ascii_option, joining_options
+from maze_client.net.address import Address
+from maze_client.net.connection import Connection
+from maze_client.net.seat_file import SeatFile
+from maze_client.ui.fullscreen import own_terminal, run_fullscreen
+from maze_client.ui.screens.play import PlayScreen
+from maze_client.ui.terminal import Terminal
+from maze_shared.cli.options import (
+    CLICK_SETTINGS,
+    data_option,
+    examples,
+    race_options,
+    secret_option,
+    version_option,
+    was_typed,
+)
+from maze_shared.cli.run import run_command, tell
+from maze_shared.errors import BadInput
 from maze_shared.names import clean_name
-from maze_shared.options import flag, parse_options
-from maze_shared.problems import BadInput
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.guest_limits import guest_settings
+from maze_shared.options.race_options import flag, parse_options
 from maze_shared.protocol.limits import VERSION
 from maze_shared.protocol.messages import Hello, Ready
 
@@ -31,8 +41,8 @@ _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch":
 
 @click.command(
     "maze-client",
-    context_settings=command.SETTINGS,
-    epilog=command.examples(
+    context_settings=CLICK_SETTINGS,
+    epilog=examples(
         "maze-client --solo --bots dfs",
         "maze-client --host 192.168.1.20 --name Ada",
         "maze-client --host 192.168.1.20 --watch",
@@ -43,12 +53,12 @@ _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch":
 @click.option("--watch", is_flag=True, help="Watch, and do not race.")
 @click.option("--new", is_flag=True, help="Make a room of your own on the server, and host it.")
 @click.option("--solo", is_flag=True, help="Play alone or against house bots, with no server.")
-@command.secret_option("--host-key", "The room's key, to start races, kick and watch fog.")
+@secret_option("--host-key", "The room's key, to start races, kick and watch fog.")
 @click.option("--ready", is_flag=True, help="Always be ready for the next race.")
 @ascii_option
-@command.race_options
-@command.data_option
-@command.version_option
+@race_options
+@data_option
+@version_option
 def play(
     host: str,
     name: str | None,
@@ -68,26 +78,28 @@ def play(
     _check_usage(race, own_room=solo or new)
     hello = Hello(VERSION, "watcher" if watch else "racer", clean_name(name or _login()))
     if solo:
-        plan = Plan.of(parse_options(race))
-        asyncio.run(_play_alone(plan, hello, data, ascii=ascii, ready=ready))
+        factory = CourseFactory.of(parse_options(race))
+        asyncio.run(_play_alone(factory, hello, data, ascii=ascii, ready=ready))
         return
     address = Address.parse(host, ca_file)
     address = replace(address, room=None if new else room or address.room)
     hello.password, hello.host_key = password, None if new else host_key
     hello.settings = guest_settings(race) if new else None
-    link = Link(address, hello, None if watch else SeatFile(address.url, hello.name))
-    stage = Stage(ascii=ascii)
-    join = f"maze-client --host {shlex.quote(address.typed)}" + " --password …" * bool(password)
-    asyncio.run(_play_online(stage, link, join, ready=ready))
+    connection = Connection(address, hello, None if watch else SeatFile(address.url, hello.name))
+    terminal = own_terminal(ascii=ascii)
+    join = f"maze-client --host {shlex.quote(address.typed)}"
+    if password:
+        join += " --password …"
+    asyncio.run(_play_online(terminal, connection, join, ready=ready))
 
 
 def _check_usage(race: dict[str, object], *, own_room: bool) -> None:
     for name, others in _CLASHES.items():
         for other in others:
-            if command.was_typed(name) and command.was_typed(other):
+            if was_typed(name) and was_typed(other):
                 raise BadInput(f"{flag(name)} and {flag(other)} do not go together: drop one")
     for name in race:
-        if command.was_typed(name) and not own_room:
+        if was_typed(name) and not own_room:
             raise BadInput(f"{flag(name)} is the host's to choose: add --new or --solo")
 
 
@@ -97,33 +109,42 @@ def _login() -> str | None:
     return None
 
 
-async def _play_online(stage: Stage, link: Link, join: str, *, ready: bool) -> None:
-    async with link:
-        welcome = link.state.welcome
+async def _play_online(
+    terminal: Terminal, connection: Connection, join: str, *, ready: bool
+) -> None:
+    async with connection:
+        welcome = connection.state.welcome
         assert welcome
-        if link.server.room:
+        if connection.server.room:
             join += f" --room {shlex.quote(welcome.room)}"
         if welcome.host_key:
             click.echo(f"Friends join with: {join}\nYour host key: {welcome.host_key}")
-        game = Game(link, stage, join if link.server.room else None, always_ready=ready)
-        await stage.show(game, link.lost())
-        link.keep_seat = stage.signalled
+        invitation = join if connection.server.room else None
+        screen = PlayScreen(connection, terminal, invitation, always_ready=ready)
+        await run_fullscreen(terminal, screen, connection.lost())
+        connection.keep_seat = terminal.interrupted
 
 
-async def _play_alone(plan: Plan, hello: Hello, data: Path, *, ascii: bool, ready: bool) -> None:
+async def _play_alone(
+    factory: CourseFactory, hello: Hello, data: Path, *, ascii: bool, ready: bool
+) -> None:
     from maze_client.solo import own_server  # a client that joins starts faster without it
 
-    if math.prod(plan.size) > _TILES_WORTH_A_WORD:
-        command.tell("Making the maze...")
-    seed = plan.next_seed()
-    course = plan.course(seed)
-    stage = Stage(ascii=ascii)
-    if plan.drawing:
-        command.tell(plan.account(course.maze, seed))
-    async with own_server(plan, course, data, hello) as address, Link(address, hello) as link:
-        link.send(Ready(True))
-        await stage.show(Game(link, stage, None, always_ready=ready), link.lost())
+    if math.prod(factory.size) > _TILES_WORTH_A_WORD:
+        tell("Making the maze...")
+    seed = factory.next_seed()
+    course = factory.course(seed)
+    terminal = own_terminal(ascii=ascii)
+    if factory.file:
+        tell(factory.summary(course.maze, seed))
+    async with (
+        own_server(factory, course, data, hello) as address,
+        Connection(address, hello) as connection,
+    ):
+        connection.send(Ready(True))
+        screen = PlayScreen(connection, terminal, None, always_ready=ready)
+        await run_fullscreen(terminal, screen, connection.lost())
 
 
 def main() -> None:
-    command.run(play)
+    run_command(play)

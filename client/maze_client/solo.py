@@ -5,20 +5,20 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from maze_client.address import Address
+from maze_client.net.address import Address
 from maze_server.config import Config
 from maze_server.server import Server
 from maze_shared.mazes.grid import Course
-from maze_shared.mazes.plan import Plan
+from maze_shared.options.course_factory import CourseFactory
 from maze_shared.protocol.messages import Hello
 
 
 @asynccontextmanager
 async def own_server(
-    plan: Plan, course: Course, data: Path, hello: Hello
+    factory: CourseFactory, course: Course, data: Path, hello: Hello
 ) -> AsyncIterator[Address]:
     """A server that only `hello` can enter: its password keeps this machine's other users out."""
     hello.password = secrets.token_urlsafe()
-    config = Config(plan, course, data, max_rooms=0, password=hello.password, solo=True)
+    config = Config(factory, course, data, max_rooms=0, password=hello.password, solo=True)
     async with Server(config) as server:
         yield Address(f"ws://127.0.0.1:{server.port}")

@@ -35,22 +35,22 @@ def banner(config: Config, port: int, *, show_key: bool) -> str:
         return f'"{name}"' if "[" in name else name  # a shell would expand the brackets
 
     hosts = [config.public_url] if config.public_url else [typed(name) for name in names]
-    commands = [f"maze-client --host {host}" for host in hosts]
-    commands = [command + " --password PASSWORD" * bool(config.password) for command in commands]
+    password = " --password PASSWORD" if config.password else ""
+    commands = [f"maze-client --host {host}{password}" for host in hosts]
     key = f"--host-key {config.host_key if show_key else 'KEY'}"
-    fog = config.plan.options.fog
+    fog = config.factory.options.fog
     lines = [
         f"Maze Race is listening on {scheme}://{names[0]}:{port}"
-        + " and every other interface" * everywhere,
+        + (" and every other interface" if everywhere else ""),
         "",
         "To race:",
         *(f"  {command}" for command in commands),
         "To watch the standings:" if fog else "To watch:",
         *(f"  {command} --watch" for command in commands),
-        f"To {'see through the fog, ' * bool(fog)}start races and kick (keep the key secret):",
+        f"To {'see through the fog, ' if fog else ''}start races and kick (keep the key secret):",
         f"  {commands[0]} --watch {key}",
         "",
     ]
-    if config.plan.drawing:
-        lines.append(config.plan.account(config.course.maze, 0))
+    if config.factory.file:
+        lines.append(config.factory.summary(config.course.maze, 0))
     return "\n".join([*lines, "Ctrl-C stops the server."])

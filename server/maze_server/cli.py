@@ -1,7 +1,6 @@
 """The `maze-server` command."""
 
 import asyncio
-import dataclasses
 import gc
 import logging
 import re
@@ -13,27 +12,39 @@ import click
 
 from maze_server.banner import banner
 from maze_server.config import Config
-from maze_server.listening import affordable_connections, tls_context
+from maze_server.hosting.ids import new_host_key
+from maze_server.net.sockets import affordable_connections, tls_context
 from maze_server.server import Server
-from maze_shared import command
-from maze_shared.mazes.plan import Plan
-from maze_shared.options import parse_options
-from maze_shared.problems import BadInput
+from maze_shared.cli.options import (
+    CLICK_SETTINGS,
+    Decorator,
+    data_option,
+    examples,
+    race_options,
+    secret_option,
+    version_option,
+    was_typed,
+)
+from maze_shared.cli.run import run_command
+from maze_shared.cli.signals import on_signals
+from maze_shared.errors import BadInput
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
 from maze_shared.protocol.limits import DEFAULT_PORT, MAX_PLAYERS
 
 log = logging.getLogger("maze")
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-def _count(flag: str, low: int, high: int, default: int, help: str) -> command.Decorator:
+def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator:
     kind = click.IntRange(low, high)
     return click.option(flag, type=kind, default=default, metavar="N", show_default=True, help=help)
 
 
 @click.command(
     "maze-server",
-    context_settings=command.SETTINGS,
-    epilog=command.examples(
+    context_settings=CLICK_SETTINGS,
+    epilog=examples(
         "maze-server",
         "maze-server --size 61x31 --fog 3 --min-players 4",
         "maze-server --bots dfs,floodfill@8 --min-players 0",
@@ -41,20 +52,20 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> command.D
 )
 @click.option("--host", metavar="ADDR", help="The address to listen on. [every interface]")
 @_count("--port", 0, 65535, DEFAULT_PORT, "0 takes any free port.")
-@command.race_options
+@race_options
 @_count("--min-players", 0, MAX_PLAYERS, 1, "Racers to wait for. With 0, races follow each other.")
 @_count("--max-players", 1, MAX_PLAYERS, Config.max_players, "Seats in a room.")
-@command.secret_option("--password", "What everyone must give to get in.")
-@command.secret_option("--host-key", "The key to the host's powers. [made up, and printed]")
+@secret_option("--password", "What everyone must give to get in.")
+@secret_option("--host-key", "The key to the host's powers. [made up, and printed]")
 @click.option("--tls-cert", type=_FILE, help="Serve wss:// with this PEM certificate chain.")
 @click.option("--tls-key", type=_FILE, help="The certificate's private key.")
-@command.data_option
+@data_option
 @_count("--max-rooms", 0, 100_000, Config.max_rooms, "Rooms that guests may make.")
 @_count("--max-connections", 1, 1_000_000, Config.max_connections, "In all rooms together.")
 @click.option("--behind-proxy", is_flag=True, help="Take addresses from X-Forwarded-For.")
 @click.option("--cluster", metavar="URL", help="Join other servers through this Redis or Valkey.")
 @click.option("--public-url", metavar="URL", help="The ws:// or wss:// URL of this very server.")
-@command.version_option
+@version_option
 def serve(
     race: dict[str, object],
     host_key: str | None,
@@ -71,17 +82,16 @@ def serve(
         raise BadInput("--cluster needs --public-url: the URL at which players reach this server")
     if public_url and not re.fullmatch(r"wss?://[\w.:\[\]-]+(/[\w./~-]*)?", public_url, re.ASCII):
         raise BadInput("--public-url takes a URL such as ws://maze.example.org:8765")
-    plan = Plan.of(parse_options(race))
+    factory = CourseFactory.of(parse_options(race))
     config = Config(
-        plan=plan,
-        course=plan.course(plan.next_seed()),
+        factory=factory,
+        course=factory.course(factory.next_seed()),
         tls=tls_context(tls_cert, tls_key),
         max_connections=affordable_connections(max_connections),
         public_url=public_url and public_url.rstrip("/"),
+        host_key=host_key or new_host_key(),
         **settings,
     )
-    if host_key:
-        config = dataclasses.replace(config, host_key=host_key)
 
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
@@ -90,7 +100,7 @@ def serve(
     if config.max_connections < max_connections:
         log.warning("the open-file limit allows only %d connections", config.max_connections)
     # A key from the environment is meant to stay out of sight, and output may go to a journal.
-    show_key = not host_key or command.was_typed("host_key")
+    show_key = not host_key or was_typed("host_key")
     with asyncio.Runner(loop_factory=_new_loop) as runner:
         runner.run(_serve(config, show_key))
 
@@ -105,8 +115,8 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 
 async def _serve(config: Config, show_key: bool) -> None:
     stop, drain = asyncio.Event(), asyncio.Event()
-    command.on_signals(stop.set, "SIGINT", "SIGTERM", "SIGHUP")
-    command.on_signals(drain.set, "SIGUSR1")
+    on_signals(stop.set, "SIGINT", "SIGTERM", "SIGHUP")
+    on_signals(drain.set, "SIGUSR1")
 
     async def drain_when_asked(server: Server) -> None:
         await drain.wait()
@@ -124,4 +134,4 @@ async def _serve(config: Config, show_key: bool) -> None:
 
 
 def main() -> None:
-    command.run(serve)
+    run_command(serve)

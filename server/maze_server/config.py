@@ -1,18 +1,18 @@
 """How one server is set up."""
 
+import secrets
 import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from maze_server.codes import new_host_key
 from maze_shared.mazes.grid import Course
-from maze_shared.mazes.plan import Plan
+from maze_shared.options.course_factory import CourseFactory
 
 
 @dataclass(frozen=True, repr=False)  # it holds secrets
 class Config:
-    plan: Plan
-    course: Course  # the first race's, made before listening to prove that the plan works
+    factory: CourseFactory
+    course: Course  # the first race's, made before listening to prove that the options work
     data: Path
     host: str | None = "127.0.0.1"  # None is every interface
     port: int = 0
@@ -21,7 +21,7 @@ class Config:
     max_rooms: int = 200
     max_connections: int = 4096
     password: str | None = None
-    host_key: str = field(default_factory=new_host_key)
+    host_key: str = field(default_factory=secrets.token_urlsafe)
     tls: ssl.SSLContext | None = None
     behind_proxy: bool = False
     cluster: str | None = None

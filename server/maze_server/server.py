@@ -3,20 +3,20 @@
 import asyncio
 from typing import TYPE_CHECKING, Self
 
-from maze_server.chores import Chores
 from maze_server.config import Config
-from maze_server.gateway import Gateway
-from maze_server.guard import Guard
-from maze_server.listening import listen
-from maze_server.metrics import Metrics
-from maze_server.recorder import Recorder
-from maze_server.rooms import Rooms
-from maze_server.routes import Routes
-from maze_server.visit import Admission
-from maze_shared.problems import BadInput
+from maze_server.hosting.admission import AdmissionRules
+from maze_server.hosting.recorder import Recorder
+from maze_server.hosting.rooms import Rooms
+from maze_server.net.gateway import Gateway
+from maze_server.net.metrics import Metrics
+from maze_server.net.sockets import listen
+from maze_server.net.tasks import BackgroundTasks
+from maze_server.net.throttle import Throttle
+from maze_server.web.routes import Routes
+from maze_shared.errors import BadInput
 
 if TYPE_CHECKING:
-    from maze_server.cluster import Cluster
+    from maze_server.hosting.cluster import Cluster
 
 _RESULTS_SHOWN_SECONDS = 3.0  # before a drained server closes the screens that show them
 
@@ -26,12 +26,12 @@ class Server:
 
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._chores = Chores()
+        self._background = BackgroundTasks()
         self._recorder = Recorder(config.data, with_best=config.solo)
         self._cluster = self._make_cluster() if config.cluster else None
         metrics = Metrics()
         self.rooms = Rooms(config, self._recorder, metrics, self._id)
-        admission = Admission(self.rooms, config.password, Guard(), self._chores)
+        admission = AdmissionRules(self.rooms, config.password, Throttle(), self._background)
         routes = Routes(config, admission, self._recorder, metrics, self._cluster)
         self.gateway = Gateway(routes.answer, metrics, config.max_connections, config.tls)
         self.port = 0
@@ -42,7 +42,7 @@ class Server:
             self._recorder.prepare()
             if self._cluster:
                 await self._cluster.join()
-                self._chores.start(self._cluster.keep_beating())
+                self._background.start(self._cluster.keep_heartbeat())
         except BaseException:
             for opened in sockets:
                 opened.close()
@@ -52,7 +52,7 @@ class Server:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        self._chores.cancel()
+        self._background.cancel()
         self.rooms.drain()
         # A race that has just ended still gets its results out.
         await asyncio.gather(*(runner.saves.finish(1.5) for runner in self.rooms.all()))
@@ -76,7 +76,7 @@ class Server:
 
     def _make_cluster(self) -> "Cluster":
         try:
-            from maze_server.cluster import Cluster
+            from maze_server.hosting.cluster import Cluster
         except ImportError:
             raise BadInput("--cluster needs the extra: pip install '.[cluster]'") from None
         assert self._config.cluster and self._config.public_url

@@ -9,12 +9,12 @@ from websockets.exceptions import ConnectionClosed
 
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import encode, from_server
-from maze_shared.protocol.courses import chart
+from maze_shared.protocol.courses import known_maze
 from maze_shared.protocol.limits import VERSION
 from tests.benchmarks.ours import maze_server, metric
 from tests.benchmarks.processes import HOST, megabytes
 from tests.benchmarks.report import Line, Spoiled
-from tests.rig.mazes import shortest_route
+from tests.support.mazes import shortest_route
 
 # A short grace ends the race although the seats of those who dropped out are still held.
 _OPTIONS = {"size": "7x7", "countdown": 0, "speed": 1000, "grace": 0.02, "max_players": 8}
@@ -70,7 +70,7 @@ async def _join(port, name):
 async def _race(socket):
     await socket.send(encode(m.Ready(True)))
     course = await _next(socket, m.Course)
-    maze = chart(course.width, course.height, course.start, course.goals, course.walls)
+    maze = known_maze(course.width, course.height, course.start, course.goals, course.walls)
     route = shortest_route(maze)
     await socket.send(encode(m.Move(course.race, 1, route)))
     results = await _next(socket, m.Results)

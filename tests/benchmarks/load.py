@@ -12,8 +12,8 @@ from typing import NamedTuple
 import psutil
 import uvloop
 
-from maze_shared.mazes.plan import Plan
-from maze_shared.options import parse_options
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
 from tests.benchmarks.processes import cpu_meter, megabytes
 from tests.benchmarks.report import Spoiled, percentile
 
@@ -36,12 +36,12 @@ class Work:
         return {"size": self.size, "fog": self.fog, "seed": 1, "countdown": 0}
 
     @cached_property
-    def plan(self):
-        return Plan.of(parse_options(self.options))
+    def factory(self):
+        return CourseFactory.of(parse_options(self.options))
 
     @cached_property
     def maze(self):
-        return self.plan.maze(self.plan.next_seed())
+        return self.factory.maze(self.factory.next_seed())
 
 
 class Figures(NamedTuple):

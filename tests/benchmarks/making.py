@@ -9,9 +9,9 @@ from importlib.util import find_spec
 from statistics import mean, median
 
 from maze_shared.mazes.generators import GENERATORS
-from maze_shared.mazes.plan import Plan
 from maze_shared.mazes.search import SOLVERS, Search
-from maze_shared.options import parse_options
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
 from tests.benchmarks import processes
 from tests.benchmarks.report import Line, Spoiled, median_ratio
 
@@ -59,17 +59,17 @@ def _time_command(command):
 def ten_times_the_tiles(effort):
     lines = []
     for name in GENERATORS:
-        jobs = [partial(_plan(side, name).course, 1) for side in _SIDES_TENFOLD]
+        jobs = [partial(_factory(side, name).course, 1) for side in _SIDES_TENFOLD]
         lines.append(_growth(f"make, {name}", *jobs, effort.rounds))
-    mazes = [_plan(side, "prim").maze(1) for side in _SIDES_TENFOLD]
+    mazes = [_factory(side, "prim").maze(1) for side in _SIDES_TENFOLD]
     for name, solver in SOLVERS.items():
         jobs = [partial(_search_all, solver, maze) for maze in mazes]
         lines.append(_growth(f"solve, {name}", *jobs, effort.rounds))
     return lines
 
 
-def _plan(side, algorithm):
-    return Plan.of(parse_options({"size": f"{side}x{side}", "algorithm": algorithm}))
+def _factory(side, algorithm):
+    return CourseFactory.of(parse_options({"size": f"{side}x{side}", "algorithm": algorithm}))
 
 
 def _search_all(solver, maze):

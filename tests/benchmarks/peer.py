@@ -57,7 +57,7 @@ class PeerRacer(Racer):
             "tiles": base64.b64encode(maze.tiles).decode(),
             "start": maze.point(maze.start),
             "goals": list(maze.goals),
-            "speed": work.plan.options.speed,
+            "speed": work.factory.options.speed,
         }
         await self._take_seat(port, "create/race", seats=work.seats, course=course)
 

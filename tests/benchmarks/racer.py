@@ -11,13 +11,13 @@ from tests.benchmarks.wire import Socket, frame
 
 def explore(maze, seed):
     """Legal steps without end: depth first in a random order, and never onto a goal."""
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     while True:
         seen, path = {maze.start, *maze.goals}, [maze.start]
         while path:
             here = path[-1]
             if unseen := [tile for tile in maze.exits(here) if tile not in seen]:
-                path.append(dice.choice(unseen))
+                path.append(rng.choice(unseen))
                 seen.add(path[-1])
             else:
                 path.pop()

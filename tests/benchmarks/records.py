@@ -9,14 +9,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median
 
-from maze_shared.mazes.plan import Plan
-from maze_shared.options import RaceOptions
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import RaceOptions
 from maze_shared.records.replay import record
 from maze_shared.records.store import Store
 from maze_shared.rules.race import Race
 from tests.benchmarks import processes
 from tests.benchmarks.report import Line, Spoiled
-from tests.rig.mazes import shortest_route
+from tests.support.mazes import shortest_route
 
 _RACES, _DISTINCT, _RACERS = 100_000, 100, 4
 _WORK = f"{_RACES:,} stored races of {_RACERS}"
@@ -44,16 +44,16 @@ def a_full_store(effort):
 
 def _fill(store):
     """Some real races, each copied many times, a minute apart."""
-    plan = Plan.of(RaceOptions())
+    factory = CourseFactory.of(RaceOptions())
     for seed in range(_DISTINCT):
-        course = plan.course(seed)
+        course = factory.course(seed)
         route = shortest_route(course.maze)
-        race = Race(course.maze, plan.options.rules)
+        race = Race(course.maze, factory.options.rules)
         for id in range(_RACERS):
             race.submit(race.enter(id, f"racer {seed + id}"), f"{route[0]}U" * id + route, 0)
-        race.advance(plan.options.rules.time_limit_ms)
+        race.advance(factory.options.rules.time_limit_ms)
         replay = record(race, course, datetime.now(UTC))
-        store.save(f"{seed:x<20}", "main", asdict(plan.options), replay)
+        store.save(f"{seed:x<20}", "main", asdict(factory.options), replay)
     with closing(sqlite3.connect(store.path)) as db, db:
         for by in range(_DISTINCT, _RACES, _DISTINCT):
             for copy in _COPIES:

@@ -13,7 +13,7 @@ from tests.benchmarks.ours import OurRacer, maze_server
 from tests.benchmarks.processes import LOAD_CORE, MEASURED_CORE, cpu_meter
 from tests.benchmarks.report import Line, Spoiled, percentile
 from tests.benchmarks.terminal import maze_client
-from tests.rig.mazes import shortest_route
+from tests.support.mazes import shortest_route
 
 _SMALL, _LARGE = (80, 24), (200, 60)
 _MOST_MS = {_SMALL: 10, _LARGE: 20}

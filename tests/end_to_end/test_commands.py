@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from tests.rig.commands import complaint, run
-from tests.rig.redis import reserved_port
-from tests.rig.terminal import Terminal
+from tests.support.commands import complaint, run
+from tests.support.redis import reserved_port
+from tests.support.terminal import Terminal
 
 LAB = [f"maze-lab {name}" for name in ("generate", "solve", "arena", "results", "replay", "prune")]
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from maze_shared.options import OPTIONS, flag
+from maze_shared.options.race_options import OPTIONS, flag
 from maze_shared.protocol.messages import FROM_CLIENT, FROM_SERVER
-from tests.rig.commands import run
-from tests.rig.servers import PATIENCE, server_process
+from tests.support.commands import run
+from tests.support.servers import PATIENCE, server_process
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}

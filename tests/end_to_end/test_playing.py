@@ -8,12 +8,12 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from maze_shared.mazes.plan import Plan
-from maze_shared.options import parse_options
-from tests.rig.mazes import shortest_route
-from tests.rig.relay import Relay
-from tests.rig.servers import server_process
-from tests.rig.terminal import DOWN, KEYS, RIGHT, SHIFT_DOWN, UP, Terminal
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
+from tests.support.mazes import shortest_route
+from tests.support.relay import Relay
+from tests.support.servers import server_process
+from tests.support.terminal import DOWN, KEYS, RIGHT, SHIFT_DOWN, UP, Terminal
 
 CLASSIC = ("--maze", "classic", "--countdown", 0, "--speed", 200)
 CLASSIC_ROUTE = "SSSSEENNNEESSSSSSSEEEENNNNNNNN".translate(KEYS)
@@ -43,7 +43,7 @@ def maze_on(terminal):
 def route_on(terminal, tmp_path):
     tiles = "\n".join(line[1:79:2] for line in terminal.lines[1:22])
     (tmp_path / "seen.txt").write_text(re.sub("[^█@*\n]", " ", tiles), "utf-8")
-    maze = Plan.of(parse_options({"maze": tmp_path / "seen.txt"})).maze(0)
+    maze = CourseFactory.of(parse_options({"maze": tmp_path / "seen.txt"})).maze(0)
     return shortest_route(maze).translate(KEYS)
 
 
@@ -194,7 +194,9 @@ def test_a_signal_restores_the_terminal(client, name):
 
 
 def test_an_exception_restores_the_terminal_and_is_one_line(client, tmp_path):
-    fault = "from maze_client.steering import Steering\nSteering.press = lambda *a, **k: 1 / 0\n"
+    fault = (
+        "from maze_client.core.steering import Steering\nSteering.press = lambda *a, **k: 1 / 0\n"
+    )
     (tmp_path / "sitecustomize.py").write_text(fault)
     ada = client("--solo", *CLASSIC, env={"PYTHONPATH": str(tmp_path)})
     ada.wait_for("Moves: 0 ")

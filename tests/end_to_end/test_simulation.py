@@ -14,18 +14,18 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from maze_client.state import State
-from maze_client.steering import Steering
-from maze_server.events import Dismiss, Member, RaceEnded, Send, WantCourse
-from maze_server.room import Room
+from maze_client.core.state import State
+from maze_client.core.steering import Steering
+from maze_server.game.events import CourseWanted, Dismiss, Member, RaceEnded, Send
+from maze_server.game.room import Room
 from maze_shared.mazes.grid import FLOOR, UNSEEN
-from maze_shared.options import RaceOptions
+from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import encode, from_client, from_server
 from maze_shared.rules.pace import Pace
 from maze_shared.rules.race import Race
 from maze_shared.rules.step import Racer
-from tests.rig.mazes import course
+from tests.support.mazes import course
 
 COURSE = course("#######", "#S    #", "# # # #", "#    E#", "#######")
 SOMEONE = st.integers(0, 2)
@@ -79,7 +79,7 @@ class Simulation(RuleBasedStateMachine):
             client.member = None
             client.up.clear()
             client.down.clear()
-            self.carry_out(self.room.drop(member, self.now_ms, for_good=False))
+            self.dispatch(self.room.drop(member, self.now_ms, for_good=False))
 
     @rule()
     def everyone_is_ready(self):
@@ -110,7 +110,7 @@ class Simulation(RuleBasedStateMachine):
             for client in self.clients:
                 self.deliver(client)
             if self.now_ms >= self.room.wake_ms:
-                self.carry_out(self.room.advance(self.now_ms))
+                self.dispatch(self.room.advance(self.now_ms))
 
     def send(self, client, message):
         client.up.append((self.now_ms + client.delay_ms, encode(message)))
@@ -119,7 +119,7 @@ class Simulation(RuleBasedStateMachine):
         while client.up and client.up[0][0] <= self.now_ms:
             message = from_client(client.up.popleft()[1])
             enter = self.room.join if isinstance(message, m.Hello) else self.room.receive
-            self.carry_out(enter(client.member, message, self.now_ms))
+            self.dispatch(enter(client.member, message, self.now_ms))
         while client.down and client.down[0][0] <= self.now_ms:
             message = from_server(client.down.popleft()[1])
             client.greeted |= isinstance(message, m.Phase)
@@ -129,7 +129,7 @@ class Simulation(RuleBasedStateMachine):
         for move in client.steering.advance(self.now_ms) if client.online else ():
             self.send(client, move)
 
-    def carry_out(self, events):
+    def dispatch(self, events):
         for event in events:
             if isinstance(event, Send):
                 for client in self.clients:
@@ -139,10 +139,10 @@ class Simulation(RuleBasedStateMachine):
                 assert event.code == "replaced"
                 assert event.member not in [client.member for client in self.clients]
         for event in events:
-            if isinstance(event, WantCourse):
-                self.carry_out(self.room.offer(COURSE))
+            if isinstance(event, CourseWanted):
+                self.dispatch(self.room.offer(COURSE))
             elif isinstance(event, RaceEnded):
-                self.carry_out(self.room.recorded(self.now_ms, None))
+                self.dispatch(self.room.recorded(self.now_ms, None))
 
     def entries(self):
         return [seat.entry for seat in self.room.seats if seat.entry]
@@ -183,15 +183,15 @@ class Simulation(RuleBasedStateMachine):
                 self.check_agreement(client.state, seat.entry)
 
     def check_agreement(self, state, entry):
-        track = state.track
-        mine = (track.me.racer.tile, track.me.racer.trail, track.me.seq, state.phase)
+        race = state.race
+        mine = (race.me.racer.tile, race.me.racer.trail, race.me.seq, state.phase)
         assert mine == (entry.racer.tile, entry.racer.trail, entry.seq, self.room.phase), "astray"
-        pairs = zip(track.maze.tiles, COURSE.maze.tiles, strict=True)
+        pairs = zip(race.maze.tiles, COURSE.maze.tiles, strict=True)
         assert all(known in (true, UNSEEN) for known, true in pairs), "astray"
         assert state.players.keys() == {seat.id for seat in self.room.seats}, "astray"
-        if not track.fog:
+        if not race.fog:
             truth = {each.id: each.racer.tile for each in self.entries()}
-            assert {id: track.tiles[id] for id in truth} == truth, "astray"
+            assert {id: race.tiles[id] for id in truth} == truth, "astray"
 
 
 def test_the_rules_hold_and_every_client_comes_to_agree():

@@ -5,11 +5,11 @@ import time
 from pathlib import Path
 
 from maze_shared.mazes.generators import GENERATORS
-from maze_shared.mazes.plan import Plan
-from maze_shared.options import RaceOptions
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import RaceOptions
 from tests.pictures.svg import picture
-from tests.rig.mazes import shortest_route
-from tests.rig.terminal import KEYS, Terminal
+from tests.support.mazes import shortest_route
+from tests.support.terminal import KEYS, Terminal
 
 FOLDER = Path(__file__).parents[2] / "docs" / "pictures"
 SEED = 12
@@ -17,7 +17,7 @@ BOTS = "floodfill@7,dfs@9,wall-follower@11"
 
 
 def race(name, data, size, *options):
-    route = shortest_route(Plan.of(RaceOptions()).maze(SEED)).translate(KEYS)
+    route = shortest_route(CourseFactory.of(RaceOptions()).maze(SEED)).translate(KEYS)
     arguments = ["--solo", "--name", "You", "--seed", SEED, "--countdown", 0, "--data", data]
     with Terminal("maze-client", *arguments, "--bots", BOTS, *options, size=size) as terminal:
         terminal.wait_for("Moves: 0 ")

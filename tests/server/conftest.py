@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from tests.rig.wire import Wire
+from tests.support.wire import Wire
 
 
 @pytest.fixture

@@ -7,13 +7,13 @@ import pytest
 
 from maze_server.banner import banner
 from maze_server.config import Config
-from maze_shared.mazes.plan import Plan
-from maze_shared.options import RaceOptions
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import RaceOptions
 
 
 def lines(port=8765, *, fog=0, show_key=True, **fields):
-    plan = Plan.of(RaceOptions(size=(5, 5), fog=fog))
-    config = Config(plan, plan.course(0), None, host_key="sesame", **fields)
+    factory = CourseFactory.of(RaceOptions(size=(5, 5), fog=fog))
+    config = Config(factory, factory.course(0), None, host_key="sesame", **fields)
     return [line.strip() for line in banner(config, port, show_key=show_key).splitlines()]
 
 

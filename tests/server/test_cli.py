@@ -13,8 +13,8 @@ from contextlib import ExitStack
 import pytest
 
 from maze_shared.records.store import Store
-from tests.rig.servers import PATIENCE, eventually, server_command, server_process
-from tests.rig.wire import exchange, http
+from tests.support.servers import PATIENCE, eventually, server_command, server_process
+from tests.support.wire import exchange, http
 
 QUICK = ("--size", "7x7", "--speed", 1000, "--countdown", 0)
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals and limits")

@@ -7,26 +7,28 @@ from pathlib import Path
 
 import click
 
-from maze_client.address import Address
-from maze_client.bot.bots import Bot, show_traceback
-from maze_client.bot.brain import BotFailure
-from maze_client.bot.python_brain import PythonBrain
-from maze_client.bot.racing import Racing
-from maze_client.connection import Link
-from maze_client.flags import joining_options
-from maze_client.seat_file import SeatFile
-from maze_client.words import ordinal, race_time
-from maze_shared import command
+from maze_client.bot.adapter import BotFailure
+from maze_client.bot.loader import Bot, show_traceback
+from maze_client.bot.online import OnlineBot
+from maze_client.bot.python_adapter import PythonAdapter
+from maze_client.cli_options import joining_options
+from maze_client.formatting import ordinal, race_time
+from maze_client.net.address import Address
+from maze_client.net.connection import Connection
+from maze_client.net.seat_file import SeatFile
+from maze_shared.cli.options import CLICK_SETTINGS, examples, version_option
+from maze_shared.cli.run import run_command, tell
+from maze_shared.cli.signals import run_until_stopped
+from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import clean_name
-from maze_shared.problems import BadInput, Problem
 from maze_shared.protocol.limits import VERSION
 from maze_shared.protocol.messages import Hello, Results
 
 
 @click.command(
     "maze-bot",
-    context_settings=command.SETTINGS,
-    epilog=command.examples(
+    context_settings=CLICK_SETTINGS,
+    epilog=examples(
         "maze-bot floodfill",
         "maze-bot my_bot.py --host 192.168.1.20 --name Ada --races 5",
         'maze-bot "mms:./a.out"',
@@ -35,7 +37,7 @@ from maze_shared.protocol.messages import Hello, Results
 @click.argument("bot")
 @joining_options
 @click.option("--races", type=click.IntRange(1), metavar="N", help="Stop after N. [never]")
-@command.version_option
+@version_option
 def enter(
     bot: str,
     host: str,
@@ -50,21 +52,21 @@ def enter(
     address = Address.parse(host, ca_file)
     address = replace(address, room=room or address.room)
     hello = Hello(VERSION, "racer", clean_name(name or entrant.name), password, bot=True)
-    link = Link(address, hello, SeatFile(address.url, hello.name))
-    command.run_until_stopped(_enter(entrant, link, races), status=0)
+    connection = Connection(address, hello, SeatFile(address.url, hello.name))
+    run_until_stopped(_enter(entrant, connection, races), status=0)
 
 
-async def _enter(bot: Bot, link: Link, races: int | None) -> None:
+async def _enter(bot: Bot, connection: Connection, races: int | None) -> None:
     await _check_it_loads(bot)
-    async with link:
-        racing = asyncio.create_task(_race(bot, link, races))
-        lost = asyncio.create_task(link.lost())
+    async with connection:
+        racing = asyncio.create_task(_race(bot, connection, races))
+        lost = asyncio.create_task(connection.lost())
         try:
             done, _ = await asyncio.wait([racing, lost], return_when=asyncio.FIRST_COMPLETED)
             (racing if racing in done else lost).result()
         except BotFailure as failure:
             show_traceback(failure)
-            raise Problem(f"{bot.name} {failure}") from None
+            raise CommandError(f"{bot.name} {failure}") from None
         finally:
             racing.cancel()
             lost.cancel()
@@ -73,22 +75,22 @@ async def _enter(bot: Bot, link: Link, races: int | None) -> None:
 
 async def _check_it_loads(bot: Bot) -> None:
     """A slip in the file should show at once, not when a race starts."""
-    if isinstance(brain := bot.new_brain(), PythonBrain):
+    if isinstance(adapter := bot.new_adapter(), PythonAdapter):
         try:
-            await brain.load(0)
+            await adapter.load(0)
         except BotFailure as failure:
             show_traceback(failure)
             raise BadInput(f"{bot.name} {failure}") from None
         finally:
-            await brain.stop()
+            await adapter.stop()
 
 
-async def _race(bot: Bot, link: Link, races: int | None) -> None:
-    welcome = link.state.welcome
-    command.tell(f"{welcome and welcome.name} is in, and ready.")
-    racing = Racing(bot, link)
+async def _race(bot: Bot, connection: Connection, races: int | None) -> None:
+    welcome = connection.state.welcome
+    tell(f"{welcome and welcome.name} is in, and ready.")
+    racing = OnlineBot(bot, connection)
     for _ in range(races) if races else count():
-        click.echo(_outcome(await racing.race(), link.state.id))
+        click.echo(_outcome(await racing.race(), connection.state.id))
 
 
 def _outcome(results: Results | None, id: int | None) -> str:
@@ -103,4 +105,4 @@ def _outcome(results: Results | None, id: int | None) -> str:
 
 
 def main() -> None:
-    command.run(enter)
+    run_command(enter)

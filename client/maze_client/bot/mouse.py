@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from maze_client.bot.brain import BotFailure
-from maze_shared.bots.view import Notebook
+from maze_client.bot.adapter import BotFailure
+from maze_shared.bots.view import Knowledge
 from maze_shared.mazes.grid import FLOOR, Maze
 from maze_shared.rules.step import UNDO
 
@@ -34,10 +34,10 @@ def unsuited(maze: Maze) -> str | None:
 
 
 class Mouse:
-    """It answers from the notebook alone, so it sees no farther than the fog allows."""
+    """It answers from what it has seen alone, so it sees no farther than the fog allows."""
 
-    def __init__(self, notebook: Notebook) -> None:
-        self._notebook = notebook
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
         self._facing = 0
         self._trail = 0
         self._to_go = 0  # tiles forward, or if negative, undos
@@ -88,9 +88,9 @@ class Mouse:
     def _other(self, command: str, arguments: list[str]) -> str | None:
         match command, arguments:
             case "mazeWidth", _:
-                return str(self._notebook.chart.width // 2)
+                return str(self._knowledge.known_maze.width // 2)
             case "mazeHeight", _:
-                return str(self._notebook.chart.height // 2)
+                return str(self._knowledge.known_maze.height // 2)
             case "wasReset", _:
                 return "false"
             case "ackReset", _:
@@ -102,10 +102,10 @@ class Mouse:
         raise UnknownCommand
 
     def _wall(self, side: int, tiles: int) -> bool:
-        chart, tile = self._notebook.chart, self._notebook.tile
+        known_maze, tile = self._knowledge.known_maze, self._knowledge.tile
         for _ in range(max(tiles, 1)):
-            tile = chart.beside(tile, _CLOCKWISE[(self._facing + side) % 4])
-            if chart.kind(tile) != FLOOR:
+            tile = known_maze.beside(tile, _CLOCKWISE[(self._facing + side) % 4])
+            if known_maze.kind(tile) != FLOOR:
                 return True
         return False
 

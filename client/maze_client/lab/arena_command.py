@@ -8,18 +8,19 @@ from typing import Any
 
 import click
 
-from maze_client import words
+from maze_client import formatting
 from maze_client.lab import tables
-from maze_shared import command
-from maze_shared.mazes.plan import Plan
-from maze_shared.options import parse_options
+from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
+from maze_shared.cli.signals import run_until_stopped
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
 
 _FIGURES = ("wins", "finishes", "mean_steps", "mean_ratio")
 
 
 @click.command(
-    context_settings=command.SETTINGS,
-    epilog=command.examples(
+    context_settings=CLICK_SETTINGS,
+    epilog=examples(
         'maze-lab arena dfs my_bot.py "mms:./a.out" --races 100 --fog 1 --seed 1',
         "maze-lab arena class/*.py --fog 2 --save replays --csv > scores.csv",
     ),
@@ -34,7 +35,7 @@ _FIGURES = ("wins", "finishes", "mean_steps", "mean_ratio")
 )
 @tables.format_options
 @click.option("--save", type=Path, metavar="DIR", help="Keep each race's replay in this folder.")
-@command.race_options
+@race_options
 def arena(
     entrants: tuple[str, ...],
     races: int,
@@ -51,20 +52,20 @@ def arena(
     from maze_client.lab.tournament import line_up, run_tournament  # asyncio is slow to import
 
     tables.check_one_format(as_json, as_csv)
-    plan = Plan.of(parse_options(race))
-    field, first = line_up(entrants, plan.options), plan.next_seed()
+    factory = CourseFactory.of(parse_options(race))
+    field, first = line_up(entrants, factory.options), factory.next_seed()
     hidden = not sys.stderr.isatty()
     with click.progressbar(length=races, label="Racing", file=sys.stderr, hidden=hidden) as bar:
         seeds = range(first, first + races)
-        tournament = run_tournament(field, plan, seeds, save, lambda: bar.update(1))
-        scores = [score.figures() for score in command.run_until_stopped(tournament, status=130)]
+        tournament = run_tournament(field, factory, seeds, save, lambda: bar.update(1))
+        scores = [score.figures() for score in run_until_stopped(tournament, status=130)]
     if as_json:
         click.echo(json.dumps({"races": races, "seed": first, "bots": scores}, indent=2))
     elif as_csv:
         rows = ([tables.as_text(s["name"]), *_row(s), "; ".join(_reasons(s))] for s in scores)
         tables.print_csv(["name", *_FIGURES, "failures", "reasons"], rows)
     else:
-        click.echo(f"{words.count(races, 'race')}, from seed {first}\n")
+        click.echo(f"{formatting.count(races, 'race')}, from seed {first}\n")
         heading = ["Bot", "Wins", "Finishes", "Mean steps", "x shortest", "Failures"]
         tables.print_table(heading, ([s["name"], *_row(s)] for s in scores), "<>>>>>")
         if failed := [f"{s['name']} {reason}" for s in scores for reason in _reasons(s)]:
@@ -79,6 +80,6 @@ def _reasons(score: dict[str, Any]) -> list[str]:
     counts = Counter(failure["reason"] for failure in score["failures"])
     first = {failure["reason"]: failure["seed"] for failure in reversed(score["failures"])}
     return [
-        f"{reason} ({words.count(times, 'race')}, first on seed {first[reason]})"
+        f"{reason} ({formatting.count(times, 'race')}, first on seed {first[reason]})"
         for reason, times in counts.most_common(5)
     ]

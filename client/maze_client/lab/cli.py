@@ -6,23 +6,24 @@ from maze_client.lab.arena_command import arena
 from maze_client.lab.maze_commands import generate, solve
 from maze_client.lab.replay_command import replay
 from maze_client.lab.results_commands import prune, results
-from maze_shared import command
+from maze_shared.cli.options import CLICK_SETTINGS, examples, version_option
+from maze_shared.cli.run import run_command
 
 
 @click.group(
     "maze-lab",
     commands=[generate, solve, arena, results, replay, prune],
-    context_settings=command.SETTINGS,
-    epilog=command.examples(
+    context_settings=CLICK_SETTINGS,
+    epilog=examples(
         "maze-lab generate --size 61x31 > maze.txt",
         "maze-lab solve maze.txt --solver dfs --animate",
         "maze-lab arena dfs floodfill --races 100 --fog 1",
     ),
 )
-@command.version_option
+@version_option
 def lab() -> None:
     """Make and solve mazes, hold bot tournaments, and look back at races."""
 
 
 def main() -> None:
-    command.run(lab)
+    run_command(lab)

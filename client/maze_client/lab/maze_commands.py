@@ -5,35 +5,36 @@ import sys
 
 import click
 
-from maze_client import words
-from maze_client.flags import ascii_option
-from maze_shared import command
+from maze_client import formatting
+from maze_client.cli_options import ascii_option
+from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options, was_typed
+from maze_shared.cli.run import tell
+from maze_shared.errors import BadInput
+from maze_shared.mazes.files.writer import maze_text
 from maze_shared.mazes.grid import Maze
-from maze_shared.mazes.plan import Plan
 from maze_shared.mazes.search import SOLVERS, Search, search
-from maze_shared.mazes.writer import maze_text
 from maze_shared.names import plain
-from maze_shared.options import parse_options
-from maze_shared.problems import BadInput
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
 
 
 @click.command(
-    context_settings=command.SETTINGS,
-    epilog=command.examples("maze-lab generate --algorithm wilson --size 61x31 > maze.txt"),
+    context_settings=CLICK_SETTINGS,
+    epilog=examples("maze-lab generate --algorithm wilson --size 61x31 > maze.txt"),
 )
-@command.race_options
+@race_options
 def generate(race: dict[str, object]) -> None:
     """Print a maze, as text that --maze reads back."""
-    plan = Plan.of(parse_options(race))
-    seed = plan.next_seed()
-    maze = plan.course(seed).maze if plan.drawing else plan.maze(seed)
+    factory = CourseFactory.of(parse_options(race))
+    seed = factory.next_seed()
+    maze = factory.course(seed).maze if factory.file else factory.maze(seed)
     click.echo(maze_text(maze))
-    command.tell(plan.account(maze, seed))
+    tell(factory.summary(maze, seed))
 
 
 @click.command(
-    context_settings=command.SETTINGS,
-    epilog=command.examples(
+    context_settings=CLICK_SETTINGS,
+    epilog=examples(
         "maze-lab solve maze.txt",
         "maze-lab solve classic --solver dfs --animate",
         "maze-lab solve --size 201x201 --loops 0.5 --solver astar --json",
@@ -44,7 +45,7 @@ def generate(race: dict[str, object]) -> None:
 @click.option("--animate", is_flag=True, help="Watch the search.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @ascii_option
-@command.race_options
+@race_options
 def solve(
     file: str | None,
     solver: str,
@@ -54,25 +55,25 @@ def solve(
     race: dict[str, object],
 ) -> None:
     """Find the route through FILE, or through a generated maze."""
-    if file is not None and command.was_typed("maze"):
+    if file is not None and was_typed("maze"):
         raise BadInput("FILE and --maze are the same thing: give one")
-    plan = Plan.of(parse_options(race if file is None else race | {"maze": file}))
-    seed = plan.next_seed()
-    maze = plan.maze(seed)
+    factory = CourseFactory.of(parse_options(race if file is None else race | {"maze": file}))
+    seed = factory.next_seed()
+    maze = factory.maze(seed)
     if animate and sys.stdout.isatty():
         solver = _animate(maze, solver, ascii=ascii)
     found = search(maze, SOLVERS[solver]).finish()
     figures = _figures(found, solver)
     if as_json:
         course = {"width": maze.width, "height": maze.height, "start": maze.point(maze.start)}
-        source = {"solver": solver, "read": plan.account(maze, seed)}
+        source = {"solver": solver, "read": factory.summary(maze, seed)}
         click.echo(json.dumps(course | {"goals": maze.goal_points()} | figures | source))
     else:
         click.echo(maze_text(maze, found.path() if found.found else ()))
-        click.echo(plain(plan.account(maze, seed)))
+        click.echo(plain(factory.summary(maze, seed)))
         click.echo(_summary(found, solver))
     if not found.found:
-        raise plan.no_route(maze)
+        raise factory.no_route(maze)
 
 
 def _figures(found: Search, solver: str) -> dict[str, object]:
@@ -83,10 +84,12 @@ def _figures(found: Search, solver: str) -> dict[str, object]:
 
 def _summary(found: Search, solver: str) -> str:
     route = found.route
-    outcome = "no route" if route is None else f"a route of {words.count(route, 'move')}"
-    walked = f": {words.count(len(found.order) - 1, 'step')} forward and {found.backtracks} back"
-    visited = words.count(len(found.order), "tile")
-    return f"{solver} found {outcome}, and visited {visited}{walked * (solver == 'dfs')}"
+    outcome = "no route" if route is None else f"a route of {formatting.count(route, 'move')}"
+    walked = (
+        f": {formatting.count(len(found.order) - 1, 'step')} forward and {found.backtracks} back"
+    )
+    visited = formatting.count(len(found.order), "tile")
+    return f"{solver} found {outcome}, and visited {visited}{walked if solver == 'dfs' else ''}"
 
 
 def _animate(maze: Maze, solver: str, *, ascii: bool) -> str:
@@ -94,12 +97,12 @@ def _animate(maze: Maze, solver: str, *, ascii: bool) -> str:
     # These take longer to import than a small maze takes to solve.
     import asyncio
 
-    from maze_client.ui.search_player import SearchPlayer
-    from maze_client.ui.stage import Stage, has_terminal
+    from maze_client.ui.fullscreen import has_terminal, own_terminal, run_fullscreen
+    from maze_client.ui.screens.search import SearchScreen
 
     if not has_terminal():
         return solver
-    stage = Stage(ascii=ascii)
-    player = SearchPlayer(maze, solver, stage.close)
-    asyncio.run(stage.show(player))
-    return player.solver
+    terminal = own_terminal(ascii=ascii)
+    screen = SearchScreen(maze, solver, terminal.close)
+    asyncio.run(run_fullscreen(terminal, screen))
+    return screen.solver

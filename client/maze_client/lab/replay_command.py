@@ -5,26 +5,27 @@ from pathlib import Path
 
 import click
 
-from maze_client import words
-from maze_client.flags import ascii_option, ca_file_option
+from maze_client import formatting
+from maze_client.cli_options import ascii_option, ca_file_option
 from maze_client.lab import tables
-from maze_shared import command
-from maze_shared.problems import BadInput, Problem
+from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples, was_typed
+from maze_shared.cli.run import tell
+from maze_shared.errors import BadInput, CommandError
 from maze_shared.records.playback import find_fault
 from maze_shared.records.replay import Replay, parse_replay, read_replay_file, write_replay_file
 from maze_shared.records.store import Store
 
 
 @click.command(
-    context_settings=command.SETTINGS,
-    epilog=command.examples(
+    context_settings=CLICK_SETTINGS,
+    epilog=examples(
         "maze-lab replay rc7wdk3m9axtf4ehpyjn",
         "maze-lab replay rc7wdk3m9axtf4ehpyjn --host 192.168.1.20 --save final.mazereplay",
         "maze-lab replay final.mazereplay --verify",
     ),
 )
 @click.argument("source", metavar="ID|FILE")
-@command.data_option
+@data_option
 @click.option("--host", help="Fetch the id from this server, not from the data folder.")
 @ca_file_option
 @click.option("--verify", is_flag=True, help="Check it against the rules, and do not play it.")
@@ -47,10 +48,10 @@ def replay(
         raise BadInput(f"{source}: {error}") from None
     if save:
         write_replay_file(save, file)
-        command.tell(f"Saved {save}")
+        tell(f"Saved {save}")
     if verify:
         if fault := find_fault(record):
-            raise Problem(f"{source} is not a true record: {fault}")
+            raise CommandError(f"{source} is not a true record: {fault}")
         _print_standings(record)
     elif not save:
         _play(record, ascii=ascii)
@@ -59,14 +60,14 @@ def replay(
 def _find(source: str, data: Path, host: str | None, ca_file: Path | None) -> bytes:
     if Path(source).exists() or not re.fullmatch(r"[A-Za-z0-9-]{1,64}", source):
         return read_replay_file(Path(source))
-    if host and not (command.was_typed("data") and not command.was_typed("host")):
-        from maze_client.address import Address  # ssl and urllib are slow to import
-        from maze_client.download import download_replay
+    if host and not (was_typed("data") and not was_typed("host")):
+        from maze_client.net.address import Address  # ssl and urllib are slow to import
+        from maze_client.net.download import download_replay
 
         return download_replay(Address.parse(host, ca_file), source)
     store = Store(data)
     if (file := store.replay(source.lower())) is None:
-        raise Problem(
+        raise CommandError(
             f"there is no file '{source}', and no such replay in {store.path}: "
             "give --data, or --host for a server's"
         )
@@ -75,7 +76,7 @@ def _find(source: str, data: Path, host: str | None, ca_file: Path | None) -> by
 
 def _print_standings(record: Replay) -> None:
     rows = (
-        [row.place, row.name, row.time_ms and words.race_time(row.time_ms), row.moves]
+        [row.place, row.name, row.time_ms and formatting.race_time(row.time_ms), row.moves]
         for row in record.standings
     )
     tables.print_table(["Place", "Name", "Time", "Moves"], rows, "><>>")
@@ -85,8 +86,8 @@ def _print_standings(record: Replay) -> None:
 def _play(record: Replay, *, ascii: bool) -> None:
     import asyncio
 
-    from maze_client.ui.replay_player import ReplayPlayer
-    from maze_client.ui.stage import Stage
+    from maze_client.ui.fullscreen import own_terminal, run_fullscreen
+    from maze_client.ui.screens.replay import ReplayScreen
 
-    stage = Stage(ascii=ascii)
-    asyncio.run(stage.show(ReplayPlayer(record, stage.close)))
+    terminal = own_terminal(ascii=ascii)
+    asyncio.run(run_fullscreen(terminal, ReplayScreen(record, terminal.close)))

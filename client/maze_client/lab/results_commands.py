@@ -7,10 +7,11 @@ from pathlib import Path
 import click
 import msgspec
 
-from maze_client import words
+from maze_client import formatting
 from maze_client.lab import tables
-from maze_shared import command
-from maze_shared.problems import BadInput, Problem
+from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples, was_typed
+from maze_shared.cli.run import tell
+from maze_shared.errors import BadInput, CommandError
 from maze_shared.protocol.messages import Standing
 from maze_shared.records.store import Store, StoredRace
 
@@ -19,10 +20,10 @@ _standings = msgspec.json.Decoder(list[Standing]).decode
 
 
 @click.command(
-    context_settings=command.SETTINGS,
-    epilog=command.examples("maze-lab results", "maze-lab results --csv > results.csv"),
+    context_settings=CLICK_SETTINGS,
+    epilog=examples("maze-lab results", "maze-lab results --csv > results.csv"),
 )
-@command.data_option
+@data_option
 @click.option("--course", metavar="ID", help="Whose best times to list. [the latest race's]")
 @click.option("--last", type=click.IntRange(1), metavar="N", help="List only the latest N.")
 @tables.format_options
@@ -38,11 +39,11 @@ def results(data: Path, course: str | None, last: int | None, as_json: bool, as_
     elif races := [race for page in store.races(last or _ROWS) for race in page]:
         _print_tables(store, races, course or races[-1].course)
     else:
-        command.tell(f"There are no races in {store.path} yet.")
+        tell(f"There are no races in {store.path} yet.")
 
 
 def _store_in(folder: Path) -> Store:
-    if command.was_typed("data") and not folder.is_dir():
+    if was_typed("data") and not folder.is_dir():
         raise BadInput(f"--data {folder} is not a folder: give the one that the server was given")
     return Store(folder)
 
@@ -76,31 +77,33 @@ def _print_tables(store: Store, races: list[StoredRace], course: str) -> None:
     def row(race: StoredRace) -> list[object]:
         standings = _standings(race.standings)
         won = [standing for standing in standings if standing.place == 1]
-        winner = won[0].name + f" +{len(won) - 1}" * (len(won) > 1) if won else None
-        time = words.race_time(won[0].time_ms or 0) if won else None
+        winner = won[0].name if won else None
+        if len(won) > 1:
+            winner = f"{winner} +{len(won) - 1}"
+        time = formatting.race_time(won[0].time_ms or 0) if won else None
         started = datetime.fromisoformat(race.started).astimezone().strftime("%Y-%m-%d %H:%M")
         return [started, race.room, len(standings), winner, time, race.replay, race.course]
 
     best = store.best_times(course.lower(), _ROWS)
     if not best and course != races[-1].course:
-        raise Problem(f"nobody has finished a course '{course}': take an id from the Course column")
+        raise CommandError(
+            f"nobody has finished a course '{course}': take an id from the Course column"
+        )
     click.echo("Recent races")
     heading = ["Started", "Room", "Racers", "Winner", "Time", "Replay", "Course"]
     tables.print_table(heading, map(row, races), "<<><><<")
     click.echo("\nWins")
     tables.print_table(["Name", "Wins"], store.wins(2 * _ROWS), "<>")
     click.echo(f"\nBest times on course {course}")
-    rows = ([finish.name, words.race_time(finish.time_ms), finish.replay] for finish in best)
+    rows = ([finish.name, formatting.race_time(finish.time_ms), finish.replay] for finish in best)
     tables.print_table(["Name", "Time", "Replay"], rows, "<><")
 
 
-@click.command(
-    context_settings=command.SETTINGS, epilog=command.examples("maze-lab prune --older-than 90")
-)
-@command.data_option
+@click.command(context_settings=CLICK_SETTINGS, epilog=examples("maze-lab prune --older-than 90"))
+@data_option
 @click.option("--older-than", type=click.IntRange(0, 36500), metavar="DAYS", required=True)
 def prune(data: Path, older_than: int) -> None:
     """Delete old races and their replays, for good."""
     before = datetime.now(UTC) - timedelta(days=older_than)
     deleted = _store_in(data).prune(before.strftime("%Y-%m-%dT%H:%M:%SZ"))
-    click.echo(f"Deleted {words.count(deleted, 'race')}.")
+    click.echo(f"Deleted {formatting.count(deleted, 'race')}.")

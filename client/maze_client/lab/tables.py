@@ -7,14 +7,14 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from maze_shared import command
+from maze_shared.cli.options import CommandFunction
+from maze_shared.errors import BadInput
 from maze_shared.names import columns, plain
-from maze_shared.problems import BadInput
 
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 
 
-def format_options(handler: command.Handler) -> command.Handler:
+def format_options(handler: CommandFunction) -> CommandFunction:
     click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")(handler)
     return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(handler)
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from maze_client.bot.bots import Bot, show_traceback
+from maze_client.bot.loader import Bot, show_traceback
 from maze_client.lab.arena import Entrant, run_race
-from maze_shared.mazes.plan import Plan
+from maze_shared.errors import BadInput
 from maze_shared.names import plain, unique_name
-from maze_shared.options import RaceOptions
-from maze_shared.problems import BadInput
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import RaceOptions
 from maze_shared.records.replay import SUFFIX, record, replay_bytes, write_replay_file
 from maze_shared.rules.pace import GAP, gap_for
 
@@ -48,7 +48,11 @@ def line_up(typed: Sequence[str], options: RaceOptions) -> list[Entrant]:
 
 
 async def run_tournament(
-    entrants: list[Entrant], plan: Plan, seeds: range, save: Path | None, done: Callable[[], None]
+    entrants: list[Entrant],
+    factory: CourseFactory,
+    seeds: range,
+    save: Path | None,
+    done: Callable[[], None],
 ) -> list[Score]:
     """The scores, best first. `done` is called after each race."""
     if save:
@@ -56,10 +60,11 @@ async def run_tournament(
     scores = [Score(entrant.name) for entrant in entrants]
     traced: set[str] = set()
     for seed in seeds:
-        course = plan.course(seed)
-        race, failures = await run_race(entrants, course.maze, plan.options.rules, seed)
+        course = factory.course(seed)
+        race, failures = await run_race(entrants, course.maze, factory.options.rules, seed)
         for score, entry, failure in zip(scores, race.entries.values(), failures, strict=True):
-            score.wins += entry.place == 1
+            if entry.place == 1:
+                score.wins += 1
             if not failure:
                 score.finishes.append((entry.seq, course.shortest))
                 continue

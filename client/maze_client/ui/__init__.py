@@ -1,1 +1,1 @@
-"""The full-screen views. Only `stage` touches the terminal."""
+"""The terminal interface. Only `terminal` and `fullscreen` touch the terminal itself."""

@@ -56,8 +56,10 @@ def _follow_route(view: View, solver: Solver, *, from_goals: bool) -> Step:
     route: list[int] = memory.get("route", [])  # the goal first, this tile last
     if len(route) < 2 or route[-1] != here or _blocked(grid, route, view.fog):
         if "search" not in memory:
-            ends = ({here}, _goal_tiles(view, grid))
-            memory["search"] = Search(solver, grid, ends[from_goals], ends[not from_goals])
+            starts, targets = {here}, _goal_tiles(view, grid)
+            if from_goals:
+                starts, targets = targets, starts
+            memory["search"] = Search(solver, grid, starts, targets)
         memory["route"] = []
         memory["search"].advance(_EVENTS_A_THOUGHT)
         if memory["search"].done:

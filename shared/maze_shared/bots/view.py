@@ -1,4 +1,4 @@
-"""What a bot is shown, and the notebook behind it that only the game writes in."""
+"""What a bot is shown, and the record of what it has seen."""
 
 from collections import Counter
 from typing import Any, Literal
@@ -9,30 +9,30 @@ from maze_shared.rules.sight import window
 Step = Literal["N", "E", "S", "W", "U", ""]
 """North, east, south, west, undo, or "" for "still thinking: ask me again"."""
 
-Glimpse = list[tuple[int, bytes]]  # runs of tiles in sight, each with the number of its first
+VisibleTiles = list[tuple[int, bytes]]  # runs of tiles in sight, each with the number of its first
 
 _COMPASS: tuple[Step, ...] = ("N", "E", "S", "W")
 _NAMES: tuple[Literal["floor", "wall", "unseen"], ...] = ("floor", "wall", "unseen")
 
 
-def glimpse(grid: Grid, tile: int, fog: int) -> Glimpse:
+def visible_tiles(grid: Grid, tile: int, fog: int) -> VisibleTiles:
     """What fog lets a racer on this tile see."""
     spans = window(grid, tile, fog) if fog else []
     return [(span.start, bytes(grid.tiles[span])) for span in spans]
 
 
-class Notebook:
+class Knowledge:
     """All that one bot has learned in one race."""
 
     def __init__(self, maze: Maze, fog: int) -> None:
         self.tiles = bytearray([UNSEEN]) * len(maze.tiles) if fog else bytearray(maze.tiles)
-        self.chart = maze.with_tiles(self.tiles)
+        self.known_maze = maze.with_tiles(self.tiles)
         self.fog = fog
         self.tile = NOWHERE
         self.visits: Counter[int] = Counter()
         self.view = View(self)
 
-    def arrive(self, tile: int, seen: Glimpse) -> None:
+    def arrive(self, tile: int, seen: VisibleTiles) -> None:
         if tile != self.tile:
             self.tile = tile
             self.visits[tile] += 1
@@ -43,29 +43,29 @@ class Notebook:
 class View:
     """What a racer knows. Points are `(x, y)` from the top left, and north is up."""
 
-    __slots__ = ("_goals", "_memory", "_notebook")
+    __slots__ = ("_goals", "_knowledge", "_memory")
 
-    def __init__(self, notebook: Notebook) -> None:
-        self._notebook = notebook
-        self._goals = tuple(notebook.chart.goal_points())
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._goals = tuple(knowledge.known_maze.goal_points())
         self._memory: dict[Any, Any] = {}
 
     @property
     def width(self) -> int:
-        return self._notebook.chart.width
+        return self._knowledge.known_maze.width
 
     @property
     def height(self) -> int:
-        return self._notebook.chart.height
+        return self._knowledge.known_maze.height
 
     @property
     def position(self) -> Point:
         """Where the bot stands."""
-        return self._notebook.chart.point(self._notebook.tile)
+        return self._knowledge.known_maze.point(self._knowledge.tile)
 
     @property
     def start(self) -> Point:
-        return self._notebook.chart.point(self._notebook.chart.start)
+        return self._knowledge.known_maze.point(self._knowledge.known_maze.start)
 
     @property
     def goals(self) -> tuple[Point, ...]:
@@ -75,7 +75,7 @@ class View:
     @property
     def fog(self) -> int:
         """How far the bot sees, or 0 if it sees the whole maze."""
-        return self._notebook.fog
+        return self._knowledge.fog
 
     @property
     def memory(self) -> dict[Any, Any]:
@@ -85,20 +85,24 @@ class View:
     @property
     def tiles(self) -> memoryview:
         """The whole map, read-only: `tiles[y * width + x]` is 0 floor, 1 wall or 2 unseen."""
-        return memoryview(self._notebook.tiles).toreadonly()
+        return memoryview(self._knowledge.tiles).toreadonly()
 
     def at(self, point: Point) -> Literal["floor", "wall", "unseen"]:
         """What is at a point. Outside the maze is wall."""
-        chart = self._notebook.chart
-        return _NAMES[chart.kind(chart.tile_at(*point))]
+        known_maze = self._knowledge.known_maze
+        return _NAMES[known_maze.kind(known_maze.tile_at(*point))]
 
     def exits(self, point: Point | None = None) -> dict[Step, Point]:
         """The steps from a point, or from here, that hit no known wall, and where they lead."""
-        chart = self._notebook.chart
+        known_maze = self._knowledge.known_maze
         x, y = point or self.position
         ways = {step: (x + HEADINGS[step][0], y + HEADINGS[step][1]) for step in _COMPASS}
-        return {step: to for step, to in ways.items() if chart.kind(chart.tile_at(*to)) != WALL}
+        return {
+            step: to
+            for step, to in ways.items()
+            if known_maze.kind(known_maze.tile_at(*to)) != WALL
+        }
 
     def visits(self, point: Point) -> int:
         """How many times the bot has arrived at a point in this race."""
-        return self._notebook.visits[self._notebook.chart.tile_at(*point)]
+        return self._knowledge.visits[self._knowledge.known_maze.tile_at(*point)]

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from maze_shared.mazes.dice import Dice
+from maze_shared.errors import BadInput
 from maze_shared.mazes.grid import FLOOR, NOWHERE, WALL, Grid, Maze, Point
 from maze_shared.mazes.search import flood, reachable
-from maze_shared.problems import BadInput
+from maze_shared.mazes.seeded_random import SeededRandom
 
 PLACES = ("centre", "random", "farthest")
 
@@ -24,35 +24,37 @@ def floor_tile(grid: Grid, point: Point, option: str) -> frozenset[int]:
     return frozenset([tile])
 
 
-def place_ends(grid: Grid, start: End, goal: End, dice: Dice) -> Maze:
+def place_ends(grid: Grid, start: End, goal: End, rng: SeededRandom) -> Maze:
     """Settle both ends."""
     if isinstance(start, str) and isinstance(goal, str):
         # "farthest" depends on the other end, so it goes last.
         if PLACES.index(start) <= PLACES.index(goal):
-            start = _choose(grid, start, _main_region(grid), dice)
+            start = _choose(grid, start, _main_region(grid), rng)
         else:
-            goal = _choose(grid, goal, _main_region(grid), dice)
+            goal = _choose(grid, goal, _main_region(grid), rng)
     if isinstance(start, str):
         assert not isinstance(goal, str)
-        start = _away_from(grid, goal, start, dice)
+        start = _away_from(grid, goal, start, rng)
     if isinstance(goal, str):
-        goal = _away_from(grid, start, goal, dice)
+        goal = _away_from(grid, start, goal, rng)
     if start & goal:
         raise BadInput("the start is also a goal: move one of them with --start or --goal")
     return Maze(grid.width, grid.height, grid.tiles, min(start), goal)
 
 
-def _away_from(grid: Grid, other: Collection[int], place: str, dice: Dice) -> frozenset[int]:
-    return _choose(grid, place, reachable(grid, other)[len(other) :], dice)
+def _away_from(grid: Grid, other: Collection[int], place: str, rng: SeededRandom) -> frozenset[int]:
+    return _choose(grid, place, reachable(grid, other)[len(other) :], rng)
 
 
-def _choose(grid: Grid, place: str, nearest_first: Sequence[int], dice: Dice) -> frozenset[int]:
+def _choose(
+    grid: Grid, place: str, nearest_first: Sequence[int], rng: SeededRandom
+) -> frozenset[int]:
     if not nearest_first:
         raise BadInput(f"there is no other floor tile within reach to be '{place}': give X,Y")
     if place == "farthest":
         return frozenset([nearest_first[-1]])
     if place == "random":
-        return frozenset([dice.pick(nearest_first)])
+        return frozenset([rng.pick(nearest_first)])
 
     def off_centre(tile: int) -> tuple[int, int]:
         x, y = grid.point(tile)

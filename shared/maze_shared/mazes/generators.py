@@ -6,11 +6,11 @@ A seed must give the same maze for good, so the order of every random choice her
 from array import array
 from collections.abc import Callable
 
-from maze_shared.mazes.dice import Dice
 from maze_shared.mazes.grid import FLOOR, WALL, Grid
+from maze_shared.mazes.seeded_random import SeededRandom
 
 
-class Rock:
+class Carver:
     """A solid grid, being carved."""
 
     def __init__(self, width: int, height: int) -> None:
@@ -39,42 +39,42 @@ class Rock:
         self.tiles[cell] = self.tiles[(cell + neighbour) // 2] = self.tiles[neighbour] = FLOOR
 
 
-def prim(rock: Rock, dice: Dice) -> None:
+def prim(carver: Carver, rng: SeededRandom) -> None:
     """Grow from one cell, adding a random cell of the frontier each time."""
-    tiles = rock.tiles
-    frontier = [dice.pick(rock.cells)]
+    tiles = carver.tiles
+    frontier = [rng.pick(carver.cells)]
     listed = bytearray(len(tiles))
     while frontier:
-        index = dice.below(len(frontier))
+        index = rng.below(len(frontier))
         cell = frontier[index]
         frontier[index] = frontier[-1]  # taking from the end keeps the whole linear
         frontier.pop()
         carved = []
-        for neighbour in rock.neighbours(cell):
+        for neighbour in carver.neighbours(cell):
             if tiles[neighbour] == FLOOR:
                 carved.append(neighbour)
             elif not listed[neighbour]:
                 listed[neighbour] = True
                 frontier.append(neighbour)
-        rock.join(cell, dice.pick(carved) if carved else cell)
+        carver.join(cell, rng.pick(carved) if carved else cell)
 
 
-def backtracker(rock: Rock, dice: Dice) -> None:
+def backtracker(carver: Carver, rng: SeededRandom) -> None:
     """Tunnel at random, and back up when boxed in."""
-    stack = array("i", [dice.pick(rock.cells)])
+    stack = array("i", [rng.pick(carver.cells)])
     while stack:
-        solid = [cell for cell in rock.neighbours(stack[-1]) if rock.tiles[cell] == WALL]
+        solid = [cell for cell in carver.neighbours(stack[-1]) if carver.tiles[cell] == WALL]
         if solid:
-            cell = dice.pick(solid)
-            rock.join(stack[-1], cell)
+            cell = rng.pick(solid)
+            carver.join(stack[-1], cell)
             stack.append(cell)
         else:
             stack.pop()
 
 
-def kruskal(rock: Rock, dice: Dice) -> None:
+def kruskal(carver: Carver, rng: SeededRandom) -> None:
     """Open doors in random order, unless their two sides are already connected."""
-    leaders = array("i", range(len(rock.tiles)))
+    leaders = array("i", range(len(carver.tiles)))
 
     def leader(cell: int) -> int:
         while leaders[cell] != cell:
@@ -82,26 +82,26 @@ def kruskal(rock: Rock, dice: Dice) -> None:
             cell = leaders[cell]
         return cell
 
-    doors = array("i", ((a + b) // 2 for a in rock.cells for b in rock.neighbours(a) if b > a))
-    dice.shuffle(doors)
+    doors = array("i", ((a + b) // 2 for a in carver.cells for b in carver.neighbours(a) if b > a))
+    rng.shuffle(doors)
     for door in doors:
-        across = rock.width if door % rock.width % 2 else 1
+        across = carver.width if door % carver.width % 2 else 1
         one, other = leader(door - across), leader(door + across)
         if one != other:
             leaders[max(one, other)] = min(one, other)
-            rock.join(door - across, door + across)
+            carver.join(door - across, door + across)
 
 
-def wilson(rock: Rock, dice: Dice) -> None:
+def wilson(carver: Carver, rng: SeededRandom) -> None:
     """Add loop-erased random walks, which makes every perfect maze equally likely."""
-    tiles = rock.tiles
+    tiles = carver.tiles
     # Any root gives the same odds, and walks find the middle soonest.
-    tiles[rock.grid.tile_at(rock.width // 2 | 1, rock.grid.height // 2 | 1)] = FLOOR
+    tiles[carver.grid.tile_at(carver.width // 2 | 1, carver.grid.height // 2 | 1)] = FLOOR
     last_exit = array("i", [0]) * len(tiles)
-    for origin in rock.cells:
+    for origin in carver.cells:
         cell = origin
         while tiles[cell] == WALL:
-            onward = dice.pick(rock.neighbours(cell))
+            onward = rng.pick(carver.neighbours(cell))
             last_exit[cell] = onward  # overwriting an earlier exit erases the loop
             cell = onward
         cell = origin
@@ -110,7 +110,7 @@ def wilson(rock: Rock, dice: Dice) -> None:
             cell = last_exit[cell]
 
 
-GENERATORS: dict[str, Callable[[Rock, Dice], None]] = {
+GENERATORS: dict[str, Callable[[Carver, SeededRandom], None]] = {
     "prim": prim,
     "backtracker": backtracker,
     "kruskal": kruskal,
@@ -118,35 +118,35 @@ GENERATORS: dict[str, Callable[[Rock, Dice], None]] = {
 }
 
 
-def open_dead_ends(rock: Rock, share: float, dice: Dice) -> None:
-    exits = rock.grid.exits
-    dead_ends = [cell for cell in rock.cells if len(exits(cell)) == 1]
-    dice.shuffle(dead_ends)
+def open_dead_ends(carver: Carver, share: float, rng: SeededRandom) -> None:
+    exits = carver.grid.exits
+    dead_ends = [cell for cell in carver.cells if len(exits(cell)) == 1]
+    rng.shuffle(dead_ends)
     wanted = round(share * len(dead_ends))
     for cell in dead_ends:
         if wanted <= 0:
             return
-        shut = [other for other in rock.neighbours(cell) if rock.tiles[(cell + other) // 2]]
+        shut = [other for other in carver.neighbours(cell) if carver.tiles[(cell + other) // 2]]
         if shut and len(exits(cell)) == 1:
-            other = dice.pick(shut)
+            other = rng.pick(shut)
             wanted -= 2 if len(exits(other)) == 1 else 1
-            rock.join(cell, other)
+            carver.join(cell, other)
 
 
-def shape_for_micromouse(rock: Rock) -> tuple[int, frozenset[int]]:
+def shape_for_micromouse(carver: Carver) -> tuple[int, frozenset[int]]:
     """Give the maze a contest's start and goal, and return them.
 
     The start is the bottom left cell, open only to the north. The goal is a room of four cells.
     """
-    width, down = rock.width, 2 * rock.width
-    start = rock.grid.tile_at(1, rock.grid.height - 2)
-    rock.join(start, start - down)
-    if rock.tiles[start + 1] == FLOOR:
-        rock.tiles[start + 1] = WALL
-        rock.join(start - down, start - down + 2)  # the way round the door just shut
-        rock.join(start - down + 2, start + 2)
-    corner = rock.grid.tile_at(width // 2 - 1, rock.grid.height // 2 - 1)
+    width, down = carver.width, 2 * carver.width
+    start = carver.grid.tile_at(1, carver.grid.height - 2)
+    carver.join(start, start - down)
+    if carver.tiles[start + 1] == FLOOR:
+        carver.tiles[start + 1] = WALL
+        carver.join(start - down, start - down + 2)  # the way round the door just shut
+        carver.join(start - down + 2, start + 2)
+    corner = carver.grid.tile_at(width // 2 - 1, carver.grid.height // 2 - 1)
     room = (corner, corner + 2, corner + 2 + down, corner + down)
     for index, cell in enumerate(room):
-        rock.join(cell, room[index - 1])
+        carver.join(cell, room[index - 1])
     return start, frozenset(room)

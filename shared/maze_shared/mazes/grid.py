@@ -15,7 +15,7 @@ _FROM_DIGITS = bytes.maketrans(b"01", b"\0\1")
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """Walls and floor. A racer's chart under fog also has tiles that are still unseen."""
+    """Walls and floor. What a racer knows under fog also has tiles that are still unseen."""
 
     width: int
     height: int

@@ -15,7 +15,7 @@ def spots(maze: Maze) -> tuple[Spot, list[Spot]]:
     return Spot(*maze.point(maze.start)), [Spot(*point) for point in maze.goal_points()]
 
 
-def chart(
+def known_maze(
     width: int,
     height: int,
     start: Spot,

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from maze_shared.protocol.limits import MAX_FOG, MAX_GOALS, MAX_SIDE, MAX_SPEED
+from maze_shared.mazes.limits import MAX_GOALS, MAX_SIDE
+from maze_shared.protocol.limits import MAX_FOG, MAX_SPEED
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 Clock = Annotated[int, Meta(ge=-(2**53), le=2**53)]

@@ -1,1 +1,1 @@
-"""What outlives a race: its replay and its results."""
+"""The replay and the results that are kept of a race."""

@@ -7,13 +7,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from maze_shared.errors import BadInput
 from maze_shared.mazes.grid import Course, Maze, pack_bits
+from maze_shared.mazes.limits import MAX_GOALS
 from maze_shared.names import clean_name, plain
-from maze_shared.problems import BadInput
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, convert, encode, unpack_map
-from maze_shared.protocol.courses import chart, spots
-from maze_shared.protocol.limits import MAX_GOALS
+from maze_shared.protocol.courses import known_maze, spots
 from maze_shared.rules.race import Race, Rules
 
 SIGNATURE = b"MAZEREPLAY"
@@ -55,7 +55,7 @@ class Replay(Struct):
         return Rules(self.speed, self.fog, self.grace_ms, self.time_limit_ms)
 
     def maze(self) -> Maze:
-        return chart(self.width, self.height, self.start, self.goals, self.walls)
+        return known_maze(self.width, self.height, self.start, self.goals, self.walls)
 
     def course_id(self) -> str:
         """The same for any two races whose times can be compared."""

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from maze_shared.problems import BadInput, Problem
+from maze_shared.errors import BadInput, CommandError
 from maze_shared.records.replay import MAX_REPLAY_BYTES, Replay, replay_bytes
 
 FILE_NAME = "races.sqlite3"
@@ -41,7 +41,7 @@ _SCHEMA = (
 )
 
 
-class StoreError(Problem):
+class StoreError(CommandError):
     """The store cannot be used just now."""
 
 

@@ -4,9 +4,9 @@ import sys
 import psutil
 import pytest
 
-from tests.rig.commands import run
-from tests.rig.relay import Relay
-from tests.rig.servers import PATIENCE, command, server_process
+from tests.support.commands import run
+from tests.support.relay import Relay
+from tests.support.servers import PATIENCE, command, server_process
 
 QUICK = ("--maze", "classic", "--countdown", 0, "--speed", 300)
 PARENT = """

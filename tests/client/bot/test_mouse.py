@@ -1,26 +1,26 @@
 import pytest
 
-from maze_client.bot.brain import BotFailure
+from maze_client.bot.adapter import BotFailure
 from maze_client.bot.mouse import Mouse, UnknownCommand, unsuited
-from maze_shared.bots.view import Notebook, glimpse
-from maze_shared.mazes.plan import Plan
-from maze_shared.options import parse_options
+from maze_shared.bots.view import Knowledge, visible_tiles
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
 from maze_shared.rules.step import Racer
-from tests.rig.mazes import maze
+from tests.support.mazes import maze
 
 CELLS = maze("#####", "#  E#", "# ###", "#   #", "# ###", "#S# #", "#####")
 
 
 def converse(*lines, fog=0):
     """The replies to these commands, and where the mouse ends up."""
-    racer, notebook = Racer(CELLS), Notebook(CELLS, fog)
-    mouse, replies = Mouse(notebook), []
-    notebook.arrive(racer.tile, glimpse(CELLS, racer.tile, fog))
+    racer, knowledge = Racer(CELLS), Knowledge(CELLS, fog)
+    mouse, replies = Mouse(knowledge), []
+    knowledge.arrive(racer.tile, visible_tiles(CELLS, racer.tile, fog))
     for line in lines:
         reply = mouse.obey(line)
         while (move := mouse.next_step())[0]:
             assert racer.take(move[0]) is None
-            notebook.arrive(racer.tile, glimpse(CELLS, racer.tile, fog))
+            knowledge.arrive(racer.tile, visible_tiles(CELLS, racer.tile, fog))
         replies.append(reply or move[1])
     return " ".join(filter(None, replies)), racer.position
 
@@ -69,5 +69,5 @@ def test_other_lines_are_not_commands(line):
 
 
 def test_only_a_contest_course_suits():
-    assert unsuited(Plan.of(parse_options({"micromouse": True})).maze(1)) is None
+    assert unsuited(CourseFactory.of(parse_options({"micromouse": True})).maze(1)) is None
     assert unsuited(CELLS) == "it is not 16 x 16 cells"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.rig.commands import complaint, run
+from tests.support.commands import complaint, run
 
 CLASSIC = ("--maze", "classic", "--seed", 1)
 

@@ -1,7 +1,7 @@
 import json
 
-from tests.rig.commands import complaint, run
-from tests.rig.terminal import Terminal
+from tests.support.commands import complaint, run
+from tests.support.terminal import Terminal
 
 SHUT = "#####\n#S#E#\n#####\n"
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from maze_shared.records.replay import parse_replay, replay_bytes
-from tests.rig.commands import complaint, run
-from tests.rig.servers import server_process
-from tests.rig.terminal import Terminal
+from tests.support.commands import complaint, run
+from tests.support.servers import server_process
+from tests.support.terminal import Terminal
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "v1"
 REPLAY = VERSION_1 / "race.mazereplay"

@@ -1,26 +1,26 @@
 import pytest
 
 from maze_shared.bots.strategies import STRATEGIES
-from maze_shared.bots.view import Notebook, glimpse
+from maze_shared.bots.view import Knowledge, visible_tiles
 from maze_shared.mazes.generators import GENERATORS
-from maze_shared.mazes.plan import Plan
-from maze_shared.options import RaceOptions
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import RaceOptions
 from maze_shared.rules.step import Racer
-from tests.rig.mazes import maze
+from tests.support.mazes import maze
 
 SEARCHERS = ["astar", "dfs", "floodfill"]
 
 
 def course(seed=3, **options):
-    return Plan.of(RaceOptions(**options)).course(seed)
+    return CourseFactory.of(RaceOptions(**options)).course(seed)
 
 
 def run(bot, racer, fog=0):
     """The steps that take a bot to the goal, none of which may be refused."""
-    notebook, steps = Notebook(racer.maze, fog), ""
+    knowledge, steps = Knowledge(racer.maze, fog), ""
     for _ in range(20 * len(racer.maze.tiles)):
-        notebook.arrive(racer.tile, glimpse(racer.maze, racer.tile, fog))
-        if step := STRATEGIES[bot](notebook.view):
+        knowledge.arrive(racer.tile, visible_tiles(racer.maze, racer.tile, fog))
+        if step := STRATEGIES[bot](knowledge.view):
             assert racer.take(step) is None
             steps += step
         if racer.finished:
@@ -64,8 +64,8 @@ def test_the_wall_follower_keeps_left():
 @pytest.mark.parametrize("bot", STRATEGIES)
 def test_a_bot_that_is_put_back_goes_on_from_where_it_really_is(bot):
     corridor = maze("S    E")
-    notebook = Notebook(corridor, 0)
+    knowledge = Knowledge(corridor, 0)
     for tile in (0, 1, 2, 0):
-        notebook.arrive(tile, [])
-        steps = (STRATEGIES[bot](notebook.view) for _ in range(5))
+        knowledge.arrive(tile, [])
+        steps = (STRATEGIES[bot](knowledge.view) for _ in range(5))
         assert next(filter(None, steps)) == "E"

@@ -1,8 +1,8 @@
 import pytest
 
 from maze_shared import bots
-from maze_shared.bots.view import Notebook, glimpse
-from tests.rig.mazes import maze
+from maze_shared.bots.view import Knowledge, visible_tiles
+from tests.support.mazes import maze
 
 BEND = maze(
     "######",
@@ -13,10 +13,10 @@ BEND = maze(
 
 
 def view_after(*points, fog=0, of=BEND):
-    notebook = Notebook(of, fog)
+    knowledge = Knowledge(of, fog)
     for tile in (of.tile_at(*point) for point in points):
-        notebook.arrive(tile, glimpse(of, tile, fog))
-    return notebook.view
+        knowledge.arrive(tile, visible_tiles(of, tile, fog))
+    return knowledge.view
 
 
 def test_the_public_api_is_exactly_this():

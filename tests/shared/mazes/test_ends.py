@@ -1,9 +1,9 @@
 import pytest
 
-from maze_shared.mazes.dice import Dice
+from maze_shared.errors import BadInput
 from maze_shared.mazes.ends import floor_tile, place_ends
-from maze_shared.problems import BadInput
-from tests.rig.mazes import maze
+from maze_shared.mazes.seeded_random import SeededRandom
+from tests.support.mazes import maze
 
 # S and E are two pockets that nothing can reach.
 HOOK = maze(
@@ -19,7 +19,7 @@ def ends(start, goal, seed=0):
     def settled(end):
         return end if isinstance(end, str) else floor_tile(HOOK, end, "--start")
 
-    placed = place_ends(HOOK, settled(start), settled(goal), Dice(seed))
+    placed = place_ends(HOOK, settled(start), settled(goal), SeededRandom(seed))
     return placed.point(placed.start), *placed.goal_points()
 
 

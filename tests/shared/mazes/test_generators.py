@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from maze_shared.mazes.files.writer import maze_text
 from maze_shared.mazes.generators import GENERATORS
 from maze_shared.mazes.grid import FLOOR, WALL
-from maze_shared.mazes.plan import Plan
 from maze_shared.mazes.search import reachable
-from maze_shared.mazes.writer import maze_text
-from maze_shared.options import parse_options
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
 
 every_algorithm = pytest.mark.parametrize("algorithm", GENERATORS)
 seeds = st.integers(0, 2**63 - 1)
@@ -29,7 +29,7 @@ SEED_0 = """\
 
 
 def make(seed, **options):
-    return Plan.of(parse_options(options)).maze(seed)
+    return CourseFactory.of(parse_options(options)).maze(seed)
 
 
 def floor(maze):
@@ -109,7 +109,7 @@ def test_loops_open_that_share_of_the_dead_ends(algorithm, share):
     assert set(floor(perfect)) < set(floor(looped))
     assert is_walled_in_and_connected(looped)
     assert dead_ends(looped) == pytest.approx(
-        dead_ends(perfect) * (1 - share), abs=1.5 * (share < 1)
+        dead_ends(perfect) * (1 - share), abs=1.5 if share < 1 else 0
     )
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maze_shared.mazes.grid import HEADINGS, NOWHERE, pack_bits, unpack_bits
-from tests.rig.mazes import maze
+from tests.support.mazes import maze
 
 
 def test_a_bitmap_is_high_bit_first_and_padded_with_zeros():

@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from maze_shared.mazes.grid import FLOOR, HEADINGS
-from maze_shared.mazes.plan import Plan
 from maze_shared.mazes.search import (
     BACK,
     SOLVERS,
@@ -16,10 +15,11 @@ from maze_shared.mazes.search import (
     reachable,
     search,
 )
-from maze_shared.options import RaceOptions
-from tests.rig.mazes import maze
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import RaceOptions
+from tests.support.mazes import maze
 
-CLASSIC = Plan.of(RaceOptions(maze="classic")).maze(0)
+CLASSIC = CourseFactory.of(RaceOptions(maze="classic")).maze(0)
 
 fields = st.permutations("SEE" + "#" * 13 + " " * 26).map(
     lambda glyphs: maze(*("".join(glyphs[at : at + 7]) for at in range(0, 42, 7)))
@@ -90,6 +90,6 @@ def test_a_route_may_be_longer_than_the_recursion_limit(solver):
 
 def test_reachable_tiles_come_in_the_order_of_a_breadth_first_search():
     for seed in range(20):
-        maze = Plan.of(RaceOptions(size=(15, 11), loops=0.5)).maze(seed)
+        maze = CourseFactory.of(RaceOptions(size=(15, 11), loops=0.5)).maze(seed)
         starts = [maze.start, *maze.goals]
         assert reachable(maze, starts) == Search(SOLVERS["bfs"], maze, starts, ()).finish().order

@@ -5,7 +5,7 @@ import pytest
 
 from maze_shared.records.replay import record
 from maze_shared.rules.race import Race, Rules
-from tests.rig.mazes import course
+from tests.support.mazes import course
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from maze_shared.records.playback import Playback, find_fault
 from maze_shared.records.replay import parse_replay, record, replay_bytes
 from maze_shared.rules.race import Race, Rules
-from tests.rig.mazes import course
+from tests.support.mazes import course
 
 YARD = course("S  E", " #  ")
 

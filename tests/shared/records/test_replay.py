@@ -2,7 +2,7 @@ import msgpack
 import pytest
 from msgspec.structs import replace
 
-from maze_shared.problems import BadInput
+from maze_shared.errors import BadInput
 from maze_shared.protocol.messages import Spot
 from maze_shared.records.playback import find_fault
 from maze_shared.records.replay import (

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
-from maze_shared.problems import BadInput
+from maze_shared.errors import BadInput
 from maze_shared.records import store as store_module
 from maze_shared.records.replay import parse_replay, replay_bytes
 from maze_shared.records.store import FILE_NAME, Store, StoreError

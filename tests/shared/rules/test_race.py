@@ -1,7 +1,7 @@
 import pytest
 
 from maze_shared.rules.race import Placed, Race, Rules, Stepped
-from tests.rig.mazes import maze
+from tests.support.mazes import maze
 
 CORRIDOR = maze("######", "#S  E#", "######")
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from maze_shared.mazes.grid import FLOOR
 from maze_shared.rules.step import Racer
-from tests.rig.mazes import maze
+from tests.support.mazes import maze
 
 CROSS = maze(
     "#####",

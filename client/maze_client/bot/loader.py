@@ -1,0 +1,65 @@
+"""From BOT on a command line to something that can race."""
+
+import shlex
+import shutil
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from maze_client.bot.adapter import Adapter, BotFailure, BuiltInAdapter
+from maze_client.bot.mms_adapter import MmsAdapter
+from maze_client.bot.mouse import unsuited
+from maze_client.bot.python_adapter import PythonAdapter
+from maze_shared.bots.strategies import STRATEGIES
+from maze_shared.cli.run import tell
+from maze_shared.errors import BadInput
+from maze_shared.mazes.grid import Maze
+from maze_shared.names import plain
+
+
+@dataclass
+class Bot:
+    name: str
+    new_adapter: Callable[[], Adapter]
+    kind: str  # "built-in", "python" or "mms"
+    _warned: bool = False
+
+    @classmethod
+    def parse(cls, typed: str, *, quiet: bool) -> "Bot":
+        """`quiet` hides what the bot prints."""
+        if typed.lower() in STRATEGIES:
+            return cls(typed.lower(), lambda: BuiltInAdapter(STRATEGIES[typed.lower()]), "built-in")
+        if typed.startswith("mms:"):
+            command = _command(typed.removeprefix("mms:"))
+            name = Path(next((w for w in command[:0:-1] if Path(w).is_file()), command[0])).name
+            return cls(name, lambda: MmsAdapter(command, quiet=quiet), "mms")
+        if Path(typed).is_file():
+            return cls(Path(typed).stem, lambda: PythonAdapter(Path(typed), quiet=quiet), "python")
+        raise BadInput(
+            f"there is no bot '{typed}': give a Python file, mms:COMMAND, "
+            f"or one of {', '.join(STRATEGIES)}"
+        )
+
+    def check_course(self, maze: Maze) -> None:
+        """Say, once, if this bot is likely to be lost on such a course."""
+        if self.kind == "mms" and not self._warned and (how := unsuited(maze)):
+            self._warned = True
+            tell(f"This course may not suit {self.name}: {how}. --micromouse makes one that does.")
+
+
+def show_traceback(failure: BotFailure) -> None:
+    for line in failure.traceback.splitlines():
+        click.echo(" " * (len(line) - len(line.lstrip(" "))) + plain(line), err=True)
+
+
+def _command(line: str) -> list[str]:
+    try:
+        words = shlex.split(line, posix=sys.platform != "win32")
+    except ValueError as error:
+        raise BadInput(f"cannot read the command after mms: ({error})") from None
+    if not words or not shutil.which(words[0]):
+        raise BadInput(f"mms:{line} names no program that can be run: try a path, as in ./a.out")
+    return words

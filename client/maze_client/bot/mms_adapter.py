@@ -1,0 +1,57 @@
+"""A program that speaks the line protocol of the mms micromouse simulator."""
+
+import asyncio
+from collections.abc import Sequence
+
+from maze_client.bot.adapter import BotFailure
+from maze_client.bot.mouse import Mouse, UnknownCommand
+from maze_client.bot.process import START_SECONDS, BotProcess
+from maze_shared.bots.view import Knowledge, VisibleTiles
+from maze_shared.mazes.grid import Maze
+
+_STRAY_LINE_SECONDS = 1.5
+
+
+class MmsAdapter:
+    def __init__(self, command: Sequence[str], *, quiet: bool) -> None:
+        self._command, self._quiet = command, quiet
+        self._process = BotProcess()
+        self._first: str | None = None
+
+    async def start(self, known_maze: Maze, fog: int, number: int) -> None:
+        self._knowledge = Knowledge(known_maze, fog)
+        self._mouse = Mouse(self._knowledge)
+        await self._process.start(self._command, quiet=self._quiet)
+        silent = f"sent nothing for {START_SECONDS} s: does it flush its output?"
+        self._first = await self._line_within(START_SECONDS, silent)
+
+    async def step(self, tile: int, seen: VisibleTiles) -> str:
+        self._knowledge.arrive(tile, seen)
+        while True:
+            step, reply = self._mouse.next_step()
+            if step:
+                self._process.output = 0
+                return step
+            if reply := reply or await self._hear():
+                self._process.write(reply.encode() + b"\n")
+
+    async def stop(self) -> None:
+        await self._process.stop()
+
+    async def _hear(self) -> str | None:
+        line, self._first = self._first or await self._process.line(), None
+        while True:
+            try:
+                return self._mouse.obey(line)
+            except UnknownCommand:
+                # mms passes over lines that it does not know, and some bots log that way.
+                # A bot that falls silent after one is waiting for a reply that will not come.
+                waiting = f"waits for a reply to {line.strip()[:40]!r}, which is no mms command"
+                line = await self._line_within(_STRAY_LINE_SECONDS, waiting)
+
+    async def _line_within(self, seconds: float, otherwise: str) -> str:
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._process.line()
+        except TimeoutError:
+            raise BotFailure(otherwise) from None

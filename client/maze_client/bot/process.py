@@ -1,0 +1,96 @@
+"""Starting a bot's process, talking to it, and ending it with its children."""
+
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import cast
+
+from maze_client.bot.adapter import BotFailure
+
+START_SECONDS = 5  # for an interpreter to load, before any thinking is counted
+MAX_OUTPUT_A_STEP = 2**20
+
+
+class BotProcess(asyncio.SubprocessProtocol):
+    def __init__(self) -> None:
+        self.output = 0  # bytes since the bot's last step
+        self._transport: asyncio.SubprocessTransport | None = None
+        self._unread = bytearray()
+        self._news = asyncio.Event()
+        self._exited = asyncio.Event()
+        self._hung_up = False
+
+    async def start(
+        self, command: Sequence[str], *, quiet: bool, env: Mapping[str, str] | None = None
+    ) -> None:
+        """`quiet` counts and drops its standard error, which is otherwise this process's."""
+        try:
+            await asyncio.get_running_loop().subprocess_exec(
+                lambda: self,
+                *command,
+                stderr=subprocess.PIPE if quiet else None,
+                env=os.environ | dict(env or {}),
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise BotFailure(f"could not be started: {error.strerror}") from None
+
+    def write(self, data: bytes) -> None:
+        assert self._transport
+        pipe = cast(asyncio.WriteTransport, self._transport.get_pipe_transport(0))
+        if pipe.get_write_buffer_size() > 4 * MAX_OUTPUT_A_STEP:
+            raise BotFailure("does not read its input")
+        if not pipe.is_closing():
+            pipe.write(data)
+
+    async def line(self) -> str:
+        while (end := self._unread.find(b"\n")) < 0 or self.output > MAX_OUTPUT_A_STEP:
+            if self.output > MAX_OUTPUT_A_STEP:
+                raise BotFailure("flooded its output")
+            if self._hung_up:
+                await self._exited.wait()
+                status = self._transport and self._transport.get_returncode()
+                verb = "crashed" if status else "stopped"
+                raise BotFailure(f"{verb} before the goal, with exit status {status}")
+            self._news.clear()
+            await self._news.wait()
+        line = self._unread[:end].decode(errors="replace")
+        del self._unread[: end + 1]
+        return line
+
+    async def stop(self) -> None:
+        transport, self._transport = self._transport, None
+        if not transport:
+            return
+        if sys.platform == "win32":
+            tree = ["taskkill", "/T", "/F", "/PID", str(transport.get_pid())]
+            subprocess.run(tree, capture_output=True, check=False)
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(transport.get_pid(), signal.SIGKILL)
+        try:
+            await self._exited.wait()
+        finally:
+            transport.close()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.SubprocessTransport, transport)
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self.output += len(data)
+        if fd == 1 and self.output <= MAX_OUTPUT_A_STEP:
+            self._unread += data
+            if len(self._unread) > MAX_OUTPUT_A_STEP:
+                self.output = len(self._unread)  # it writes far ahead of the answers
+        self._news.set()
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        self._hung_up |= fd == 1
+        self._news.set()
+
+    def process_exited(self) -> None:
+        self._exited.set()

@@ -1,0 +1,36 @@
+"""The options that the client's commands share."""
+
+from pathlib import Path
+
+import click
+
+from maze_shared.cli.options import CommandFunction, Decorator, secret_option, was_typed
+from maze_shared.errors import BadInput
+
+ca_file_option = click.option(
+    "--ca-file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Trust this PEM certificate, for a self-signed wss:// server.",
+)
+ascii_option = click.option("--ascii", is_flag=True, help="Draw with ASCII characters only.")
+
+
+def _no_port(context: click.Context, option: click.Parameter, port: str | None) -> None:
+    if port and was_typed("port"):
+        raise BadInput(f"the port goes with the host, as in --host localhost:{port}")
+
+
+def joining_options(handler: CommandFunction) -> CommandFunction:
+    options: list[Decorator] = [
+        click.option(
+            "--host", default="localhost", help="NAME, NAME:PORT or a ws:// URL. [localhost]"
+        ),
+        click.option("--port", hidden=True, expose_value=False, callback=_no_port),
+        click.option("--name", help="What the others see."),
+        click.option("--room", metavar="CODE", help="A room that a guest made."),
+        secret_option("--password", "The server's password."),
+        ca_file_option,
+    ]
+    for option in reversed(options):
+        option(handler)
+    return handler

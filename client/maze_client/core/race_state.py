@@ -1,0 +1,56 @@
+"""What a client knows of one race."""
+
+from typing import cast
+
+from maze_client.core.distances import GoalDistances
+from maze_client.core.prediction import Prediction
+from maze_shared.mazes.grid import FLOOR, WALL, Maze
+from maze_shared.protocol import messages as m
+from maze_shared.protocol.codec import ProtocolError
+
+
+class RaceState:
+    """One race: its maze as far as it is known, and who stands where."""
+
+    def __init__(self, course: m.Course, maze: Maze) -> None:
+        self.number = course.race
+        self.maze = maze
+        self.speed = course.speed
+        self.fog = course.fog if course.walls is None or course.known is not None else 0
+        self.distances = None if self.fog else GoalDistances(maze)
+        self.tiles: dict[int, int] = {}  # of the racers in sight, by id
+        self.me: Prediction | None = None
+        self.zero_ms: int | None = None  # the local time at which the race clock read 0
+        self.ends_ms: int | None = None
+        self.win: m.Win | None = None
+        self.winners: list[str] = []
+        self.results: m.Results | None = None
+
+    @property
+    def trail(self) -> bytearray | None:
+        """A flag for each tile of this racer's trail."""
+        return self.me.racer.on_trail if self.me else None
+
+    def measure_more(self) -> bool:
+        """Do a little of the survey, and return whether any is left."""
+        if self.distances and not self.distances.done:
+            self.distances.advance()
+        return bool(self.distances and not self.distances.done)
+
+    def lift_fog(self, maze: Maze) -> None:
+        if (maze.width, maze.height) != (self.maze.width, self.maze.height):
+            raise ProtocolError("the maze changes its size within a race")
+        self._known[:] = maze.tiles
+        self.fog = 0
+        self.distances = GoalDistances(self.maze)
+
+    def reveal(self, reveal: m.Reveal) -> None:
+        for kind, tiles in ((FLOOR, reveal.floor), (WALL, reveal.wall)):
+            if max(tiles, default=0) >= len(self._known):
+                raise ProtocolError("it reveals a tile outside the maze")
+            for tile in tiles:
+                self._known[tile] = kind
+
+    @property
+    def _known(self) -> bytearray:
+        return cast(bytearray, self.maze.tiles)

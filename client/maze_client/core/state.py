@@ -1,0 +1,188 @@
+"""What a client knows. It takes messages and times, and returns the messages to send.
+
+Nothing from a server is trusted: text is cleaned and numbers are checked as they come in.
+"""
+
+from collections import deque
+
+from maze_client.core.prediction import Prediction
+from maze_client.core.race_state import RaceState
+from maze_shared.mazes.grid import NOWHERE
+from maze_shared.names import clean_name, plain
+from maze_shared.protocol import messages as m
+from maze_shared.protocol.codec import ProtocolError
+from maze_shared.protocol.courses import known_maze
+from maze_shared.protocol.limits import MAX_PLAYERS, VERSION
+
+
+class State:
+    def __init__(self) -> None:
+        self.welcome: m.Welcome | None = None
+        self.id: int | None = None  # None for a watcher
+        self.phase = ""  # until the server has sent all of the present state
+        self.players: dict[int, m.Player] = {}
+        self.race: RaceState | None = None
+        self.previous: RaceState | None = None  # the race before this one
+        self.min_players = 1
+        self.starts_ms: int | None = None  # the local time at which the lobby stops waiting
+        self.notice: tuple[str, int] | None = None  # a sentence, and when it came
+        self.round_trips: deque[int] = deque(maxlen=5)
+        self._departed: dict[int, str] = {}
+        self._interrupted: RaceState | None = None
+
+    @property
+    def racing(self) -> bool:
+        """Whether a race is on, or about to be."""
+        return self.phase in ("countdown", "racing") and self.race is not None
+
+    @property
+    def me(self) -> Prediction | None:
+        """This racer, while its steps can count."""
+        return self.race.me if self.race and self.racing and not self.race.results else None
+
+    @property
+    def own(self) -> m.Player | None:
+        """This racer's row in the list of players."""
+        return self.players.get(self.id or -1)
+
+    @property
+    def is_host(self) -> bool:
+        return bool(self.welcome and self.welcome.host)
+
+    def racer_after(self, id: int | None, step: int) -> int | None:
+        """The next of the other racers, or with a step of -1 the one before. None ends the list."""
+        ids = [None, *(other for other in sorted(self.players) if other != self.id)]
+        return ids[(ids.index(id) + step) % len(ids)] if id in ids else None
+
+    def clock_ms(self, now_ms: int) -> int:
+        """What the race clock will read when a step sent now arrives, so that ping costs none."""
+        if not self.race or self.race.zero_ms is None:
+            return 0
+        return now_ms - self.race.zero_ms + min(self.round_trips, default=0)
+
+    def step(self, steps: str, now_ms: int) -> m.Move:
+        """Take steps at once, and return the message that asks the server for them."""
+        assert self.race and self.race.me
+        me = self.race.me
+        seq = me.seq + len(me.pending) + 1
+        for step in steps:
+            me.take(step, self.clock_ms(now_ms))
+        return m.Move(self.race.number, seq, steps)
+
+    def receive(self, message: m.Message, now_ms: int) -> list[m.Message]:
+        match message:
+            case m.Error():
+                self.notice = plain(message.message, 200) or plain(message.code, 40), now_ms
+            case m.Welcome():
+                self._reset(message)
+            case _ if not self.welcome:
+                raise ProtocolError("it does not begin with `welcome`")
+            case m.Players():
+                self._seat(message)
+            case m.Lobby(min_players, starts_in_ms):
+                self.min_players = min_players
+                self.starts_ms = None if starts_in_ms is None else now_ms + starts_in_ms
+            case m.Course():
+                self._set_course(message)
+            case m.Phase():
+                return self._enter_phase(message, now_ms)
+            case _ if self.race:
+                self._follow(self.race, message)
+        return []
+
+    def _reset(self, welcome: m.Welcome) -> None:
+        if welcome.protocol != VERSION:
+            raise ProtocolError(f"it speaks protocol {welcome.protocol}, not {VERSION}")
+        same_seat = self.welcome and self.welcome.token == welcome.token
+        self._interrupted = (self._interrupted or self.race) if same_seat else None
+        welcome.room = plain(welcome.room, 32)
+        welcome.name = welcome.name and clean_name(welcome.name)
+        welcome.host_key = welcome.host_key and plain(welcome.host_key, 64)
+        self.welcome, self.id = welcome, welcome.id
+        self.phase, self.players, self.race, self.starts_ms = "", {}, None, None
+
+    def _seat(self, players: m.Players) -> None:
+        for player in players.changed:
+            known = self.players.get(player.id)
+            if not known or known.name != player.name:
+                player.name = clean_name(player.name)
+            self.players[player.id] = player
+        for id in players.left:
+            if (gone := self.players.pop(id, None)) and gone.place == 1:
+                self._departed[id] = gone.name
+            if self.race:
+                self.race.tiles.pop(id, None)
+        if len(self.players) + len(self._departed) > 2 * MAX_PLAYERS:
+            raise ProtocolError("it lists more racers than a room can hold")
+
+    def _set_course(self, course: m.Course) -> None:
+        assert self.welcome
+        size = course.width, course.height
+        maze = known_maze(*size, course.start, course.goals, course.walls, course.known)
+        if self.race and self.race.number == course.race:
+            if course.walls is not None and course.known is None:
+                self.race.lift_fog(maze)
+            return
+        self.previous = self.race
+        self._departed.clear()
+        self.race = RaceState(course, maze)
+        if self.id is not None:
+            resumed = self.welcome.race == course.race
+            seq, trail = (self.welcome.seq, self.welcome.trail) if resumed else (0, "")
+            self.race.me = Prediction(maze, course.speed, seq or 0, trail or "")
+
+    def _enter_phase(self, phase: m.Phase, now_ms: int) -> list[m.Message]:
+        self.phase = phase.phase or "lobby"
+        race, interrupted, self._interrupted = self.race, self._interrupted, None
+        if not race or not self.racing or race.number != phase.race:
+            return []
+        # The message that was least delayed gives the earliest zero, which is the truest.
+        zero_ms = now_ms - phase.clock_ms
+        race.zero_ms = zero_ms if race.zero_ms is None else min(race.zero_ms, zero_ms)
+        race.ends_ms, self.starts_ms = phase.ends_ms, None
+        if interrupted and interrupted.number == race.number and interrupted.me and self.me:
+            # The server has forgotten the steps that it had not applied: send them again.
+            applied = self.me.seq - interrupted.me.seq
+            lost = "".join(interrupted.me.pending)[applied:]
+            if lost and applied >= 0 and self.me.can_step:
+                return [self.step(lost, now_ms)]
+        return []
+
+    def _follow(self, race: RaceState, message: m.Message) -> None:
+        match message:
+            case m.Tick():
+                self._tick(race, message)
+            case m.Reveal() if race.fog:
+                race.reveal(message)
+            case m.Refused(race.number, seq, reason) if race.me:
+                if reason == "not_racing":
+                    race.me.settle()
+                else:
+                    race.me.refuse(seq)
+            case m.Win(race.number, winners):
+                race.win = message
+                race.winners = [self._name(id) for id in winners]
+            case m.Results(race.number, standings):
+                for standing in standings:
+                    standing.name = clean_name(standing.name)
+                if message.best:
+                    message.best.name = clean_name(message.best.name)
+                message.replay = message.replay and plain(message.replay, 64)
+                race.results = message
+                race.winners = [row.name for row in standings if row.place == 1]
+                if race.me:
+                    race.me.settle()
+
+    def _tick(self, race: RaceState, tick: m.Tick) -> None:
+        for row in tick.racers:
+            if (tile := race.maze.tile_at(row.x, row.y)) == NOWHERE:
+                raise ProtocolError("it puts a racer outside the maze")
+            if row.id in self.players:
+                race.tiles[row.id] = tile
+            if row.id == self.id and race.me:
+                race.me.confirm(row.seq, tile)
+        for id in tick.hidden or ():
+            race.tiles.pop(id, None)
+
+    def _name(self, id: int) -> str:
+        return self.players[id].name if id in self.players else self._departed.get(id, "A racer")

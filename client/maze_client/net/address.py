@@ -1,0 +1,68 @@
+"""What `--host` takes, and how to reach it."""
+
+import ipaddress
+import re
+import ssl
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from maze_shared.errors import BadInput
+from maze_shared.protocol.limits import DEFAULT_PORT
+
+_SCHEMES = {"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
+_FORMS = "--host takes a name, name:port, an IPv6 address, or a ws:// or wss:// URL"
+
+
+@dataclass(frozen=True)
+class Address:
+    url: str  # of the server, with no slash at the end
+    room: str | None = None  # if the URL named one
+    ca_file: Path | None = None
+
+    @classmethod
+    def parse(cls, typed: str, ca_file: Path | None = None) -> "Address":
+        text = typed.strip()
+        bare = "://" not in text
+        if bare:
+            text = f"ws://[{text}]" if text.count(":") > 1 and "[" not in text else f"ws://{text}"
+        try:
+            parts = urlsplit(text)
+            port = parts.port if parts.port is not None or not bare else DEFAULT_PORT
+            host = (parts.hostname or "").encode("idna").decode()
+            if ":" in host:
+                host = f"[{ipaddress.IPv6Address(host)}]"
+        except ValueError:
+            raise BadInput(f"{_FORMS}, with a port from 1 to 65535") from None
+        well_formed = re.fullmatch(r"[\w.:%\[\]-]+ [\w./~-]*", f"{host} {parts.path}", re.ASCII)
+        if parts.scheme not in _SCHEMES or not well_formed or port == 0 or parts.username:
+            raise BadInput(_FORMS)
+        path, _, room = parts.path.rstrip("/").partition("/room/")
+        url = f"{_SCHEMES[parts.scheme]}://{host}{f':{port}' if port else ''}{path}"
+        return cls(url, room or None, ca_file)
+
+    @property
+    def typed(self) -> str:
+        """The shortest `--host` that means this server."""
+        if not (short := re.fullmatch(r"ws://([^/]+:[0-9]+)", self.url)):
+            return self.url
+        return short[1].removesuffix(f":{DEFAULT_PORT}")
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it is on this machine or its network, where no proxy could reach it."""
+        host = urlsplit(self.url).hostname or ""
+        try:
+            return not ipaddress.ip_address(host).is_global
+        except ValueError:
+            return "." not in host or host.endswith((".localhost", ".local", ".lan", ".internal"))
+
+    def tls(self) -> ssl.SSLContext | None:
+        if not self.url.startswith("wss:"):
+            if self.ca_file:
+                raise BadInput("--ca-file is for a TLS server: give --host as wss://NAME:PORT")
+            return None
+        try:
+            return ssl.create_default_context(cafile=self.ca_file)
+        except OSError:
+            raise BadInput(f"--ca-file {self.ca_file} holds no PEM certificate") from None

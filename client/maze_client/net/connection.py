@@ -1,0 +1,223 @@
+"""The connection to a server: it feeds a `State`, and resumes by itself when it drops."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Self
+from urllib.parse import quote
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.frames import CloseCode
+
+from maze_client.core.state import State
+from maze_client.net.address import Address
+from maze_client.net.errors import Dropped, Refusal, explain
+from maze_client.net.seat_file import SeatFile
+from maze_shared.clock import now_ms
+from maze_shared.errors import CommandError
+from maze_shared.protocol import messages as m
+from maze_shared.protocol.codec import ProtocolError, encode, from_server
+
+PING_SECONDS = 2.0
+SILENCE_SECONDS = 10.0
+RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0, 4.0)
+GIVE_UP_MS = 75_000  # a little longer than a seat is held
+
+_OPEN_SECONDS = 6.0
+_WELCOME_SECONDS = 12.0
+_STEADY_MS = 5000  # a link that lasts this long has recovered
+_MAX_MESSAGE_BYTES = 16 * 2**20
+_OUR_OBJECTIONS = (CloseCode.PROTOCOL_ERROR, CloseCode.INVALID_DATA, CloseCode.MESSAGE_TOO_BIG)
+
+# A line of websockets' own log would land in the middle of the screen.
+logging.getLogger("websockets").addHandler(logging.NullHandler())
+
+
+class Connection:
+    """Use it with `async with`: inside, `state` is complete, and `lost()` raises if it ends.
+
+    With `hello.settings` it makes a new room.
+    """
+
+    def __init__(self, address: Address, hello: m.Hello, seat_file: SeatFile | None = None) -> None:
+        self.state = State()
+        self.online = False
+        self.on_change: Callable[[], object] = lambda: None
+        self.keep_seat = False  # if so, leaving does not give the seat up
+        self.server = address  # the one that holds the room, after any redirect
+        self._entry = address
+        self._tls = address.tls()
+        self._hello = hello
+        self._seat_file = seat_file
+        self._outbox: asyncio.Queue[m.Message] = asyncio.Queue()
+        self._welcomed = asyncio.Event()
+
+    async def __aenter__(self) -> Self:
+        if self._seat_file and self._hello.settings is None:
+            self._hello.token = self._seat_file.claim(self._entry.room or "main")
+        self._task = asyncio.create_task(self._run())
+        self._task.add_done_callback(lambda _: self._welcomed.set())
+        try:
+            await self._welcomed.wait()
+        except asyncio.CancelledError:
+            await self.__aexit__()
+            raise
+        if self._task.done():
+            await self.__aexit__()
+            self._task.result()
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self._task.cancel()
+        await asyncio.gather(self._task, return_exceptions=True)
+        if self._seat_file and not self.keep_seat:
+            self._seat_file.forget()
+
+    async def lost(self) -> None:
+        await asyncio.shield(self._task)
+
+    def send(self, message: m.Message) -> None:
+        """A message sent while offline is lost. The state sends its steps again by itself."""
+        if self.online:
+            self._outbox.put_nowait(message)
+
+    async def _run(self) -> None:
+        failures, failing_ms = 0, 0
+        while True:
+            began_ms = now_ms()
+            try:
+                # Either may be the one that still answers: a proxy, or the room's own server.
+                await self._attempt(self._entry if failures % 2 else self.server)
+            except Refusal as refusal:
+                if refusal.code != "bad_token" or not self._hello.token:
+                    raise
+                self._hello.token = None
+                if self._welcomed.is_set():
+                    self.state.notice = "Your seat was not held, so this is a new one.", now_ms()
+            except Dropped as drop:
+                if not self._welcomed.is_set():
+                    raise
+                if not failures or (self.online and now_ms() - began_ms > _STEADY_MS):
+                    failures, failing_ms = 0, now_ms()
+                if now_ms() - failing_ms > GIVE_UP_MS:
+                    raise CommandError(
+                        f"the link to the server did not come back: {drop}"
+                    ) from None
+                self.online = False
+                self.on_change()
+                await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
+                failures += 1
+
+    async def _attempt(self, address: Address) -> None:
+        ws = await self._open(address)
+        self._outbox = asyncio.Queue()
+        self._outbox.put_nowait(self._hello)
+        tasks = [asyncio.create_task(work) for work in (self._write(ws), self._ping(ws))]
+        try:
+            await self._read(ws)
+        except ProtocolError as error:
+            raise CommandError(
+                f"{address.url} is broken, or not a Maze Race server: {error}"
+            ) from None
+        except asyncio.CancelledError:
+            if not self.keep_seat:
+                await _say_goodbye(ws)
+            raise
+        finally:
+            ws.transport.abort()
+            for task in tasks:
+                task.cancel()
+
+    async def _open(self, address: Address, query: str = "") -> ClientConnection:
+        new = self._hello.settings is not None
+        path = "/new" if new else f"/room/{quote(address.room, '')}" if address.room else "/"
+        # websockets takes even `ssl=None` as a choice, and then cannot follow a redirect to wss://.
+        tls: dict[str, Any] = {"ssl": self._tls} if self._tls else {}
+        opening = connect(
+            url := address.url + path + query,
+            proxy=None if address.is_local else True,
+            compression=None,
+            ping_interval=None,
+            open_timeout=_OPEN_SECONDS,
+            max_size=_MAX_MESSAGE_BYTES,
+            **tls,
+        )
+        try:
+            ws = await opening
+        except (OSError, WebSocketException, ValueError, ImportError) as error:
+            if new and not query and opening.uri != url:
+                return await self._open(address, "?placed=1")  # its peer has only just died
+            raise Dropped(explain(error, address, redirected=opening.uri != url)) from None
+        if opening.uri != url:
+            moved = opening.uri.partition("/room/")[0].partition("/new?")[0]
+            self.server = replace(self.server, url=moved.rstrip("/"))
+        return ws
+
+    async def _read(self, ws: ClientConnection) -> None:
+        last: m.Message | None = None
+        try:
+            async with asyncio.timeout(_WELCOME_SECONDS) as patience:
+                while True:
+                    if isinstance(data := await ws.recv(), str):
+                        raise ProtocolError("it sends text frames")
+                    if last := from_server(data):
+                        self._take(last)
+                        if self.online and isinstance(last, m.Phase):
+                            patience.reschedule(None)
+        except TimeoutError:
+            raise Dropped(f"{self.server.url} does not answer: is it a Maze Race server?") from None
+        except ConnectionClosed as closed:
+            if isinstance(last, m.Error) and last.code not in m.HARMLESS_ERRORS:
+                raise Refusal(last) from None
+            if closed.sent and not closed.rcvd_then_sent and closed.sent.code in _OUR_OBJECTIONS:
+                raise ProtocolError("it sends a frame that is too large or malformed") from None
+            raise Dropped(f"{self.server.url} closed the connection") from None
+
+    def _take(self, message: m.Message) -> None:
+        for answer in self.state.receive(message, now_ms()):
+            self._outbox.put_nowait(answer)
+        if isinstance(message, m.Welcome):
+            self._remember(message)
+        elif isinstance(message, m.Phase):
+            self.online = True
+            self._welcomed.set()
+        if self.online:
+            self.on_change()
+
+    def _remember(self, welcome: m.Welcome) -> None:
+        """Keep what it takes to come back to the same seat."""
+        hello = self._hello
+        if hello.settings is not None:
+            self._entry = replace(self._entry, room=welcome.room)
+            self.server = replace(self.server, room=welcome.room)
+        if self._seat_file and welcome.token and welcome.token != hello.token:
+            self._seat_file.keep(self._entry.room or "main", welcome.token)
+        hello.settings, hello.token = None, welcome.token
+        hello.host_key = welcome.host_key or hello.host_key
+
+    async def _write(self, ws: ClientConnection) -> None:
+        outbox = self._outbox
+        with suppress(ConnectionClosed):
+            while True:
+                await ws.send(encode(await outbox.get()))
+
+    async def _ping(self, ws: ClientConnection) -> None:
+        self.state.round_trips.clear()
+        try:
+            while True:
+                async with asyncio.timeout(SILENCE_SECONDS):
+                    self.state.round_trips.append(round(1000 * await (await ws.ping())))
+                if self.online and self.state.racing:
+                    self.on_change()
+                await asyncio.sleep(PING_SECONDS)
+        except (TimeoutError, ConnectionClosed):
+            ws.transport.abort()
+
+
+async def _say_goodbye(ws: ClientConnection) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(0.5):
+            await ws.close()

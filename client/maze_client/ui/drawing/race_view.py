@@ -1,0 +1,127 @@
+"""A race in progress, between the status bar and the key hints."""
+
+from collections import defaultdict
+
+from maze_client.core.race_state import RaceState
+from maze_client.core.ranking import Rank
+from maze_client.core.state import State
+from maze_client.ui.drawing import standings, style, zoom
+from maze_client.ui.drawing.board import Board
+from maze_client.ui.drawing.camera import Camera
+from maze_client.ui.drawing.canvas import Area, Canvas
+from maze_client.ui.drawing.minimap import draw_minimap
+
+_PANEL = 26  # columns, where there is room to spare
+_NARROW_PANEL = 20  # beside a maze that scrolls, since the minimap has to go somewhere
+_MOST_TAGS = 40
+
+
+class RaceView:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._camera = Camera()
+        self.clear = Area(0, 0, 0, 0)  # a part of the last picture that hides nothing vital
+
+    def draw(
+        self,
+        canvas: Canvas,
+        ranks: list[Rank],
+        overlay: bytes | bytearray | None,
+        chosen: int | None,
+    ) -> None:
+        """`chosen` is the racer that a watcher follows."""
+        state = self._state
+        race = state.race
+        assert race
+        focus = race.me.racer.tile if race.me else race.tiles.get(chosen or -1)
+        area, panel = _layout(canvas, race, following=focus is not None)
+        self.clear = area
+        if race.fog and not race.me:
+            self._standings_only(canvas, area, ranks, chosen)
+            return
+
+        maze = race.maze
+        if focus is None or (not race.me and zoom.SQUARE.fits(maze, area)):
+            board = Board(canvas, area, maze, zoom.whole(maze, area, canvas.capabilities))
+        else:
+            board = Board(canvas, area, maze, zoom.SQUARE, self._camera.follow(maze, focus, area))
+        board.ground(overlay, (race.me.racer.tile, race.fog) if race.me and race.fog else None)
+        board.goals()
+        self._racers(board, ranks, chosen)
+        self.clear = _clear_of(board, area, maze.start if focus is None else focus)
+
+        if panel and focus is not None and not board.zoom.fits(maze, area):
+            used = draw_minimap(canvas, panel, board, state, ranks, focus)
+            panel = panel._replace(y=panel.y + used, height=panel.height - used)
+        if panel:
+            standings.draw_panel(canvas, panel, state, ranks, chosen)
+        elif canvas.height > 4:
+            standings.draw_line(canvas, canvas.height - 2, state, ranks, chosen)
+
+    def _racers(self, board: Board, ranks: list[Rank], chosen: int | None) -> None:
+        state = self._state
+        crowds: defaultdict[int, list[Rank]] = defaultdict(list)
+        for rank in sorted(ranks, key=lambda rank: rank.player.id not in (state.id, chosen)):
+            if rank.tile is not None:
+                crowds[rank.tile].append(rank)
+        for tile, (first, *others) in reversed(crowds.items()):
+            player = first.player
+            initial = next((c for c in player.name if c.isalnum()), "?").upper()[0]
+            glyphs = ("@" if player.id == state.id else initial) + ("+" if others else "")
+            # The goal stays in sight under those who have reached it.
+            if tile not in board.maze.goals or player.id == state.id:
+                colour = standings.colour(state, player.id) if player.connected else style.FAINT
+                board.mark(tile, glyphs, colour)
+        if state.id is None:
+            named = [rank for crowd in crowds.values() for rank in crowd][:_MOST_TAGS]
+            for player, _, where in named:
+                assert where is not None
+                board.tag(where, player.name, style.peer(player.id))
+
+    def _standings_only(
+        self, canvas: Canvas, area: Area, ranks: list[Rank], chosen: int | None
+    ) -> None:
+        area = area._replace(width=canvas.width)
+        why = "This race is in fog. Without --host-key, a watcher sees only the standings."
+        canvas.centre(area, area.y + 1, [(style.FAINT, why)])
+        width = min(area.width, 36)
+        table = Area((area.width - width) // 2, area.y + 3, width, area.height - 3)
+        standings.draw_panel(canvas, table, self._state, ranks, chosen)
+
+
+def _layout(canvas: Canvas, race: RaceState, *, following: bool) -> tuple[Area, Area | None]:
+    """Where the maze goes, and the side panel if there is one."""
+    width, height, maze = canvas.width, canvas.height, race.maze
+    full = (
+        Area(0, 1, width, height - 3)
+        if height > 4
+        else Area(0, 1 if height > 2 else 0, width, height)
+    )
+    rest = Area(0, 1, width - _PANEL - 2, height - 2)
+    if following and not zoom.SQUARE.fits(maze, full):
+        if width < 2 * _NARROW_PANEL + 10 or height < 10:
+            return full, None
+        rest = rest if width >= 106 else rest._replace(width=width - _NARROW_PANEL)
+    else:
+        best = zoom.whole(maze, full, canvas.capabilities) if not race.me else zoom.SQUARE
+        # The panel may cost a zoom, but never the maze's legibility.
+        if not (zoom.SQUARE if best.rows > 1 else best).fits(maze, rest):
+            return full, None
+        used = zoom.whole(maze, rest, canvas.capabilities) if not race.me else zoom.SQUARE
+        if following and not zoom.SQUARE.fits(maze, rest):
+            return full, None
+        # Maze and panel stand together in the middle.
+        columns, rows = used.size(maze)
+        rest = Area((rest.width - columns) // 2, 1, columns, rest.height)
+        top = 1 + max((rest.height - max(rows, 16)) // 2, 0)
+        return rest, Area(rest.x + columns + 2, top, _PANEL - 1, height - 1 - top)
+    return rest, Area(rest.width + 1, 1, width - rest.width - 2, rest.height)
+
+
+def _clear_of(board: Board, area: Area, tile: int) -> Area:
+    """The area, or if a tile is near its middle, the half of it that the tile is not in."""
+    x, y = board.spot(tile) or (0, 0)
+    half = area.height // 2
+    if abs(x - area.x - area.width // 2) > 22 or abs(y - area.y - half) > 5:
+        return area
+    return area._replace(y=area.y if y >= area.y + half else area.y + half + 1, height=half)

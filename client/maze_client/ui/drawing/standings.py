@@ -1,0 +1,88 @@
+"""Who leads, as one line or as a panel of progress bars."""
+
+from collections.abc import Iterator
+
+from maze_client import formatting
+from maze_client.core.ranking import Rank
+from maze_client.core.state import State
+from maze_client.ui.drawing import style
+from maze_client.ui.drawing.canvas import Area, Canvas, Text
+from maze_shared.names import clip, columns
+from maze_shared.protocol.messages import Player
+
+
+def colour(state: State, id: int) -> str:
+    return style.YOU if id == state.id else style.peer(id)
+
+
+def label(state: State, player: Player, width: int, *, chosen: bool = False) -> Text:
+    """A name and what is special about its racer, in `width` columns or fewer."""
+    note = " away" if not player.connected else " bot" if player.bot else ""
+    name, room = player.name, width - len(note)
+    if columns(name) > room:
+        name = clip(name, room - 1) + ("…" if room > 0 else "")
+    return [(colour(state, player.id) + (" reverse" if chosen else ""), name), (style.FAINT, note)]
+
+
+def padded(text: Text, width: int) -> Text:
+    return [*text, ("", " " * (width - sum(columns(piece) for _, piece in text)))]
+
+
+def _progress(state: State, rank: Rank) -> float | None:
+    distances = state.race and state.race.distances
+    if rank.player.place:
+        return 1
+    return distances.progress(rank.tile) if distances and rank.tile is not None else None
+
+
+def _figure(state: State, rank: Rank) -> str:
+    if rank.player.time_ms is not None:
+        return formatting.race_time(rank.player.time_ms)
+    progress = _progress(state, rank)
+    return "" if progress is None else f"{int(progress * 100)}%"
+
+
+def draw_line(canvas: Canvas, y: int, state: State, ranks: list[Rank], chosen: int | None) -> None:
+    text: list[tuple[str, str]] = []
+    for rank in _with_own(ranks, chosen or state.id, max(canvas.width // 13, 1)):
+        text.append((style.FAINT, f" {rank.place or '–'} "))
+        text += label(state, rank.player, 21, chosen=rank.player.id == chosen)
+        text.append(("", f" {_figure(state, rank):<3} "))
+    canvas.write(0, y, text)
+
+
+def draw_panel(
+    canvas: Canvas, area: Area, state: State, ranks: list[Rank], chosen: int | None
+) -> None:
+    roomy = 2 * len(ranks) <= area.height
+
+    def lines() -> Iterator[Text]:
+        for rank in _with_own(ranks, chosen or state.id, area.height):
+            place, figure = f"{rank.place or '–':>2} ", _figure(state, rank)
+            room = area.width - len(place) - len(figure) - 1
+            inline = 0 if roomy else max(area.width - 26, 0)
+            name = label(state, rank.player, room - inline, chosen=rank.player.id == chosen)
+            if inline:
+                name = [*padded(name, 15), ("", " "), *_bar(state, rank, inline)]
+            yield [(style.FAINT, place), *padded(name, room + 1), ("", figure)]
+            if roomy:
+                yield [("", "   "), *_bar(state, rank, area.width - 3)]
+
+    canvas.lines(area, lines())
+
+
+def _bar(state: State, rank: Rank, width: int) -> Text:
+    if (progress := _progress(state, rank)) is None:
+        return []
+    done = round(progress * width)
+    return [(colour(state, rank.player.id), "━" * done), (style.FAINT, "─" * (width - done))]
+
+
+def _with_own(ranks: list[Rank], id: int | None, most: int) -> list[Rank]:
+    """The leaders, with one racer in the last place shown if it would be left out."""
+    own = [rank for rank in ranks[max(most, 0) :] if rank.player.id == id]
+    return ranks[: max(most - len(own), 0)] + own
+
+
+def ready_mark(player: Player | None) -> tuple[str, str]:
+    return (style.YOU, "✓ ") if player and player.ready else (style.FAINT, "– ")

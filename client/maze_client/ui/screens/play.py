@@ -1,0 +1,201 @@
+"""The screen of `maze-client`: it turns keys into messages, and picks the view for the phase."""
+
+import asyncio
+
+from maze_client import formatting
+from maze_client.core.race_state import RaceState
+from maze_client.core.session import Session
+from maze_client.core.state import State
+from maze_client.core.steering import Steering
+from maze_client.net.connection import Connection
+from maze_client.net.download import download_replay
+from maze_client.ui.drawing import dialogs, status_lines, style
+from maze_client.ui.drawing.canvas import Canvas, Text
+from maze_client.ui.drawing.status_lines import Status
+from maze_client.ui.screens.lobby import draw_lobby, waiting_for
+from maze_client.ui.screens.race import RaceScreen
+from maze_client.ui.screens.replay import ReplayScreen
+from maze_client.ui.screens.results import draw_results
+from maze_client.ui.terminal import Terminal
+from maze_shared.clock import now_ms
+from maze_shared.errors import CommandError
+from maze_shared.names import plain
+from maze_shared.records.replay import parse_replay
+from maze_shared.rules.step import UNDO
+
+_STEP_KEYS = {
+    key: heading
+    for keys in (("up", "right", "down", "left"), "wdsa", "kljh")
+    for key, heading in zip(keys, "NESW", strict=True)
+}
+
+
+class PlayScreen:
+    def __init__(
+        self,
+        connection: Connection,
+        terminal: Terminal,
+        invitation: str | None,
+        *,
+        always_ready: bool,
+    ) -> None:
+        self._connection, self._terminal = connection, terminal
+        self._state = state = connection.state
+        self._invitation = invitation
+        self._steering = Steering(state)
+        self._session = Session(state, always_ready=always_ready)
+        self._race_screen = RaceScreen(state)
+        self._run_by_default = False
+        self._helping = False
+        self._replay: ReplayScreen | None = None
+        self._fetching: asyncio.Task[None] | None = None
+        connection.on_change = terminal.refresh
+
+    def press(self, key: str, now_ms: int) -> None:
+        if self._replay:
+            self._replay.press(key, now_ms)
+            return
+        state, session = self._state, self._session
+        helping, self._helping = self._helping, False
+        shifted = key.isupper() or key.startswith("s-")
+        key = key.lower().removeprefix("s-")
+        if key != "x":
+            session.cancel_kick()
+        match key:
+            case "q":
+                self._terminal.close()
+            case "?" | "f1":
+                self._helping = not helping
+            case "tab":
+                session.choose_next(-1 if shifted else 1)
+            case "escape":
+                session.chosen = None
+            case "p":
+                self._fetching = self._fetching or asyncio.create_task(self._fetch_replay())
+            case "g" if state.is_host:
+                session.start()
+            case "x" if state.is_host:
+                session.kick(now_ms)
+            case _ if state.id is not None and self._connection.online:
+                self._press_as_racer(key, shifted, now_ms)
+
+    def _press_as_racer(self, key: str, shifted: bool, now_ms: int) -> None:
+        if key in _STEP_KEYS:
+            self._steering.press(_STEP_KEYS[key], now_ms, run=shifted != self._run_by_default)
+        elif key == "u":
+            self._steering.press(UNDO, now_ms)
+        elif key == "space":
+            self._steering.halt()
+        elif key == "r":
+            self._run_by_default = not self._run_by_default
+        elif key == "enter":
+            self._session.ready(now_ms)
+        elif key == "backspace":
+            self._session.not_ready()
+
+    async def _fetch_replay(self) -> None:
+        state = self._state
+        try:
+            if not (id := _replay_id(state)):
+                raise CommandError("There is no replay to show just now.")
+            file = await asyncio.to_thread(download_replay, self._connection.server, id)
+            replay = await asyncio.to_thread(parse_replay, file)
+            self._replay = ReplayScreen(replay, self._leave_replay, follow=state.id)
+        except CommandError as error:
+            state.notice = plain(str(error)), now_ms()
+        self._fetching = None
+        self._terminal.refresh()
+
+    def _leave_replay(self) -> None:
+        self._replay = None
+
+    def advance(self, now_ms: int) -> int | None:
+        state, connection = self._state, self._connection
+        wakes: list[int | None] = []
+        if state.racing:
+            self._replay = None
+        if connection.online:
+            for move in self._steering.advance(now_ms):
+                connection.send(move)
+            wakes.append(self._steering.wake_ms)
+        for message in self._session.advance(now_ms, online=connection.online):
+            connection.send(message)
+        wakes.append(self._session.wake_ms)
+        if self._replay:
+            wakes.append(self._replay.advance(now_ms))
+        if any(race and race.measure_more() for race in (state.race, state.previous)):
+            wakes.append(now_ms)
+        if state.racing:
+            wakes.append(now_ms + 1000 - state.clock_ms(now_ms) % 1000)
+        elif state.starts_ms is not None and state.starts_ms > now_ms:
+            wakes.append(now_ms + (state.starts_ms - now_ms - 1) % 1000 + 1)
+        return min(filter(None, wakes), default=None)
+
+    def draw(self, canvas: Canvas, now_ms: int) -> None:
+        state, chosen = self._state, self._session.chosen
+        if self._replay:
+            self._replay.draw(canvas, now_ms)
+            return
+        clock_ms = state.clock_ms(now_ms)
+        if not state.race or not state.racing:
+            status = self._draw_lobby(canvas, state.race, waiting_for(state, now_ms))
+        elif state.id is None and clock_ms < -1000 and state.previous and state.previous.results:
+            # Bots are ready at once, and their audience would never see a result.
+            wait = f"The next race starts in {formatting.seconds_left(-clock_ms)} s."
+            status = self._draw_lobby(canvas, state.previous, [("", wait)])
+        else:
+            status = self._race_screen.draw(canvas, state.race, chosen, clock_ms)
+        facts, headline = status
+        if not self._connection.online:
+            headline = [(style.ALARM, " Connection lost: reconnecting… ")]
+        if canvas.height > 2:
+            status_lines.status_bar(canvas, facts, headline)
+        if canvas.height > 4 and state.notice:
+            notice = [(style.HEADLINE, f" {state.notice[0]} "), ("", " " * canvas.width)]
+            canvas.write(0, canvas.height - 1, notice)
+        elif canvas.height > 4:
+            status_lines.key_hints(canvas, [*self._hints(), ("?", "help"), ("q", "quit")])
+        if self._helping:
+            dialogs.help(canvas, racer=state.id is not None, host=state.is_host)
+
+    def _draw_lobby(self, canvas: Canvas, race: RaceState | None, waiting: Text) -> Status:
+        state, chosen = self._state, self._session.chosen
+        facts = ["Maze Race", f"{formatting.count(len(state.players), 'racer')} here"]
+        if race and race.results:
+            draw_results(canvas, state, race, chosen)
+            facts[0] = f"Race {race.number} is over"
+            if race.me:
+                facts.insert(0, f"Moves: {race.me.racer.moves:<3}")
+        else:
+            draw_lobby(canvas, state, self._invitation, chosen)
+        if self._invitation and state.welcome:
+            facts.append(f"room {state.welcome.room}")
+        canvas.write(1, canvas.height - 2, waiting)
+        role = "Watching" if state.id is None else state.welcome and state.welcome.name
+        return Status(facts, [(style.BAR, f"{role}, host " if state.is_host else f"{role} ")])
+
+    def _hints(self) -> list[tuple[str, str]]:
+        state, me = self._state, self._state.me
+        hints = []
+        if not state.racing:
+            if state.id is not None:
+                hints.append(("Enter", "ready"))
+            if _replay_id(state):
+                hints.append(("p", "replay"))
+            if state.is_host:
+                hints.append(("g", "start now"))
+        elif not me:
+            hints.append(("Tab", "follow a racer"))
+        elif me.racer.finished:
+            hints += ("Finished!", ""), ("Enter", "✓" if self._session.wants_race else "race again")
+        else:
+            plain_keys, shifted = ("run", "step") if self._run_by_default else ("step", "run")
+            hints += ("arrows/WASD", plain_keys), ("+Shift", shifted)
+            hints += ("r", f"always {shifted}"), ("u", "undo")
+        if state.is_host:
+            hints.append(("x" if state.racing and not me else "Tab x", "kick"))
+        return hints
+
+
+def _replay_id(state: State) -> str | None:
+    return state.race.results.replay if state.race and state.race.results else None

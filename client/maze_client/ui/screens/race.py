@@ -1,0 +1,58 @@
+"""A race as a racer or a watcher sees it: the maze, the countdown, the winner and the status."""
+
+from maze_client import formatting
+from maze_client.core.race_state import RaceState
+from maze_client.core.ranking import Rank, ranking
+from maze_client.core.state import State
+from maze_client.ui.drawing import dialogs, style
+from maze_client.ui.drawing.canvas import Canvas
+from maze_client.ui.drawing.race_view import RaceView
+from maze_client.ui.drawing.status_lines import Status
+
+_WINNER_SHOWN_MS = 2500
+
+
+class RaceScreen:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._view = RaceView(state)
+
+    def draw(self, canvas: Canvas, race: RaceState, chosen: int | None, clock_ms: int) -> Status:
+        ranks, me = ranking(self._state), race.me
+        self._view.draw(canvas, ranks, race.trail, chosen)
+        just_won = race.win and clock_ms < race.win.time_ms + _WINNER_SHOWN_MS
+        if clock_ms < 0:
+            dialogs.countdown(canvas, self._view.clear, formatting.seconds_left(-clock_ms))
+        elif race.win and just_won and (not me or me.racer.finished):
+            dialogs.winner(canvas, self._view.clear, race.winners, race.win.time_ms)
+        headline = _headline(race, self._state.previous, clock_ms)
+        facts = self._facts(race, ranks, chosen, clock_ms)
+        return Status(facts, [(style.HEADLINE, f" {headline} ")] if headline else [])
+
+    def _facts(
+        self, race: RaceState, ranks: list[Rank], chosen: int | None, clock_ms: int
+    ) -> list[str]:
+        state = self._state
+        own = next((rank for rank in ranks if rank.player.id == state.id), None)
+        if not race.me or not own:
+            followed = state.players.get(chosen or -1)
+            role = f"Following {followed.name}" if followed else "Watching"
+            return [role, formatting.clock(clock_ms), formatting.count(len(ranks), "racer")]
+        return [
+            f"Moves: {race.me.racer.moves:<3}",
+            formatting.clock(clock_ms if own.player.time_ms is None else own.player.time_ms),
+            f"{formatting.ordinal(own.place) if own.place else '–'} of {len(ranks)}",
+            f"ping {state.round_trips[-1] if state.round_trips else '–'} ms",
+        ]
+
+
+def _headline(race: RaceState, previous: RaceState | None, clock_ms: int) -> str:
+    if clock_ms < 0:
+        last = f"{previous.winners[0]} won · " if previous and len(previous.winners) == 1 else ""
+        return f"{last}Starting in {formatting.seconds_left(-clock_ms)}"
+    left = formatting.seconds_left((race.ends_ms or 2**53) - clock_ms)
+    if race.win:
+        return formatting.who_wins(race.winners) + (f" · {left} s left" if left < 100 else "")
+    if clock_ms < 1000:
+        return "GO!"
+    return f"{left} s left" if left <= 30 else ""

@@ -1,0 +1,121 @@
+"""The screen that plays a replay, by feeding a `State` what a server would have sent."""
+
+from collections.abc import Callable
+
+from maze_client import formatting
+from maze_client.core.prediction import TrailRacer
+from maze_client.core.ranking import ranking
+from maze_client.core.state import State
+from maze_client.ui.drawing import status_lines, style
+from maze_client.ui.drawing.canvas import Canvas
+from maze_client.ui.drawing.race_view import RaceView
+from maze_client.ui.screens.results import with_route
+from maze_shared.protocol import messages as m
+from maze_shared.protocol.limits import TICK_MS, VERSION
+from maze_shared.records.playback import Playback
+from maze_shared.records.replay import Replay
+
+_SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32)
+_SEEK_MS = {"left": -1000, "right": 1000, "s-left": -10_000, "s-right": 10_000}
+
+
+class ReplayScreen:
+    def __init__(
+        self, replay: Replay, leave: Callable[[], object], follow: int | None = None
+    ) -> None:
+        self._replay, self._leave = replay, leave
+        self._state = state = State()
+        course = (replay.width, replay.height, replay.start, replay.goals, replay.speed)
+        state.receive(m.Welcome(VERSION, [], "", 1), 0)
+        state.receive(m.Course(1, *course, 0, replay.walls), 0)
+        self._view = RaceView(state)
+        self._followed = follow
+        self._playback = Playback(replay)
+        self._end_ms = replay.ended_ms + 1  # a place is given the millisecond after its finish
+        self._at_ms = 0.0
+        self._moved_ms: int | None = None  # when `_at_ms` was last right. None is paused
+        self._playing = True
+        self._speed = _SPEEDS.index(1)
+        self._show_route = False
+        self._trail: tuple[int, int, TrailRacer] | None = None  # whose, and after how many steps
+
+    def press(self, key: str, now_ms: int) -> None:
+        match key.lower():
+            case "q":
+                self._leave()
+            case "space" | "enter" if self._at_ms >= self._end_ms:
+                self._at_ms, self._playing = 0, True
+            case "space" | "enter":
+                self._playing = not self._playing
+            case "+" | "=" | "up":
+                self._speed = min(self._speed + 1, len(_SPEEDS) - 1)
+            case "-" | "down":
+                self._speed = max(self._speed - 1, 0)
+            case "home" | "0":
+                self._at_ms = 0
+            case "end":
+                self._at_ms = self._end_ms
+            case "tab" | "s-tab":
+                self._followed = self._state.racer_after(self._followed, 1 if key == "tab" else -1)
+            case "escape":
+                self._followed = None
+            case "o":
+                self._show_route = not self._show_route
+            case _:
+                self._at_ms += _SEEK_MS.get(key, 0)
+
+    def advance(self, now_ms: int) -> int | None:
+        if self._moved_ms is not None:
+            self._at_ms += (now_ms - self._moved_ms) * _SPEEDS[self._speed]
+        self._at_ms = min(max(self._at_ms, 0), self._end_ms)
+        self._moved_ms = now_ms if self._playing and self._at_ms < self._end_ms else None
+        if int(self._at_ms) < self._playback.now_ms:
+            self._playback, self._trail = Playback(self._replay), None
+        self._playback.advance(int(self._at_ms))
+        self._report(now_ms)
+        if self._state.race and self._state.race.measure_more():
+            return now_ms
+        return self._moved_ms and now_ms + TICK_MS
+
+    def _report(self, now_ms: int) -> None:
+        entries = self._playback.race.entries
+        here = [entry for entry in entries.values() if entry.joined_ms <= self._at_ms]
+        players = [m.Player(e.id, e.name, e.bot, False, True, 0, e.place, e.time_ms) for e in here]
+        gone = [id for id in self._state.players if entries[id].joined_ms > self._at_ms]
+        self._state.receive(m.Players(players, gone), now_ms)
+        self._state.receive(m.Tick([m.Row(e.id, *e.racer.position, e.seq) for e in here]), now_ms)
+
+    def draw(self, canvas: Canvas, now_ms: int) -> None:
+        race = self._state.race
+        assert race
+        played, trail = self._playback.race, self._followed_trail()
+        overlay = with_route(race, trail) if self._show_route else trail
+        self._view.draw(canvas, ranking(self._state), overlay, self._followed)
+        over = self._at_ms >= self._end_ms
+        facts = [
+            "Replay",
+            f"{self._at_ms / 1000:.1f} of {self._replay.ended_ms / 1000:.1f} s",
+            "ended" if over else f"×{_SPEEDS[self._speed]}" if self._playing else "paused",
+        ]
+        if followed := played.entries.get(self._followed or -1):
+            facts.append(f"{followed.name}: {formatting.count(followed.racer.moves, 'move')}")
+        winners = [entry.name for entry in played.winners()]
+        headline = (
+            [(style.HEADLINE, f" {formatting.who_wins(winners)} ")] if winners or over else []
+        )
+        status_lines.status_bar(canvas, facts, headline)
+        hints = [("Space", "again" if over else "pause"), ("← →", "seek"), ("+ -", "speed")]
+        hints += ("Tab", "follow"), ("o", "shortest route"), ("q", "leave")
+        status_lines.key_hints(canvas, hints)
+
+    def _followed_trail(self) -> bytearray | None:
+        played = self._playback.race
+        if not (entry := played.entries.get(self._followed or -1)):
+            return None
+        if not self._trail or self._trail[0] != entry.id:
+            self._trail = entry.id, 0, TrailRacer(played.maze)
+        _, taken, racer = self._trail
+        for step in entry.steps[taken:].decode():
+            racer.take(step)
+        self._trail = entry.id, entry.seq, racer
+        return racer.on_trail

@@ -1,0 +1,87 @@
+"""One race as a room runs it: from its countdown to its results."""
+
+from collections import deque
+from collections.abc import Callable
+
+from maze_server.game.audience import Audience
+from maze_server.game.house_bots import HouseRacer, run_house
+from maze_server.game.race_feed import RaceFeed
+from maze_server.game.seats import Seat
+from maze_shared.mazes.grid import Course
+from maze_shared.protocol import messages as m
+from maze_shared.protocol.codec import ProtocolError
+from maze_shared.protocol.limits import MAX_WAITING_STEPS
+from maze_shared.rules.race import Entry, Race, Rules, Stepped
+
+
+class LiveRace:
+    def __init__(
+        self, number: int, course: Course, rules: Rules, zero_ms: int, audience: Audience
+    ) -> None:
+        self.number = number
+        self.course = course
+        self.zero_ms = zero_ms  # the room's time when the race clock reads 0
+        self.race = Race(course.maze, rules)
+        self.feed = RaceFeed(audience, self.race, number)
+        self.win: m.Win | None = None  # once it has been announced
+        self.results: m.Results | None = None
+        self.steps = 0
+        self._house: deque[HouseRacer] = deque()
+        self._placed: list[Entry] = []
+        self._clock_ms = 0  # the latest that the race has been run to
+
+    @property
+    def over(self) -> bool:
+        return self.race.ended_ms is not None
+
+    def enter(self, seat: Seat, now_ms: int) -> None:
+        clock_ms = now_ms - self.zero_ms
+        seat.entry = self.race.enter(seat.id, seat.name, bot=seat.bot, now_ms=clock_ms)
+        self.feed.entered(seat.entry)
+        if seat.house:
+            self._house.append(HouseRacer(seat.house, seat.entry, self.race))
+
+    def withdraw(self, entry: Entry) -> None:
+        self.race.withdraw(entry)
+        self.feed.withdrawn(entry)
+
+    def move(self, entry: Entry, move: m.Move, now_ms: int) -> None:
+        """Queue steps with their arrival. That fixes their times, so they can wait for a tick."""
+        if len(entry.waiting) + len(move.steps) > MAX_WAITING_STEPS:
+            self.run(now_ms)  # steps that are already due must not count towards a flood
+        if entry.time_ms is not None or self.over:
+            return
+        received = entry.seq + len(entry.waiting)
+        if move.seq > received + 1:
+            raise ProtocolError(f"a gap in `seq`: the next step is number {received + 1}")
+        steps = move.steps[received + 1 - move.seq :]
+        if len(entry.waiting) + len(steps) > MAX_WAITING_STEPS:
+            raise ProtocolError(f"more than {MAX_WAITING_STEPS} steps are waiting", "flood")
+        # A move read along with its `hello` has an older time than the join, which ran the race.
+        arrival_ms = max(now_ms - self.zero_ms, self._clock_ms)
+        self.race.submit(entry, steps, arrival_ms * self.race.rules.speed)
+        if self.race.rules.fog:
+            self.run(now_ms)  # the racer is waiting to see what this step reveals
+
+    def run(self, now_ms: int) -> None:
+        """Apply the steps that are due."""
+        self._clock_ms = max(self._clock_ms, now_ms - self.zero_ms)
+        for event in self.race.advance(now_ms - self.zero_ms):
+            if isinstance(event, Stepped):
+                self.steps += 1
+                self.feed.stepped(event)
+            else:
+                self._placed.append(event.entry)
+
+    def run_house(self, now_ms: int, may_think: Callable[[], bool]) -> None:
+        run_house(self._house, now_ms - self.zero_ms, may_think)
+
+    def newly_placed(self) -> list[Entry]:
+        placed, self._placed = self._placed, []
+        return placed
+
+    def next_reveal_ms(self) -> int | None:
+        """When a waiting step is next due, if fog makes its racer wait for what it shows."""
+        if not self.race.rules.fog or self.over or (due := self.race.next_step_ms) is None:
+            return None
+        return self.zero_ms + due

@@ -1,0 +1,51 @@
+"""The list of players that everyone is shown. Changes are gathered, and sent once a tick."""
+
+from maze_server.game.audience import Audience
+from maze_server.game.events import Member
+from maze_server.game.seats import Seat
+from maze_shared.protocol import messages as m
+
+
+def _player(seat: Seat) -> m.Player:
+    place = seat.entry.place if seat.entry else None
+    return m.Player(
+        id=seat.id,
+        name=seat.name,
+        bot=seat.bot,
+        ready=seat.ready or bool(seat.house),
+        connected=bool(seat.member or seat.house),
+        wins=seat.wins,
+        place=place,
+        time_ms=seat.entry.time_ms if seat.entry and place else None,
+    )
+
+
+class Roster:
+    def __init__(self, audience: Audience) -> None:
+        self._audience = audience
+        self._players: dict[int, m.Player] = {}  # as last announced
+        self._changed: dict[int, Seat] = {}
+        self._left: list[int] = []
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._changed or self._left)
+
+    def changed(self, seat: Seat) -> None:
+        self._changed[seat.id] = seat
+
+    def left(self, seat: Seat) -> None:
+        self._changed.pop(seat.id, None)
+        self._players.pop(seat.id, None)
+        self._left.append(seat.id)
+
+    def catch_up(self, member: Member) -> None:
+        players = self._players | {id: _player(seat) for id, seat in self._changed.items()}
+        self._audience.send(member, m.Players(list(players.values()), []))
+
+    def announce(self) -> None:
+        if self.has_changes:
+            changed = {id: _player(seat) for id, seat in self._changed.items()}
+            self._players |= changed
+            self._audience.announce(m.Players(list(changed.values()), self._left))
+            self._changed, self._left = {}, []

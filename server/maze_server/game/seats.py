@@ -1,0 +1,99 @@
+"""Who holds a seat in a room, connected or not."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from maze_server.game.events import Member
+from maze_shared.names import unique_name
+from maze_shared.options.race_options import HouseBot
+from maze_shared.protocol.limits import SEAT_HELD_MS
+from maze_shared.rules.race import Entry
+
+
+@dataclass(eq=False, slots=True)
+class Seat:
+    id: int
+    name: str
+    token: str
+    bot: bool
+    house: HouseBot | None
+    member: Member | None = None
+    host: bool = False
+    ready: bool = False
+    wins: int = 0
+    entry: Entry | None = None  # in the present race, or in the lobby the last one
+
+
+def _digest(token: str) -> bytes:
+    # Looking up the digest, not the token, makes the time taken say nothing about any token.
+    return hashlib.sha256(token.encode()).digest()
+
+
+class Seats:
+    def __init__(self, capacity: int, new_token: Callable[[], str]) -> None:
+        self.capacity = capacity
+        self._new_token = new_token
+        self._last_id = 0
+        self._by_id: dict[int, Seat] = {}
+        self._by_token: dict[bytes, Seat] = {}  # house bots have no token, and take no room
+        self._names: set[str] = set()
+        self._by_member: dict[Member, Seat] = {}
+        self._away_since: dict[Seat, int] = {}  # longest away first
+
+    def __iter__(self) -> Iterator[Seat]:
+        return iter(self._by_id.values())
+
+    @property
+    def full(self) -> bool:
+        return len(self._by_token) >= self.capacity
+
+    def connected(self) -> list[Seat]:
+        return list(self._by_member.values())
+
+    def by_id(self, id: int) -> Seat | None:
+        return self._by_id.get(id)
+
+    def by_token(self, token: str) -> Seat | None:
+        return self._by_token.get(_digest(token))
+
+    def of(self, member: Member) -> Seat | None:
+        return self._by_member.get(member)
+
+    def longest_away(self) -> Seat | None:
+        return next(iter(self._away_since), None)
+
+    def expired(self, now_ms: int) -> list[Seat]:
+        return [seat for seat, since in self._away_since.items() if now_ms - since >= SEAT_HELD_MS]
+
+    def add(self, name: str | None, *, bot: bool, house: HouseBot | None = None) -> Seat:
+        self._last_id += 1
+        seat = Seat(self._last_id, unique_name(name, self._names), self._new_token(), bot, house)
+        self._by_id[seat.id] = seat
+        self._names.add(seat.name.casefold())
+        if not house:
+            self._by_token[_digest(seat.token)] = seat
+        return seat
+
+    def occupy(self, seat: Seat, member: Member) -> None:
+        self._clear(seat)
+        seat.member = member
+        seat.host = member.host = seat.host or member.host
+        self._by_member[member] = seat
+
+    def hold(self, seat: Seat, now_ms: int) -> None:
+        """Keep the seat for a racer whose connection has dropped."""
+        self._clear(seat)
+        self._away_since[seat] = now_ms
+
+    def remove(self, seat: Seat) -> None:
+        self._clear(seat)
+        del self._by_id[seat.id]
+        self._by_token.pop(_digest(seat.token), None)
+        self._names.remove(seat.name.casefold())
+
+    def _clear(self, seat: Seat) -> None:
+        if seat.member:
+            del self._by_member[seat.member]
+        seat.member = None
+        self._away_since.pop(seat, None)

@@ -1,0 +1,145 @@
+"""Admitting one WebSocket to a room: its `hello`, its secrets, and then its messages."""
+
+import logging
+from dataclasses import dataclass
+
+from maze_server.game.events import Member
+from maze_server.hosting.ids import MAIN_ROOM, matches
+from maze_server.hosting.room_runner import RoomRunner
+from maze_server.hosting.rooms import Rooms
+from maze_server.net.connection import Connection
+from maze_server.net.framing import frame
+from maze_server.net.tasks import BackgroundTasks
+from maze_server.net.throttle import Throttle
+from maze_shared.clock import now_ms
+from maze_shared.protocol import messages as m
+from maze_shared.protocol.codec import ProtocolError, from_client
+
+log = logging.getLogger("maze")
+
+_MAX_EARLY_MESSAGES = 32  # sent after `hello` but before `welcome`
+_UNKNOWN_TYPE = frame(m.Error("unknown_type", "This server does not know that message type."))
+NO_SUCH_ROOM = "There is no room with that code. Check it: a room closes after a minute empty."
+
+
+@dataclass(frozen=True, repr=False)
+class AdmissionRules:
+    """What decides who gets in."""
+
+    rooms: Rooms
+    password: str | None
+    throttle: Throttle
+    background: BackgroundTasks
+
+
+class Admission:
+    def __init__(
+        self,
+        admission: AdmissionRules,
+        connection: Connection,
+        code: str | None,
+        if_missing: str = NO_SUCH_ROOM,
+    ) -> None:
+        self._admission = admission
+        self._connection = connection
+        self._code = code  # None asks for a new room
+        self._if_missing = if_missing
+        self._member = Member()
+        self._runner: RoomRunner | None = None
+        self._early: list[m.Message] | None = None  # None until `hello` has come
+
+    def received(self, data: bytes | bytearray, now_ms: int) -> None:
+        try:
+            message = from_client(data)
+        except ProtocolError as error:
+            self._connection.dismiss(
+                error.code, f"Cut off, as that message cannot be read: {error}."
+            )
+            return
+        if message and self._runner:
+            self._runner.receive(self._member, message, now_ms)
+        elif self._early is None:
+            self._hear_hello(message)
+        elif not message:
+            self._connection.send(_UNKNOWN_TYPE)
+        elif len(self._early) < _MAX_EARLY_MESSAGES:
+            self._early.append(message)
+        else:
+            self._connection.dismiss("flood", "Cut off: too many messages came before `welcome`.")
+
+    def closed(self, *, for_good: bool) -> None:
+        if self._runner:
+            self._runner.drop(self._member, for_good=for_good)
+
+    def _hear_hello(self, hello: m.Message | None) -> None:
+        if not isinstance(hello, m.Hello):
+            self._connection.dismiss("bad_message", "Cut off: the first message must be `hello`.")
+            return
+        self._early = []
+        self._connection.deadline_ms = None
+        if self._may_be_guessing(hello):
+            self._admission.throttle.queue(self._connection.address, lambda: self._admit(hello))
+        else:
+            self._admit(hello)
+
+    def _may_be_guessing(self, hello: m.Hello) -> bool:
+        if hello.host_key:
+            return True
+        if hello.token:
+            # A true token cannot have been guessed, so a resume never waits behind a guesser.
+            runner = self._admission.rooms.find(self._code) if self._code else None
+            return not (runner and runner.room.seats.by_token(hello.token))
+        return bool(self._admission.password) or self._code not in (MAIN_ROOM, None)
+
+    def _admit(self, hello: m.Hello) -> str | None:
+        """Let the client in or turn it away. Return the error's code if it guessed wrong."""
+        if self._connection.closing:
+            return None
+        try:
+            runner = self._check_secrets(hello)
+        except ProtocolError as error:
+            self._connection.dismiss(error.code, str(error))
+            return error.code
+        if not runner:
+            self._admission.background.start(self._make_room(hello))
+        elif hello.settings is not None:
+            self._connection.dismiss("bad_settings", "Settings are only for a new room, at /new.")
+        else:
+            self._enter(runner, hello, maker=False)
+        return None
+
+    def _check_secrets(self, hello: m.Hello) -> RoomRunner | None:
+        password = self._admission.password
+        if password and not matches(hello.password, password):
+            why = "That password is wrong." if hello.password else "This server needs a password."
+            raise ProtocolError(why, "bad_password")
+        runner = self._admission.rooms.find(self._code) if self._code else None
+        if self._code and not runner:
+            raise ProtocolError(self._if_missing, "no_such_room")
+        if runner and hello.host_key and not matches(hello.host_key, runner.host_key):
+            raise ProtocolError("That is not this room's host key.", "bad_host_key")
+        if hello.token and not (runner and runner.room.seats.by_token(hello.token)):
+            raise ProtocolError("That seat is no longer held.", "bad_token")
+        return runner
+
+    async def _make_room(self, hello: m.Hello) -> None:
+        try:
+            runner = await self._admission.rooms.make(hello.settings)
+        except ProtocolError as error:
+            self._connection.dismiss(error.code, str(error))
+            return
+        except Exception:
+            log.exception("a fault has kept a room from being made")
+            self._connection.dismiss("server_error", "The server could not make the room.")
+            return
+        if not self._connection.closing:
+            self._enter(runner, hello, maker=True)
+
+    def _enter(self, runner: RoomRunner, hello: m.Hello, *, maker: bool) -> None:
+        self._runner = runner
+        self._member.host = maker or bool(hello.host_key)
+        runner.join(self._connection, self._member, hello, maker=maker)
+        early, self._early = self._early or [], []
+        for message in early:
+            if not self._connection.closing:
+                runner.receive(self._member, message, now_ms())

@@ -1,0 +1,182 @@
+"""Running one room on the event loop: its timer, its connections, and what its events ask for."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any
+
+from maze_server.game.events import (
+    CourseWanted,
+    Deserted,
+    Dismiss,
+    Event,
+    Log,
+    Member,
+    RaceEnded,
+    Send,
+)
+from maze_server.game.room import Room
+from maze_server.hosting.bot_budget import BotBudget
+from maze_server.hosting.course_workers import CourseWorkers
+from maze_server.hosting.ids import MAIN_ROOM
+from maze_server.hosting.recorder import Recorder
+from maze_server.hosting.scheduler import Scheduler
+from maze_server.net.connection import Connection
+from maze_server.net.framing import frame
+from maze_server.net.metrics import Metrics
+from maze_server.net.tasks import BackgroundTasks
+from maze_shared.clock import now_ms
+from maze_shared.mazes.grid import Course
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.protocol import messages as m
+from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
+
+log = logging.getLogger("maze")
+_NEVER = 2**62
+
+
+@dataclass(frozen=True)
+class Services:
+    """What all the rooms of one server share."""
+
+    course_workers: CourseWorkers
+    recorder: Recorder
+    metrics: Metrics
+    scheduler: Scheduler
+    guests_with_bots: Callable[[], int]
+    new_replay_id: Callable[[], str]
+    ended: Callable[["RoomRunner"], None]
+
+
+class RoomRunner:
+    def __init__(
+        self,
+        room: Room,
+        factory: CourseFactory,
+        course: Course | None,
+        host_key: str,
+        services: Services,
+    ) -> None:
+        self.room = room
+        self.host_key = host_key
+        self.saves = BackgroundTasks()
+        self._factory = factory
+        self._same_course = None if factory.varies else course
+        self._services = services
+        self._guest = room.code != MAIN_ROOM
+        self._connections: dict[Member, Connection] = {}
+        self._making = BackgroundTasks()
+        self._bot_budget = BotBudget(services.guests_with_bots if self._guest else None)
+        self._stopped = False
+        self._wake_ms = now_ms()
+        services.scheduler.set(self._wake_ms, self._wake)
+
+    def join(self, connection: Connection, member: Member, hello: m.Hello, *, maker: bool) -> None:
+        self._connections[member] = connection
+        connection.messages_a_second = self.room.options.speed + SPARE_MESSAGES_A_SECOND
+        self._apply(self.room.join, member, hello, now_ms(), self.host_key if maker else None)
+
+    def receive(self, member: Member, message: m.Message, now_ms: int) -> None:
+        self._apply(self.room.receive, member, message, now_ms)
+
+    def drop(self, member: Member, *, for_good: bool) -> None:
+        if member in self._connections:
+            # The room catches up before it forgets a member, and may still address it.
+            self._apply(lambda: self.room.drop(member, now_ms(), for_good=for_good))
+            self._connections.pop(member, None)
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._services.scheduler.cancel(self._wake_ms, self._wake)
+        self._making.cancel()
+
+    def _apply(self, change: Callable[..., list[Event]], *arguments: object) -> None:
+        """Every call into the game goes through here, so that a fault ends only this room."""
+        if self._stopped:
+            return
+        try:
+            if events := change(*arguments):
+                self._dispatch(events)
+            if (wake_ms := self.room.wake_ms) < self._wake_ms and not self._stopped:
+                self._services.scheduler.cancel(self._wake_ms, self._wake)
+                self._services.scheduler.set(wake_ms, self._wake)
+                self._wake_ms = wake_ms
+        except Exception:
+            self._fail()
+
+    def _wake(self) -> None:
+        now, self._wake_ms = now_ms(), _NEVER
+        self._apply(self.room.advance, now, lambda: self._bot_budget.may_think(now))
+
+    def _dispatch(self, events: list[Event]) -> None:
+        # Most of a race is one tick that everyone shares, which needs no sorting by connection.
+        if (
+            len(events) == 1
+            and isinstance(tick := events[0], Send)
+            and isinstance(tick.message, m.Tick)
+        ):
+            data = frame(tick.message)
+            for member in tick.to:
+                self._connections[member].send(data)
+            return
+        # A connection gets all its frames in one write: system calls are most of the cost.
+        frames: defaultdict[Member, list[bytes]] = defaultdict(list)
+        others = []
+        for event in events:
+            if not isinstance(event, Send):
+                others.append(event)
+                continue
+            data = frame(event.message)
+            for member in event.to:
+                frames[member].append(data)
+            if isinstance(event.message, m.Refused):
+                self._services.metrics.refusals.labels(event.message.reason).inc()
+        for member, parts in frames.items():
+            self._connections[member].send(b"".join(parts))
+        for other in others:
+            self._handle(other)
+
+    def _handle(self, event: Event) -> None:
+        match event:
+            case Dismiss(member, code, message):
+                self._connections.pop(member).dismiss(code, message)
+            case Log(text):
+                log.info("%s%s", f"[{self.room.code}] " if self._guest else "", text)
+            case CourseWanted() if self._same_course:
+                self.room.offer(self._same_course)
+            case CourseWanted():
+                self._making.start(self._guarded(self._make_course()))
+            case RaceEnded():
+                self.saves.start(self._guarded(self._save(event)))
+            case Deserted() if self._guest:
+                self.stop()
+                self._services.ended(self)
+
+    async def _make_course(self) -> None:
+        self._apply(self.room.offer, await self._services.course_workers.make(self._factory))
+
+    async def _save(self, ended: RaceEnded) -> None:
+        services, room = self._services, self.room
+        saved: tuple[str | None, m.Best | None] = None, None
+        if ended.race.entries:
+            services.metrics.races.inc()
+            id = services.new_replay_id()
+            saved = await services.recorder.save(id, room.code, room.options, ended)
+        self._apply(room.recorded, now_ms(), *saved)
+
+    async def _guarded(self, work: Coroutine[Any, Any, None]) -> None:
+        try:
+            await work
+        except Exception:
+            self._fail()
+
+    def _fail(self) -> None:
+        log.exception("a fault has closed room %s", self.room.code)
+        if self._stopped:
+            return
+        self.stop()
+        connections, self._connections = self._connections, {}
+        for connection in connections.values():
+            connection.dismiss("server_error", "A fault in the server closed the room.")
+        self._services.ended(self)

@@ -1,0 +1,125 @@
+"""The rooms of one server: its own, and those that guests make."""
+
+import logging
+from collections.abc import Callable
+
+from maze_server.config import Config
+from maze_server.game.room import Room
+from maze_server.hosting import ids
+from maze_server.hosting.course_workers import CourseWorkers
+from maze_server.hosting.recorder import Recorder
+from maze_server.hosting.room_runner import RoomRunner, Services
+from maze_server.hosting.scheduler import Scheduler
+from maze_server.net.metrics import Metrics
+from maze_shared.clock import now_ms
+from maze_shared.errors import CommandError
+from maze_shared.mazes.grid import Course
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.guest_limits import guest_options
+from maze_shared.protocol.codec import ProtocolError
+
+log = logging.getLogger("maze")
+
+
+class Rooms:
+    def __init__(
+        self, config: Config, recorder: Recorder, metrics: Metrics, server_id: Callable[[], str]
+    ) -> None:
+        self.guests: dict[str, RoomRunner] = {}
+        self.draining = False
+        self._config = config
+        self._server_id = server_id
+        self._being_made = 0
+        self._with_bots: set[str] = set()
+        self._closed_rooms_steps = 0
+        self._services = Services(
+            course_workers=CourseWorkers(),
+            recorder=recorder,
+            metrics=metrics,
+            scheduler=Scheduler(metrics),
+            guests_with_bots=lambda: len(self._with_bots),
+            new_replay_id=lambda: ids.new_replay_id(server_id()),
+            ended=self._ended,
+        )
+        self._own: RoomRunner | None = None
+        self._first_course: Course | None = config.course
+        metrics.rooms.set_function(lambda: len(self.guests) + 1)
+        metrics.count_steps = lambda: (
+            self._closed_rooms_steps + sum(r.room.phases.steps for r in self.all())
+        )
+
+    def all(self) -> list[RoomRunner]:
+        return [*filter(None, [self._own]), *self.guests.values()]
+
+    @property
+    def open_to_guests(self) -> bool:
+        return not self.draining and len(self.guests) + self._being_made < self._config.max_rooms
+
+    def find(self, code: str) -> RoomRunner | None:
+        if code != ids.MAIN_ROOM:
+            return self.guests.get(code)
+        if not self._own:
+            # After a fault, the room is made anew, and waits for a maze that nobody has seen.
+            config, course, self._first_course = self._config, self._first_course, None
+            self._own = self._open(
+                code, config.factory, course, config.host_key, config.min_players
+            )
+        return self._own
+
+    async def make(self, settings: object) -> RoomRunner:
+        """Make a guest's room."""
+        if self.draining:
+            raise ProtocolError("The server is shutting down, and makes no rooms.", "shutting_down")
+        if not self.open_to_guests:
+            why = "has all the rooms it can hold" if self._config.max_rooms else "makes no rooms"
+            raise ProtocolError(f"This server {why}.", "full")
+        if not isinstance(settings, dict | None):
+            raise ProtocolError("`settings` must be a map.", "bad_settings")
+        self._being_made += 1
+        try:
+            factory = CourseFactory.of(guest_options(settings or {}))
+            course = await self._services.course_workers.make(factory)
+        except CommandError as error:
+            raise ProtocolError(f"Bad settings: {error}.", "bad_settings") from None
+        finally:
+            self._being_made -= 1
+        while (code := ids.new_room_code(self._server_id())) in self.guests:
+            pass
+        self.guests[code] = self._open(code, factory, course, ids.new_host_key(), 1)
+        if factory.options.bots:
+            self._with_bots.add(code)
+        return self.guests[code]
+
+    def drain(self) -> None:
+        self.draining = True
+        for runner in self.all():
+            runner.room.lobby.draining = True
+
+    def _open(
+        self,
+        code: str,
+        factory: CourseFactory,
+        course: Course | None,
+        host_key: str,
+        min_players: int,
+    ) -> RoomRunner:
+        room = Room(
+            code,
+            factory.options,
+            course,
+            now_ms(),
+            new_token=ids.new_token,
+            min_players=min_players,
+            max_players=self._config.max_players,
+        )
+        room.lobby.draining = self.draining
+        return RoomRunner(room, factory, course, host_key, self._services)
+
+    def _ended(self, runner: RoomRunner) -> None:
+        self._closed_rooms_steps += runner.room.phases.steps
+        self._with_bots.discard(runner.room.code)
+        if runner is self._own:
+            self._own = None
+        else:
+            del self.guests[runner.room.code]
+            log.info("[%s] closed", runner.room.code)

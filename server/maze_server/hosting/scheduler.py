@@ -1,0 +1,37 @@
+"""One timer for all the rooms that wake in the same millisecond, as they do for a tick."""
+
+import asyncio
+from collections.abc import Callable
+
+from maze_server.net.metrics import Metrics
+from maze_shared.clock import now_ms
+
+Callback = Callable[[], None]
+
+
+class Scheduler:
+    def __init__(self, metrics: Metrics) -> None:
+        self._metrics = metrics
+        self._callbacks: dict[int, dict[Callback, None]] = {}
+
+    def set(self, wake_ms: int, callback: Callback) -> None:
+        if wake_ms not in self._callbacks:
+            self._callbacks[wake_ms] = {}
+            # A room that was idle asks for a tick long past, which is no delay of the server's.
+            self._wake_at(max(wake_ms, now_ms()), wake_ms)
+        self._callbacks[wake_ms][callback] = None
+
+    def cancel(self, wake_ms: int, callback: Callback) -> None:
+        self._callbacks.get(wake_ms, {}).pop(callback, None)
+
+    def _wake_at(self, due_ms: int, wake_ms: int) -> None:
+        delay = (due_ms - now_ms()) / 1000
+        asyncio.get_running_loop().call_later(delay, self._wake, due_ms, wake_ms)
+
+    def _wake(self, due_ms: int, wake_ms: int) -> None:
+        if now_ms() < due_ms:  # the loop's clock is coarser than the game's
+            self._wake_at(due_ms, wake_ms)
+            return
+        for callback in self._callbacks.pop(wake_ms):
+            callback()
+        self._metrics.tick_delay.observe((now_ms() - due_ms) / 1000)

@@ -1,0 +1,1 @@
+"""Sockets, frames and their limits. Nothing here knows a game rule."""

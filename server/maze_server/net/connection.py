@@ -1,0 +1,218 @@
+"""One client's connection: its WebSocket state, its message rate and its deadlines.
+
+It drives websockets' sans-I/O layer itself, so that a tick is framed once and written to every
+transport as it is, and so that no connection needs a task of its own.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Protocol, cast
+
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from maze_server.net.framing import frame, sole_message, wire_size
+from maze_server.net.metrics import Metrics
+from maze_server.net.replies import Reply, response, text_reply
+from maze_server.net.tasks import BackgroundTasks
+from maze_shared.clock import now_ms
+from maze_shared.protocol import limits
+from maze_shared.protocol.messages import Error
+
+_PING_AFTER_MS = 4000
+_GOODBYE_MS = 2000
+_DOWNLOAD_MS = 60_000
+_MAX_DOWNLOADS = 8  # of replies larger than a connection's output limit
+_CLOSE_CODES = {"shutting_down": CloseCode.GOING_AWAY, "server_error": CloseCode.INTERNAL_ERROR}
+_DATA = (Opcode.BINARY, Opcode.CONT)
+
+
+class MessageHandler(Protocol):
+    def received(self, data: bytes | bytearray, now_ms: int) -> None: ...
+    def closed(self, *, for_good: bool) -> None: ...
+
+
+Answer = Callable[["Connection", Request], Awaitable[Reply | MessageHandler]]
+
+
+class Pool:
+    """The open connections of one server, and what they share."""
+
+    def __init__(self, answer: Answer, metrics: Metrics) -> None:
+        self.answer = answer
+        self.metrics = metrics
+        self.connections: set[Connection] = set()
+        self.downloads: set[Connection] = set()
+        self.background = BackgroundTasks()
+        # One small buffer serves every read, and bounds the work that a flood gets in one turn.
+        # It is a view because asyncio's TLS reads into slices of it, which must not be copies.
+        self.buffer = memoryview(bytearray(16 * 1024))
+
+
+class Connection(asyncio.BufferedProtocol):
+    def __init__(self, pool: Pool, address: str, crowded: bool) -> None:
+        self.address = address
+        self.crowded = crowded  # it came when the server was at its limit
+        self.messages_a_second = limits.SPARE_MESSAGES_A_SECOND
+        self.closing = False
+        self._pool = pool
+        self._ws = ServerProtocol(max_size=limits.MAX_MESSAGE_BYTES)
+        self._transport: asyncio.Transport | None = None
+        self._handler: MessageHandler | None = None
+        self._fragments = bytearray()
+        self._unparsed = 0  # bytes of a frame that websockets is still in the middle of
+        self._allowance = float(limits.MESSAGE_BURST)
+        self._heard_ms = self._pinged_ms = now_ms()
+        self.deadline_ms: int | None = now_ms() + (_GOODBYE_MS if crowded else limits.HELLO_MS)
+
+    def send(self, frames: bytes) -> None:
+        if self._transport and not self.closing:
+            self._transport.write(frames)
+
+    def dismiss(self, code: str, message: str) -> None:
+        """Send an error, and close."""
+        if self.closing:
+            return
+        if self._ws.state is not State.OPEN:
+            self.abort()
+            return
+        self._pool.metrics.drops.labels(code).inc()
+        self.send(frame(Error(code, message)))
+        self._ws.fail(_CLOSE_CODES.get(code, CloseCode.POLICY_VIOLATION), code)
+        self._flush()
+
+    def abort(self, reason: str | None = None) -> None:
+        if reason and not self.closing:
+            self._pool.metrics.drops.labels(reason).inc()
+        self.closing = True
+        if self._transport:
+            self._transport.abort()
+
+    def check(self, now_ms: int) -> None:
+        if self.deadline_ms is not None:
+            if now_ms < self.deadline_ms:
+                return
+            if self.closing:
+                self.abort()
+            else:
+                self.dismiss("bad_message", "Cut off: no `hello` came within 10 seconds.")
+        elif now_ms - self._heard_ms >= limits.SILENCE_MS:
+            self.abort("silent")
+        elif now_ms - max(self._heard_ms, self._pinged_ms) >= _PING_AFTER_MS and not self.closing:
+            self._pinged_ms = now_ms
+            self._ws.send_ping(b"")
+            self._flush()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.closing = True
+        self._transport = None
+        self._pool.connections.discard(self)
+        self._pool.downloads.discard(self)
+        self._tell_handler(for_good=False)
+
+    def pause_writing(self) -> None:
+        if self not in self._pool.downloads:
+            self.abort("slow_reader")
+
+    def eof_received(self) -> None:
+        self.closing = True
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._pool.buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        if self.closing:
+            return
+        now = now_ms()
+        earned = (now - self._heard_ms) * self.messages_a_second / 1000
+        self._allowance = min(self._allowance + earned, limits.MESSAGE_BURST)
+        self._heard_ms = now
+        data = self._pool.buffer[:nbytes].tobytes()
+        between_messages = not self._unparsed and not self._fragments
+        message = sole_message(data) if between_messages and self._allowance >= 1 else None
+        if message and self._handler:
+            self._allowance -= 1
+            self._handler.received(message, now)
+            return
+        self._unparsed += nbytes if self._handler else 0
+        self._ws.receive_data(data)
+        for event in self._ws.events_received():
+            if self.closing:
+                return
+            if isinstance(event, Frame):
+                self._take_frame(event, now)
+            elif isinstance(event, Request):
+                self._pool.background.start(self._answer(event))
+        self._flush()
+
+    def _take_frame(self, frame: Frame, now: int) -> None:
+        self._allowance -= 1
+        self._unparsed -= wire_size(frame)
+        if not self._handler:
+            self.abort()
+        elif self._allowance < 0:
+            self.dismiss("flood", "Cut off: too many messages came too fast.")
+        elif frame.opcode is Opcode.BINARY and frame.fin:
+            self._handler.received(cast(bytes, frame.data), now)
+        elif frame.opcode in _DATA:
+            self._fragments += frame.data
+            if frame.fin:
+                data, self._fragments = self._fragments, bytearray()
+                self._handler.received(data, now)
+        elif frame.opcode is Opcode.TEXT:
+            self.dismiss("bad_message", "Cut off: messages are msgpack, in binary frames.")
+
+    async def _answer(self, request: Request) -> None:
+        answer = await self._pool.answer(self, request)
+        if self.closing:
+            return
+        if isinstance(answer, Reply):
+            self._ws.send_response(self._response(answer, request))
+        else:
+            self._ws.send_response(self._ws.accept(request))
+            self._handler = answer if self._ws.state is State.OPEN else None
+        self._flush()
+
+    def _response(self, reply: Reply, request: Request) -> Response:
+        if len(reply.body) > limits.MAX_UNSENT_BYTES // 2:
+            if len(self._pool.downloads) < _MAX_DOWNLOADS:
+                self._pool.downloads.add(self)
+            else:
+                reply = text_reply(503, "The server is busy sending replays. Try again soon.")
+        return response(reply, request)
+
+    def _flush(self) -> None:
+        for data in self._ws.data_to_send():
+            if data:
+                self.send(data)
+            elif self._transport and not self.closing:
+                self._hang_up(self._transport)
+
+    def _hang_up(self, transport: asyncio.Transport) -> None:
+        self.closing = True
+        self.deadline_ms = now_ms() + (
+            _DOWNLOAD_MS if self in self._pool.downloads else _GOODBYE_MS
+        )
+        # Closing with input unread would reset the link, and could lose the last error.
+        with suppress(OSError):
+            if transport.can_write_eof():
+                transport.write_eof()
+            else:
+                transport.close()
+        # A racer gives up its seat by saying goodbye, or by being cut off for a fault.
+        goodbye = self._ws.close_rcvd
+        self._tell_handler(
+            for_good=not goodbye or goodbye.code in (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY)
+        )
+
+    def _tell_handler(self, *, for_good: bool) -> None:
+        handler, self._handler = self._handler, None
+        if handler:
+            handler.closed(for_good=for_good)

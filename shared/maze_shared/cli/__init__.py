@@ -1,0 +1,1 @@
+"""What the four commands share: options, signals and exit statuses."""

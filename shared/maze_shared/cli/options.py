@@ -1,0 +1,66 @@
+"""The options and help settings that the commands share."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+import platformdirs
+
+from maze_shared.options.race_options import OPTIONS, flag
+
+CommandFunction = Callable[..., Any]
+Decorator = Callable[[CommandFunction], CommandFunction]
+CLICK_SETTINGS: dict[str, Any] = {
+    "help_option_names": ["-h", "--help"],
+    "auto_envvar_prefix": "MAZE",
+    "max_content_width": 100,
+}
+
+
+def examples(*lines: str) -> str:
+    """A command's epilog."""
+    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def race_options(handler: CommandFunction) -> CommandFunction:
+    """Add the race options. Those that were given reach the handler as `race`, unparsed."""
+
+    @functools.wraps(handler)
+    def gather(**arguments: Any) -> Any:
+        given = {name: arguments.pop(name) for name in OPTIONS}
+        race = {name: value for name, value in given.items() if value not in (None, False)}
+        return handler(race=race, **arguments)
+
+    for name, option in reversed(OPTIONS.items()):
+        is_flag = option.wire is bool
+        click.option(flag(name), metavar=option.metavar, is_flag=is_flag, help=option.help)(gather)
+    return gather
+
+
+data_option = click.option(
+    "--data",
+    metavar="DIR",
+    type=click.Path(path_type=Path, readable=False),
+    default=lambda: platformdirs.user_data_path("maze-race", appauthor=False),
+    help="Where results and replays are kept. [your data folder]",
+)
+
+
+def secret_option(name: str, help: str) -> Decorator:
+    def sendable(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+        if value and not (value.isprintable() and len(value) <= 256):
+            raise click.BadParameter("it must be printable text, of 256 characters at most.")
+        return value
+
+    return click.option(name, metavar="TEXT", callback=sendable, help=help)
+
+
+version_option = click.version_option(package_name="maze-race", message="Maze Race %(version)s")
+
+
+def was_typed(name: str) -> bool:
+    """Whether an option of the running command came from its command line."""
+    source = click.get_current_context().get_parameter_source(name)
+    return source is click.core.ParameterSource.COMMANDLINE

@@ -1,0 +1,28 @@
+"""A maze as text."""
+
+from collections.abc import Iterable
+
+from maze_shared.mazes.grid import FLOOR, Maze
+
+
+def maze_text(maze: Maze, route: Iterable[int] = ()) -> str:
+    """Text that reads back as the same maze."""
+    width, tiles = maze.width, bytes(maze.tiles)
+    border = tiles[:width] + tiles[-width:] + tiles[::width] + tiles[width - 1 :: width]
+    # Spaces at the edge of a file would be lost, so an open border is drawn with dots.
+    floor = b"." if FLOOR in border else b" "
+    glyphs = bytearray(tiles.translate(bytes.maketrans(b"\0\1", floor + b"#")))
+    for tile in route:
+        glyphs[tile] = ord("*")
+    for tile in maze.goals:
+        glyphs[tile] = ord("E")
+    glyphs[maze.start] = ord("S")
+    return "\n".join(glyphs[row : row + width].decode() for row in range(0, len(tiles), width))
+
+
+def describe(maze: Maze) -> str:
+    points = [f"{x},{y}" for x, y in maze.goal_points()]
+    goals = " ".join(points[:4]) + (f" and {len(points) - 4} more" if points[4:] else "")
+    x, y = maze.point(maze.start)
+    word = "goals" if len(points) > 1 else "goal"
+    return f"{maze.width} x {maze.height} tiles, start {x},{y}, {word} {goals}"

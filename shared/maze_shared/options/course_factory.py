@@ -1,0 +1,102 @@
+"""Making each race's course from the race options."""
+
+import secrets
+from dataclasses import dataclass
+
+from maze_shared.errors import BadInput, CommandError
+from maze_shared.mazes.ends import End, floor_tile, place_ends
+from maze_shared.mazes.files.reader import MazeFile, load_maze_file
+from maze_shared.mazes.files.writer import describe
+from maze_shared.mazes.generators import GENERATORS, Carver, open_dead_ends, shape_for_micromouse
+from maze_shared.mazes.grid import Course, Grid, Maze, Point
+from maze_shared.mazes.search import search
+from maze_shared.mazes.seeded_random import SeededRandom
+from maze_shared.options.race_options import RaceOptions
+
+MICROMOUSE_SIZE = (33, 33)
+
+
+@dataclass(frozen=True)
+class CourseFactory:
+    """How each race's maze is made. A maze file is read once, when the factory is made."""
+
+    options: RaceOptions
+    file: MazeFile | None
+
+    @classmethod
+    def of(cls, options: RaceOptions) -> "CourseFactory":
+        if options.maze is None:
+            _check_ends_suit_every_seed(options)
+            return cls(options, None)
+        start, goal = options.start is None, options.goal is None
+        return cls(options, load_maze_file(options.maze, options.wall, start=start, goal=goal))
+
+    @property
+    def size(self) -> Point:
+        if self.file:
+            return self.file.grid.width, self.file.grid.height
+        return MICROMOUSE_SIZE if self.options.micromouse else self.options.size
+
+    @property
+    def uses_seed(self) -> bool:
+        return self.file is None or "random" in (self.options.start, self.options.goal)
+
+    @property
+    def varies(self) -> bool:
+        """Whether each race has a maze of its own."""
+        return self.uses_seed and self.options.seed is None
+
+    def next_seed(self) -> int:
+        # A smaller seed could be found by search from the few tiles that fog shows.
+        return secrets.randbits(53) if self.options.seed is None else self.options.seed
+
+    def maze(self, seed: int) -> Maze:
+        options, rng = self.options, SeededRandom(seed)
+        start: End = "farthest"
+        goal: End = "farthest"
+        if self.file:
+            grid, start, goal = self.file.grid, self.file.start, self.file.goals
+        else:
+            carver = Carver(*self.size)
+            GENERATORS[options.algorithm](carver, rng)
+            if options.loops:
+                open_dead_ends(carver, options.loops, rng)
+            if options.micromouse:
+                corner, goal = shape_for_micromouse(carver)
+                start = frozenset([corner])
+            grid = Grid(*self.size, bytes(carver.tiles))
+        start = _end(grid, options.start, "--start") or start
+        goal = _end(grid, options.goal, "--goal") or goal
+        return place_ends(grid, start, goal, rng)
+
+    def course(self, seed: int) -> Course:
+        maze = self.maze(seed)
+        shortest = search(maze).finish().route
+        if shortest is None:
+            raise self.no_route(maze)
+        return Course(maze, shortest, seed if self.uses_seed else None)
+
+    def no_route(self, maze: Maze) -> CommandError:
+        return CommandError(
+            f"{self.options.maze} has no route from start to goal ({describe(maze)}): "
+            "open a wall, or move them with --start and --goal"
+        )
+
+    def summary(self, maze: Maze, seed: int) -> str:
+        """One line on where a maze came from."""
+        if self.file:
+            return f"Read {self.options.maze} as {self.file.how}: {describe(maze)}"
+        return f"Made by {self.options.algorithm} from seed {seed}: {describe(maze)}"
+
+
+def _end(grid: Grid, asked: Point | str | None, option: str) -> End | None:
+    return floor_tile(grid, asked, option) if isinstance(asked, tuple) else asked
+
+
+def _check_ends_suit_every_seed(options: RaceOptions) -> None:
+    for option, end in (("--start", options.start), ("--goal", options.goal)):
+        if isinstance(end, tuple) and options.seed is None and not (end[0] % 2 and end[1] % 2):
+            raise BadInput(
+                f"{option} {end[0]},{end[1]} can be in a wall: in a generated maze only the "
+                "tiles with odd X and odd Y are always floor"
+            )

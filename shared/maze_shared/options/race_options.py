@@ -1,0 +1,163 @@
+"""The race options, defined once for every command and for a guest's settings."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from maze_shared.bots.strategies import STRATEGIES
+from maze_shared.errors import BadInput
+from maze_shared.mazes.ends import PLACES
+from maze_shared.mazes.generators import GENERATORS
+from maze_shared.mazes.grid import Point
+from maze_shared.mazes.limits import MAX_SIDE
+from maze_shared.protocol.limits import MAX_FOG, MAX_SPEED
+from maze_shared.rules.race import Rules
+
+HOUSE_BOT_SPEED = 4  # steps a second, which a person can beat
+MAX_HOUSE_BOTS = 64
+
+
+class HouseBot(NamedTuple):
+    strategy: str
+    speed: float
+
+
+@dataclass(frozen=True)
+class RaceOptions:
+    size: Point = (39, 21)
+    algorithm: str = "prim"
+    loops: float = 0
+    seed: int | None = None
+    maze: str | None = None
+    wall: str | None = None
+    start: Point | str | None = None
+    goal: Point | str | None = None
+    micromouse: bool = False
+    speed: int = 20
+    fog: int = 0
+    countdown: float = 3
+    grace: float = 30
+    time_limit: float = 600
+    bots: tuple[HouseBot, ...] = ()
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.speed, self.fog, round(self.grace * 1000), round(self.time_limit * 1000))
+
+
+def _whole(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,20}", text) or not low <= int(text) <= high:
+            raise ValueError(f"a whole number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def _number(low: float, high: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        if not re.fullmatch(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)(e-?[0-9]+)?", text) or not (
+            low <= float(text) <= high
+        ):
+            raise ValueError(f"a number from {low:g} to {high:g}")
+        return float(text)
+
+    return parse
+
+
+def _size(text: str) -> Point:
+    match = re.fullmatch(r"([0-9]{1,9}) *[xX×] *([0-9]{1,9})", text)
+    width, height = (int(match[1]) | 1, int(match[2]) | 1) if match else (0, 0)
+    if min(width, height) < 3 or not 5 <= max(width, height) <= MAX_SIDE:
+        raise ValueError(f"WIDTHxHEIGHT in tiles, from 5x3 to {MAX_SIDE}x{MAX_SIDE}")
+    return width, height
+
+
+def _algorithm(text: str) -> str:
+    if text.lower() not in GENERATORS:
+        raise ValueError(f"one of {', '.join(GENERATORS)}")
+    return text.lower()
+
+
+def _end(text: str) -> Point | str:
+    if match := re.fullmatch(r"([0-9]{1,9}) *, *([0-9]{1,9})", text):
+        return int(match[1]), int(match[2])
+    place = text.lower().replace("center", "centre")
+    if place not in PLACES:
+        raise ValueError(f"X,Y or one of {', '.join(PLACES)}")
+    return place
+
+
+def _some(text: str) -> str:
+    if not text:
+        raise ValueError("at least one character")
+    return text
+
+
+def _bots(text: str) -> tuple[HouseBot, ...]:
+    bots = []
+    for item in filter(None, text.lower().replace(" ", "").split(",")):
+        strategy, given, speed = item.partition("@")
+        if strategy not in STRATEGIES:
+            raise ValueError(f"NAME or NAME@SPEED, each name one of {', '.join(STRATEGIES)}")
+        try:
+            pace = _number(0.1, MAX_SPEED)(speed) if given else HOUSE_BOT_SPEED
+        except ValueError as wanted:
+            raise ValueError(f"NAME@SPEED, where SPEED is {wanted}") from None
+        bots.append(HouseBot(strategy, pace))
+    if len(bots) > MAX_HOUSE_BOTS:
+        raise ValueError(f"at most {MAX_HOUSE_BOTS} bots")
+    return tuple(bots)
+
+
+class Option(NamedTuple):
+    metavar: str
+    parse: Callable[[str], Any]  # its ValueError says what would have been right
+    wire: type  # the type that carries it in a guest's settings
+    help: str
+
+
+OPTIONS = {
+    "size": Option("WxH", _size, str, "Tiles across and down. [39x21]"),
+    "algorithm": Option("NAME", _algorithm, str, f"One of {', '.join(GENERATORS)}. [prim]"),
+    "loops": Option("F", _number(0, 1), float, "Share of dead ends to open, 0 to 1. [0]"),
+    "seed": Option("N", _whole(0, 2**63 - 1), int, "Make this maze every time. [a new one]"),
+    "maze": Option("FILE", _some, str, "A maze file, or 'classic'."),
+    "wall": Option("CHARS", _some, str, "The glyphs that are walls in that file."),
+    "start": Option("WHERE", _end, str, "X,Y, centre, random or farthest."),
+    "goal": Option("WHERE", _end, str, "As --start. [farthest apart, or the file's marks]"),
+    "micromouse": Option("", lambda text: text == "True", bool, "16 x 16 cells, as in a contest."),
+    "speed": Option("N", _whole(1, MAX_SPEED), int, "Most steps a second. [20]"),
+    "fog": Option("R", _whole(0, MAX_FOG), int, "Racers see R tiles around them. [0: no fog]"),
+    "countdown": Option("S", _number(0, 3600), float, "Seconds before the start. [3]"),
+    "grace": Option("S", _number(0, 86400), float, "Seconds to finish after the win. [30]"),
+    "time_limit": Option("S", _number(0.001, 86400), float, "Seconds a race may last. [600]"),
+    "bots": Option("NAME[@SPEED],...", _bots, str, f"House bots: {', '.join(STRATEGIES)}."),
+}
+
+_CLASHES = {
+    "maze": ("size", "algorithm", "loops", "micromouse"),
+    "micromouse": ("size", "start", "goal"),
+}
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def parse_options(given: Mapping[str, object]) -> RaceOptions:
+    """Race options from their values as typed, or as sent."""
+    values = {}
+    for name, value in given.items():
+        try:
+            values[name] = OPTIONS[name].parse(str(value))
+        except ValueError as wanted:
+            raise BadInput(f"{flag(name)} takes {wanted}") from None
+    for name, others in _CLASHES.items():
+        for other in others:
+            if values.get(name) and values.get(other):
+                raise BadInput(f"{flag(name)} and {flag(other)} do not go together: drop one")
+    if "wall" in values and "maze" not in values:
+        raise BadInput("--wall says how to read a maze file: give the file too")
+    return RaceOptions(**values)

@@ -1,1 +1,0 @@
-"""What the tests stand on: servers, sockets, relays and terminals of their own."""

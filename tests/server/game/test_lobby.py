@@ -1,0 +1,162 @@
+"""When a race starts."""
+
+import pytest
+
+from maze_shared.protocol import messages as m
+from tests.support.simulated_room import CORRIDOR, SimulatedRoom
+
+
+def lobby(racers, ready, **options):
+    sim = SimulatedRoom(**options)
+    members = [sim.join() for _ in range(racers)]
+    for member in members[:ready]:
+        member.ready()
+    return sim, members
+
+
+@pytest.mark.parametrize(
+    ("min_players", "racers", "ready", "wait_ms"),
+    [(1, 1, 1, 0), (3, 3, 3, 0), (1, 2, 1, 15_000), (2, 5, 3, 15_000), (0, 1, 0, 0)],
+)
+def test_the_countdown_starts(min_players, racers, ready, wait_ms):
+    sim, _ = lobby(racers, ready, min_players=min_players)
+    assert sim.until("countdown") == wait_ms
+
+
+@pytest.mark.parametrize(
+    ("racers", "ready", "options"),
+    [
+        (1, 0, {}),
+        (3, 1, {}),
+        (1, 1, {"min_players": 2}),
+        (1, 1, {"min_players": 2, "bots": "dfs,dfs"}),
+        (0, 0, {"bots": "dfs"}),
+        (0, 0, {"min_players": 0}),
+    ],
+)
+def test_the_lobby_waits(racers, ready, options):
+    sim, _ = lobby(racers, ready, **options)
+    watcher = sim.watch()
+    sim.wait(40_000)
+    assert {phase.phase for phase in watcher.all(m.Phase)} == {"lobby"}
+
+
+def test_the_wait_for_stragglers_is_announced_and_can_be_called_off():
+    sim, (ann, bob) = lobby(2, 1)
+    sim.wait(10_000)
+    assert bob.last(m.Lobby) == m.Lobby(1, 15_000)
+    assert sim.watch().last(m.Lobby) == m.Lobby(1, 5000)
+    ann.ready(False)
+    sim.wait(10_000)
+    assert bob.last(m.Lobby) == m.Lobby(1, None)
+    ann.ready()
+    assert 15_000 <= sim.until("countdown") <= 15_050
+
+
+def test_someone_who_came_during_a_race_learns_what_the_next_one_waits_for():
+    sim = SimulatedRoom(min_players=2)
+    racers = sim.race(2)
+    watcher = sim.watch()
+    for racer in racers:
+        racer.move("EEE")
+    sim.until("lobby")
+    assert watcher.last(m.Lobby) == m.Lobby(2, None)
+
+
+def test_a_racer_who_is_away_is_not_waited_for():
+    sim, (_, bob) = lobby(2, 1)
+    bob.drop()
+    assert sim.until("countdown") == 0
+
+
+def test_the_host_starts_a_race_whoever_is_ready():
+    sim, _ = lobby(1, 0, min_players=5)
+    sim.watch(host=True).send(m.Start())
+    assert sim.until("countdown") == 0
+
+
+def test_the_host_cannot_start_an_empty_race_or_a_second_one():
+    sim = SimulatedRoom()
+    host = sim.watch(host=True)
+    host.send(m.Start())
+    sim.race()
+    host.send(m.Start())
+    assert [error.code for error in host.all(m.Error)] == ["not_allowed"] * 2
+    assert len(host.all(m.Course)) == 1
+
+
+def test_the_course_is_shown_from_the_countdown_on():
+    sim, (ann,) = lobby(1, 0, countdown=2.5, time_limit=60)
+    sim.wait(1000)
+    assert not ann.all(m.Course)
+    ann.ready()
+    sim.until("countdown")
+    walls = bytes([0b11111110, 0b00011111, 0b11000000])
+    assert ann.last(m.Course) == m.Course(1, 6, 3, m.Spot(1, 1), [m.Spot(4, 1)], 10, 0, walls)
+    assert ann.last(m.Phase) == m.Phase("countdown", 1, -2500, 60_000)
+    assert sim.until("racing") == 2500
+    assert ann.last(m.Phase) == m.Phase("racing", 1, 0, 60_000)
+
+
+def test_a_race_waits_for_its_maze():
+    sim, _ = lobby(1, 1, course=None)
+    sim.wait(5000)
+    assert sim.phase == "lobby"
+    sim.dispatch(sim.room.offer(CORRIDOR))
+    assert sim.until("countdown") <= 50
+
+
+def test_readiness_is_cleared_at_the_end():
+    sim = SimulatedRoom()
+    (ann,) = sim.race()
+    ann.move("EEE")
+    sim.until("lobby")
+    sim.wait(20_000)
+    assert (sim.phase, ann.players[ann.id].ready) == ("lobby", False)
+
+
+def test_with_no_minimum_races_follow_each_other_while_anyone_is_there():
+    sim = SimulatedRoom(min_players=0, bots="astar")
+    sim.wait(5000)
+    assert sim.phase == "lobby"
+    watcher = sim.watch()
+    sim.until("racing")
+    sim.until("lobby")
+    assert sim.until("countdown") == 3000
+    watcher.drop()
+    sim.wait(30_000)
+    assert (sim.phase, len(sim.ended)) == ("lobby", 2)
+
+
+def test_a_draining_room_starts_no_race():
+    sim, _ = lobby(1, 1)
+    sim.room.lobby.draining = True
+    sim.wait(20_000)
+    assert sim.phase == "lobby"
+
+
+def test_a_draining_room_tells_its_host_why_no_race_starts():
+    sim, _ = lobby(1, 0)
+    sim.room.lobby.draining = True
+    host = sim.watch(host=True)
+    host.send(m.Start())
+    assert "shutting down" in host.last(m.Error).message
+
+
+def test_an_idle_room_sends_only_its_phase_every_five_seconds():
+    sim, (ann,) = lobby(1, 0)
+    sim.wait(100)
+    ann.heard.clear()
+    sim.wait(21_000)
+    assert ann.heard == [m.Phase("lobby", 0, 0)] * 4
+
+
+def test_a_room_is_deserted_after_a_minute_empty():
+    sim = SimulatedRoom()
+    watcher = sim.watch()
+    sim.wait(90_000)
+    watcher.drop()
+    sim.wait(59_000)
+    assert not sim.deserted
+    sim.wait(2100)
+    assert sim.deserted

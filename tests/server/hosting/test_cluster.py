@@ -1,0 +1,174 @@
+"""Several real servers on a real Redis."""
+
+import asyncio
+import signal
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from maze_server.hosting import cluster
+from maze_server.hosting.cluster import Cluster
+from maze_shared.errors import BadInput
+from tests.support.redis import redis_server, reserved_port
+from tests.support.servers import PATIENCE, eventually, server_command, server_process
+from tests.support.wire import http
+
+QUICK = {"size": "7x7", "speed": 1000, "countdown": 0}
+
+
+@pytest.fixture
+def redis(tmp_path):
+    with redis_server(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
+def start(tmp_path, redis):
+    """Start a server in the cluster, with a store of its own."""
+    with ExitStack() as stack:
+
+        def start(port=None):
+            port = port or stack.enter_context(reserved_port())
+            url = f"ws://127.0.0.1:{port}"
+            options = ("--port", port, "--data", tmp_path / str(port))
+            server = stack.enter_context(
+                server_process(*options, "--cluster", redis.url, "--public-url", url)
+            )
+            stack.callback(server.process.kill)  # a goodbye would wait for the test's peers
+            server.id = {url: id for id, url in directory(redis).items()}[url]
+            return server
+
+        yield start
+
+
+@pytest.fixture
+async def pair(start):
+    """Two servers that know of each other."""
+    one, other = await asyncio.gather(asyncio.to_thread(start), asyncio.to_thread(start))
+    await asyncio.gather(leads(one, other), leads(other, one))
+    return one, other
+
+
+def directory(redis):
+    with redis.client() as client:
+        return client.hgetall("maze:servers")
+
+
+async def redirect(server, path):
+    """Where a handshake for this path is sent, or None if the server keeps it."""
+    answer = await http(server.port, path, headers={"Upgrade": "websocket"})
+    return answer.headers["location"] if answer.status == 307 else None
+
+
+async def until_sent(server, path, location):
+    async with asyncio.timeout(PATIENCE):
+        while await redirect(server, path) != location:
+            await asyncio.sleep(0.05)
+
+
+async def leads(server, owner):
+    await until_sent(server, f"/room/{owner.id}AAAAAA", f"{owner.url}/room/{owner.id}AAAAAA")
+
+
+async def room_on(server, wire):
+    maker = await wire.join(f"{server.url}/new?placed=1", settings=QUICK)
+    assert maker.welcome["room"].startswith(server.id)
+    return maker, maker.welcome["room"]
+
+
+async def test_any_address_works_for_any_room_or_replay_and_new_rooms_spread(wire, pair):
+    one, other = pair
+    maker, code = await room_on(one, wire)
+    course = await maker.start_race()
+    maker.cut()
+    back = await wire.join(f"{other.url}/room/{code.lower()}", token=maker.welcome["token"])
+    await back.finish(course)
+    path = f"/replays/{(await back.until('results'))['replay']}"
+    assert await redirect(other, path) == f"http://127.0.0.1:{one.port}{path}"
+    assert (await http(one.port, path)).body.startswith(b"MAZEREPLAY")
+    stranger = await wire.knock(f"{other.url}/room/{one.id}AAAAAA")
+    assert await stranger.last_error() == "no_such_room"
+
+    codes = [(await wire.join(f"{one.url}/new")).welcome["room"] for _ in range(12)]
+    assert {code[:2] for code in codes} == {one.id, other.id}
+
+
+async def test_play_goes_on_without_redis_and_the_directory_heals(wire, redis, pair):
+    one, other = pair
+    before = directory(redis)
+    redis.stop()
+    await eventually(lambda: all("not answering" in server.log for server in pair))
+    code = (await wire.join(f"{one.url}/new", "watcher", settings=QUICK)).welcome["room"]
+    friend = await wire.join(f"{other.url}/room/{code}")
+    await friend.finish(await friend.start_race())
+    await friend.until("results")
+    redis.start()
+    await eventually(lambda: all("Redis is back" in server.log for server in pair))
+    assert directory(redis) == before
+    await leads(other, one)
+    assert "Traceback" not in one.log + other.log
+
+
+async def test_a_dead_servers_code_gets_an_error_and_a_restart_has_its_id(wire, start, pair):
+    one, other = pair
+    _, code = await room_on(other, wire)
+    other.process.kill()
+    await until_sent(one, f"/room/{code}", None)
+    member = await wire.knock(f"{one.url}/room/{code}")
+    assert await member.last_error() == "no_such_room"
+    assert "not running" in member.heard[-1]["message"]
+    for _ in range(2):
+        assert (await wire.join(f"{one.url}/new")).welcome["room"].startswith(one.id)
+    assert start(other.port).id == other.id
+
+
+async def test_a_draining_server_sends_new_rooms_elsewhere_and_ends_its_race(wire, redis, pair):
+    one, other = pair
+    maker, code = await room_on(one, wire)
+    course = await maker.start_race()
+    one.process.send_signal(signal.SIGUSR1)
+    await eventually(lambda: "draining" in one.log)
+    for server in (one, other, other, other):
+        assert (await wire.join(f"{server.url}/new")).welcome["room"].startswith(other.id)
+    watcher = await wire.join(f"{other.url}/room/{code}", "watcher")
+    await maker.finish(course)
+    await watcher.until("results")
+    assert await asyncio.to_thread(one.process.wait, PATIENCE) == 0
+    assert directory(redis) == {other.id: other.url}
+
+
+@pytest.fixture
+def member(redis, monkeypatch):
+    """Make a server's part in the cluster alone, with no waiting and no lapses."""
+    monkeypatch.setattr(cluster, "_BEAT_SECONDS", 0.01)
+    monkeypatch.setattr(cluster, "_TIMEOUT_SECONDS", PATIENCE)
+    monkeypatch.setattr(cluster, "_ALIVE_MS", PATIENCE * 1000)
+    return lambda number: Cluster(redis.url, f"ws://127.0.0.1/{number}", lambda: 0)
+
+
+async def test_servers_that_all_want_one_id_get_one_each(redis, member, monkeypatch):
+    monkeypatch.setattr(cluster, "_ids_for", lambda url: iter(["AA", "AC", "AD", "AE"]))
+    members = [member(number) for number in range(4)]
+    await asyncio.gather(*(one.join() for one in members))
+    assert [directory(redis)[one.id][-1] for one in members] == ["0", "1", "2", "3"]
+    await asyncio.gather(*(one.leave() for one in members))
+
+
+async def test_two_running_servers_cannot_have_one_url(redis, member, monkeypatch):
+    first, second = member(1), member(1)
+    await first.join()
+    monkeypatch.setattr(cluster, "_ALIVE_MS", 10)
+    with pytest.raises(BadInput, match="already has --public-url"):
+        await second.join()
+    assert list(directory(redis)) == [first.id]
+    await first.leave()
+
+
+def test_a_server_that_cannot_reach_redis_says_so_without_its_password():
+    with reserved_port() as port:
+        url = f"redis://:hidden@127.0.0.1:{port}"
+        command = server_command("--cluster", url, "--public-url", "ws://127.0.0.1")
+        done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, "cannot use Redis" in line, "hidden" in line) == (1, True, False)

@@ -1,0 +1,129 @@
+"""Results are committed before they are announced, and races outlive a broken store."""
+
+import asyncio
+import sqlite3
+import threading
+from contextlib import closing
+from types import SimpleNamespace
+
+import msgspec
+import pytest
+
+from maze_server.hosting import recorder
+from maze_shared.errors import BadInput
+from maze_shared.records.playback import find_fault
+from maze_shared.records.replay import parse_replay
+from maze_shared.records.store import FILE_NAME, Store
+from tests.support.servers import PATIENCE, eventually, hosted
+from tests.support.wire import http
+
+QUICK = {"size": "7x7", "speed": 1000, "countdown": 0}
+WARNING = "races go on, but are not saved"
+
+
+async def race(peer):
+    await peer.finish(await peer.start_race())
+    return await peer.until("results")
+
+
+def stored(folder):
+    return [race.replay for page in Store(folder).races() for race in page]
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    """A disk on which every save waits until the test lets it go."""
+    disk = SimpleNamespace(reached=threading.Event(), free=threading.Event())
+    save = Store.save
+
+    def slow_save(*args):
+        disk.reached.set()
+        disk.free.wait(PATIENCE)
+        return save(*args)
+
+    monkeypatch.setattr(Store, "save", slow_save)
+    monkeypatch.setattr(recorder, "_LONGEST_WAIT_SECONDS", PATIENCE)
+    return disk
+
+
+async def test_the_announced_replay_is_served_and_proves_the_standings(tmp_path, wire):
+    async with hosted(tmp_path, **QUICK) as server:
+        results = await race(await wire.join(server.url, name="Ann"))
+        replay = parse_replay((await http(server.port, f"/replays/{results['replay']}")).body)
+    assert find_fault(replay) is None
+    assert msgspec.to_builtins(replay.standings) == results["standings"]
+    assert "best" not in results
+
+
+async def test_a_solo_server_tells_the_best_time_on_the_course(tmp_path, wire):
+    async with hosted(tmp_path, **QUICK, seed=1, solo=True) as server:
+        peer = await wire.join(server.url, name="Ann")
+        times = [(await race(peer))["standings"][0]["time_ms"] for _ in range(2)]
+    assert peer.all("results")[-1]["best"] == {"name": "Ann", "time_ms": min(times)}
+
+
+async def test_results_wait_for_the_commit_and_the_loop_does_not(tmp_path, wire, disk):
+    async with hosted(tmp_path, **QUICK) as server:
+        peer = await wire.join(server.url)
+        await peer.finish(await peer.start_race())
+        await eventually(disk.reached.is_set)
+        await peer.round_trip()
+        assert not peer.all("results")
+        disk.free.set()
+        assert [(await peer.until("results"))["replay"]] == stored(server.config.data)
+
+
+async def test_shutdown_waits_for_a_write(tmp_path, wire, disk):
+    async with hosted(tmp_path, **QUICK) as server:
+        peer = await wire.join(server.url)
+        await peer.finish(await peer.start_race())
+        await eventually(disk.reached.is_set)
+        asyncio.get_running_loop().call_later(0.2, disk.free.set)
+    assert len(stored(server.config.data)) == 1
+
+
+async def test_a_disk_that_hangs_does_not_hold_up_the_results(tmp_path, wire, disk, monkeypatch):
+    monkeypatch.setattr(recorder, "_LONGEST_WAIT_SECONDS", 0.05)
+    async with hosted(tmp_path, **QUICK) as server:
+        results = await race(await wire.join(server.url))
+        disk.free.set()
+    assert "replay" not in results
+
+
+@pytest.mark.parametrize("file", [f"data/{FILE_NAME}", "data"], ids=["corrupt", "no folder"])
+async def test_races_go_on_without_a_store_and_the_host_is_told_once(tmp_path, wire, caplog, file):
+    path = tmp_path / file
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("not a database\n" * 100)
+    async with hosted(tmp_path, **QUICK) as server:
+        peer = await wire.join(server.url)
+        assert ["replay" in await race(peer) for _ in range(2)] == [False, False]
+        assert (await http(server.port, "/replays/any")).status in (404, 503)
+    assert caplog.text.count(WARNING) == 1
+    assert path.read_text() == "not a database\n" * 100
+
+
+async def test_a_locked_store_is_used_again_once_it_is_free(tmp_path, wire, caplog, monkeypatch):
+    monkeypatch.setattr(recorder, "_PATIENCE_SECONDS", {True: 0.01, False: 0.01})
+    async with hosted(tmp_path, **QUICK) as server:
+        peer = await wire.join(server.url)
+        with closing(sqlite3.connect(server.config.data / FILE_NAME)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            assert ["replay" in await race(peer) for _ in range(2)] == [False, False]
+        assert [(await race(peer))["replay"]] == stored(server.config.data)
+    assert (caplog.text.count(WARNING), caplog.text.count("saved again")) == (1, 1)
+
+
+async def test_two_servers_share_a_folder(tmp_path, wire):
+    async with hosted(tmp_path, **QUICK) as one, hosted(tmp_path, **QUICK) as other:
+        peers = [await wire.join(server.url) for server in (one, other)]
+        ids = [results["replay"] for results in await asyncio.gather(*map(race, peers))]
+    assert sorted(stored(one.config.data)) == sorted(ids)
+
+
+async def test_a_store_from_a_newer_release_is_refused(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(BadInput, match="newer"):
+        async with hosted(tmp_path, data=tmp_path):
+            pass

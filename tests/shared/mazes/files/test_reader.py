@@ -1,0 +1,243 @@
+"""In these tables a slash ends a line, and a dot in the expected maze is floor."""
+
+import csv
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from maze_shared.errors import BadInput, CommandError
+from maze_shared.mazes.files.reader import MAX_FILE_BYTES, load_maze_file, read_maze_file
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
+
+BEND = "#####/#S#E#/#...#/#####"
+GAPS = "#S###/#.#.E/#...#/#####"
+CELLS = "#####/#S#E#/#.#.#/#...#/#####"
+
+ONE_OF_EACH = {
+    "grid": ("#####/#S#E#/#   #/#####", BEND),
+    "blocks": ("█████/█A█B█/█   █/█████", BEND),
+    "spaced grid": ("# # # # #/# S # E #/# . . . #/# # # # #", BEND),
+    "matrix": ("10111/10100/10001/11111", GAPS),
+    "spaced matrix": ("1 0 1 1 1/1 0 1 0 0/1 0 0 0 1/1 1 1 1 1", GAPS),
+    "csv": ("1,1,1,1,1/1,S,1,F,1/1,0,0,0,1/1,1,1,1,1", BEND),
+    "posts": ("+--+--+/|S |G |/+  +  +/|     |/+--+--+", CELLS),
+}
+each_kind = pytest.mark.parametrize(("text", "maze"), ONE_OF_EACH.values(), ids=ONE_OF_EACH)
+
+
+def file_of(text):
+    return text if isinstance(text, bytes) else text.replace("/", "\n").encode()
+
+
+def read(text, wall=None):
+    drawing = read_maze_file(file_of(text), wall)
+    marks = dict.fromkeys(drawing.start, "S") | dict.fromkeys(drawing.goals, "E")
+    glyphs = "".join(marks.get(tile, ".#"[kind]) for tile, kind in enumerate(drawing.grid.tiles))
+    width = drawing.grid.width
+    return "/".join(glyphs[at : at + width] for at in range(0, len(glyphs), width))
+
+
+@pytest.mark.parametrize(
+    ("text", "maze"),
+    [
+        *ONE_OF_EACH.values(),
+        # Tile grids.
+        ("%%%%%/%S%E%/%-+~%/%%%%%", BEND),
+        ("#####/#S#E#/#***#/#####", BEND),
+        ("#####/#S#E#/#\xa0\xa0\xa0#/#####", BEND),
+        ("  #####/  #S#E#/  #   #/  #####", BEND),
+        ("#####/#S/#  E#/##", "#####/#S.../#..E#/##..."),
+        ("S##/   /##E", "S##/.../##E"),
+        ("S../.#./##E", "S../.#./##E"),
+        ("***/S#E/*#*", ".../S#E/.#."),
+        ("S../..E", "S../..E"),
+        ("#;#;#;#;#/#;S;#;E;#/#;;;;#/#;#;#;#;#", BEND),
+        ("#\t#\t#\t#\t#/#\tS\t#\tE\t#/#\t\t\t\t#/#\t#\t#\t#\t#", BEND),
+        # Matrices.
+        ("1, 0, 1,/1, 0, 1,/1, 0, 1,", "#S#/#.#/#E#"),
+        ('"1";"0";"1"/"1";"0";"1"/;;/"1";"0";"1"', "#S#/#.#/#E#"),
+        ("1.0,0.0,1.0/1.0,0.0,1.0/1.0,0.0,1.0", "#S#/#.#/#E#"),
+        ("1.00e+00 0.00e+00 1.00e+00/1.00e+00 0.00e+00 1.00e+00", "#S#/#E#"),
+        ("1E+00,0E+00,1E+00/１,0,1", "#S#/#E#"),
+        ("maze = [/  [1, 0, 1],/  [1, 0, 1],/  [1, 0, 1]/]", "#S#/#.#/#E#"),
+        ("[[1 0 1]/ [1 0 1]/ [1 0 1]]", "#S#/#.#/#E#"),
+        ("1,,1/1,0,1/1,0,1/1,0,1,", "#S#/#.#/#.#/#E#"),
+        ("111/S0E/111", "###/S.E/###"),
+        # Posts and walls.
+        ("+-+-+/|S|E|/+ + +/|   |/+-+-+", CELLS),
+        ("o---o---o/| S | G |/o   o   o/|       |/o---o---o", CELLS),
+        ("+---+---+/| S |   |/|   | E |/+   +   +/|       |/|       |/+---+---+", CELLS),
+        ("+--+--+/|S |G |/+     +/|     |/+--+--+", CELLS),
+        ("+  +--+/|     |/+--+  +/|      /+--+--+", "#S###/#...#/###.#/#...E/#####"),
+        # Ends.
+        *((f"#{start} {goal}#", "#S.E#") for start, goal in ("SG", "SF", "AB", "@!", "@*", "PG")),
+        ("%P G.%", "#S..E#"),
+        ("#E S E#", "#E.S.E#"),
+        ("#  ##/#   #/##  #", "#S.##/#...#/##EE#"),
+        ("  ###/    #/### #", "S.###/....#/###E#"),
+    ],
+)
+def test_how_a_file_is_read(text, maze):
+    assert read(text) == maze
+
+
+@pytest.mark.parametrize(
+    ("text", "wall"),
+    [
+        ("XXXXX/XSXEX/X###X/xxxxx", "X"),
+        ("*****/*S*E*/*   */*****", "*"),
+        ("+---+/|S|E|/|   |/+---+", "+-|"),
+    ],
+)
+def test_the_wall_glyphs_can_be_named(text, wall):
+    assert read(text, wall) == BEND
+
+
+@each_kind
+def test_the_way_a_file_was_saved_changes_nothing(text, maze):
+    text = text.replace("/", "\n")
+    saved = {
+        "CRLF": text.replace("\n", "\r\n").encode(),
+        "CR": text.replace("\n", "\r").encode(),
+        "BOM": text.encode("utf-8-sig"),
+        "UTF-16 LE": f"\ufeff{text}".encode("utf-16-le"),
+        "UTF-16 BE": f"\ufeff{text}".encode("utf-16-be"),
+        "other case": text.swapcase().encode(),
+        "blank lines around": f"\n \n{text}\n\n\n".encode(),
+        "blank lines between": text.replace("\n", "\n\n").encode(),
+        "trailing blanks": text.replace("\n", " \t\n").encode(),
+        "DOS end of file": f"{text}\x1a".encode(),
+        "Windows-1252 title": "Dédale\n".encode("cp1252") + text.encode(),
+    }
+    assert {way: read(data) for way, data in saved.items()} == dict.fromkeys(saved, maze)
+
+
+@each_kind
+def test_a_title_changes_nothing(text, maze):
+    titles = [
+        *("Maze #1", "# Start at S, end at E", "Level 10", "Base", "迷宫", "Maze/=====", "*****"),
+        *("5 4", "5x4", "4,5", "11", "type octile/height 4/width 5/map", "sep=,"),
+    ]
+    assert {title: read(f"{title}/{text}") for title in titles} == dict.fromkeys(titles, maze)
+    assert read(f"{text}/Solved in 4 moves") == maze
+
+
+@pytest.mark.parametrize(
+    ("text", "how"),
+    [
+        ("Title/2 1/#S E#/#####", "a tile grid, marks S and E, 2 lines of text skipped"),
+        ("#SEAB#", "a tile grid, marks S and E (A and B taken as floor)"),
+        ("101/101", "a 0/1 matrix, ends at the two gaps in the border"),
+        ("+-+-+/|p g|/+-+-+", "posts and walls, marks P and G"),
+    ],
+)
+def test_the_reading_is_explained(text, how):
+    assert read_maze_file(file_of(text)).how == how
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "it is empty"),
+        (" /,,/\t", "it is empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
+        (b"#####\n#S\xdbE#\n#####", "line 2 is not UTF-8"),
+        ("Dear diary/nothing today", "words but no maze"),
+        ("XXXXX/XS EX/XXXXX", "no walls.*--wall 'X'"),
+        ("###/# #/###", "0 gaps.*--start X,Y and --goal X,Y"),
+        ("# # #/#   #/## ##", "3 gaps"),
+        ("#  E#", "no start: mark one with S"),
+        ("#A  #", "no goal: mark one with B"),
+        ("Title//#S E#/#   #/#S  #", r"two starts \(S on line 3 and on line 5\)"),
+        ("#####/#@**#", r"2 of '\*', from line 2 on.*--goal"),
+        ("#####/#S\tE#/#####/#####", "line 2 has a tab"),
+        ("#S E#/#####/Second maze/#S E#/#####", "line 3 is text between rows"),
+        ("1,0,1,1/1,0,25,1/1,0,1,1", "line 2 has a cell '25'"),
+        ("NaN,0,1,1/1,0,1,1/1,0,1,1", "line 1 has a cell 'nan'"),
+        ("1,0,1,1/1,0,1,1/1,0,1,#REF!", "line 3 has a cell '#ref!'"),
+        ("+--+---+/|S  E  |/+--+---+", "posts on line 1 are unevenly spaced"),
+        ("+--+--+/|S  |E|/+--+--+", "line 2 does not line up"),
+        pytest.param("#S E" + "#" * 998, "larger than 1001 x 1001", id="wide"),
+        pytest.param("#S E#/" + "#   #/" * 1001, "larger than 1001 x 1001", id="tall"),
+        pytest.param("#/" * 200_000, "larger than 1001 x 1001", id="endless"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(text)
+
+
+def test_a_wall_glyph_that_the_file_lacks_is_refused():
+    with pytest.raises(BadInput, match="it has no 'x'"):
+        read("#S E#", "x")
+
+
+def test_an_end_that_an_option_gives_need_not_be_marked():
+    assert read_maze_file(b"#S S E#", start=False).goals == {5}
+    assert read_maze_file(b"#S #", goal=False).start == {1}
+    assert read_maze_file(b"#  #", start=False, goal=False).grid.tiles == b"\1\0\0\1"
+
+
+def test_the_largest_maze_is_read():
+    grid = read_maze_file(b"S" + b"#" * 999 + b"E\n" + (b"#" * 1001 + b"\n") * 1000).grid
+    assert (grid.width, grid.height) == (1001, 1001)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("absent", "give a maze file"), ("", "give a maze file"), ("huge", "larger than 16 MiB")],
+)
+def test_a_file_that_cannot_be_loaded_is_named(tmp_path, name, cause):
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+    with pytest.raises(BadInput, match=cause) as refusal:
+        load_maze_file(str(tmp_path / name), None, start=True, goal=True)
+    assert str(refusal.value).startswith(f"{tmp_path / name}: ")
+
+
+@st.composite
+def spoilt_files(draw):
+    glyphs = list(draw(st.sampled_from([text for text, _ in ONE_OF_EACH.values()])))
+    for at in draw(st.lists(st.integers(0, len(glyphs) - 1), max_size=6)):
+        glyphs[at] = draw(st.sampled_from(["", *'#SE01+-|,;"[]\t /İ']))
+    return "".join(glyphs)
+
+
+@settings(max_examples=400)
+@given(spoilt_files() | st.text('#se01,;" /', max_size=30) | st.binary(max_size=30))
+@example("se/#s# s./  / /es/  //s s ")
+@example(' e1s1"/\t00,,/1,/ /s;s/1')
+def test_any_file_is_either_read_or_refused_in_one_line(text):
+    try:
+        drawing = read_maze_file(file_of(text))
+    except BadInput as refusal:
+        assert "\n" not in str(refusal)
+    else:
+        grid = drawing.grid
+        assert len(grid.tiles) == grid.width * grid.height
+        assert {grid.tiles[tile] for tile in drawing.start | drawing.goals} == {0}
+
+
+def corpus():
+    if not (folder := os.environ.get("MAZE_CORPUS")):
+        why = "set MAZE_CORPUS to a folder of other people's mazes, listed in its expected.tsv"
+        return [pytest.param(None, None, marks=pytest.mark.skip(reason=why))]
+    table = Path(folder, "expected.tsv").read_text(encoding="utf-8").splitlines()
+    rows = csv.DictReader(table, delimiter="\t")
+    return [pytest.param(Path(folder, row["file"]), row, id=row["file"]) for row in rows]
+
+
+@pytest.mark.parametrize(("file", "row"), corpus())
+def test_other_peoples_mazes(file, row):
+    words = row["options"].split()
+    options = dict(zip((word.removeprefix("--") for word in words[::2]), words[1::2], strict=True))
+    try:
+        route = str(CourseFactory.of(parse_options({"maze": file, **options})).course(0).shortest)
+    except CommandError as problem:
+        assert "--start" in str(problem) and "--goal" in str(problem)
+        route = {1: "no route", 2: "refused"}[problem.status]
+    assert route == row["route"]

@@ -1,0 +1,1 @@
+"""Servers, sockets, relays and terminals for the tests."""

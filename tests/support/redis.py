@@ -1,0 +1,71 @@
+"""A real `redis-server` on loopback, which a test can stop and start again empty."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+
+from tests.support.servers import PATIENCE
+
+
+@contextmanager
+def reserved_port():
+    """A port for a program that must be told its number beforehand."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        port = holder.getsockname()[1]
+        # Linux lets a listener share the port with this socket, and offers it to nobody else.
+        if sys.platform != "linux":
+            holder.close()
+        yield port
+
+
+class RedisServer:
+    def __init__(self, program, folder, port):
+        self.url = f"redis://127.0.0.1:{port}"
+        self._port = port
+        self._command = [program, "--bind", "127.0.0.1", "--port", str(port)]
+        self._command += ["--save", "", "--dir", str(folder)]
+        self._process = None
+
+    def start(self):
+        self._process = subprocess.Popen(self._command, stdout=subprocess.DEVNULL)
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self._port)) == 0:
+                    return
+            assert self._process.poll() is None, "redis-server did not start"
+            assert time.monotonic() < deadline, "redis-server does not listen"
+            time.sleep(0.01)
+
+    def stop(self):
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+    def client(self):
+        from redis import Redis
+
+        return Redis.from_url(self.url, decode_responses=True)
+
+
+@contextmanager
+def redis_server(folder):
+    if not (program := shutil.which("redis-server")):
+        if "CI" in os.environ:
+            pytest.fail("redis-server is not installed, and in CI the cluster tests must run")
+        pytest.skip("redis-server is not installed, so the cluster is not tested")
+    with reserved_port() as port:
+        server = RedisServer(program, folder, port)
+        try:
+            server.start()
+            yield server
+        finally:
+            server.stop()

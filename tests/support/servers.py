@@ -1,0 +1,116 @@
+"""Servers for tests to talk to, on loopback only: in this process, or the real command."""
+
+import asyncio
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+
+from maze_server.config import Config
+from maze_server.server import Server
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import OPTIONS, parse_options
+
+PATIENCE = 30  # seconds: only a failing test waits this long
+
+
+class Hosted(Server):
+    def __init__(self, config):
+        super().__init__(config)
+        self.config = config
+
+    @property
+    def url(self):
+        return f"{'wss' if self.config.tls else 'ws'}://127.0.0.1:{self.port}"
+
+
+@asynccontextmanager
+async def hosted(tmp_path, **settings):
+    """A server on this loop. Race options are given as typed, and the rest go to `Config`.
+
+    A `course` is raced every time. Results are kept in `tmp_path / "data"`.
+    """
+    race = {name: settings.pop(name) for name in OPTIONS if name in settings}
+    if "course" in settings:
+        race.setdefault("seed", 0)
+    factory = CourseFactory.of(parse_options(race))
+    if "course" not in settings:
+        settings["course"] = factory.course(factory.next_seed())
+    settings.setdefault("data", tmp_path / "data")
+    async with Hosted(Config(factory=factory, host="127.0.0.1", **settings)) as server:
+        yield server
+
+
+async def eventually(condition):
+    """Wait until `condition()` is true, and return its value."""
+    async with asyncio.timeout(PATIENCE):
+        while not (value := condition()):
+            await asyncio.sleep(0.01)
+    return value
+
+
+def command(name):
+    """The path of one of the project's installed commands."""
+    return str(Path(sys.executable).with_name(name))
+
+
+def server_command(*args):
+    return [command("maze-server"), "--host", "127.0.0.1", "--port", "0", *map(str, args)]
+
+
+class ServerProcess:
+    def __init__(self, process, folder):
+        self.process = process
+        self._folder = folder
+        self.url = self.wait_for(r"wss?://127\.0\.0\.1:\d+(?=\s)")[0]
+        self.port = int(self.url.rpartition(":")[2])
+
+    @property
+    def output(self):
+        """Its standard output so far."""
+        return (self._folder / "output").read_text("utf-8", "replace")
+
+    @property
+    def log(self):
+        """Its standard error so far."""
+        return (self._folder / "log").read_text("utf-8", "replace")
+
+    def wait_for(self, pattern):
+        """Block until its output or its log matches, and return the match."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            hopeless = self.process.poll() is not None or time.monotonic() > deadline
+            if match := re.search(pattern, self.output + self.log):
+                return match
+            assert not hopeless, f"the server never said {pattern!r}:\n{self.log}"
+            time.sleep(0.02)
+
+
+@contextmanager
+def server_process(*args, env=None, **popen):
+    """The real `maze-server`, once it listens. `env` adds to the environment."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        # Files, because a pipe that nobody reads would stall the server once it was full.
+        with (folder / "output").open("wb") as output, (folder / "log").open("wb") as log:
+            process = subprocess.Popen(
+                server_command(*args),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=log,
+                env=os.environ | (env or {}),
+                **popen,
+            )
+        try:
+            yield ServerProcess(process, folder)
+        finally:
+            process.terminate()
+            try:
+                process.wait(10)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.wait()
