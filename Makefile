@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint bench pictures clean
+.PHONY: run test test-lowest lint bench pictures clean
 
 run: .venv/installed
 	@echo "The commands below are in $(BIN), which '. $(BIN)/activate' puts on your PATH." >&2
@@ -9,6 +9,14 @@ run: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
+
+# The same tests, with each of the product's dependencies at the lowest version that it allows.
+test-lowest:
+	$(PYTHON) -m venv .venv/lowest
+	sed -n 's/^.*"\([a-z_-]*\)\(\[[a-z]*\]\)\{0,1\}>=\([0-9.]*\).*/\1==\3/p' pyproject.toml \
+		| grep -v -e hatchling -e import-linter > .venv/lowest/versions.txt
+	.venv/lowest/bin/python -m pip install --quiet -c .venv/lowest/versions.txt --editable ".[dev]"
+	.venv/lowest/bin/pytest -n 4 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -4,8 +4,10 @@ import asyncio
 import getpass
 import math
 import shlex
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -15,6 +17,7 @@ from maze_client.net.address import Address
 from maze_client.net.connection import Connection
 from maze_client.net.seat_file import SeatFile
 from maze_client.ui.fullscreen import own_terminal, run_fullscreen
+from maze_client.ui.keys import LAYOUTS
 from maze_client.ui.screens.play import PlayScreen
 from maze_client.ui.terminal import Terminal
 from maze_shared.cli.options import (
@@ -55,6 +58,12 @@ _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch":
 @click.option("--solo", is_flag=True, help="Play alone or against house bots, with no server.")
 @secret_option("--host-key", "The room's key, to start races, kick and watch fog.")
 @click.option("--ready", is_flag=True, help="Always be ready for the next race.")
+@click.option(
+    "--keys",
+    type=click.Choice(list(LAYOUTS), case_sensitive=False),
+    default="qwerty",
+    help="With azerty, ZQSD steer and A quits. [qwerty]",
+)
 @ascii_option
 @race_options
 @data_option
@@ -70,6 +79,7 @@ def play(
     solo: bool,
     host_key: str | None,
     ready: bool,
+    keys: str,
     ascii: bool,
     race: dict[str, object],
     data: Path,
@@ -79,18 +89,18 @@ def play(
     hello = Hello(VERSION, "watcher" if watch else "racer", clean_name(name or _login()))
     if solo:
         factory = CourseFactory.of(parse_options(race))
-        asyncio.run(_play_alone(factory, hello, data, ascii=ascii, ready=ready))
+        terminal = partial(own_terminal, ascii=ascii, layout=keys)
+        asyncio.run(_play_alone(factory, hello, data, terminal, ready=ready))
         return
     address = Address.parse(host, ca_file)
     address = replace(address, room=None if new else room or address.room)
     hello.password, hello.host_key = password, None if new else host_key
     hello.settings = guest_settings(race) if new else None
     connection = Connection(address, hello, None if watch else SeatFile(address.url, hello.name))
-    terminal = own_terminal(ascii=ascii)
     join = f"maze-client --host {shlex.quote(address.typed)}"
     if password:
         join += " --password …"
-    asyncio.run(_play_online(terminal, connection, join, ready=ready))
+    asyncio.run(_play_online(own_terminal(ascii=ascii, layout=keys), connection, join, ready=ready))
 
 
 def _check_usage(race: dict[str, object], *, own_room: bool) -> None:
@@ -126,7 +136,12 @@ async def _play_online(
 
 
 async def _play_alone(
-    factory: CourseFactory, hello: Hello, data: Path, *, ascii: bool, ready: bool
+    factory: CourseFactory,
+    hello: Hello,
+    data: Path,
+    open_terminal: Callable[[], Terminal],
+    *,
+    ready: bool,
 ) -> None:
     from maze_client.solo import own_server  # a client that joins starts faster without it
 
@@ -134,7 +149,7 @@ async def _play_alone(
         tell("Making the maze...")
     seed = factory.next_seed()
     course = factory.course(seed)
-    terminal = own_terminal(ascii=ascii)
+    terminal = open_terminal()
     if factory.file:
         tell(factory.summary(course.maze, seed))
     async with (

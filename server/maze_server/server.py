@@ -54,6 +54,8 @@ class Server:
     async def __aexit__(self, *exception: object) -> None:
         self._background.cancel()
         self.rooms.drain()
+        for runner in self.rooms.all():
+            runner.close_race()
         # A race that has just ended still gets its results out.
         await asyncio.gather(*(runner.saves.finish(1.5) for runner in self.rooms.all()))
         for runner in self.rooms.all():

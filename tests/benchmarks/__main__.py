@@ -10,7 +10,7 @@ import click
 import maze_client
 import maze_server
 import maze_shared
-from tests.benchmarks import crowds, endurance, making, processes, records, screens
+from tests.benchmarks import crowds, endurance, fairness, making, processes, records, screens
 from tests.benchmarks.report import Effort, Line, Spoiled, hardware, table
 
 ROWS = {
@@ -18,6 +18,8 @@ ROWS = {
     "200": crowds.room_of_200,
     "1000": crowds.room_of_1000,
     "fog": crowds.room_in_fog,
+    "fairness": fairness.beside_a_busy_room,
+    "seek": records.seeking,
     "making": making.against_mazelib,
     "scaling": making.ten_times_the_tiles,
     "keys": screens.key_to_screen,

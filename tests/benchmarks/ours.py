@@ -41,17 +41,17 @@ class OurRacer(Racer):
 
     async def open_room(self, port, work):
         if work.rooms == 1:
-            await self._hello(port, "/", role="racer")
+            await self.say_hello(port, "/", role="racer")
         else:
-            await self._hello(port, "/new", role="racer", settings=work.options)
+            await self.say_hello(port, "/new", role="racer", settings=work.options)
 
     async def join(self, port, opener):
-        await self._hello(port, f"/room/{opener.room}", role="racer")
+        await self.say_hello(port, f"/room/{opener.room}", role="racer")
 
     async def watch_as_host(self, port):
-        await self._hello(port, "/", role="watcher", host_key=_HOST_KEY)
+        await self.say_hello(port, "/", role="watcher", host_key=_HOST_KEY)
 
-    async def _hello(self, port, path, **fields):
+    async def say_hello(self, port, path, **fields):
         await self.connect(port, path)
         self.send(self.encode("hello", protocol=VERSION, name=self.name, **fields))
 

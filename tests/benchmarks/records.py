@@ -6,15 +6,19 @@ import time
 from contextlib import closing
 from dataclasses import asdict
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
+from maze_client.ui.drawing.canvas import Canvas, Capabilities
+from maze_client.ui.screens.replay import ReplayScreen
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
-from maze_shared.records.replay import record
+from maze_shared.records.replay import MAX_RECORDED_STEPS, record
 from maze_shared.records.store import Store
-from maze_shared.rules.race import Race
+from maze_shared.rules.race import Race, Rules
 from tests.benchmarks import processes
+from tests.benchmarks.racer import explore
 from tests.benchmarks.report import Line, Spoiled
 from tests.support.mazes import shortest_route
 
@@ -72,3 +76,28 @@ def _time(folder, flags, least_lines):
         if status or sum(1 for _ in output) < least_lines:
             raise Spoiled("the races were not all listed")
     return took
+
+
+def seeking(effort):
+    """The longest replay that a server keeps. The racer that is followed has half its steps."""
+    course = CourseFactory.of(RaceOptions(size=(201, 201))).course(1)
+    race = Race(course.maze, Rules(1000, 0, 0, 10**7))
+    for id, share in enumerate([2] + [20] * 10, 1):
+        steps = "".join(islice(explore(course.maze, id), MAX_RECORDED_STEPS // share))
+        race.submit(race.enter(id, f"racer {id}"), steps, 0)
+    race.advance(MAX_RECORDED_STEPS // 2)
+    race.end(MAX_RECORDED_STEPS // 2)
+    replay, began = record(race, course, datetime.now(UTC)), time.perf_counter()
+    screen = ReplayScreen(replay, print, follow=1)
+    opened, seeks = time.perf_counter() - began, []
+    for key in ("end", "s-left", "left", "home", "s-right", "end"):
+        began = time.perf_counter()
+        screen.press(key, 0)
+        screen.advance(0)
+        screen.draw(Canvas(80, 24, Capabilities()), 0)
+        seeks.append(1000 * (time.perf_counter() - began))
+    work = f"a replay of {MAX_RECORDED_STEPS:,} steps"
+    return [
+        Line(work, "seek to frame, worst", "under 50 ms", f"{max(seeks):.0f} ms", max(seeks) < 50),
+        Line(work, "opening", "", f"{opened:.1f} s"),
+    ]

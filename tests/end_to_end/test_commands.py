@@ -78,3 +78,20 @@ for name in ("maze_shared", "maze_server", "maze_client"):
 """
     names = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True).stdout
     assert b"maze_server.cli" in names.split()
+
+
+@pytest.mark.parametrize("name", ["MAZE_VERSION", "MAZE_HELP"])
+def test_a_variable_does_not_set_off_an_action(name):
+    assert run("maze-lab", "generate", env={name: "1"}).stdout.startswith("###")
+    assert "needs a terminal" in complaint(run("maze-client", env={name: "1"}), 2)
+
+
+def test_a_bot_is_not_given_the_servers_secrets(tmp_path):
+    (tmp_path / "nosy.py").write_text(
+        "import os\nraise Exception([v for v in os.environ.values() if 'sesame' in v])"
+    )
+    env = {name: f"{name} sesame" for name in ("MAZE_HOST_KEY", "MAZE_PASSWORD", "MAZE_CLUSTER")}
+    done = run(
+        "maze-lab", "arena", "nos*.py", "--races", 1, cwd=tmp_path, env=env | {"OWN": "sesame"}
+    )
+    assert "nosy crashed: Exception: ['sesame']" in done.stdout

@@ -10,9 +10,12 @@ import pytest
 
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
+from maze_shared.records.playback import find_fault
+from maze_shared.records.replay import parse_replay
+from maze_shared.records.store import Store
 from tests.support.mazes import shortest_route
 from tests.support.relay import Relay
-from tests.support.servers import server_process
+from tests.support.servers import command, server_process
 from tests.support.terminal import DOWN, KEYS, RIGHT, SHIFT_DOWN, UP, Terminal
 
 CLASSIC = ("--maze", "classic", "--countdown", 0, "--speed", 200)
@@ -75,7 +78,7 @@ def test_a_race_by_keyboard_names_the_winner_everywhere_and_has_a_rematch(serve,
     bob.type("\r")
     ada.wait_for("Moves: 0 .* 0:01")
     assert maze_on(ada) != first_maze
-    for screen, key in ((ada, "q"), (bob, "Q"), (watcher, "\x03")):
+    for screen, key in ((ada, "qq"), (bob, "Q\r"), (watcher, "\x03")):
         screen.type(key)
         assert (screen.wait_for_exit(), screen.last_words) == (0, [])
 
@@ -106,6 +109,54 @@ def test_solo_shows_the_best_time_replays_the_race_and_leaves_nothing_running(cl
     assert process.children() == []
     ada.type("q")
     assert ada.wait_for_exit() == 0
+
+
+def test_a_stray_q_asks_first_and_azerty_steers_by_position(client):
+    ada, zoe = client("--solo", *CLASSIC), client("--solo", *CLASSIC, "--keys", "azerty")
+    ada.wait_for("Moves: 0 ")
+    ada.type("q")
+    ada.wait_for("Press q again")
+    ada.type("sq")
+    ada.wait_for("(?s)Moves: 1 .*Press q again")
+    zoe.wait_for("(?s)Moves: 0 .*ZQSD.*a quit")
+    zoe.type("ssssdqz")
+    zoe.wait_for("Moves: 7 ")
+    zoe.type("aa")
+    assert (zoe.wait_for_exit(), ada.process.poll()) == (0, None)
+    assert not re.search(rb"\x1b\[([0-9]+;)*(90|100)(;[0-9]+)*m", ada.raw)  # bright black
+
+
+@pytest.mark.parametrize("how", ["key", "signal"])
+def test_suspending_restores_the_terminal_and_fg_redraws(how):
+    with Terminal("/bin/sh", "-i", env={"PS1": "shell> "}) as shell:
+        shell.type(f"{command('maze-client')} --solo --maze classic --countdown 0\n")
+        shell.wait_for("Moves: 0 ")
+        (game,) = psutil.Process(shell.process.pid).children()
+        try:
+            if how == "key":
+                shell.type("\x1a")
+            else:
+                game.send_signal(signal.SIGTSTP)
+            shell.wait_for("Stopped")
+            assert shell.is_as_found
+            shell.screen.reset()
+            shell.type("fg\n")
+            shell.wait_for("(?s)Moves: 0 .*█.*q quit")
+            shell.type("s")
+            shell.wait_for("Moves: 1 ")
+        finally:
+            game.kill()
+
+
+def test_a_solo_win_is_stored_though_a_house_bot_was_still_running(client, tmp_path):
+    ada = client("--solo", *CLASSIC, "--bots", "dfs@0.2", "--grace", 600, "--data", tmp_path)
+    ada.wait_for("Moves: 0 ")
+    ada.type(CLASSIC_ROUTE)
+    ada.wait_for(" wins in ")
+    ada.type("\x03")
+    assert ada.wait_for_exit() == 0
+    ((race,),) = Store(tmp_path).races()
+    assert find_fault(parse_replay(Store(tmp_path).replay(race.replay))) is None
 
 
 def test_a_key_shows_though_the_server_has_not_heard_of_it(serve, client, stack):

@@ -16,7 +16,7 @@ from hypothesis.stateful import (
 
 from maze_client.core.state import State
 from maze_client.core.steering import Steering
-from maze_server.game.events import CourseWanted, Dismiss, Member, RaceEnded, Send
+from maze_server.game.events import CourseWanted, Dismiss, Member, RaceEnded, Saved, Send
 from maze_server.game.room import Room
 from maze_shared.mazes.grid import FLOOR, UNSEEN
 from maze_shared.options.race_options import RaceOptions
@@ -142,7 +142,7 @@ class Simulation(RuleBasedStateMachine):
             if isinstance(event, CourseWanted):
                 self.dispatch(self.room.offer(COURSE))
             elif isinstance(event, RaceEnded):
-                self.dispatch(self.room.recorded(self.now_ms, None))
+                self.dispatch(self.room.recorded(self.now_ms, Saved()))
 
     def entries(self):
         return [seat.entry for seat in self.room.seats if seat.entry]

@@ -12,7 +12,6 @@ _NAMED = {  # by pyte's names
     "brown": "#f2cc60",
     "magenta": "#f07bf0",
     "cyan": "#56d4dd",
-    "brightblack": "#606775",
 }
 # Fonts leave seams between these, so they are drawn: the top and height of each, in half cells.
 _BLOCKS = {"█": (0, 2), "▀": (0, 1), "▄": (1, 1)}
@@ -32,7 +31,7 @@ def picture(screen):
         for (ink, bold), run in groupby(written, lambda at: (_colours(at[1])[0], at[1].bold)):
             # Each glyph is placed, so that the grid holds whatever the reader's font.
             spans = (f'<tspan x="{x * _WIDTH}">{escape(cell.data)}</tspan>' for x, cell in run)
-            weight = ' font-weight="bold"' * bold
+            weight = ' font-weight="bold"' if bold else ""
             letters.append(f'<text y="{y * _HEIGHT + 14}" fill="{ink}"{weight}>{"".join(spans)}')
     width, height = screen.columns * _WIDTH + 2 * _MARGIN, screen.lines * _HEIGHT + 2 * _MARGIN
     lines = [

@@ -29,7 +29,7 @@ def reserved_port():
 class RedisServer:
     def __init__(self, program, folder, port):
         self.url = f"redis://127.0.0.1:{port}"
-        self._port = port
+        self.port = port
         self._command = [program, "--bind", "127.0.0.1", "--port", str(port)]
         self._command += ["--save", "", "--dir", str(folder)]
         self._process = None
@@ -39,7 +39,7 @@ class RedisServer:
         deadline = time.monotonic() + PATIENCE
         while True:
             with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", self._port)) == 0:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
                     return
             assert self._process.poll() is None, "redis-server did not start"
             assert time.monotonic() < deadline, "redis-server does not listen"

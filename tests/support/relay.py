@@ -12,7 +12,7 @@ class Relay:
         self.delay = delay  # seconds, each way
         self.refusing = False
         self.links = 0
-        self._target = port
+        self.target = port
         self._writers = []
         self._stalled = set()
         self._loop = asyncio.new_event_loop()
@@ -34,7 +34,7 @@ class Relay:
         self.links += 1
         with suppress(OSError, asyncio.CancelledError):
             if not self.refusing:
-                far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target)
+                far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self.target)
                 self._writers += writer, far_writer
                 await asyncio.gather(
                     self._carry(reader, far_writer), self._carry(far_reader, writer)

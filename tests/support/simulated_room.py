@@ -2,7 +2,16 @@
 
 from itertools import count
 
-from maze_server.game.events import CourseWanted, Deserted, Dismiss, Member, RaceEnded, Send
+from maze_server.game.events import (
+    Backlog,
+    CourseWanted,
+    Deserted,
+    Dismiss,
+    Member,
+    RaceEnded,
+    Saved,
+    Send,
+)
 from maze_server.game.room import Room
 from maze_shared.options.race_options import parse_options
 from maze_shared.protocol import messages as m
@@ -17,6 +26,7 @@ class FakeMember(Member):
         super().__init__(host=host)
         self.heard = []
         self.dismissed = None
+        self.paused = False
         self._sim = sim
 
     @property
@@ -125,6 +135,8 @@ class SimulatedRoom:
     def _wake(self):
         self.now = max(self.now, self.room.wake_ms)
         self.dispatch(self.room.advance(self.now))
+        while self.room.phases.live and self.room.phases.live.race.behind:
+            self.dispatch(self.room.advance(self.now))
         if self.room.wake_ms <= self.now:  # a house bot may have handed in a step that is due
             self.dispatch(self.room.advance(self.now))
         assert self.room.wake_ms > self.now, "the room would keep its loop busy"
@@ -143,7 +155,11 @@ class SimulatedRoom:
                     answers += self.room.offer(self.course)
                 case RaceEnded():
                     self.ended.append(event)
-                    answers += [] if self.storing else self.room.recorded(self.now, "replay-id")
+                    answers += (
+                        [] if self.storing else self.room.recorded(self.now, Saved("replay-id"))
+                    )
+                case Backlog(member, full):
+                    member.paused = full
                 case Deserted():
                     self.deserted = True
         if answers:

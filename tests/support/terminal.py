@@ -31,7 +31,7 @@ class Terminal:
         self._modes = termios.tcgetattr(self._slave)
         self.resize(*size)
         self.process = subprocess.Popen(
-            [command(name), *map(str, args)],
+            [name if "/" in name else command(name), *map(str, args)],
             stdin=self._slave,
             stdout=self._slave,
             stderr=self._slave,
@@ -83,6 +83,11 @@ class Terminal:
             if match and len(self.raw) == drawn:
                 return match
             assert time.monotonic() < deadline, f"never saw {pattern!r}:\n{self.text}"
+
+    @property
+    def is_as_found(self):
+        switches = self.raw.count(b"\x1b[?1049h") - self.raw.count(b"\x1b[?1049l")
+        return termios.tcgetattr(self._master) == self._modes and not switches
 
     def wait_for_exit(self):
         """Return the exit status, having checked that the terminal is as it was found."""

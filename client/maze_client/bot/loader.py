@@ -1,9 +1,10 @@
 """From BOT on a command line to something that can race."""
 
+import glob
 import shlex
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,9 +56,27 @@ def show_traceback(failure: BotFailure) -> None:
         click.echo(" " * (len(line) - len(line.lstrip(" "))) + plain(line), err=True)
 
 
+def split_command(line: str, *, windows: bool) -> list[str]:
+    """On Windows a backslash is part of a path, and only double quotes group words."""
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if windows:
+        lexer.escape, lexer.quotes = "", '"'
+    return list(lexer)
+
+
+def expand_patterns(typed: Iterable[str]) -> list[str]:
+    """Bots as typed, with a pattern such as `class/*.py` expanded, which Windows leaves undone."""
+    bots = []
+    for word in typed:
+        literal = word.startswith("mms:") or Path(word).exists()
+        bots += [word] if literal else sorted(glob.glob(word)) or [word]  # noqa: PTH207
+    return bots
+
+
 def _command(line: str) -> list[str]:
     try:
-        words = shlex.split(line, posix=sys.platform != "win32")
+        words = split_command(line, windows=sys.platform == "win32")
     except ValueError as error:
         raise BadInput(f"cannot read the command after mms: ({error})") from None
     if not words or not shutil.which(words[0]):

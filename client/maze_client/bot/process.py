@@ -13,6 +13,11 @@ from maze_client.bot.adapter import BotFailure
 
 START_SECONDS = 5  # for an interpreter to load, before any thinking is counted
 MAX_OUTPUT_A_STEP = 2**20
+_SECRETS = {"MAZE_HOST_KEY", "MAZE_PASSWORD", "MAZE_CLUSTER"}  # a URL can hold a password
+
+
+def bot_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _SECRETS}
 
 
 class BotProcess(asyncio.SubprocessProtocol):
@@ -33,7 +38,7 @@ class BotProcess(asyncio.SubprocessProtocol):
                 lambda: self,
                 *command,
                 stderr=subprocess.PIPE if quiet else None,
-                env=os.environ | dict(env or {}),
+                env=bot_environment() | dict(env or {}),
                 start_new_session=True,
             )
         except OSError as error:

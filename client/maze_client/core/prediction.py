@@ -1,37 +1,12 @@
 """Where this racer is: what the server has confirmed, plus the steps still on their way."""
 
 from collections import deque
-from collections.abc import Iterable
 
 from maze_shared.mazes.grid import Maze
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import MAX_WAITING_STEPS
 from maze_shared.rules.pace import Pace, to_ms
-from maze_shared.rules.step import UNDO, Racer
-
-
-class TrailRacer(Racer):
-    """A racer that also knows which tiles its trail covers, so that they can be drawn."""
-
-    __slots__ = ("_firsts", "on_trail")
-
-    def __init__(self, maze: Maze, steps: Iterable[str] = ()) -> None:
-        super().__init__(maze)
-        self.on_trail = bytearray(len(maze.tiles))
-        self._firsts = bytearray()  # for each step of the trail, whether it marked its tile
-        for step in steps:
-            self.take(step)
-
-    def take(self, step: str) -> str | None:
-        left = self.tile
-        if refusal := super().take(step):
-            return refusal
-        if step != UNDO:
-            self._firsts.append(not self.on_trail[left])
-            self.on_trail[left] = True
-        elif self._firsts.pop():
-            self.on_trail[self.tile] = False
-        return None
+from maze_shared.rules.step import Racer, TrailRacer
 
 
 class Prediction:

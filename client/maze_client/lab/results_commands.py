@@ -45,7 +45,7 @@ def results(data: Path, course: str | None, last: int | None, as_json: bool, as_
 def _store_in(folder: Path) -> Store:
     if was_typed("data") and not folder.is_dir():
         raise BadInput(f"--data {folder} is not a folder: give the one that the server was given")
-    return Store(folder)
+    return Store(folder, patience=30)
 
 
 def _print_json(pages: Iterator[list[StoredRace]]) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import signal
 import sys
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
@@ -23,10 +24,10 @@ def has_terminal() -> bool:
     return all(s and s.isatty() for s in streams) and os.environ.get("TERM") != "dumb"
 
 
-def own_terminal(*, ascii: bool) -> Terminal:
+def own_terminal(*, ascii: bool, layout: str = "qwerty") -> Terminal:
     if not has_terminal():
         raise BadInput("this needs a terminal: run it in one, with no pipe or TERM=dumb")
-    return Terminal(create_input(), create_output(), ascii=ascii)
+    return Terminal(create_input(), create_output(), ascii=ascii, layout=layout)
 
 
 async def run_fullscreen(
@@ -40,6 +41,7 @@ async def run_fullscreen(
     loop = asyncio.get_running_loop()
     loop.set_exception_handler(on_fault)
     on_signals(terminal.interrupt, "SIGINT", "SIGTERM", "SIGHUP")
+    _allow_suspending(terminal)
     gc.freeze()  # or a full collection of all that start-up made would hold up a key
     try:
         with _logs_held():
@@ -50,6 +52,25 @@ async def run_fullscreen(
         terminal.interrupted = True  # its window was closed
     finally:
         loop.set_exception_handler(None)
+
+
+def _allow_suspending(terminal: Terminal) -> None:
+    """Have Ctrl-Z and SIGTSTP restore the terminal before they stop the process."""
+    if sys.platform == "win32":
+        return
+    import termios
+
+    as_found = termios.tcgetattr(sys.stdin)
+
+    def stop(pid: int) -> None:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, as_found)  # prompt_toolkit leaves IXON off
+        handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        os.kill(pid, signal.SIGTSTP)
+        signal.signal(signal.SIGTSTP, handler)
+
+    # The key stops the whole job, as the terminal itself would.
+    terminal.on_suspend = lambda: terminal.step_aside(lambda: stop(0))
+    on_signals(lambda: terminal.step_aside(lambda: stop(os.getpid())), "SIGTSTP")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 
-from prompt_toolkit.application import Application, create_app_session
+from prompt_toolkit.application import Application, create_app_session, run_in_terminal
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
@@ -16,9 +16,8 @@ from prompt_toolkit.layout.screen import WritePosition
 from prompt_toolkit.output import ColorDepth, Output
 
 from maze_client.ui.drawing.canvas import Canvas, Capabilities
+from maze_client.ui.keys import LAYOUTS, KeyDecoder
 from maze_shared.clock import now_ms
-
-_KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
 
 
 class Screen(Protocol):
@@ -31,7 +30,12 @@ class Screen(Protocol):
 
 
 class Terminal:
-    def __init__(self, input: Input, output: Output, *, ascii: bool) -> None:
+    def __init__(
+        self, input: Input, output: Output, *, ascii: bool, layout: str = "qwerty"
+    ) -> None:
+        self.layout = layout
+        self.on_suspend: Callable[[], None] = lambda: None  # for Ctrl-Z
+        self._decoder = KeyDecoder()
         self.interrupted = False  # it was closed by something other than its user
         self._input, self._output = input, output
         self._ascii = ascii
@@ -83,6 +87,11 @@ class Terminal:
         self.interrupted = True
         self.close()
 
+    def step_aside(self, action: Callable[[], None]) -> None:
+        """Put the terminal as it was found, do something, and then draw the screen again."""
+        if self._screen and self._app.context:
+            self._app.context.copy().run(run_in_terminal, action)
+
     def refresh(self) -> None:
         """Bring the screen up to date soon. Many calls in one turn of the loop cost one."""
         if not self._stale:
@@ -131,12 +140,16 @@ class Terminal:
 
     def _on_key(self, event: KeyPressEvent) -> None:
         key = event.key_sequence[0].key
-        name = key.value if isinstance(key, Keys) else key
-        for pressed in event.data if key == Keys.BracketedPaste else [name]:
-            if pressed in ("c-c", "<sigint>"):
-                self.close()
-            elif self._screen:
-                self._screen.press(_KEY_NAMES.get(pressed, pressed), now_ms())
+        if key == Keys.BracketedPaste or not self._screen:
+            return
+        more = bool(self._app.key_processor.input_queue)
+        name = self._decoder.feed(key.value if isinstance(key, Keys) else key, now_ms(), more=more)
+        if name in ("c-c", "<sigint>"):
+            self.close()
+        elif name == "c-z":
+            self.on_suspend()
+        elif name:
+            self._screen.press(LAYOUTS[self.layout].get(name, name), now_ms())
         self.refresh()
 
 

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from maze_shared.mazes.grid import Course
-from maze_shared.protocol.messages import Message
+from maze_shared.protocol.messages import Best, Message
 from maze_shared.rules.race import Race
 
 
 class Member:
     """One connection, as a room knows it."""
 
-    __slots__ = ("host",)
+    __slots__ = ("held_back", "host")
 
     def __init__(self, *, host: bool = False) -> None:
         self.host = host
+        self.held_back = False  # its messages have been left unread, so they may come in a rush
 
 
 class Send(NamedTuple):
@@ -28,6 +29,13 @@ class Dismiss(NamedTuple):
     member: Member
     code: str
     message: str
+
+
+class Backlog(NamedTuple):
+    """Stop reading a member's messages while its backlog of steps is full, or read them again."""
+
+    member: Member
+    full: bool
 
 
 class Log(NamedTuple):
@@ -48,8 +56,15 @@ class RaceEnded(NamedTuple):
     zero_ms: int
 
 
+class Saved(NamedTuple):
+    """The answer to `RaceEnded`."""
+
+    replay: str | None = None
+    best: Best | None = None
+
+
 class Deserted(NamedTuple):
     """Nobody has been in the room for a minute."""
 
 
-Event = Send | Dismiss | Log | CourseWanted | RaceEnded | Deserted
+Event = Send | Dismiss | Backlog | Log | CourseWanted | RaceEnded | Deserted

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 
 from maze_server.game.audience import Audience
+from maze_server.game.events import Backlog, Member
 from maze_server.game.house_bots import HouseRacer, run_house
 from maze_server.game.race_feed import RaceFeed
 from maze_server.game.seats import Seat
@@ -11,7 +12,12 @@ from maze_shared.mazes.grid import Course
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import MAX_WAITING_STEPS
+from maze_shared.records.replay import MAX_RECORDED_STEPS
 from maze_shared.rules.race import Entry, Race, Rules, Stepped
+
+_STEPS_AT_A_TIME = 256  # a few milliseconds at worst, after which other rooms get a turn
+# In a room that cannot keep up, a racer with this many steps waiting is read no further for now.
+_MAX_BACKLOG = 32 * 1024
 
 
 class LiveRace:
@@ -21,12 +27,14 @@ class LiveRace:
         self.number = number
         self.course = course
         self.zero_ms = zero_ms  # the room's time when the race clock reads 0
-        self.race = Race(course.maze, rules)
+        self.race = Race(course.maze, rules, MAX_RECORDED_STEPS)
         self.feed = RaceFeed(audience, self.race, number)
         self.win: m.Win | None = None  # once it has been announced
         self.results: m.Results | None = None
         self.steps = 0
         self._house: deque[HouseRacer] = deque()
+        self._audience = audience
+        self._backlogged: dict[Member, Entry] = {}
         self._placed: list[Entry] = []
         self._clock_ms = 0  # the latest that the race has been run to
 
@@ -45,36 +53,57 @@ class LiveRace:
         self.race.withdraw(entry)
         self.feed.withdrawn(entry)
 
-    def move(self, entry: Entry, move: m.Move, now_ms: int) -> None:
+    def move(self, member: Member, entry: Entry, move: m.Move, now_ms: int) -> None:
         """Queue steps with their arrival. That fixes their times, so they can wait for a tick."""
-        if len(entry.waiting) + len(move.steps) > MAX_WAITING_STEPS:
-            self.run(now_ms)  # steps that are already due must not count towards a flood
-        if entry.time_ms is not None or self.over:
+        race = self.race
+        if len(entry.waiting) + len(move.steps) > MAX_WAITING_STEPS and not race.behind:
+            self.run(now_ms)  # it may have finished, and then its steps are dropped
+        if entry.time_ms is not None or race.ended_ms is not None:
             return
         received = entry.seq + len(entry.waiting)
         if move.seq > received + 1:
             raise ProtocolError(f"a gap in `seq`: the next step is number {received + 1}")
         steps = move.steps[received + 1 - move.seq :]
-        if len(entry.waiting) + len(steps) > MAX_WAITING_STEPS:
-            raise ProtocolError(f"more than {MAX_WAITING_STEPS} steps are waiting", "flood")
         # A move read along with its `hello` has an older time than the join, which ran the race.
-        arrival_ms = max(now_ms - self.zero_ms, self._clock_ms)
-        self.race.submit(entry, steps, arrival_ms * self.race.rules.speed)
-        if self.race.rules.fog:
+        arrival = max(now_ms - self.zero_ms, self._clock_ms) * race.rules.speed
+        if len(entry.waiting) + len(steps) > MAX_WAITING_STEPS:
+            self._check_backlog(member, entry, len(steps), arrival)
+        race.submit(entry, steps, arrival)
+        if race.rules.fog and not race.behind:
             self.run(now_ms)  # the racer is waiting to see what this step reveals
 
     def run(self, now_ms: int) -> None:
-        """Apply the steps that are due."""
+        """Apply the steps that are due. If there are many, `race.behind` asks for another call."""
         self._clock_ms = max(self._clock_ms, now_ms - self.zero_ms)
-        for event in self.race.advance(now_ms - self.zero_ms):
+        for event in self.race.advance(now_ms - self.zero_ms, _STEPS_AT_A_TIME):
             if isinstance(event, Stepped):
                 self.steps += 1
                 self.feed.stepped(event)
             else:
                 self._placed.append(event.entry)
 
+    def stop(self) -> None:
+        """End the race where it has got to."""
+        if not self.over:
+            self._placed += (placed.entry for placed in self.race.end(self._clock_ms))
+
     def run_house(self, now_ms: int, may_think: Callable[[], bool]) -> None:
-        run_house(self._house, now_ms - self.zero_ms, may_think)
+        if self._house and not self.race.behind:
+            run_house(self._house, now_ms - self.zero_ms, may_think)
+
+    def release_backlogs(self) -> None:
+        for member, entry in list(self._backlogged.items()):
+            if self.over or len(entry.waiting) < _MAX_BACKLOG // 2:
+                del self._backlogged[member]
+                self._audience.emit(Backlog(member, False))
+
+    def _check_backlog(self, member: Member, entry: Entry, more: int, now: int) -> None:
+        """Only steps sent ahead of the pace are a flood, not those that the room is late with."""
+        if entry.pace_ahead.steps_after(now) + more > MAX_WAITING_STEPS and not member.held_back:
+            raise ProtocolError(f"more than {MAX_WAITING_STEPS} steps are waiting", "flood")
+        if len(entry.waiting) + more > _MAX_BACKLOG and member not in self._backlogged:
+            self._backlogged[member] = entry
+            self._audience.emit(Backlog(member, True))
 
     def newly_placed(self) -> list[Entry]:
         placed, self._placed = self._placed, []

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from maze_server.game.audience import Audience
-from maze_server.game.events import Member, RaceEnded
+from maze_server.game.events import Member, RaceEnded, Saved
 from maze_server.game.live_race import LiveRace
 from maze_server.game.results import Results
 from maze_server.game.roster import Roster
@@ -51,7 +51,7 @@ class Phases:
     def move(self, member: Member, seat: Seat, move: m.Move, now_ms: int) -> None:
         live = self.live
         if live and seat.entry and self.phase != "lobby" and move.race == live.number:
-            live.move(seat.entry, move, now_ms)
+            live.move(member, seat.entry, move, now_ms)
         else:
             self._audience.send(member, m.Refused(move.race, move.seq, "not_racing"))
 
@@ -64,19 +64,38 @@ class Phases:
 
     def tick(self, now_ms: int, may_think: Callable[[], bool]) -> None:
         """Tell everyone what has changed since the last tick."""
-        if self.live and self.phase != "lobby" and not self.storing:
-            self._tick_race(self.live, now_ms, may_think)
+        if live := self.running:
+            self._tick_race(live, now_ms, may_think)
         else:
             self._roster.announce()
         if now_ms - self._announced_ms >= PHASE_REPEAT_MS:
             self._set_phase(self.phase, now_ms)
 
-    def finish(self, now_ms: int, replay: str | None, best: m.Best | None) -> None:
+    @property
+    def running(self) -> LiveRace | None:
+        """The race that has begun its countdown, and has not yet been handed to the store."""
+        return self.live if self.phase != "lobby" and not self.storing else None
+
+    def stop(self, now_ms: int) -> None:
+        """End the running race now, with results."""
+        self.run(now_ms)
+        if live := self.running:
+            live.stop()
+            self._tick_race(live, now_ms, lambda: False)
+
+    def salvage(self) -> RaceEnded | None:
+        """After a fault, the race that someone had won, with no more of the game's code run."""
+        if not (live := self.running) or live.race.won_ms is None:
+            return None
+        live.stop()
+        return RaceEnded(live.race, live.course, live.zero_ms)
+
+    def finish(self, now_ms: int, saved: Saved) -> None:
         """Announce the results of the race that was being stored, and return to the lobby."""
         assert self.live and self.storing
         self.storing = False
         self._clear_readiness()
-        self._results.announce(self.live, replay, best)
+        self._results.announce(self.live, saved)
         self._set_phase("lobby", now_ms)
 
     def catch_up(self, member: Member, seat: Seat | None, now_ms: int) -> None:
@@ -96,6 +115,7 @@ class Phases:
             self.live.withdraw(seat.entry)
 
     def _tick_race(self, live: LiveRace, now_ms: int, may_think: Callable[[], bool]) -> None:
+        live.release_backlogs()
         winners = self._results.count_places(live)
         if live.over:
             self._clear_readiness()

@@ -1,6 +1,7 @@
 """Announcing a race's outcome: places as they come, the win, and the final results."""
 
 from maze_server.game.audience import Audience
+from maze_server.game.events import Saved
 from maze_server.game.live_race import LiveRace
 from maze_server.game.roster import Roster
 from maze_server.game.seats import Seats
@@ -34,9 +35,14 @@ class Results:
         verb = "wins" if len(winners) == 1 else "win"
         self._audience.log(f"{names} {verb} race {live.number} in {time_ms / 1000:.3f} s")
 
-    def announce(self, live: LiveRace, replay: str | None, best: m.Best | None) -> None:
+    def announce(self, live: LiveRace, saved: Saved) -> None:
         course = live.course
         live.results = m.Results(
-            live.number, live.race.standings(), course.shortest, course.seed, replay, best
+            live.number,
+            live.race.standings(),
+            course.shortest,
+            course.seed,
+            saved.replay,
+            saved.best,
         )
         self._audience.announce(live.results)

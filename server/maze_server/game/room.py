@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from maze_server.game.audience import Audience
-from maze_server.game.events import CourseWanted, Deserted, Event, Member
+from maze_server.game.events import CourseWanted, Deserted, Event, Member, Saved
 from maze_server.game.host_commands import HostCommands
 from maze_server.game.lobby import Lobby
 from maze_server.game.phases import Phases
@@ -20,6 +20,7 @@ from maze_shared.protocol.limits import TICK_MS, VERSION
 FEATURES = ["fog", "lobby", "replays", "rooms"]
 DESERTED_MS = 60_000
 _IDLE_TICK_MS = 1000
+_SLOWEST_TICK_MS = 4 * TICK_MS  # of a room that is behind with its steps
 
 
 class Room:
@@ -106,9 +107,16 @@ class Room:
         self.lobby.offer(course)
         return self._audience.take_events()
 
-    def recorded(self, now_ms: int, replay: str | None, best: m.Best | None = None) -> list[Event]:
+    def close(self, now_ms: int) -> list[Event]:
+        """The room is about to go. A race that someone has won ends now, so that it is stored."""
+        self.phases.run(now_ms)
+        if (live := self.phases.running) and live.race.won_ms is not None:
+            self.phases.stop(now_ms)
+        return self._audience.take_events()
+
+    def recorded(self, now_ms: int, saved: Saved) -> list[Event]:
         """The race that ended has been stored, or could not be: announce its results."""
-        self.phases.finish(now_ms, replay, best)
+        self.phases.finish(now_ms, saved)
         self.lobby.reopen(now_ms)
         return self._audience.take_events()
 
@@ -121,6 +129,8 @@ class Room:
         if live and phase == "countdown":
             return min(tick_ms, live.zero_ms)
         if live and phase == "racing":
+            if live.race.behind:
+                return self._ticked_ms
             return min(tick_ms, live.next_reveal_ms() or tick_ms)
         if self.lobby.stale or self._roster.has_changes:
             return tick_ms
@@ -130,7 +140,9 @@ class Room:
     def advance(self, now_ms: int, may_think: Callable[[], bool] = lambda: True) -> list[Event]:
         """Bring the room up to this time. House bots think only while `may_think` allows."""
         self.phases.run(now_ms)
-        if now_ms // TICK_MS > self._ticked_ms // TICK_MS:
+        live = self.phases.live
+        catching_up = live and live.race.behind and now_ms < self._ticked_ms + _SLOWEST_TICK_MS
+        if now_ms // TICK_MS > self._ticked_ms // TICK_MS and not catching_up:
             self._ticked_ms = now_ms
             self._tick(now_ms, may_think)
         return self._audience.take_events()

@@ -59,5 +59,5 @@ class Seating:
             why = "Your seat was resumed from another connection."
             self._audience.dismiss(seat.member, "replaced", why)
         if seat.entry:
-            seat.entry.waiting.clear()
+            seat.entry.forget_waiting()
         return seat

@@ -71,6 +71,9 @@ class Admission:
         if self._runner:
             self._runner.drop(self._member, for_good=for_good)
 
+    def held_back(self) -> None:
+        self._member.held_back = True
+
     def _hear_hello(self, hello: m.Message | None) -> None:
         if not isinstance(hello, m.Hello):
             self._connection.dismiss("bad_message", "Cut off: the first message must be `hello`.")

@@ -7,11 +7,13 @@ server that pauses keeps it. `maze:alive:ID` does expire, and only steers client
 import asyncio
 import hashlib
 import logging
+import ssl
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, cast
+from urllib.parse import urlsplit
 
 from redis import RedisError
 from redis.asyncio import Redis
@@ -27,6 +29,7 @@ _ALIVE_MS = 2000
 _TIMEOUT_SECONDS = 1.0
 # After Redis returns empty, a peer gets this many beats to show that it is alive.
 _MISSES_UNTIL_DEAD = 4
+_MISSES_UNTIL_FORGOTTEN = 180  # 90 s, by when its clients have stopped trying
 _CLOSED = -1  # in place of a count of rooms: it takes no more
 _FAILURES = (RedisError, OSError)
 
@@ -36,6 +39,7 @@ class Peer:
     url: str
     rooms: int
     misses: int
+    probe: "asyncio.Task[bool] | None" = None  # whether it is only paused, asked once a heartbeat
 
 
 def _alive(id: str) -> str:
@@ -46,6 +50,25 @@ def _ids_for(url: str) -> Iterator[str]:
     """Every id, in an order that the URL fixes, so that a restart finds its old one."""
     ids = ("".join(letters) for letters in product(ALPHABET, repeat=SERVER_ID_LENGTH))
     yield from sorted(ids, key=lambda id: hashlib.sha256((id + url).encode()).digest())
+
+
+async def _may_be_paused(url: str) -> bool:
+    """A paused server takes a request and says nothing. A dead one, or its proxy, refuses."""
+    parts = urlsplit(url)
+    tls = parts.scheme == "wss"
+    try:
+        async with asyncio.timeout(_TIMEOUT_SECONDS):
+            reader, writer = await asyncio.open_connection(
+                parts.hostname, parts.port or (443 if tls else 80), ssl=tls
+            )
+            with closing(writer):
+                request = f"GET {parts.path}/healthz HTTP/1.1\r\nHost: {parts.netloc}\r\n\r\n"
+                writer.write(request.encode())
+                return b" 200 " in await reader.readline()
+    except (TimeoutError, ssl.SSLCertVerificationError):
+        return True
+    except (OSError, ValueError):
+        return False
 
 
 class Cluster:
@@ -85,6 +108,9 @@ class Cluster:
                 if self._reachable:
                     log.warning("Redis is not answering: going on with the servers already known")
                 self._reachable = False
+                # After a failover, the open connections lead to a node that is now read-only.
+                with suppress(*_FAILURES):
+                    await self._ask(self._redis.connection_pool.disconnect())
             else:
                 if not self._reachable:
                     log.warning("Redis is back")
@@ -101,10 +127,16 @@ class Cluster:
                 await self._redis.aclose()
 
     async def locate(self, id: str) -> str | None:
-        """The URL of the running server that has this id."""
+        """The URL of the server that has this id, if it is running or only paused."""
         if not self._is_running(id) and self._reachable:
             await self._beaten.wait()  # it may have started since the last beat
-        return self._peers[id].url if self._is_running(id) else None
+        peer = self._peers.get(id)
+        if not peer or peer.misses >= _MISSES_UNTIL_FORGOTTEN:
+            return None
+        if self._is_running(id):
+            return peer.url
+        peer.probe = peer.probe or asyncio.create_task(_may_be_paused(peer.url))
+        return peer.url if await asyncio.shield(peer.probe) else None
 
     def place(self) -> str | None:
         """The URL of a server that has fewer rooms than this one, if there is one."""

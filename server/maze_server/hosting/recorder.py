@@ -1,72 +1,147 @@
-"""Writing races to the store, on a thread of its own. Races go on whatever happens to it."""
+"""Writing races to the store, on a thread of its own. Races go on whatever happens to it.
+
+A race that cannot be written waits in memory, in order, and is tried again until it can be.
+"""
 
 import asyncio
 import logging
+from collections import deque
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
-from maze_server.game.events import RaceEnded
+from maze_server.game.events import RaceEnded, Saved
 from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.messages import Best
 from maze_shared.records.replay import record
-from maze_shared.records.store import Store, StoreError
+from maze_shared.records.store import Store, StoreBusy, StoreError
 
 log = logging.getLogger("maze")
 
-_LONGEST_WAIT_SECONDS = 5.0  # results are not held up for longer by a disk that hangs
-_PATIENCE_SECONDS = {True: 1.5, False: 0.2}  # for a lock, by whether the last write worked
+MAX_WAITING_BYTES = 256 * 2**20
+_RESULTS_WAIT_SECONDS = 5.0  # results are not held up for longer by a store that is slow
+_SHUTDOWN_WAIT_SECONDS = 30.0  # for a store that is locked
+_PATIENCE_SECONDS = 0.25  # for a lock, in one try
+_RETRY_SECONDS = 2.0  # after any other failure
+
+
+class _Waiting(NamedTuple):
+    write: Callable[[], Saved]
+    size: int
+    saved: "asyncio.Future[Saved]"
 
 
 class Recorder:
     def __init__(self, folder: Path, *, with_best: bool = False) -> None:
-        self._store = Store(folder, _PATIENCE_SECONDS[True])
+        self._store = Store(folder, _PATIENCE_SECONDS)
         self._with_best = with_best
         self._thread = ThreadPoolExecutor(1, "recorder")
+        self._waiting: deque[_Waiting] = deque()
+        self._waiting_bytes = 0
+        self._writer: asyncio.Task[None] | None = None
+        self._try_now = asyncio.Event()
         self._working = True
+        self._closing = False
 
     def prepare(self) -> None:
         """Say at once if results cannot be kept. A store from a newer release raises."""
         try:
             self._store.prepare()
+        except StoreBusy:
+            pass  # the first save prepares it
         except StoreError as error:
-            self._note(error)
+            self._warn(str(error))
 
-    async def save(
-        self, id: str, room: str, options: RaceOptions, ended: RaceEnded
-    ) -> tuple[str | None, Best | None]:
-        """Commit a race. Return its replay's id if that was kept, and the course's best time."""
+    def save(self, id: str, room: str, options: RaceOptions, ended: RaceEnded) -> Awaitable[Saved]:
+        """Queue a race at once. Awaiting the result gives the store a few seconds to commit it."""
+        race = ended.race
         started = datetime.now(UTC) - timedelta(milliseconds=now_ms() - ended.zero_ms)
 
-        def write() -> tuple[str | None, Best | None]:
-            replay = record(ended.race, ended.course, started)
-            kept = self._store.save(id, room, asdict(options), replay)
-            times = self._store.best_times(replay.course_id(), 1) if self._with_best else []
-            return id if kept else None, Best(times[0].name, times[0].time_ms) if times else None
+        def write() -> Saved:
+            replay = record(race, ended.course, started)
+            kept = self._store.save(id, room, asdict(options), replay, whole=race.recorded)
+            return Saved(id if kept else None, self._best(replay.course_id()))
 
-        writing = asyncio.wrap_future(self._thread.submit(write))
-        try:
-            saved = await asyncio.wait_for(asyncio.shield(writing), _LONGEST_WAIT_SECONDS)
-        except (CommandError, TimeoutError) as error:
-            self._note(error)
-            return None, None
-        self._note(None)
-        return saved
+        size = len(race.maze.tiles) + sum(2000 + 10 * e.seq for e in race.entries.values())
+        waiting = _Waiting(write, size, asyncio.get_running_loop().create_future())
+        if self._waiting and self._waiting_bytes + size > MAX_WAITING_BYTES:
+            log.warning("a race is lost: %d are already waiting for the store", len(self._waiting))
+            waiting.saved.set_result(Saved())
+        else:
+            self._waiting.append(waiting)
+            self._waiting_bytes += size
+            self._try_now.set()
+            if not self._writer or self._writer.done():
+                self._writer = asyncio.create_task(self._write_all())
+        return asyncio.create_task(self._in_time(waiting.saved))
 
     async def replay(self, id: str) -> bytes | None:
-        return await asyncio.to_thread(self._store.replay, id)
+        return await asyncio.to_thread(Store(self._store.path.parent).replay, id)
 
     async def close(self) -> None:
-        """Wait for the writes that are under way."""
+        """Write the races that are waiting. Only a locked store is waited for."""
+        self._closing = True
+        self._try_now.set()
+        if self._writer:
+            if (await asyncio.wait([self._writer], timeout=1))[1]:
+                log.warning("waiting up to %d s for the store", _SHUTDOWN_WAIT_SECONDS)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._writer, _SHUTDOWN_WAIT_SECONDS)
+        if self._waiting:
+            log.warning("races that could not be saved: %d", len(self._waiting))
         await asyncio.to_thread(self._thread.shutdown)
 
-    def _note(self, error: Exception | None) -> None:
-        if error and self._working:
-            log.warning("races go on, but are not saved: %s", str(error) or "the disk is too slow")
-        elif not error and not self._working:
+    def _best(self, course: str) -> Best | None:
+        with suppress(StoreError):  # the race is committed, and must not be written again
+            for finish in self._store.best_times(course, 1) if self._with_best else ():
+                return Best(finish.name, finish.time_ms)
+        return None
+
+    async def _in_time(self, saved: "asyncio.Future[Saved]") -> Saved:
+        await asyncio.wait([saved], timeout=_RESULTS_WAIT_SECONDS)
+        if saved.done():
+            return saved.result()
+        self._warn("the store is locked or slow")
+        return Saved()
+
+    async def _write_all(self) -> None:
+        while self._waiting:
+            self._try_now.clear()
+            try:
+                saved = await asyncio.wrap_future(self._thread.submit(self._waiting[0].write))
+            except StoreBusy:
+                continue
+            except CommandError as error:
+                self._warn(str(error))
+                for waiting in self._waiting:
+                    _settle(waiting, Saved())
+                if self._closing:
+                    return
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._try_now.wait(), _RETRY_SECONDS)
+                continue
+            except Exception:
+                log.exception("a fault has kept a race from being saved")
+                saved = Saved()
+            written = self._waiting.popleft()
+            self._waiting_bytes -= written.size
+            _settle(written, saved)
+        if not self._working:
             log.warning("races are being saved again")
-        self._working = not error
-        self._store.patience = _PATIENCE_SECONDS[self._working]
+        self._working = True
+
+    def _warn(self, cause: str) -> None:
+        if self._working:
+            log.warning("races go on, but are not saved yet: %s", cause)
+        self._working = False
+
+
+def _settle(waiting: _Waiting, saved: Saved) -> None:
+    if not waiting.saved.done():
+        waiting.saved.set_result(saved)

@@ -2,11 +2,12 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any
 
 from maze_server.game.events import (
+    Backlog,
     CourseWanted,
     Deserted,
     Dismiss,
@@ -14,6 +15,7 @@ from maze_server.game.events import (
     Log,
     Member,
     RaceEnded,
+    Saved,
     Send,
 )
 from maze_server.game.room import Room
@@ -23,6 +25,7 @@ from maze_server.hosting.ids import MAIN_ROOM
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.scheduler import Scheduler
 from maze_server.net.connection import Connection
+from maze_server.net.fair_share import Core, Share
 from maze_server.net.framing import frame
 from maze_server.net.metrics import Metrics
 from maze_server.net.tasks import BackgroundTasks
@@ -33,7 +36,7 @@ from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
 
 log = logging.getLogger("maze")
-_NEVER = 2**62
+_NEVER, _AWAKE = 2**62, -(2**62)  # in place of a time to wake
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Services:
     course_workers: CourseWorkers
     recorder: Recorder
     metrics: Metrics
+    core: Core
     scheduler: Scheduler
     guests_with_bots: Callable[[], int]
     new_replay_id: Callable[[], str]
@@ -68,12 +72,14 @@ class RoomRunner:
         self._connections: dict[Member, Connection] = {}
         self._making = BackgroundTasks()
         self._bot_budget = BotBudget(services.guests_with_bots if self._guest else None)
+        self._share = Share(services.core)
         self._stopped = False
         self._wake_ms = now_ms()
         services.scheduler.set(self._wake_ms, self._wake)
 
     def join(self, connection: Connection, member: Member, hello: m.Hello, *, maker: bool) -> None:
         self._connections[member] = connection
+        connection.share = self._share
         connection.messages_a_second = self.room.options.speed + SPARE_MESSAGES_A_SECOND
         self._apply(self.room.join, member, hello, now_ms(), self.host_key if maker else None)
 
@@ -86,8 +92,15 @@ class RoomRunner:
             self._apply(lambda: self.room.drop(member, now_ms(), for_good=for_good))
             self._connections.pop(member, None)
 
+    def close_race(self) -> None:
+        """Store the race under way, if it has been won."""
+        self._apply(self.room.close, now_ms())
+
     def stop(self) -> None:
+        if self._stopped:
+            return
         self._stopped = True
+        self._share.close()
         self._services.scheduler.cancel(self._wake_ms, self._wake)
         self._making.cancel()
 
@@ -106,6 +119,10 @@ class RoomRunner:
             self._fail()
 
     def _wake(self) -> None:
+        self._wake_ms = _AWAKE
+        self._share.run(self._advance)
+
+    def _advance(self) -> None:
         now, self._wake_ms = now_ms(), _NEVER
         self._apply(self.room.advance, now, lambda: self._bot_budget.may_think(now))
 
@@ -141,6 +158,8 @@ class RoomRunner:
         match event:
             case Dismiss(member, code, message):
                 self._connections.pop(member).dismiss(code, message)
+            case Backlog(member, full) if member in self._connections:
+                self._connections[member].hold(full)
             case Log(text):
                 log.info("%s%s", f"[{self.room.code}] " if self._guest else "", text)
             case CourseWanted() if self._same_course:
@@ -148,22 +167,25 @@ class RoomRunner:
             case CourseWanted():
                 self._making.start(self._guarded(self._make_course()))
             case RaceEnded():
-                self.saves.start(self._guarded(self._save(event)))
+                self.saves.start(self._guarded(self._announce(self._save(event))))
             case Deserted() if self._guest:
+                self.close_race()
                 self.stop()
                 self._services.ended(self)
 
     async def _make_course(self) -> None:
         self._apply(self.room.offer, await self._services.course_workers.make(self._factory))
 
-    async def _save(self, ended: RaceEnded) -> None:
+    def _save(self, ended: RaceEnded) -> Awaitable[Saved] | None:
+        if not ended.race.entries:
+            return None
         services, room = self._services, self.room
-        saved: tuple[str | None, m.Best | None] = None, None
-        if ended.race.entries:
-            services.metrics.races.inc()
-            id = services.new_replay_id()
-            saved = await services.recorder.save(id, room.code, room.options, ended)
-        self._apply(room.recorded, now_ms(), *saved)
+        services.metrics.races.inc()
+        return services.recorder.save(services.new_replay_id(), room.code, room.options, ended)
+
+    async def _announce(self, saving: Awaitable[Saved] | None) -> None:
+        saved = await saving if saving else Saved()
+        self._apply(self.room.recorded, now_ms(), saved)
 
     async def _guarded(self, work: Coroutine[Any, Any, None]) -> None:
         try:
@@ -176,6 +198,8 @@ class RoomRunner:
         if self._stopped:
             return
         self.stop()
+        if ended := self.room.phases.salvage():
+            self._save(ended)
         connections, self._connections = self._connections, {}
         for connection in connections.values():
             connection.dismiss("server_error", "A fault in the server closed the room.")

@@ -10,6 +10,7 @@ from maze_server.hosting.course_workers import CourseWorkers
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.room_runner import RoomRunner, Services
 from maze_server.hosting.scheduler import Scheduler
+from maze_server.net.fair_share import Core
 from maze_server.net.metrics import Metrics
 from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
@@ -36,6 +37,7 @@ class Rooms:
             course_workers=CourseWorkers(),
             recorder=recorder,
             metrics=metrics,
+            core=Core(),
             scheduler=Scheduler(metrics),
             guests_with_bots=lambda: len(self._with_bots),
             new_replay_id=lambda: ids.new_replay_id(server_id()),

@@ -5,8 +5,11 @@ transport as it is, and so that no connection needs a task of its own.
 """
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
+from time import perf_counter
 from typing import Protocol, cast
 
 from websockets.frames import CloseCode, Frame, Opcode
@@ -14,6 +17,7 @@ from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
+from maze_server.net.fair_share import Share
 from maze_server.net.framing import frame, sole_message, wire_size
 from maze_server.net.metrics import Metrics
 from maze_server.net.replies import Reply, response, text_reply
@@ -25,6 +29,7 @@ from maze_shared.protocol.messages import Error
 _PING_AFTER_MS = 4000
 _GOODBYE_MS = 2000
 _DOWNLOAD_MS = 60_000
+_MAX_DEFERRED_READS, _MAX_DEFERRED_BYTES = 4, 4096  # past either, the rest waits in the socket
 _MAX_DOWNLOADS = 8  # of replies larger than a connection's output limit
 _CLOSE_CODES = {"shutting_down": CloseCode.GOING_AWAY, "server_error": CloseCode.INTERNAL_ERROR}
 _DATA = (Opcode.BINARY, Opcode.CONT)
@@ -33,6 +38,9 @@ _DATA = (Opcode.BINARY, Opcode.CONT)
 class MessageHandler(Protocol):
     def received(self, data: bytes | bytearray, now_ms: int) -> None: ...
     def closed(self, *, for_good: bool) -> None: ...
+
+    def held_back(self) -> None:
+        """Reading has paused, so later messages may come closer together than they were sent."""
 
 
 Answer = Callable[["Connection", Request], Awaitable[Reply | MessageHandler]]
@@ -58,14 +66,17 @@ class Connection(asyncio.BufferedProtocol):
         self.crowded = crowded  # it came when the server was at its limit
         self.messages_a_second = limits.SPARE_MESSAGES_A_SECOND
         self.closing = False
+        self.share: Share | None = None  # of the core, which pays for what it reads
         self._pool = pool
         self._ws = ServerProtocol(max_size=limits.MAX_MESSAGE_BYTES)
         self._transport: asyncio.Transport | None = None
         self._handler: MessageHandler | None = None
         self._fragments = bytearray()
         self._unparsed = 0  # bytes of a frame that websockets is still in the middle of
-        self._allowance = float(limits.MESSAGE_BURST)
-        self._heard_ms = self._pinged_ms = now_ms()
+        self._allowance = self._most_allowance = float(limits.MESSAGE_BURST)
+        self._deferred_reads = self._deferred_bytes = 0
+        self._held = self._paused = False
+        self._heard_ms = self._pinged_ms = self._resumed_ms = now_ms()
         self.deadline_ms: int | None = now_ms() + (_GOODBYE_MS if crowded else limits.HELLO_MS)
 
     def send(self, frames: bytes) -> None:
@@ -91,6 +102,11 @@ class Connection(asyncio.BufferedProtocol):
         if self._transport:
             self._transport.abort()
 
+    def hold(self, held: bool) -> None:
+        """Leave what comes unread in the socket, or read it again."""
+        self._held = held
+        self._pause_if_need_be()
+
     def check(self, now_ms: int) -> None:
         if self.deadline_ms is not None:
             if now_ms < self.deadline_ms:
@@ -99,7 +115,9 @@ class Connection(asyncio.BufferedProtocol):
                 self.abort()
             else:
                 self.dismiss("bad_message", "Cut off: no `hello` came within 10 seconds.")
-        elif now_ms - self._heard_ms >= limits.SILENCE_MS:
+        elif self._paused or self._deferred_reads:
+            self._resumed_ms = now_ms  # the silence is the server's
+        elif now_ms - max(self._heard_ms, self._resumed_ms) >= limits.SILENCE_MS:
             self.abort("silent")
         elif now_ms - max(self._heard_ms, self._pinged_ms) >= _PING_AFTER_MS and not self.closing:
             self._pinged_ms = now_ms
@@ -111,8 +129,14 @@ class Connection(asyncio.BufferedProtocol):
         self._transport.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.closing = True
         self._transport = None
+        if self.share and self._deferred_reads:
+            self.share.defer(self._lost)  # its last steps and its goodbye come first
+        else:
+            self._lost()
+
+    def _lost(self) -> None:
+        self.closing = True
         self._pool.connections.discard(self)
         self._pool.downloads.discard(self)
         self._tell_handler(for_good=False)
@@ -122,7 +146,10 @@ class Connection(asyncio.BufferedProtocol):
             self.abort("slow_reader")
 
     def eof_received(self) -> None:
-        self.closing = True
+        if self._deferred_reads:
+            self._transport = None
+        else:
+            self.closing = True
 
     def get_buffer(self, sizehint: int) -> memoryview:
         return self._pool.buffer
@@ -130,18 +157,54 @@ class Connection(asyncio.BufferedProtocol):
     def buffer_updated(self, nbytes: int) -> None:
         if self.closing:
             return
-        now = now_ms()
+        data, share = self._pool.buffer[:nbytes].tobytes(), self.share
+        if not share:
+            self._read(data, now_ms())
+        elif share.allows(began := perf_counter()):
+            self._read(data, now_ms())
+            share.charge(began)
+        else:
+            self._deferred_reads += 1
+            self._deferred_bytes += nbytes
+            share.defer(partial(self._read_deferred, data, now_ms()))
+            self._pause_if_need_be()
+
+    def _read_deferred(self, data: bytes, now: int) -> None:
+        self._deferred_reads -= 1
+        self._deferred_bytes -= len(data)
+        if not self.closing:
+            self._read(data, now)
+        self._pause_if_need_be()
+
+    def _pause_if_need_be(self) -> None:
+        full = (
+            self._deferred_reads >= _MAX_DEFERRED_READS
+            or self._deferred_bytes >= _MAX_DEFERRED_BYTES
+        )
+        paused = (self._held or full) and not self.closing
+        if paused == self._paused or not self._transport or self._transport.is_closing():
+            return
+        self._paused = paused
+        if not paused:
+            self._transport.resume_reading()
+            return
+        self._transport.pause_reading()
+        # What piles up meanwhile is no flood, so from now on only its mean rate is held.
+        self._most_allowance = math.inf
+        if self._handler:
+            self._handler.held_back()
+
+    def _read(self, data: bytes, now: int) -> None:
         earned = (now - self._heard_ms) * self.messages_a_second / 1000
-        self._allowance = min(self._allowance + earned, limits.MESSAGE_BURST)
+        self._allowance = min(self._allowance + earned, self._most_allowance)
         self._heard_ms = now
-        data = self._pool.buffer[:nbytes].tobytes()
         between_messages = not self._unparsed and not self._fragments
         message = sole_message(data) if between_messages and self._allowance >= 1 else None
         if message and self._handler:
             self._allowance -= 1
             self._handler.received(message, now)
             return
-        self._unparsed += nbytes if self._handler else 0
+        self._unparsed += len(data) if self._handler else 0
         self._ws.receive_data(data)
         for event in self._ws.events_received():
             if self.closing:
@@ -192,19 +255,20 @@ class Connection(asyncio.BufferedProtocol):
         for data in self._ws.data_to_send():
             if data:
                 self.send(data)
-            elif self._transport and not self.closing:
+            elif not self.closing:
                 self._hang_up(self._transport)
 
-    def _hang_up(self, transport: asyncio.Transport) -> None:
+    def _hang_up(self, transport: asyncio.Transport | None) -> None:
         self.closing = True
+        self._pause_if_need_be()
         self.deadline_ms = now_ms() + (
             _DOWNLOAD_MS if self in self._pool.downloads else _GOODBYE_MS
         )
         # Closing with input unread would reset the link, and could lose the last error.
         with suppress(OSError):
-            if transport.can_write_eof():
+            if transport and transport.can_write_eof():
                 transport.write_eof()
-            else:
+            elif transport:
                 transport.close()
         # A racer gives up its seat by saying goodbye, or by being cut off for a fault.
         goodbye = self._ws.close_rcvd

@@ -57,7 +57,10 @@ def secret_option(name: str, help: str) -> Decorator:
     return click.option(name, metavar="TEXT", callback=sendable, help=help)
 
 
-version_option = click.version_option(package_name="maze-race", message="Maze Race %(version)s")
+# Containers often set MAZE_VERSION, which must not set this off.
+version_option = click.version_option(
+    package_name="maze-race", message="Maze Race %(version)s", allow_from_autoenv=False
+)
 
 
 def was_typed(name: str) -> bool:

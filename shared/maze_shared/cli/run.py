@@ -18,7 +18,7 @@ def run_command(command: click.Command) -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        command.main(prog_name=name, standalone_mode=False)
+        command.main(prog_name=name, standalone_mode=False, windows_expand_args=False)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(2)

@@ -28,8 +28,14 @@ class Grid:
         return y * self.width + x if 0 <= x < self.width and 0 <= y < self.height else NOWHERE
 
     def beside(self, tile: int, heading: str) -> int:
-        dx, dy = HEADINGS[heading]
-        return self.tile_at(tile % self.width + dx, tile // self.width + dy)
+        width = self.width
+        if heading == "E":
+            return tile + 1 if (tile + 1) % width else NOWHERE
+        if heading == "W":
+            return tile - 1 if tile % width else NOWHERE
+        if heading == "N":
+            return tile - width if tile >= width else NOWHERE
+        return tile + width if tile + width < width * self.height else NOWHERE
 
     def kind(self, tile: int) -> int:
         return WALL if tile == NOWHERE else self.tiles[tile]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from maze_shared.errors import BadInput
 from maze_shared.mazes.files.reader import BUILT_IN
 from maze_shared.options.race_options import OPTIONS, RaceOptions, flag, parse_options
+from maze_shared.protocol.codec import with_integers
 
 MAX_GUEST_SIDE = 201
 MAX_GUEST_BOTS = 8
@@ -15,7 +16,7 @@ _ALLOWED = [name for name in OPTIONS if name != "wall"]
 
 def guest_options(settings: Mapping[str, object]) -> RaceOptions:
     """The options for a guest's room. No message repeats what the guest sent."""
-    given = {name: value for name, value in settings.items() if value is not None}
+    given = {name: with_integers(value, 0) for name, value in settings.items() if value is not None}
     for name, value in given.items():
         if name not in _ALLOWED:
             raise BadInput(f"a room's settings can only be {', '.join(_ALLOWED)}")

@@ -26,17 +26,36 @@ def encode(value: msgspec.Struct) -> bytes:
 
 def unpack_map(data: bytes | bytearray) -> dict[str, Any]:
     try:
+        # Unpacking allocates each array at the length that it claims. Skipping allocates
+        # nothing, and proves that those lengths are true.
+        checker = msgpack.Unpacker(max_buffer_size=len(data) + 1)
+        checker.feed(data)
+        checker.skip()
         fields = msgpack.unpackb(data)
-    except (ValueError, TypeError, OverflowError):
+    except (ValueError, TypeError, OverflowError, msgpack.OutOfData):
         raise ProtocolError("it is not one whole msgpack value with string keys") from None
     if not isinstance(fields, dict):
         raise ProtocolError("it is not a msgpack map")
     return fields
 
 
+def with_integers(value: Any, depth: int = 5) -> Any:
+    """The value with its whole floats as integers, since JavaScript does not tell them apart."""
+    if type(value) is float and value.is_integer():
+        return int(value)
+    if depth and isinstance(value, list):
+        return [with_integers(item, depth - 1) for item in value]
+    if depth and isinstance(value, dict):
+        return {key: with_integers(item, depth - 1) for key, item in value.items()}
+    return value
+
+
 def convert(fields: dict[str, Any], kind: type[T]) -> T:
     try:
-        return msgspec.convert(fields, kind, builtin_types=(bytes,))
+        try:
+            return msgspec.convert(fields, kind, builtin_types=(bytes,))
+        except msgspec.ValidationError:
+            return msgspec.convert(with_integers(fields), kind, builtin_types=(bytes,))
     except msgspec.ValidationError as error:
         # msgspec quotes a wrong choice, and otherwise names only types, bounds and fields.
         reason, _, where = str(error).rpartition(" - at ")
@@ -59,7 +78,8 @@ class Decoder:
             raise ProtocolError("it has no string `type`")
         kind = self._kinds.get(tag)
         # Another version's hello may have other fields, so its number is checked first.
-        if kind is Hello and type(fields.get("protocol")) is int and fields["protocol"] != VERSION:
+        version = with_integers(fields.get("protocol"), 0) if kind is Hello else None
+        if type(version) is int and version != VERSION:
             raise ProtocolError(f"this server speaks protocol {VERSION}", "bad_protocol")
         return None if kind is None else convert(fields, kind)
 

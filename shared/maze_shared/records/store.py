@@ -7,6 +7,7 @@ at rest the store is one file, which can be read on a read-only disk.
 
 import json
 import sqlite3
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -20,6 +21,9 @@ from maze_shared.records.replay import MAX_REPLAY_BYTES, Replay, replay_bytes
 FILE_NAME = "races.sqlite3"
 VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"MAZE")
+# SQLite has no queue for its lock: one who waits only looks again, up to 0.1 s later. So pruning
+# holds the lock briefly, and then stays away for longer than that.
+_PRUNE_HOLD_SECONDS, _PRUNE_PAUSE_SECONDS = 0.1, 0.15
 _PAGE_OF_RACES = 5000  # a reader lets go between pages, so that it never holds up a server
 
 _SCHEMA = (
@@ -43,6 +47,10 @@ _SCHEMA = (
 
 class StoreError(CommandError):
     """The store cannot be used just now."""
+
+
+class StoreBusy(StoreError):
+    """Someone else has the store locked, which should soon pass."""
 
 
 class StoredRace(NamedTuple):
@@ -73,8 +81,16 @@ class Store:
         with self._writing():
             pass
 
-    def save(self, id: str, room: str, options: Mapping[str, object], replay: Replay) -> bool:
-        """Commit a race. Return whether its replay was small enough to keep as well."""
+    def save(
+        self,
+        id: str,
+        room: str,
+        options: Mapping[str, object],
+        replay: Replay,
+        *,
+        whole: bool = True,
+    ) -> bool:
+        """Commit a race. Return whether its replay was kept: it must be whole, and not too big."""
         file, course = replay_bytes(replay), replay.course_id()
         standings = json.dumps([msgspec.structs.asdict(row) for row in replay.standings])
         with self._writing() as db:
@@ -93,23 +109,24 @@ class Store:
                     if s.place
                 ],
             )
-            if kept := len(file) <= MAX_REPLAY_BYTES:
+            if kept := whole and len(file) <= MAX_REPLAY_BYTES:
                 db.execute("INSERT INTO replays VALUES (?, ?)", (race, file))
         return kept
 
     def prune(self, before: str) -> int:
         """Delete the races that started before an ISO time, and return how many."""
+        query = "DELETE FROM races WHERE id IN (SELECT id FROM races WHERE started < ? LIMIT 50)"
         deleted = 0
         while self.path.exists():
             with self._writing() as db:
-                batch = db.execute(
-                    "DELETE FROM races WHERE id IN"
-                    " (SELECT id FROM races WHERE started < ? LIMIT 1000)",
-                    (before,),
-                ).rowcount
+                until = time.monotonic() + _PRUNE_HOLD_SECONDS
+                while batch := db.execute(query, (before,)).rowcount:
+                    deleted += batch
+                    if time.monotonic() >= until:
+                        break
             if not batch:
                 break
-            deleted += batch
+            time.sleep(_PRUNE_PAUSE_SECONDS)
         return deleted
 
     def replay(self, id: str) -> bytes | None:
@@ -186,6 +203,8 @@ class Store:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
+            if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                raise StoreBusy(f"{self.path} is locked by another program: try again") from None
             cause = error.strerror if isinstance(error, OSError) else error
             raise StoreError(
                 f"cannot use {self.path} ({cause}): mend that, or give another --data folder"

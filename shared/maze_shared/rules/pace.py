@@ -3,6 +3,8 @@
 Time here is exact, in beats of 1 / speed ms from the start of the race.
 """
 
+import copy
+
 GAP = 1000  # beats from one step to the next, at any speed
 LAG_MADE_GOOD_MS = 250
 
@@ -32,3 +34,15 @@ class Pace:
         """Note a step at this time, whether or not it was refused."""
         self._due = max(self._due, at - self._credit) + GAP
         self.last = at
+
+    def copy(self) -> "Pace":
+        return copy.copy(self)
+
+    def spend_all(self, steps: int, arrival: int) -> None:
+        """Note several steps that arrived together, as `when` and `spend` would one by one."""
+        self._due = max(self._due, arrival - self._credit) + steps * GAP
+        self.last = max(arrival, self._due - GAP)
+
+    def steps_after(self, now: int) -> int:
+        """How many of the steps noted count only after this time."""
+        return max(-((now - self.last) // GAP), 0)

@@ -1,5 +1,6 @@
 """One race: steps in, at their pace, and places out. Times are from its start."""
 
+import sys
 from array import array
 from collections import deque
 from heapq import heappop, heappush
@@ -30,13 +31,20 @@ class Entry:
         self.joined_ms = joined_ms
         self.racer = Racer(race.maze)
         self.pace = Pace(race.rules.speed)
-        self.waiting: deque[tuple[str, int]] = deque()  # steps, with their arrival in beats
+        self.waiting: deque[str] = deque()  # the steps received but not yet applied
+        self.arrivals: deque[int] = deque()  # of each of those, in beats
+        self.pace_ahead = Pace(race.rules.speed)  # as it will be once they have been applied
         self.seq = 0  # the number of the last step applied
         self.time_ms: int | None = None
         self.place: int | None = None
         # Every step applied, and the beats since the one before: all that a replay needs.
         self.steps = bytearray()
         self.waits = array("q")
+
+    def forget_waiting(self) -> None:
+        self.waiting.clear()
+        self.arrivals.clear()
+        self.pace_ahead = self.pace.copy()
 
 
 class Stepped(Struct, gc=False):  # made far faster than a NamedTuple
@@ -51,8 +59,10 @@ class Placed(NamedTuple):
 
 
 class Race:
-    def __init__(self, maze: Maze, rules: Rules) -> None:
+    def __init__(self, maze: Maze, rules: Rules, max_recorded_steps: int = sys.maxsize) -> None:
         self.maze = maze
+        self.behind = False  # the last `advance` left steps that were due
+        self._room_to_record = max_recorded_steps
         self.rules = rules
         self.entries: dict[int, Entry] = {}
         self.won_ms: int | None = None
@@ -62,6 +72,11 @@ class Race:
         self._awaited: set[int] = set()  # the racers that the end waits for
         self._unplaced: deque[tuple[int, Entry]] = deque()
         self._placed: list[Entry] = []
+
+    @property
+    def recorded(self) -> bool:
+        """Whether every step has been kept, so that there can be a replay."""
+        return self._room_to_record >= 0
 
     def enter(self, id: int, name: str, *, bot: bool = False, now_ms: int = 0) -> Entry:
         entry = self.entries[id] = Entry(id, name, bot, max(now_ms, 0), self)
@@ -81,48 +96,68 @@ class Race:
             return
         if not entry.waiting:
             heappush(self._turns, (entry.pace.when(arrival), entry.id))
-        for step in steps:
-            entry.waiting.append((step, arrival))
+        entry.waiting.extend(steps)
+        entry.arrivals.extend([arrival] * len(steps))
+        entry.pace_ahead.spend_all(len(steps), arrival)
 
     @property
     def next_step_ms(self) -> int | None:
         return to_ms(self._turns[0][0], self.rules.speed) if self._turns else None
 
-    def advance(self, now_ms: int) -> list[Stepped | Placed]:
-        """Apply every step that is due, in the order of their times."""
+    def advance(self, now_ms: int, most: int = sys.maxsize) -> list[Stepped | Placed]:
+        """Apply the steps that are due, in the order of their times, but no more than `most`."""
         events: list[Stepped | Placed] = []
         if self.ended_ms is not None:
             return events
         turns, speed = self._turns, self.rules.speed
+        self.behind = False
         while turns and turns[0][0] <= min(now_ms, self.ends_ms) * speed:
+            if len(events) >= most:
+                self.behind = True
+                now_ms = to_ms(turns[0][0], speed)  # as far as the race has really got
+                break
             at, id = heappop(turns)
             entry = self.entries.get(id)
             # A turn is stale if its racer left, or its waiting steps were forgotten.
-            if entry and entry.waiting and entry.pace.when(entry.waiting[0][1]) == at:
+            if entry and entry.waiting and entry.pace.when(entry.arrivals[0]) == at:
                 events.append(self._apply(entry, at))
         # A place is certain only once nobody else can still finish in that millisecond.
         while self._unplaced and self._unplaced[0][0] < now_ms:
             events.append(self._place(self._unplaced.popleft()[1]))
         if now_ms > self.ends_ms or not (self._awaited or self._unplaced):
-            self.ended_ms = max(min(now_ms, self.ends_ms), 0)
+            events += self.end(now_ms)
         return events
 
+    def end(self, now_ms: int) -> list[Placed]:
+        """End the race as it stands. `now_ms` is no earlier than any step applied."""
+        self.ended_ms = max(min(now_ms, self.ends_ms), 0)
+        self.behind = False
+        placed = [self._place(entry) for _, entry in self._unplaced]
+        self._unplaced.clear()
+        return placed
+
     def _apply(self, entry: Entry, at: int) -> Stepped:
-        step, _ = entry.waiting.popleft()
-        entry.steps.append(ord(step))
-        entry.waits.append(at - entry.pace.last)
+        step = entry.waiting.popleft()
+        entry.arrivals.popleft()
+        self._room_to_record -= 1
+        if self._room_to_record >= 0:
+            entry.steps.append(ord(step))
+            entry.waits.append(at - entry.pace.last)
+        elif self._room_to_record == -1:
+            for each in self.entries.values():
+                each.steps, each.waits = bytearray(), array("q")
         entry.pace.spend(at)
         entry.seq += 1
         refusal = entry.racer.take(step)
         if entry.racer.finished:
             self._finish(entry, to_ms(at, self.rules.speed))
         elif entry.waiting:
-            heappush(self._turns, (entry.pace.when(entry.waiting[0][1]), entry.id))
+            heappush(self._turns, (entry.pace.when(entry.arrivals[0]), entry.id))
         return Stepped(entry, entry.seq, entry.racer.tile, refusal)
 
     def _finish(self, entry: Entry, time_ms: int) -> None:
         entry.time_ms = time_ms
-        entry.waiting.clear()
+        entry.forget_waiting()
         self._awaited.discard(entry.id)
         self._unplaced.append((time_ms, entry))
         if self.won_ms is None:

@@ -19,15 +19,21 @@ def window(grid: Grid, tile: int, radius: int) -> list[slice]:
 class Sight:
     """The tiles that one racer has seen, as a bit for each tile of the rows that it came near."""
 
-    __slots__ = ("_grid", "_radius", "_rows")
+    __slots__ = ("_grid", "_radius", "_rows", "_stood")
 
     def __init__(self, grid: Grid, radius: int) -> None:
         self._grid = grid
         self._radius = radius
         self._rows: dict[int, int] = {}
+        self._stood: dict[int, int] = {}  # likewise, the tiles that it has looked from
 
     def look(self, tile: int) -> list[int]:
         """Look around from a tile, and return what had not been seen before."""
+        y, x = divmod(tile, self._grid.width)
+        stood = self._stood.get(y, 0)
+        if stood >> x & 1:
+            return []
+        self._stood[y] = stood | 1 << x
         spans = window(self._grid, tile, self._radius)
         left = spans[0].start % self._grid.width
         in_sight = ((1 << (spans[0].stop - spans[0].start)) - 1) << left

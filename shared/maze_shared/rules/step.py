@@ -1,6 +1,8 @@
 """The step rule, which server, prediction, bots and replays all use."""
 
-from maze_shared.mazes.grid import OPPOSITE, WALL, Maze, Point
+from collections.abc import Iterable
+
+from maze_shared.mazes.grid import NOWHERE, OPPOSITE, WALL, Maze, Point
 
 UNDO = "U"
 STEPS = ("N", "E", "S", "W", UNDO)
@@ -30,14 +32,45 @@ class Racer:
 
     def take(self, step: str) -> str | None:
         """Take a step, or return why it is refused."""
+        maze = self.maze
         if step == UNDO:
             if not self.trail:
                 return "no_trail"
-            self.tile = self.maze.beside(self.tile, OPPOSITE[chr(self.trail.pop())])
+            self.tile = maze.beside(self.tile, OPPOSITE[chr(self.trail.pop())])
             return None
-        target = self.maze.beside(self.tile, step)
-        if self.maze.kind(target) == WALL:
+        target = maze.beside(self.tile, step)
+        if target == NOWHERE or maze.tiles[target] == WALL:
             return "wall"
         self.tile = target
         self.trail.append(ord(step))
+        return None
+
+
+class TrailRacer(Racer):
+    """A racer that also knows which tiles its trail covers, so that they can be drawn."""
+
+    __slots__ = ("_firsts", "on_trail", "tiles_covered")
+
+    def __init__(self, maze: Maze, steps: Iterable[str] = ()) -> None:
+        super().__init__(maze)
+        self.on_trail = bytearray(len(maze.tiles))
+        self.tiles_covered = 0
+        self._firsts = bytearray()  # for each step of the trail, whether it marked its tile
+        for step in steps:
+            self.take(step)
+
+    def take(self, step: str) -> str | None:
+        left = self.tile
+        if refusal := Racer.take(self, step):
+            return refusal
+        if step == UNDO:
+            if self._firsts.pop():
+                self.on_trail[self.tile] = False
+                self.tiles_covered -= 1
+        elif self.on_trail[left]:
+            self._firsts.append(False)
+        else:
+            self._firsts.append(True)
+            self.on_trail[left] = True
+            self.tiles_covered += 1
         return None

@@ -41,7 +41,10 @@ MAZES = [HALL, maze("SE"), *map(generated, ("39x21", "75x41", "201x5", "5x201", 
 def game(state):
     link = SimpleNamespace(state=state, online=True, send=lambda message: None)
     return PlayScreen(
-        link, SimpleNamespace(refresh=None), "maze-client --room ACDEFH", always_ready=False
+        link,
+        SimpleNamespace(refresh=None, layout="qwerty"),
+        "maze-client --room ACDEFH",
+        always_ready=False,
     )
 
 

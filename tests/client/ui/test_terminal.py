@@ -62,3 +62,35 @@ async def test_two_run_in_one_process_and_change_nothing_of_its_own(show):
     other.input.send_text("z\x03")
     await other.task
     assert (one.keys, other.keys) == (["é"], ["ñ", "z"])
+
+
+@pytest.mark.parametrize(
+    ("sent", "keys"),
+    [
+        ("\x1bq", []),
+        ("\x1b\x1b[A", []),
+        ("\x1b[1;3A", []),
+        ("\x1bOq", []),
+        ("\x1b[200~quit\x03\x1b[201~", []),
+        ("\x1b[113;5u\x1b[27;9;113~\x1b[?1;2q\x1b[7$", []),
+        ("\x1b]11;rgb:aaaa/dddd/0000\x07\x1bP>|quirk\x1b\\", []),
+        ("\x1b[c\x1b[a\x1b[1;2B", ["s-right", "s-up", "s-down"]),
+        ("\x1bOv\x1bOx\x1bOr\x1bOt\x1bOM", ["right", "up", "down", "left", "enter"]),
+        ("цфывВ", ["w", "a", "s", "d", "D"]),
+        ("[Oq \r", ["[", "O", "q", "space", "enter"]),
+    ],
+)
+async def test_only_keys_that_were_pressed_reach_the_screen(show, sent, keys):
+    screen = show()
+    screen.input.send_text(f"1{sent}2\x03")
+    await screen.task
+    assert screen.keys == ["1", *keys, "2"]
+
+
+async def test_escape_alone_is_a_key(show):
+    screen = show()
+    screen.input.send_text("\x1b")
+    await eventually(lambda: screen.keys)
+    screen.input.send_text("q\x03")
+    await screen.task
+    assert screen.keys == ["escape", "q"]

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from maze_server.game.events import Saved
 from maze_shared.protocol import messages as m
 from maze_shared.records.playback import find_fault
 from maze_shared.records.replay import record
@@ -257,5 +258,67 @@ def test_results_wait_for_the_store_and_reach_those_who_came_meanwhile():
     sim.wait(4000)
     bob = sim.join()
     assert (len(sim.ended), ann.all(m.Results)) == (1, [])
-    sim.dispatch(sim.room.recorded(sim.now, None))
+    sim.dispatch(sim.room.recorded(sim.now, Saved()))
     assert places(ann) == places(bob) == [(1, 1, 300)]
+
+
+def verified(ended):
+    return find_fault(record(ended.race, ended.course, datetime.now(UTC))) is None
+
+
+@pytest.mark.parametrize("after_ms", [300, 301, 2000])
+def test_closing_the_room_ends_a_race_that_has_a_finisher(after_ms):
+    sim = SimulatedRoom()
+    ann, bob = sim.race(2)
+    ann.move("EEE")
+    bob.move("EW" * 30)
+    sim.now += after_ms
+    sim.dispatch(sim.room.close(sim.now))
+    assert places(bob) == [(1, 1, 300), (2, None, None)]
+    assert (sim.ended[0].race.ended_ms, verified(sim.ended[0])) == (after_ms, True)
+
+
+def test_closing_the_room_stores_nothing_of_a_race_that_nobody_finished():
+    sim = SimulatedRoom()
+    sim.race()[0].move("EE")
+    sim.wait(1000)
+    sim.dispatch(sim.room.close(sim.now))
+    assert sim.ended == []
+
+
+def test_a_room_that_falls_behind_cuts_nobody_off_and_changes_no_time():
+    sim = SimulatedRoom(speed=1000, fog=1)
+    racers = sim.race(3)
+    for batch in range(10):
+        for racer in racers:
+            racer.move("EW" * 200 + ("EEE" if batch == 9 else ""), seq=400 * batch + 1)
+        sim.now += 400  # the room is never woken
+    assert sim.room.phases.live.race.behind
+    sim.until("lobby")
+    assert places(racers[0]) == [(id, 1, 4003) for id in (1, 2, 3)]
+    assert verified(sim.ended[0])
+
+
+def test_steps_ahead_of_the_pace_are_a_flood_even_in_a_room_that_is_behind():
+    sim = SimulatedRoom(speed=1000)
+    (ann,) = sim.race()
+    ann.move("EW" * 500)
+    sim.now += 600
+    ann.move("EW" * 312, seq=1001)
+    assert not ann.dismissed
+    ann.move("E", seq=1625)
+    assert ann.dismissed == "flood"
+
+
+def test_a_racer_whose_messages_were_held_back_is_paused_and_not_cut_off():
+    sim = SimulatedRoom(speed=1000)
+    (ann,) = sim.race()
+    ann.held_back = True
+    for batch in range(9):
+        assert not ann.paused
+        ann.move("EW" * 2000, seq=4000 * batch + 1)
+    assert (ann.paused, ann.dismissed) == (True, None)
+    sim.wait(19_000)
+    assert ann.paused
+    sim.wait(1000)
+    assert not ann.paused

@@ -11,6 +11,7 @@ from maze_server.hosting import cluster
 from maze_server.hosting.cluster import Cluster
 from maze_shared.errors import BadInput
 from tests.support.redis import redis_server, reserved_port
+from tests.support.relay import Relay
 from tests.support.servers import PATIENCE, eventually, server_command, server_process
 from tests.support.wire import http
 
@@ -121,6 +122,36 @@ async def test_a_dead_servers_code_gets_an_error_and_a_restart_has_its_id(wire, 
     for _ in range(2):
         assert (await wire.join(f"{one.url}/new")).welcome["room"].startswith(one.id)
     assert start(other.port).id == other.id
+
+
+async def test_a_paused_servers_clients_are_still_sent_to_it(wire, redis, pair):
+    one, other = pair
+    maker, code = await room_on(other, wire)
+    other.process.send_signal(signal.SIGSTOP)
+    with redis.client() as client:
+        client.delete(f"maze:alive:{other.id}")
+    await asyncio.sleep((cluster._MISSES_UNTIL_DEAD + 1) * cluster._BEAT_SECONDS)
+    assert await redirect(one, f"/room/{code}") == f"{other.url}/room/{code}"
+    other.process.send_signal(signal.SIGCONT)
+    back = await wire.join(f"{one.url}/room/{code}", token=maker.welcome["token"])
+    assert back.welcome["id"] == maker.welcome["id"]
+
+
+async def test_after_a_failover_the_server_finds_the_new_primary(
+    tmp_path, redis, monkeypatch, caplog
+):
+    monkeypatch.setattr(cluster, "_BEAT_SECONDS", 0.01)
+    (tmp_path / "second").mkdir()
+    with redis_server(tmp_path / "second") as second, Relay(redis.port) as name:
+        member = Cluster(name.url.replace("ws", "redis"), "ws://127.0.0.1/1", lambda: 0)
+        await member.join()
+        heartbeat = asyncio.create_task(member.keep_heartbeat())
+        name.target = second.port
+        with redis.client() as client:
+            client.replicaof("127.0.0.1", second.port)
+        assert await eventually(lambda: directory(second)) == {member.id: "ws://127.0.0.1/1"}
+        heartbeat.cancel()
+        await member.leave()
 
 
 async def test_a_draining_server_sends_new_rooms_elsewhere_and_ends_its_race(wire, redis, pair):

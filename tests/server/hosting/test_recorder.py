@@ -3,12 +3,14 @@
 import asyncio
 import sqlite3
 import threading
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 from types import SimpleNamespace
 
 import msgspec
 import pytest
 
+from maze_server.game import live_race, room
+from maze_server.game.roster import Roster
 from maze_server.hosting import recorder
 from maze_shared.errors import BadInput
 from maze_shared.records.playback import find_fault
@@ -36,13 +38,13 @@ def disk(monkeypatch):
     disk = SimpleNamespace(reached=threading.Event(), free=threading.Event())
     save = Store.save
 
-    def slow_save(*args):
+    def slow_save(*args, **options):
         disk.reached.set()
         disk.free.wait(PATIENCE)
-        return save(*args)
+        return save(*args, **options)
 
     monkeypatch.setattr(Store, "save", slow_save)
-    monkeypatch.setattr(recorder, "_LONGEST_WAIT_SECONDS", PATIENCE)
+    monkeypatch.setattr(recorder, "_RESULTS_WAIT_SECONDS", PATIENCE)
     return disk
 
 
@@ -83,7 +85,7 @@ async def test_shutdown_waits_for_a_write(tmp_path, wire, disk):
 
 
 async def test_a_disk_that_hangs_does_not_hold_up_the_results(tmp_path, wire, disk, monkeypatch):
-    monkeypatch.setattr(recorder, "_LONGEST_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(recorder, "_RESULTS_WAIT_SECONDS", 0.05)
     async with hosted(tmp_path, **QUICK) as server:
         results = await race(await wire.join(server.url))
         disk.free.set()
@@ -103,15 +105,94 @@ async def test_races_go_on_without_a_store_and_the_host_is_told_once(tmp_path, w
     assert path.read_text() == "not a database\n" * 100
 
 
-async def test_a_locked_store_is_used_again_once_it_is_free(tmp_path, wire, caplog, monkeypatch):
-    monkeypatch.setattr(recorder, "_PATIENCE_SECONDS", {True: 0.01, False: 0.01})
+@contextmanager
+def locked(folder):
+    with closing(sqlite3.connect(folder / FILE_NAME)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        yield other
+
+
+async def test_a_locked_store_delays_saves_and_drops_none(tmp_path, wire, caplog, monkeypatch):
+    monkeypatch.setattr(recorder, "_RESULTS_WAIT_SECONDS", 0.05)
     async with hosted(tmp_path, **QUICK) as server:
         peer = await wire.join(server.url)
-        with closing(sqlite3.connect(server.config.data / FILE_NAME)) as other:
-            other.execute("BEGIN EXCLUSIVE")
+        with locked(server.config.data):
             assert ["replay" in await race(peer) for _ in range(2)] == [False, False]
-        assert [(await race(peer))["replay"]] == stored(server.config.data)
+        await eventually(lambda: "saved again" in caplog.text)
+        assert len(stored(server.config.data)) == 2
     assert (caplog.text.count(WARNING), caplog.text.count("saved again")) == (1, 1)
+
+
+@pytest.mark.parametrize(("freed", "saved"), [(True, 1), (False, 0)])
+async def test_shutdown_waits_for_a_locked_store_within_a_bound(
+    tmp_path, wire, caplog, monkeypatch, freed, saved
+):
+    monkeypatch.setattr(recorder, "_RESULTS_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(recorder, "_SHUTDOWN_WAIT_SECONDS", PATIENCE if freed else 0)
+    with ExitStack() as stack:
+        async with hosted(tmp_path, **QUICK) as server:
+            other = stack.enter_context(locked(server.config.data))
+            await race(await wire.join(server.url))
+            if freed:
+                asyncio.get_running_loop().call_later(0.6, other.rollback)
+    assert len(stored(server.config.data)) == saved
+    assert ("could not be saved: 1" in caplog.text) != freed
+
+
+async def test_races_that_wait_for_the_store_are_bounded(tmp_path, wire, caplog, monkeypatch):
+    monkeypatch.setattr(recorder, "_RESULTS_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(recorder, "MAX_WAITING_BYTES", 1)
+    async with hosted(tmp_path, **QUICK) as server:
+        peer = await wire.join(server.url)
+        with locked(server.config.data):
+            await race(peer)
+            await race(peer)
+    assert (len(stored(server.config.data)), caplog.text.count("a race is lost")) == (1, 1)
+
+
+async def test_races_are_saved_once_a_broken_store_is_mended(tmp_path, wire):
+    (tmp_path / "data").write_text("in the way")
+    async with hosted(tmp_path, **QUICK) as server:
+        peer = await wire.join(server.url)
+        await race(peer)
+        (tmp_path / "data").unlink()
+        assert stored(server.config.data) == []
+        assert (await race(peer))["replay"] == stored(server.config.data)[1]
+
+
+@pytest.mark.parametrize("ending", ["stop", "deserted", "fault"])
+async def test_whatever_ends_a_race_that_was_won_stores_it(
+    tmp_path, wire, monkeypatch, caplog, ending
+):
+    async with hosted(tmp_path) as server:
+        ann = await wire.join(f"{server.url}/new", settings=QUICK | {"grace": 600})
+        bob = await wire.join(f"{server.url}/room/{ann.welcome['room']}")
+        course, _ = await asyncio.gather(ann.start_race(), bob.start_race())
+        await bob.send("move", race=1, seq=1, steps="U")
+        await ann.finish(course)
+        await ann.until("win")
+        if ending == "deserted":
+            monkeypatch.setattr(room, "DESERTED_MS", 0)
+            ann.cut()
+            bob.cut()
+            await eventually(lambda: not server.rooms.guests)
+        elif ending == "fault":
+            monkeypatch.setattr(Roster, "announce", lambda _: 1 / 0)
+            assert await ann.last_error() == "server_error"
+            caplog.clear()
+    (id,) = stored(server.config.data)
+    replay = parse_replay(Store(server.config.data).replay(id))
+    assert ([row.place for row in replay.standings], find_fault(replay)) == ([1, None], None)
+
+
+async def test_past_the_bound_on_steps_a_race_keeps_only_its_standings(tmp_path, wire, monkeypatch):
+    monkeypatch.setattr(live_race, "MAX_RECORDED_STEPS", 5)
+    async with hosted(tmp_path, **QUICK) as server:
+        results = await race(await wire.join(server.url))
+        (entry,) = server.rooms.find("main").room.phases.live.race.entries.values()
+    (id,) = stored(server.config.data)
+    assert (results["standings"][0]["place"], "replay" in results) == (1, False)
+    assert (Store(server.config.data).replay(id), entry.steps, len(entry.waits)) == (None, b"", 0)
 
 
 async def test_two_servers_share_a_folder(tmp_path, wire):

@@ -54,3 +54,8 @@ def test_anything_else_is_refused_without_being_repeated(settings, cause):
 def test_a_guest_hears_of_a_mistake_before_connecting(typed):
     with pytest.raises(BadInput, match=f"--{next(iter(typed))}"):
         guest_settings(typed)
+
+
+def test_a_whole_float_will_do_for_an_integer_setting():
+    options = guest_options({"speed": 30.0, "seed": float(2**52), "loops": 1.0})
+    assert (options.speed, options.seed, options.loops) == (30, 2**52, 1)

@@ -61,6 +61,26 @@ def test_a_message_travels_as_a_plain_map_and_unknown_fields_are_ignored(decode,
     assert msgpack.unpackb(encode(message)) == fields
 
 
+def as_floats(value):
+    if isinstance(value, dict):
+        return {key: as_floats(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(as_floats, value))
+    return float(value) if type(value) is int else value
+
+
+@pytest.mark.parametrize(("decode", "fields"), EVERYTHING)
+def test_a_whole_float_will_do_for_any_integer(decode, fields):
+    assert encode(decode(msgpack.packb(as_floats(fields)))) == encode(decode(msgpack.packb(fields)))
+
+
+@pytest.mark.parametrize("start", [b"", b"\x81\xa1x"])
+def test_lengths_that_lie_are_found_before_anything_is_built(monkeypatch, start):
+    monkeypatch.delattr(msgpack, "unpackb")
+    with pytest.raises(ProtocolError):
+        from_client(start + b"\xdc\x0b\xb8" * 1000)
+
+
 def test_the_bytes_of_a_tick():
     tick = m.Tick([m.Row(1, 2, 3, 4)])
     assert encode(tick) == b"\x82\xa4type\xa4tick\xa6racers\x91\x94\x01\x02\x03\x04"
@@ -93,11 +113,11 @@ def test_another_version_is_told_so_whatever_its_other_fields():
     ("decode", "fields", "field", "wrong_values"),
     [
         (from_client, HELLO, "type", [None, 1, b"hello", ["hello"]]),
-        (from_client, HELLO, "protocol", [None, True, "1", 1.0]),
+        (from_client, HELLO, "protocol", [None, True, "1", 1.5]),
         (from_client, HELLO, "role", [None, "SECRET", "SECRET - at SECRET", 1]),
         (from_client, HELLO, "name", [1, b"SECRET", ["SECRET"]]),
         (from_client, {"type": "ready"}, "ready", [None, 1, "true"]),
-        (from_client, MOVE, "seq", [True, 0, -1, 1.0, "1", 2**64 - 1]),
+        (from_client, MOVE, "seq", [True, 0, -1, 1.5, 1e300, float("inf"), "1", 2**64 - 1]),
         (from_client, MOVE, "steps", ["SECRET", "n", "N\n", b"N", ["N"]]),
         (from_server, TICK, "racers", [[[1, 2, 3]], [[1, -1, 3, 4]], [[1, 1001, 3, 4]], [ANN]]),
         (from_server, COURSE, "width", [0, 1002]),

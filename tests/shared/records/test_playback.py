@@ -88,7 +88,7 @@ def test_any_race_replays_to_the_same_standings(rules, happenings):
         if what == "join":
             entries.append(race.enter(len(entries), "Latecomer", now_ms=now_ms))
         elif what == "resume":
-            entry.waiting.clear()
+            entry.forget_waiting()
         elif what != "leave":
             race.submit(entry, what, max(now_ms, 0) * rules.speed)
         elif entry.id in race.entries:

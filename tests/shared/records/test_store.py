@@ -203,3 +203,20 @@ def test_a_file_in_place_of_the_folder_is_explained(tmp_path):
     (tmp_path / "data").write_text("notes")
     with pytest.raises(StoreError, match="another --data folder"):
         Store(tmp_path / "data").prepare()
+
+
+def test_pruning_lets_go_of_the_store_between_batches(store, replay, monkeypatch):
+    for number in range(60):
+        store.save(f"old {number}", "MAIN", {}, replay)
+    pauses = []
+
+    def pause(seconds):
+        pauses.append(seconds)
+        Store(store.path.parent, patience=0).save(
+            f"new {len(pauses)}", "MAIN", {}, on_day(9, replay)
+        )
+
+    monkeypatch.setattr(store_module, "_PRUNE_HOLD_SECONDS", 0)
+    monkeypatch.setattr(store_module.time, "sleep", pause)
+    assert (store.prune("2026-01-09"), ids(store)) == (61, ["new 1", "new 2"])
+    assert min(pauses) > 0.1  # the longest that SQLite sleeps between two looks at a lock

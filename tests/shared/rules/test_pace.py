@@ -65,3 +65,16 @@ def test_no_way_of_sending_buys_speed(speed, arrive):
 def test_lag_up_to_a_quarter_second_costs_nothing_later(lags):
     lagged = [number * 50 + lag for number, lag in enumerate(lags, 1)]
     assert times(20, lagged + [0] * 6)[-1] == (len(lags) + 6) * 50
+
+
+@given(st.lists(st.tuples(st.integers(0, 9000), st.integers(1, 9)), min_size=1))
+def test_a_batch_of_steps_is_paced_as_its_steps_are_one_by_one(batches):
+    one_by_one, together, times, now = Pace(7), Pace(7), [], 0
+    for pause, steps in batches:
+        now += pause
+        together.spend_all(steps, now)
+        for _ in range(steps):
+            times.append(one_by_one.when(now))
+            one_by_one.spend(times[-1])
+        assert together.when(0) == one_by_one.when(0)
+        assert together.steps_after(now) == sum(at > now for at in times)

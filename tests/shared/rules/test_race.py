@@ -156,7 +156,7 @@ def test_steps_forgotten_on_a_resume_are_as_if_they_never_came():
     race, ann = race_of("Ann")
     send(race, ann, "ENNN")
     race.advance(150)
-    ann.waiting.clear()
+    ann.forget_waiting()
     send(race, ann, "EE", 150)
     assert [event.seq for event in race.advance(299)] == [2]
     race.advance(300)

@@ -10,7 +10,6 @@ _DIGITS = (
     "▀▀▀ ▀▀▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀ ",
 )
 _RACER_KEYS = (
-    ("arrows, WASD, hjkl", "step one tile"),
     ("with Shift", "run to the next junction"),
     ("r", "make running the default, or not"),
     ("Space", "stop, and forget keys typed ahead"),
@@ -19,7 +18,6 @@ _RACER_KEYS = (
 )
 _WATCHER_KEYS = (("Tab, Shift-Tab", "follow a racer"), ("Esc", "see the whole maze"))
 _HOST_KEYS = (("g", "start the race now"), ("Tab, then x twice", "choose a racer, and kick"))
-_ALL_KEYS = (("p", "replay the last race"), ("q, Ctrl-C", "quit"))
 
 
 def countdown(canvas: Canvas, area: Area, seconds: int) -> None:
@@ -39,8 +37,12 @@ def winner(canvas: Canvas, area: Area, names: list[str], time_ms: int) -> None:
     canvas.box(area, [line], style.TRAIL)
 
 
-def help(canvas: Canvas, *, racer: bool, host: bool) -> None:
-    keys = (_RACER_KEYS if racer else _WATCHER_KEYS) + (_HOST_KEYS if host else ()) + _ALL_KEYS
+def help(canvas: Canvas, step_keys: str, quit_key: str, *, racer: bool, host: bool) -> None:
+    steps = f"arrows, {step_keys}, hjkl", "step one tile"
+    keys = [steps, *_RACER_KEYS] if racer else [*_WATCHER_KEYS]
+    if host:
+        keys += _HOST_KEYS
+    keys += ("p", "replay the last race"), (f"{quit_key}, Ctrl-C", "quit")
     aim: Text = [("", "The first to the "), (style.GOAL, "*"), ("", " wins.")]
     if racer:
         aim = [("", "You are "), (style.YOU, "@"), ("", ". "), *aim]

@@ -1,13 +1,14 @@
 """The colours. Each thing that has one also has a glyph of its own, for screens with none."""
 
 WALL = "fg:#5f87af"
-REMEMBERED = "fg:ansibrightblack"
-UNSEEN = "fg:#444444"
+# Greys are given outright: the palette's bright black is the background in Solarized Dark.
+REMEMBERED = "fg:#767676"
+UNSEEN = "fg:#626262"
 YOU = "fg:ansigreen bold"
 GOAL = "fg:ansimagenta bold"
 TRAIL = "fg:ansiyellow"
 ROUTE = "fg:ansicyan"
-FAINT = "fg:ansibrightblack"
+FAINT = "fg:#808080"
 STRONG = "bold"
 BAR = "reverse"
 HEADLINE = "fg:ansiyellow bold reverse"

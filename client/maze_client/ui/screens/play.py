@@ -4,7 +4,7 @@ import asyncio
 
 from maze_client import formatting
 from maze_client.core.race_state import RaceState
-from maze_client.core.session import Session
+from maze_client.core.session import NOTICE_MS, Session
 from maze_client.core.state import State
 from maze_client.core.steering import Steering
 from maze_client.net.connection import Connection
@@ -12,6 +12,7 @@ from maze_client.net.download import download_replay
 from maze_client.ui.drawing import dialogs, status_lines, style
 from maze_client.ui.drawing.canvas import Canvas, Text
 from maze_client.ui.drawing.status_lines import Status
+from maze_client.ui.keys import typed_as
 from maze_client.ui.screens.lobby import draw_lobby, waiting_for
 from maze_client.ui.screens.race import RaceScreen
 from maze_client.ui.screens.replay import ReplayScreen
@@ -45,8 +46,11 @@ class PlayScreen:
         self._steering = Steering(state)
         self._session = Session(state, always_ready=always_ready)
         self._race_screen = RaceScreen(state)
+        self._step_keys = typed_as("WASD", terminal.layout)
+        self._quit_key = typed_as("q", terminal.layout)
         self._run_by_default = False
         self._helping = False
+        self._quitting_ms: int | None = None  # when it asked whether to
         self._replay: ReplayScreen | None = None
         self._fetching: asyncio.Task[None] | None = None
         connection.on_change = terminal.refresh
@@ -61,7 +65,12 @@ class PlayScreen:
         key = key.lower().removeprefix("s-")
         if key != "x":
             session.cancel_kick()
+        asked, self._quitting_ms = self._asks_to_quit(now_ms), None
         match key:
+            case "q" | "enter" if asked:
+                self._terminal.close()
+            case "q" if state.racing:
+                self._quitting_ms = now_ms
             case "q":
                 self._terminal.close()
             case "?" | "f1":
@@ -78,6 +87,9 @@ class PlayScreen:
                 session.kick(now_ms)
             case _ if state.id is not None and self._connection.online:
                 self._press_as_racer(key, shifted, now_ms)
+
+    def _asks_to_quit(self, now_ms: int) -> bool:
+        return self._quitting_ms is not None and now_ms < self._quitting_ms + NOTICE_MS
 
     def _press_as_racer(self, key: str, shifted: bool, now_ms: int) -> None:
         if key in _STEP_KEYS:
@@ -121,6 +133,8 @@ class PlayScreen:
         for message in self._session.advance(now_ms, online=connection.online):
             connection.send(message)
         wakes.append(self._session.wake_ms)
+        if self._quitting_ms is not None and self._asks_to_quit(now_ms):
+            wakes.append(self._quitting_ms + NOTICE_MS)
         if self._replay:
             wakes.append(self._replay.advance(now_ms))
         if any(race and race.measure_more() for race in (state.race, state.previous)):
@@ -150,13 +164,19 @@ class PlayScreen:
             headline = [(style.ALARM, " Connection lost: reconnecting… ")]
         if canvas.height > 2:
             status_lines.status_bar(canvas, facts, headline)
-        if canvas.height > 4 and state.notice:
-            notice = [(style.HEADLINE, f" {state.notice[0]} "), ("", " " * canvas.width)]
-            canvas.write(0, canvas.height - 1, notice)
+        notice = state.notice and state.notice[0]
+        if self._asks_to_quit(now_ms):
+            notice = f"Quit the race? Press {self._quit_key} again, or Enter. Any other key stays."
+        if canvas.height > 4 and notice:
+            line = [(style.HEADLINE, f" {notice} "), ("", " " * canvas.width)]
+            canvas.write(0, canvas.height - 1, line)
         elif canvas.height > 4:
-            status_lines.key_hints(canvas, [*self._hints(), ("?", "help"), ("q", "quit")])
+            status_lines.key_hints(
+                canvas, [*self._hints(), ("?", "help"), (self._quit_key, "quit")]
+            )
         if self._helping:
-            dialogs.help(canvas, racer=state.id is not None, host=state.is_host)
+            keys = self._step_keys, self._quit_key
+            dialogs.help(canvas, *keys, racer=state.id is not None, host=state.is_host)
 
     def _draw_lobby(self, canvas: Canvas, race: RaceState | None, waiting: Text) -> Status:
         state, chosen = self._state, self._session.chosen
@@ -190,7 +210,7 @@ class PlayScreen:
             hints += ("Finished!", ""), ("Enter", "✓" if self._session.wants_race else "race again")
         else:
             plain_keys, shifted = ("run", "step") if self._run_by_default else ("step", "run")
-            hints += ("arrows/WASD", plain_keys), ("+Shift", shifted)
+            hints += (f"arrows/{self._step_keys}", plain_keys), ("+Shift", shifted)
             hints += ("r", f"always {shifted}"), ("u", "undo")
         if state.is_host:
             hints.append(("x" if state.racing and not me else "Tab x", "kick"))

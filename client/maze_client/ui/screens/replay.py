@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from maze_client import formatting
-from maze_client.core.prediction import TrailRacer
 from maze_client.core.ranking import ranking
 from maze_client.core.state import State
 from maze_client.ui.drawing import status_lines, style
@@ -12,8 +11,8 @@ from maze_client.ui.drawing.race_view import RaceView
 from maze_client.ui.screens.results import with_route
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import TICK_MS, VERSION
-from maze_shared.records.playback import Playback
 from maze_shared.records.replay import Replay
+from maze_shared.records.timeline import Timeline
 
 _SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32)
 _SEEK_MS = {"left": -1000, "right": 1000, "s-left": -10_000, "s-right": 10_000}
@@ -30,14 +29,15 @@ class ReplayScreen:
         state.receive(m.Course(1, *course, 0, replay.walls), 0)
         self._view = RaceView(state)
         self._followed = follow
-        self._playback = Playback(replay)
+        maze = replay.maze()
+        self._timelines = {run.id: Timeline(run, maze, replay.speed) for run in replay.racers}
+        self._standings = {row.id: row for row in replay.standings}
         self._end_ms = replay.ended_ms + 1  # a place is given the millisecond after its finish
         self._at_ms = 0.0
         self._moved_ms: int | None = None  # when `_at_ms` was last right. None is paused
         self._playing = True
         self._speed = _SPEEDS.index(1)
         self._show_route = False
-        self._trail: tuple[int, int, TrailRacer] | None = None  # whose, and after how many steps
 
     def press(self, key: str, now_ms: int) -> None:
         match key.lower():
@@ -69,26 +69,33 @@ class ReplayScreen:
             self._at_ms += (now_ms - self._moved_ms) * _SPEEDS[self._speed]
         self._at_ms = min(max(self._at_ms, 0), self._end_ms)
         self._moved_ms = now_ms if self._playing and self._at_ms < self._end_ms else None
-        if int(self._at_ms) < self._playback.now_ms:
-            self._playback, self._trail = Playback(self._replay), None
-        self._playback.advance(int(self._at_ms))
         self._report(now_ms)
         if self._state.race and self._state.race.measure_more():
             return now_ms
         return self._moved_ms and now_ms + TICK_MS
 
     def _report(self, now_ms: int) -> None:
-        entries = self._playback.race.entries
-        here = [entry for entry in entries.values() if entry.joined_ms <= self._at_ms]
-        players = [m.Player(e.id, e.name, e.bot, False, True, 0, e.place, e.time_ms) for e in here]
-        gone = [id for id in self._state.players if entries[id].joined_ms > self._at_ms]
-        self._state.receive(m.Players(players, gone), now_ms)
-        self._state.receive(m.Tick([m.Row(e.id, *e.racer.position, e.seq) for e in here]), now_ms)
+        at_ms, players, rows, absent = int(self._at_ms), [], [], []
+        for id, timeline in self._timelines.items():
+            run, steps = timeline.run, timeline.steps_by(at_ms)
+            if run.joined_ms > at_ms:
+                absent.append(id)
+                continue
+            player = m.Player(id, run.name, run.bot, False, True, 0)
+            if (row := self._standings.get(id)) and row.time_ms is not None and row.time_ms < at_ms:
+                player.place, player.time_ms = row.place, row.time_ms
+            players.append(player)
+            y, x = divmod(timeline.tiles[steps], self._replay.width)
+            rows.append(m.Row(id, x, y, steps))
+        self._state.receive(m.Players(players, absent), now_ms)
+        self._state.receive(m.Tick(rows), now_ms)
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
         race = self._state.race
         assert race
-        played, trail = self._playback.race, self._followed_trail()
+        followed = self._timelines.get(self._followed or -1)
+        steps = followed.steps_by(int(self._at_ms)) if followed else 0
+        trail = followed.trail(steps) if followed else None
         overlay = with_route(race, trail) if self._show_route else trail
         self._view.draw(canvas, ranking(self._state), overlay, self._followed)
         over = self._at_ms >= self._end_ms
@@ -97,9 +104,9 @@ class ReplayScreen:
             f"{self._at_ms / 1000:.1f} of {self._replay.ended_ms / 1000:.1f} s",
             "ended" if over else f"×{_SPEEDS[self._speed]}" if self._playing else "paused",
         ]
-        if followed := played.entries.get(self._followed or -1):
-            facts.append(f"{followed.name}: {formatting.count(followed.racer.moves, 'move')}")
-        winners = [entry.name for entry in played.winners()]
+        if followed:
+            facts.append(f"{followed.run.name}: {formatting.count(followed.moves[steps], 'move')}")
+        winners = [player.name for player in self._state.players.values() if player.place == 1]
         headline = (
             [(style.HEADLINE, f" {formatting.who_wins(winners)} ")] if winners or over else []
         )
@@ -107,15 +114,3 @@ class ReplayScreen:
         hints = [("Space", "again" if over else "pause"), ("← →", "seek"), ("+ -", "speed")]
         hints += ("Tab", "follow"), ("o", "shortest route"), ("q", "leave")
         status_lines.key_hints(canvas, hints)
-
-    def _followed_trail(self) -> bytearray | None:
-        played = self._playback.race
-        if not (entry := played.entries.get(self._followed or -1)):
-            return None
-        if not self._trail or self._trail[0] != entry.id:
-            self._trail = entry.id, 0, TrailRacer(played.maze)
-        _, taken, racer = self._trail
-        for step in entry.steps[taken:].decode():
-            racer.take(step)
-        self._trail = entry.id, entry.seq, racer
-        return racer.on_trail

@@ -1,0 +1,54 @@
+"""From what prompt_toolkit reads to the keys that were pressed, whatever the terminal or layout.
+
+prompt_toolkit hands over an Alt chord, or a sequence that it does not know, as Escape and then
+plain letters. Those letters were never typed, so they are gathered here, and named or dropped.
+"""
+
+import re
+
+_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
+_SEQUENCES = {
+    **{"[a": "s-up", "[b": "s-down", "[c": "s-right", "[d": "s-left"},  # rxvt
+    **{"Ox": "up", "Or": "down", "Ov": "right", "Ot": "left", "OM": "enter"},  # the keypad
+}
+# After Escape: the start of a control sequence, of a keypad's key, or of a string (ECMA-48, 5.4
+# and 5.6). rxvt ends some with `$`, and the Linux console's function keys begin with two brackets.
+_UNFINISHED = re.compile(r"\[\[?|\[[0-?]*[ -#%-/]*|O[0-9;]*|[\]P^_X][^\a]*")
+_SEQUENCE_MS = 250  # a longer pause within one means that it was an Alt chord
+
+
+def _layout(typed: str, meant: str) -> dict[str, str]:
+    return dict(zip(typed + typed.upper(), meant + meant.upper(), strict=True))
+
+
+# Cyrillic letters mean nothing else, so they always stand for the Latin ones on the same keys.
+_CYRILLIC = _layout("йцукенгшщзфыівапролдячсмить", "qwertyuiopassdfghjklzxcvbnm")
+LAYOUTS = {"qwerty": _CYRILLIC, "azerty": _CYRILLIC | _layout("zqaw", "waqz")}
+
+
+def typed_as(keys: str, layout: str) -> str:
+    """The letters that stand for these keys in a layout."""
+    typed = {meant: key for key, meant in LAYOUTS[layout].items() if key.isascii()}
+    return "".join(typed.get(key, key) for key in keys)
+
+
+class KeyDecoder:
+    def __init__(self) -> None:
+        self._sequence: str | None = None  # what has followed an Escape
+        self._last_ms = 0
+
+    def feed(self, key: str, now_ms: int, *, more: bool) -> str | None:
+        """The key that was pressed, if any. `more` says that others came in the same read."""
+        sequence = self._sequence if now_ms - self._last_ms < _SEQUENCE_MS else None
+        self._sequence, self._last_ms = None, now_ms
+        if key == "c-c":
+            return key
+        if key == "escape" and more:
+            self._sequence = ""
+            return None
+        if sequence is None:
+            return _NAMES.get(key, key)
+        if len(key) == 1 and _UNFINISHED.fullmatch(sequence + key):
+            self._sequence = (sequence + key)[:64]
+            return None
+        return _SEQUENCES.get(sequence + key)

@@ -1,0 +1,91 @@
+"""Sharing the one core between groups of connections, so that a busy group slows only itself.
+
+Work within a group's share is done at once. Past it, the group's work waits in order, and is done
+a slice at a time between turns of the loop. So spare time is never wasted, and whoever is within
+its share waits for one slice at most.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from time import perf_counter
+
+Job = Callable[[], None]
+
+_WINDOW_SECONDS = 0.08  # a share that is not used is saved up for this long
+_MOST_OWED_SECONDS = 1.0  # a group that calms down is within its share again after this long
+_SHARED_OUT = 2 / 3  # of the core. The rest is for the slices, and for the loop itself
+_SLICE_SECONDS = 0.002
+
+
+class Core:
+    def __init__(self) -> None:
+        self.cost = 0.0  # how long a share takes to earn one second of work
+        self._shares = 0
+        self._slowed: deque[Share] = deque()
+
+    def count(self, change: int) -> None:
+        self._shares += change
+        self.cost = self._shares / _SHARED_OUT
+
+    def wait_in_line(self, share: "Share") -> None:
+        self._slowed.append(share)
+        if len(self._slowed) == 1:
+            asyncio.get_running_loop().call_soon(self._serve)
+
+    def _serve(self) -> None:
+        until = perf_counter() + _SLICE_SECONDS
+        try:
+            while self._slowed and perf_counter() < until:
+                if self._slowed[0].work(until):
+                    self._slowed.rotate(-1)
+                else:
+                    self._slowed.popleft()
+        finally:
+            if self._slowed:
+                asyncio.get_running_loop().call_soon(self._serve)
+
+
+class Share:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._jobs: deque[Job] = deque()
+        self._in_line = False
+        self._earned_at = 0.0  # when it will have earned all the time that it has used
+        core.count(1)
+
+    def close(self) -> None:
+        self._core.count(-1)
+
+    def allows(self, now: float) -> bool:
+        """Whether work may be done at once. If it is, `charge` for it. If not, `defer` it."""
+        return not self._in_line and self._earned_at <= now
+
+    def charge(self, began: float) -> None:
+        now = perf_counter()
+        earned_at = max(self._earned_at, now - _WINDOW_SECONDS) + (now - began) * self._core.cost
+        self._earned_at = min(earned_at, now + _MOST_OWED_SECONDS)
+
+    def defer(self, job: Job) -> None:
+        self._jobs.append(job)
+        if not self._in_line:
+            self._in_line = True
+            self._core.wait_in_line(self)
+
+    def run(self, job: Job) -> None:
+        if self.allows(began := perf_counter()):
+            job()
+            self.charge(began)
+        else:
+            self.defer(job)
+
+    def work(self, until: float) -> bool:
+        """Do waiting jobs until this time, and return whether any are left."""
+        began = perf_counter()
+        while self._jobs:
+            self._jobs.popleft()()
+            if perf_counter() >= until:
+                break
+        self.charge(began)
+        self._in_line = bool(self._jobs)
+        return self._in_line
