@@ -7,23 +7,25 @@ run: .venv/installed
 	@echo "The commands below are in $(BIN), which '. $(BIN)/activate' puts on your PATH." >&2
 	@$(BIN)/maze-server $(ARGS)
 
-test: .venv/installed-dev
+test: .venv/installed-dev $(if $(shell command -v npm),node_modules/.installed)
 	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 # The same tests, with each of the product's dependencies at the lowest version that it allows.
 test-lowest:
 	$(PYTHON) -m venv .venv/lowest
-	sed -n 's/^.*"\([a-z_-]*\)\(\[[a-z]*\]\)\{0,1\}>=\([0-9.]*\).*/\1==\3/p' pyproject.toml \
+	sed -n 's/^.*"\([a-z][a-z_-]*\)\(\[[a-z]*\]\)\{0,1\}>=\([0-9.]*\).*/\1==\3/p' pyproject.toml \
 		| grep -v -e hatchling -e import-linter > .venv/lowest/versions.txt
 	.venv/lowest/bin/python -m pip install --quiet -c .venv/lowest/versions.txt --editable ".[dev]"
 	.venv/lowest/bin/pytest -n 4 --dist worksteal $(ARGS)
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32
 	$(BIN)/lint-imports
+	npx --no-install biome ci --error-on-warnings .
+	npx --no-install tsc
 
 bench: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet mazelib==0.9.16
@@ -33,7 +35,7 @@ pictures: .venv/installed-dev
 	$(BIN)/python -m tests.pictures
 
 clean:
-	rm -rf .venv dist tests/benchmarks/colyseus/node_modules
+	rm -rf .venv dist node_modules tests/benchmarks/colyseus/node_modules
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -42,4 +44,8 @@ clean:
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	@touch $@
+
+node_modules/.installed: package.json
+	npm install --no-package-lock --no-audit --no-fund --silent
 	@touch $@

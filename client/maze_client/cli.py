@@ -16,6 +16,7 @@ from maze_client.cli_options import ascii_option, joining_options
 from maze_client.net.address import Address
 from maze_client.net.connection import Connection
 from maze_client.net.seat_file import SeatFile
+from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.fullscreen import own_terminal, run_fullscreen
 from maze_client.ui.keys import LAYOUTS
 from maze_client.ui.screens.play import PlayScreen
@@ -36,6 +37,7 @@ from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.guest_limits import guest_settings
 from maze_shared.options.race_options import flag, parse_options
 from maze_shared.protocol.limits import VERSION
+from maze_shared.protocol.links import http_url, room_link
 from maze_shared.protocol.messages import Hello, Ready
 
 _TILES_WORTH_A_WORD = 250_000  # about a second of work
@@ -129,7 +131,12 @@ async def _play_online(
             join += f" --room {shlex.quote(welcome.room)}"
         if welcome.host_key:
             click.echo(f"Friends join with: {join}\nYour host key: {welcome.host_key}")
-        invitation = join if connection.server.room else None
+        link = welcome.link or room_link(http_url(connection.server.url), welcome.room)
+        invitation = Invitation(
+            welcome.room if connection.server.room else None,
+            join,
+            link if "json" in welcome.features else None,
+        )
         screen = PlayScreen(connection, terminal, invitation, always_ready=ready)
         await run_fullscreen(terminal, screen, connection.lost())
         connection.keep_seat = terminal.interrupted

@@ -1,30 +1,19 @@
 """What the server prints when it starts: the lines that people type to join."""
 
-import ipaddress
-
-import ifaddr
+import click
 
 from maze_server.config import Config
+from maze_server.web.addresses import host_names, listens_everywhere, page_urls
+from maze_shared.cli.qr import qr_lines
 from maze_shared.protocol.limits import DEFAULT_PORT
 
-_EVERY_INTERFACE = (None, "0.0.0.0", "::")
 
-
-def own_addresses() -> list[str]:
-    """The addresses that another machine might reach this one by. IPv4 ones if there are any."""
-    found = [
-        ipaddress.ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0])
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-    ]
-    usable = [ip for ip in found if not (ip.is_loopback or ip.is_link_local)]
-    return [str(ip) for ip in [ip for ip in usable if ip.version == 4] or usable][:4]
-
-
-def banner(config: Config, port: int, *, show_key: bool) -> str:
-    everywhere = config.host in _EVERY_INTERFACE
-    names = ["localhost", *own_addresses()] if everywhere else [str(config.host).strip("[]")]
-    names = [f"[{name}]" if ":" in name else name for name in names]
+def banner(config: Config, port: int, *, show_key: bool, with_qr: bool = False) -> str:
+    everywhere, names, pages = (
+        listens_everywhere(config),
+        host_names(config),
+        page_urls(config, port),
+    )
     scheme = "wss" if config.tls else "ws"
 
     def typed(name: str) -> str:
@@ -43,7 +32,7 @@ def banner(config: Config, port: int, *, show_key: bool) -> str:
         f"Maze Race is listening on {scheme}://{names[0]}:{port}"
         + (" and every other interface" if everywhere else ""),
         "",
-        "To race:",
+        "To race in a terminal:",
         *(f"  {command}" for command in commands),
         "To watch the standings:" if fog else "To watch:",
         *(f"  {command} --watch" for command in commands),
@@ -53,4 +42,8 @@ def banner(config: Config, port: int, *, show_key: bool) -> str:
     ]
     if config.factory.file:
         lines.append(config.factory.summary(config.course.maze, 0))
+    # These come last, so that the code is still in view in a window of 24 lines.
+    lines += ["To race or watch from a phone or a browser:", *(f"  {page}/" for page in pages)]
+    if with_qr:
+        lines += ("  " + click.style(line, fg=16, bg=231) for line in qr_lines(f"{pages[0]}/"))
     return "\n".join([*lines, "Ctrl-C stops the server."])

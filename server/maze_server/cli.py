@@ -5,6 +5,7 @@ import gc
 import logging
 import re
 import sys
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from maze_server.config import Config
 from maze_server.hosting.ids import new_host_key
 from maze_server.net.sockets import affordable_connections, tls_context
 from maze_server.server import Server
+from maze_server.web.addresses import page_urls
 from maze_shared.cli.options import (
     CLICK_SETTINGS,
     Decorator,
@@ -65,6 +67,9 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
 @click.option("--behind-proxy", is_flag=True, help="Take addresses from X-Forwarded-For.")
 @click.option("--cluster", metavar="URL", help="Join other servers through this Redis or Valkey.")
 @click.option("--public-url", metavar="URL", help="The ws:// or wss:// URL of this very server.")
+@click.option(
+    "--open", "open_page", is_flag=True, envvar="MAZE_OPEN", help="Open the page in a browser."
+)
 @version_option
 def serve(
     race: dict[str, object],
@@ -73,6 +78,7 @@ def serve(
     tls_key: Path | None,
     max_connections: int,
     public_url: str | None,
+    open_page: bool,
     **settings: Any,
 ) -> None:
     """Host a maze race. Each option can also be a variable, such as MAZE_PASSWORD."""
@@ -102,7 +108,7 @@ def serve(
     # A key from the environment is meant to stay out of sight, and output may go to a journal.
     show_key = not host_key or was_typed("host_key")
     with asyncio.Runner(loop_factory=_new_loop) as runner:
-        runner.run(_serve(config, show_key))
+        runner.run(_serve(config, show_key, open_page))
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:
@@ -113,7 +119,7 @@ def _new_loop() -> asyncio.AbstractEventLoop:
     return uvloop.new_event_loop()
 
 
-async def _serve(config: Config, show_key: bool) -> None:
+async def _serve(config: Config, show_key: bool, open_page: bool) -> None:
     stop, drain = asyncio.Event(), asyncio.Event()
     on_signals(stop.set, "SIGINT", "SIGTERM", "SIGHUP")
     on_signals(drain.set, "SIGUSR1")
@@ -125,12 +131,23 @@ async def _serve(config: Config, show_key: bool) -> None:
         stop.set()
 
     async with Server(config) as server:
-        click.echo(banner(config, server.port, show_key=show_key))
+        with_qr = sys.stdout.isatty() and bool("▀▄".encode(sys.stdout.encoding, "ignore"))
+        click.echo(banner(config, server.port, show_key=show_key, with_qr=with_qr))
+        if open_page:
+            url = page_urls(config, server.port)[0]
+            threading.Thread(target=_open_in_browser, args=[url], daemon=True).start()
         gc.freeze()  # full collections then skip all that start-up made
         draining = asyncio.create_task(drain_when_asked(server))
         await stop.wait()
         draining.cancel()
         log.info("shutting down")
+
+
+def _open_in_browser(url: str) -> None:
+    import webbrowser
+
+    if not webbrowser.open(f"{url}/"):
+        log.warning("no browser could be started: open %s/ yourself", url)
 
 
 def main() -> None:

@@ -12,6 +12,10 @@ from maze_server.net.metrics import Metrics
 from maze_server.net.sockets import listen
 from maze_server.net.tasks import BackgroundTasks
 from maze_server.net.throttle import Throttle
+from maze_server.web.addresses import page_urls
+from maze_server.web.api import Api
+from maze_server.web.handshakes import Handshakes
+from maze_server.web.replays import Replays
 from maze_server.web.routes import Routes
 from maze_shared.errors import BadInput
 
@@ -32,7 +36,9 @@ class Server:
         metrics = Metrics()
         self.rooms = Rooms(config, self._recorder, metrics, self._id)
         admission = AdmissionRules(self.rooms, config.password, Throttle(), self._background)
-        routes = Routes(config, admission, self._recorder, metrics, self._cluster)
+        self._handshakes = Handshakes(config, admission, self._cluster)
+        replays = Replays(self._recorder, self._cluster)
+        routes = Routes(config, self.rooms, metrics, self._handshakes, replays, Api())
         self.gateway = Gateway(routes.answer, metrics, config.max_connections, config.tls)
         self.port = 0
 
@@ -48,6 +54,7 @@ class Server:
                 opened.close()
             raise
         self.port = sockets[0].getsockname()[1]
+        self._handshakes.page_url = page_urls(self._config, self.port)[0]
         self.gateway.open(sockets)
         return self
 

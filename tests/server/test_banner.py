@@ -7,6 +7,7 @@ import pytest
 
 from maze_server.banner import banner
 from maze_server.config import Config
+from maze_shared.cli.qr import qr_lines
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
 
@@ -52,3 +53,18 @@ def test_on_every_interface_it_offers_usable_addresses(monkeypatch, addresses, o
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
     hosts = [line.split()[2] for line in lines(host=None) if line.endswith("--watch")]
     assert hosts == ["localhost", *offered]
+
+
+def test_the_link_for_phones_is_not_localhost_and_has_a_qr_code(monkeypatch):
+    adapter = SimpleNamespace(ips=[SimpleNamespace(ip="192.0.2.7")])
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
+    factory = CourseFactory.of(RaceOptions(size=(5, 5)))
+    text = banner(
+        Config(factory, factory.course(0), None, host=None), 8765, show_key=True, with_qr=True
+    )
+    link, *code, _ = text.partition("browser:\n")[2].splitlines()
+    assert link == "  http://192.0.2.7:8765/"
+    assert code == [
+        f"  \x1b[38;5;16m\x1b[48;5;231m{line}\x1b[0m" for line in qr_lines(link.strip())
+    ]
+    assert len(code) <= 20

@@ -170,3 +170,15 @@ async def test_a_certificate_makes_it_serve_wss(certificate, wire):
         await peer.websocket.send("text")
         assert await peer.last_error() == "bad_message"
         assert "Traceback" not in server.log
+
+
+@posix
+async def test_open_starts_a_browser_on_the_page(tmp_path):
+    program = tmp_path / "browser"
+    program.write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/opened"')
+    program.chmod(0o755)
+    with server_process("--open", env={"BROWSER": str(program)}) as server:
+        opened = await eventually(
+            lambda: [p.read_text() for p in tmp_path.glob("opened") if p.read_text()]
+        )
+    assert opened == [f"http://127.0.0.1:{server.port}/\n"]

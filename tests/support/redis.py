@@ -1,6 +1,5 @@
 """A real `redis-server` on loopback, which a test can stop and start again empty."""
 
-import os
 import shutil
 import socket
 import subprocess
@@ -8,8 +7,7 @@ import sys
 import time
 from contextlib import contextmanager
 
-import pytest
-
+from tests.support.programs import skip_or_fail
 from tests.support.servers import PATIENCE
 
 
@@ -59,9 +57,7 @@ class RedisServer:
 @contextmanager
 def redis_server(folder):
     if not (program := shutil.which("redis-server")):
-        if "CI" in os.environ:
-            pytest.fail("redis-server is not installed, and in CI the cluster tests must run")
-        pytest.skip("redis-server is not installed, so the cluster is not tested")
+        skip_or_fail("redis-server is not installed, so the cluster is not tested")
     with reserved_port() as port:
         server = RedisServer(program, folder, port)
         try:

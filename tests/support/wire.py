@@ -1,6 +1,7 @@
 """A peer that speaks the protocol by hand, and shares no code with the project's client."""
 
 import asyncio
+import json
 import socket
 from contextlib import suppress
 from typing import NamedTuple
@@ -21,14 +22,16 @@ class Peer:
         self.welcome = None
 
     async def send(self, type, **fields):
-        await self.websocket.send(msgpack.packb({"type": type, **fields}))
+        encode = json.dumps if self.websocket.subprotocol else msgpack.packb
+        await self.websocket.send(encode({"type": type, **fields}))
 
     async def hello(self, role="racer", **fields):
         await self.send("hello", **{"protocol": 1, "role": role, **fields})
 
     async def read(self):
         async with asyncio.timeout(PATIENCE):
-            self.heard.append(msgpack.unpackb(await self.websocket.recv()))
+            decode = json.loads if self.websocket.subprotocol else msgpack.unpackb
+            self.heard.append(decode(await self.websocket.recv()))
         return self.heard[-1]
 
     async def until(self, type, **fields):
@@ -108,9 +111,9 @@ class Wire:
         self._peers.append(Peer(websocket))
         return self._peers[-1]
 
-    async def knock(self, url, role="racer", **fields):
+    async def knock(self, url, role="racer", *, json=False, **fields):
         """A peer that has said hello, and read nothing."""
-        peer = await self.open(url)
+        peer = await self.open(url, subprotocols=["maze.json"] if json else None)
         await peer.hello(role, **fields)
         return peer
 

@@ -3,6 +3,7 @@
 Nothing from a server is trusted: text is cleaned and numbers are checked as they come in.
 """
 
+import re
 from collections import deque
 
 from maze_client.core.prediction import Prediction
@@ -96,6 +97,8 @@ class State:
         same_seat = self.welcome and self.welcome.token == welcome.token
         self._interrupted = (self._interrupted or self.race) if same_seat else None
         welcome.room = plain(welcome.room, 32)
+        if welcome.link and not re.fullmatch(r"https?://[!-~]{1,200}", welcome.link):
+            welcome.link = None
         welcome.name = welcome.name and clean_name(welcome.name)
         welcome.host_key = welcome.host_key and plain(welcome.host_key, 64)
         self.welcome, self.id = welcome, welcome.id

@@ -11,6 +11,7 @@ from maze_client.core.race_state import RaceState
 from maze_client.core.state import State
 from maze_shared.mazes.grid import HEADINGS, OPPOSITE, UNSEEN, WALL
 from maze_shared.protocol.messages import Move
+from maze_shared.rules.running import STOP, WAIT, run_on
 from maze_shared.rules.step import UNDO, Racer
 
 _MAX_ORDERS = 4096
@@ -35,7 +36,7 @@ class Steering:
         alone = all(waiting.step == step for waiting in orders)
         if self._key_repeat.is_held(order, now_ms, alone=alone):
             # One repeat stands in for all the earlier ones, and only until the next is due.
-            for _ in range(self._key_repeat.presses):
+            for _ in range(self._key_repeat.presses - 1):
                 if orders and orders[-1].step == step:
                     orders.pop()
             self._key_repeat.presses = 1
@@ -81,11 +82,8 @@ class Steering:
         ahead = {heading: maze.kind(maze.beside(racer.tile, heading)) for heading in HEADINGS}
         back = OPPOSITE.get(self._last_step)
         if self._running:
-            if UNSEEN in ahead.values():
-                return None
-            ways = [way for way, kind in ahead.items() if kind != WALL and way != back]
-            if len(ways) == 1:
-                return ways[0]
+            if (onward := run_on(racer, self._last_step)) != STOP:
+                return None if onward == WAIT else onward
             self._running = False
         while self._orders:
             step, run, expires_ms, doubt_ms = self._orders[0]

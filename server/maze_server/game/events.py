@@ -11,9 +11,10 @@ from maze_shared.rules.race import Race
 class Member:
     """One connection, as a room knows it."""
 
-    __slots__ = ("held_back", "host")
+    __slots__ = ("held_back", "host", "page_url")
 
-    def __init__(self, *, host: bool = False) -> None:
+    def __init__(self, *, host: bool = False, page_url: str | None = None) -> None:
+        self.page_url = page_url  # the server's, if it is better to share than the one it came by
         self.host = host
         self.held_back = False  # its messages have been left unread, so they may come in a rush
 

@@ -16,8 +16,9 @@ from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import TICK_MS, VERSION
+from maze_shared.protocol.links import room_link
 
-FEATURES = ["fog", "lobby", "replays", "rooms"]
+FEATURES = ["fog", "lobby", "replays", "rooms", "json", "ping"]
 DESERTED_MS = 60_000
 _IDLE_TICK_MS = 1000
 _SLOWEST_TICK_MS = 4 * TICK_MS  # of a room that is behind with its steps
@@ -162,6 +163,7 @@ class Room:
         """Send the present state, the same way for a join, a late join and a resume."""
         welcome = m.Welcome(VERSION, FEATURES, self.code, self.phases.number)
         welcome.host_key, welcome.host = host_key, member.host or None
+        welcome.link = member.page_url and room_link(member.page_url, self.code)
         if seat:
             welcome.id, welcome.name, welcome.token = seat.id, seat.name, seat.token
             welcome.seq = seat.entry.seq if seat.entry else 0

@@ -4,21 +4,21 @@ import logging
 from dataclasses import dataclass
 
 from maze_server.game.events import Member
-from maze_server.hosting.ids import MAIN_ROOM, matches
+from maze_server.hosting.ids import matches
 from maze_server.hosting.room_runner import RoomRunner
 from maze_server.hosting.rooms import Rooms
 from maze_server.net.connection import Connection
-from maze_server.net.framing import frame
 from maze_server.net.tasks import BackgroundTasks
 from maze_server.net.throttle import Throttle
 from maze_shared.clock import now_ms
 from maze_shared.protocol import messages as m
-from maze_shared.protocol.codec import ProtocolError, from_client
+from maze_shared.protocol.codec import ProtocolError
+from maze_shared.protocol.links import MAIN_ROOM
 
 log = logging.getLogger("maze")
 
 _MAX_EARLY_MESSAGES = 32  # sent after `hello` but before `welcome`
-_UNKNOWN_TYPE = frame(m.Error("unknown_type", "This server does not know that message type."))
+_UNKNOWN_TYPE = m.Error("unknown_type", "This server does not know that message type.")
 NO_SUCH_ROOM = "There is no room with that code. Check it: a room closes after a minute empty."
 
 
@@ -38,30 +38,33 @@ class Admission:
         admission: AdmissionRules,
         connection: Connection,
         code: str | None,
+        page_url: str | None,
         if_missing: str = NO_SUCH_ROOM,
     ) -> None:
         self._admission = admission
         self._connection = connection
         self._code = code  # None asks for a new room
         self._if_missing = if_missing
-        self._member = Member()
+        self._member = Member(page_url=page_url)
         self._runner: RoomRunner | None = None
         self._early: list[m.Message] | None = None  # None until `hello` has come
 
     def received(self, data: bytes | bytearray, now_ms: int) -> None:
         try:
-            message = from_client(data)
+            message = self._connection.format.decode(data)
         except ProtocolError as error:
             self._connection.dismiss(
                 error.code, f"Cut off, as that message cannot be read: {error}."
             )
             return
-        if message and self._runner:
+        if isinstance(message, m.Ping) and self._early is not None:
+            self._connection.send_message(m.Pong(message.t))
+        elif message and self._runner:
             self._runner.receive(self._member, message, now_ms)
         elif self._early is None:
             self._hear_hello(message)
         elif not message:
-            self._connection.send(_UNKNOWN_TYPE)
+            self._connection.send_message(_UNKNOWN_TYPE)
         elif len(self._early) < _MAX_EARLY_MESSAGES:
             self._early.append(message)
         else:

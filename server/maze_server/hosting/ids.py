@@ -8,7 +8,6 @@ import secrets
 # 6/G, 8/B or U/V.
 ALPHABET = "ACDEFHJKMNPRTWXY3479"
 SERVER_ID_LENGTH = 2
-MAIN_ROOM = "main"
 _CODE_LENGTH = 6
 
 

@@ -20,13 +20,12 @@ from maze_server.game.events import (
 )
 from maze_server.game.room import Room
 from maze_server.hosting.bot_budget import BotBudget
-from maze_server.hosting.course_workers import CourseWorkers
-from maze_server.hosting.ids import MAIN_ROOM
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.scheduler import Scheduler
+from maze_server.hosting.workers import Workers
 from maze_server.net.connection import Connection
 from maze_server.net.fair_share import Core, Share
-from maze_server.net.framing import frame
+from maze_server.net.framing import Frames
 from maze_server.net.metrics import Metrics
 from maze_server.net.tasks import BackgroundTasks
 from maze_shared.clock import now_ms
@@ -34,6 +33,7 @@ from maze_shared.mazes.grid import Course
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
+from maze_shared.protocol.links import MAIN_ROOM
 
 log = logging.getLogger("maze")
 _NEVER, _AWAKE = 2**62, -(2**62)  # in place of a time to wake
@@ -43,7 +43,7 @@ _NEVER, _AWAKE = 2**62, -(2**62)  # in place of a time to wake
 class Services:
     """What all the rooms of one server share."""
 
-    course_workers: CourseWorkers
+    workers: Workers
     recorder: Recorder
     metrics: Metrics
     core: Core
@@ -133,24 +133,26 @@ class RoomRunner:
             and isinstance(tick := events[0], Send)
             and isinstance(tick.message, m.Tick)
         ):
-            data = frame(tick.message)
+            framed = Frames(tick.message)
             for member in tick.to:
-                self._connections[member].send(data)
+                connection = self._connections[member]
+                connection.send(framed[connection.format])
             return
         # A connection gets all its frames in one write: system calls are most of the cost.
-        frames: defaultdict[Member, list[bytes]] = defaultdict(list)
+        frames: defaultdict[Connection, list[bytes]] = defaultdict(list)
         others = []
         for event in events:
             if not isinstance(event, Send):
                 others.append(event)
                 continue
-            data = frame(event.message)
+            framed = Frames(event.message)
             for member in event.to:
-                frames[member].append(data)
+                connection = self._connections[member]
+                frames[connection].append(framed[connection.format])
             if isinstance(event.message, m.Refused):
                 self._services.metrics.refusals.labels(event.message.reason).inc()
-        for member, parts in frames.items():
-            self._connections[member].send(b"".join(parts))
+        for connection, parts in frames.items():
+            connection.send(b"".join(parts))
         for other in others:
             self._handle(other)
 
@@ -174,7 +176,7 @@ class RoomRunner:
                 self._services.ended(self)
 
     async def _make_course(self) -> None:
-        self._apply(self.room.offer, await self._services.course_workers.make(self._factory))
+        self._apply(self.room.offer, await self._services.workers.make(self._factory))
 
     def _save(self, ended: RaceEnded) -> Awaitable[Saved] | None:
         if not ended.race.entries:

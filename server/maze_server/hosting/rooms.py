@@ -6,10 +6,10 @@ from collections.abc import Callable
 from maze_server.config import Config
 from maze_server.game.room import Room
 from maze_server.hosting import ids
-from maze_server.hosting.course_workers import CourseWorkers
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.room_runner import RoomRunner, Services
 from maze_server.hosting.scheduler import Scheduler
+from maze_server.hosting.workers import Workers
 from maze_server.net.fair_share import Core
 from maze_server.net.metrics import Metrics
 from maze_shared.clock import now_ms
@@ -18,6 +18,7 @@ from maze_shared.mazes.grid import Course
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.guest_limits import guest_options
 from maze_shared.protocol.codec import ProtocolError
+from maze_shared.protocol.links import MAIN_ROOM
 
 log = logging.getLogger("maze")
 
@@ -34,7 +35,7 @@ class Rooms:
         self._with_bots: set[str] = set()
         self._closed_rooms_steps = 0
         self._services = Services(
-            course_workers=CourseWorkers(),
+            workers=Workers(),
             recorder=recorder,
             metrics=metrics,
             core=Core(),
@@ -58,7 +59,7 @@ class Rooms:
         return not self.draining and len(self.guests) + self._being_made < self._config.max_rooms
 
     def find(self, code: str) -> RoomRunner | None:
-        if code != ids.MAIN_ROOM:
+        if code != MAIN_ROOM:
             return self.guests.get(code)
         if not self._own:
             # After a fault, the room is made anew, and waits for a maze that nobody has seen.
@@ -80,7 +81,7 @@ class Rooms:
         self._being_made += 1
         try:
             factory = CourseFactory.of(guest_options(settings or {}))
-            course = await self._services.course_workers.make(factory)
+            course = await self._services.workers.make(factory)
         except CommandError as error:
             raise ProtocolError(f"Bad settings: {error}.", "bad_settings") from None
         finally:

@@ -16,15 +16,17 @@ from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
 
 from maze_server.net.fair_share import Share
-from maze_server.net.framing import frame, sole_message, wire_size
+from maze_server.net.framing import JSON, MSGPACK, frame, sole_message, wire_size
 from maze_server.net.metrics import Metrics
-from maze_server.net.replies import Reply, response, text_reply
+from maze_server.net.replies import Reply, header, response, text_reply
 from maze_server.net.tasks import BackgroundTasks
 from maze_shared.clock import now_ms
 from maze_shared.protocol import limits
-from maze_shared.protocol.messages import Error
+from maze_shared.protocol.json_codec import SUBPROTOCOL
+from maze_shared.protocol.messages import Error, Message
 
 _PING_AFTER_MS = 4000
 _GOODBYE_MS = 2000
@@ -32,7 +34,11 @@ _DOWNLOAD_MS = 60_000
 _MAX_DEFERRED_READS, _MAX_DEFERRED_BYTES = 4, 4096  # past either, the rest waits in the socket
 _MAX_DOWNLOADS = 8  # of replies larger than a connection's output limit
 _CLOSE_CODES = {"shutting_down": CloseCode.GOING_AWAY, "server_error": CloseCode.INTERNAL_ERROR}
-_DATA = (Opcode.BINARY, Opcode.CONT)
+
+
+def asks_for_json(request: Request) -> bool:
+    offered = header(request, "Sec-WebSocket-Protocol").split(",")
+    return SUBPROTOCOL in map(str.strip, offered)
 
 
 class MessageHandler(Protocol):
@@ -66,6 +72,7 @@ class Connection(asyncio.BufferedProtocol):
         self.crowded = crowded  # it came when the server was at its limit
         self.messages_a_second = limits.SPARE_MESSAGES_A_SECOND
         self.closing = False
+        self.format = MSGPACK
         self.share: Share | None = None  # of the core, which pays for what it reads
         self._pool = pool
         self._ws = ServerProtocol(max_size=limits.MAX_MESSAGE_BYTES)
@@ -83,7 +90,10 @@ class Connection(asyncio.BufferedProtocol):
         if self._transport and not self.closing:
             self._transport.write(frames)
 
-    def dismiss(self, code: str, message: str) -> None:
+    def send_message(self, message: Message) -> None:
+        self.send(frame(message, self.format))
+
+    def dismiss(self, code: str, message: str, url: str | None = None) -> None:
         """Send an error, and close."""
         if self.closing:
             return
@@ -91,7 +101,7 @@ class Connection(asyncio.BufferedProtocol):
             self.abort()
             return
         self._pool.metrics.drops.labels(code).inc()
-        self.send(frame(Error(code, message)))
+        self.send_message(Error(code, message, url))
         self._ws.fail(_CLOSE_CODES.get(code, CloseCode.POLICY_VIOLATION), code)
         self._flush()
 
@@ -199,7 +209,9 @@ class Connection(asyncio.BufferedProtocol):
         self._allowance = min(self._allowance + earned, self._most_allowance)
         self._heard_ms = now
         between_messages = not self._unparsed and not self._fragments
-        message = sole_message(data) if between_messages and self._allowance >= 1 else None
+        message = (
+            sole_message(data, self.format) if between_messages and self._allowance >= 1 else None
+        )
         if message and self._handler:
             self._allowance -= 1
             self._handler.received(message, now)
@@ -222,15 +234,15 @@ class Connection(asyncio.BufferedProtocol):
             self.abort()
         elif self._allowance < 0:
             self.dismiss("flood", "Cut off: too many messages came too fast.")
-        elif frame.opcode is Opcode.BINARY and frame.fin:
+        elif frame.opcode is self.format.opcode and frame.fin:
             self._handler.received(cast(bytes, frame.data), now)
-        elif frame.opcode in _DATA:
+        elif frame.opcode in (self.format.opcode, Opcode.CONT):
             self._fragments += frame.data
             if frame.fin:
                 data, self._fragments = self._fragments, bytearray()
                 self._handler.received(data, now)
-        elif frame.opcode is Opcode.TEXT:
-            self.dismiss("bad_message", "Cut off: messages are msgpack, in binary frames.")
+        elif frame.opcode in (Opcode.TEXT, Opcode.BINARY):
+            self.dismiss("bad_message", f"Cut off: {self.format.rule}.")
 
     async def _answer(self, request: Request) -> None:
         answer = await self._pool.answer(self, request)
@@ -239,6 +251,8 @@ class Connection(asyncio.BufferedProtocol):
         if isinstance(answer, Reply):
             self._ws.send_response(self._response(answer, request))
         else:
+            if asks_for_json(request):
+                self.format, self._ws.available_subprotocols = JSON, [Subprotocol(SUBPROTOCOL)]
             self._ws.send_response(self._ws.accept(request))
             self._handler = answer if self._ws.state is State.OPEN else None
         self._flush()

@@ -1,26 +1,64 @@
 """WebSocket frames, with a short cut each way for small ones: nearly all the traffic."""
 
+from collections.abc import Callable
+
 from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 
-from maze_shared.protocol.codec import encode
+from maze_shared.protocol.codec import encode, from_client
+from maze_shared.protocol.json_codec import encode_json, from_browser
 from maze_shared.protocol.messages import Message
 
-_FINAL_BINARY, _MASKED = 0x82, 0x80
+_FINAL = _MASKED = 0x80
 _SHORT = 126  # a payload below this has its length in the header's second byte (RFC 6455, 5.2)
 
 
-def frame(message: Message) -> bytes:
-    """A message as it goes on the wire, the same for every connection."""
-    data = encode(message)
+class Format:
+    """How one kind of client's messages are encoded."""
+
+    __slots__ = ("decode", "encode", "first_byte", "opcode", "rule")
+
+    def __init__(
+        self,
+        opcode: Opcode,
+        encode: Callable[[Message], bytes],
+        decode: Callable[[bytes | bytearray], Message | None],
+        rule: str,
+    ) -> None:
+        self.opcode, self.encode, self.decode, self.rule = opcode, encode, decode, rule
+        self.first_byte = _FINAL | opcode
+
+
+MSGPACK = Format(Opcode.BINARY, encode, from_client, "messages are msgpack, in binary frames")
+JSON = Format(Opcode.TEXT, encode_json, from_browser, "messages are JSON, in text frames")
+
+
+def frame(message: Message, format: Format = MSGPACK) -> bytes:
+    """A message as it goes on the wire, the same for every connection with this format."""
+    data = format.encode(message)
     if len(data) < _SHORT:
-        return b"%c%c%b" % (_FINAL_BINARY, len(data), data)
-    return Frame(Opcode.BINARY, data).serialize(mask=False)
+        return b"%c%c%b" % (format.first_byte, len(data), data)
+    if len(data) < 2**16:
+        return b"%c%c%b%b" % (format.first_byte, _SHORT, len(data).to_bytes(2), data)
+    return Frame(format.opcode, data).serialize(mask=False)
 
 
-def sole_message(read: bytes) -> bytes | None:
-    """The payload, if a read is exactly one short and whole binary message from a client."""
+class Frames(dict[Format, bytes]):
+    """One message, framed in each format the first time that it is asked for."""
+
+    __slots__ = ("_message",)
+
+    def __init__(self, message: Message) -> None:
+        self._message = message
+
+    def __missing__(self, format: Format) -> bytes:
+        data = self[format] = frame(self._message, format)
+        return data
+
+
+def sole_message(read: bytes, format: Format = MSGPACK) -> bytes | None:
+    """The payload, if a read is exactly one short and whole message from a client."""
     size = len(read) - 6
-    if 0 <= size < _SHORT and read[0] == _FINAL_BINARY and read[1] == _MASKED + size:
+    if 0 <= size < _SHORT and read[0] == format.first_byte and read[1] == _MASKED + size:
         return apply_mask(read[6:], read[2:6])
     return None
 

@@ -1,5 +1,6 @@
 """Plain HTTP replies."""
 
+from collections.abc import Mapping
 from http import HTTPStatus
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ class Reply(NamedTuple):
     status: int
     body: bytes
     content_type: str = "text/plain; charset=utf-8"
-    location: str | None = None
+    headers: Mapping[str, str] = {}
 
 
 def text_reply(status: int, text: str) -> Reply:
@@ -21,15 +22,19 @@ def text_reply(status: int, text: str) -> Reply:
 
 
 def redirect(url: str) -> Reply:
-    return Reply(307, b"", location=url)
+    return Reply(307, b"", headers={"Location": url})
+
+
+def header(request: Request, name: str) -> str:
+    return ",".join(request.headers.get_all(name))
 
 
 def response(reply: Reply, request: Request) -> Response:
     headers = Headers(Connection="close")
     headers["Content-Type"] = reply.content_type
-    headers["Content-Length"] = str(len(reply.body))
+    if reply.status != HTTPStatus.NOT_MODIFIED:
+        headers["Content-Length"] = str(len(reply.body))
     headers["X-Content-Type-Options"] = "nosniff"
-    if reply.location:
-        headers["Location"] = reply.location
+    headers.update(reply.headers)
     body = b"" if request.method == "HEAD" else reply.body
     return Response(reply.status, HTTPStatus(reply.status).phrase, headers, body)

@@ -16,6 +16,7 @@ from maze_shared.rules.race import Rules
 
 HOUSE_BOT_SPEED = 4  # steps a second, which a person can beat
 MAX_HOUSE_BOTS = 64
+SIZES = ("15x11", "21x15", "39x21", "61x31", "101x51", "201x101")  # those that are offered
 
 
 class HouseBot(NamedTuple):

@@ -72,7 +72,9 @@ class Decoder:
 
     def __call__(self, data: bytes | bytearray) -> Message | None:
         """The message, or None if its type is unknown."""
-        fields = unpack_map(data)
+        return self.from_fields(unpack_map(data))
+
+    def from_fields(self, fields: dict[str, Any]) -> Message | None:
         tag = fields.get("type")
         if not isinstance(tag, str):
             raise ProtocolError("it has no string `type`")
@@ -85,7 +87,7 @@ class Decoder:
 
 
 from_server = Decoder(FROM_SERVER)
-_from_client = Decoder(FROM_CLIENT)
+client_decoder = Decoder(FROM_CLIENT)
 # With a second type to tell it from, msgspec insists on the `type` field.
 _racing_message = msgspec.msgpack.Decoder(Move | Ready).decode
 
@@ -95,5 +97,5 @@ def from_client(data: bytes | bytearray) -> Message | None:
     try:
         message: Message = _racing_message(data)
     except (ValueError, RecursionError):
-        return _from_client(data)
+        return client_decoder(data)
     return message

@@ -51,6 +51,14 @@ class Kick(Message):
     id: Count
 
 
+class Ping(Message):
+    t: int | float
+
+
+class Pong(Message):
+    t: int | float
+
+
 class Spot(Struct, array_like=True):
     x: Coordinate
     y: Coordinate
@@ -99,6 +107,7 @@ class Welcome(Message):
     trail: Trail | None = None
     host_key: str | None = None
     host: bool | None = None
+    link: str | None = None
 
 
 class Players(Message):
@@ -164,10 +173,24 @@ class Results(Message):
 class Error(Message):
     code: str
     message: str
+    url: str | None = None
 
 
-FROM_CLIENT = (Hello, Ready, Move, Start, Kick)
-FROM_SERVER = (Welcome, Players, Lobby, Course, Reveal, Phase, Tick, Refused, Win, Results, Error)
+FROM_CLIENT = (Hello, Ready, Move, Start, Kick, Ping)
+FROM_SERVER = (
+    Welcome,
+    Players,
+    Lobby,
+    Course,
+    Reveal,
+    Phase,
+    Tick,
+    Refused,
+    Win,
+    Results,
+    Pong,
+    Error,
+)
 
 # Any other error that this version knows is followed by a close.
 HARMLESS_ERRORS = ("unknown_type", "not_allowed")

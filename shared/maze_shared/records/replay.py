@@ -14,6 +14,7 @@ from maze_shared.names import clean_name, plain
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, convert, encode, unpack_map
 from maze_shared.protocol.courses import known_maze, spots
+from maze_shared.protocol.json_codec import encode_json
 from maze_shared.rules.race import Race, Rules
 
 SIGNATURE = b"MAZEREPLAY"
@@ -117,6 +118,11 @@ def parse_replay(data: bytes) -> Replay:
     for standing in replay.standings:
         standing.name = clean_name(standing.name)
     return replay
+
+
+def replay_json(data: bytes) -> bytes:
+    """A replay file's fields, for a browser."""
+    return encode_json(parse_replay(data))
 
 
 def read_replay_file(path: Path) -> bytes:

@@ -14,7 +14,7 @@ const STATE_BYTES_A_SEAT = 64;
 // Every room has buffers of this size, so it is raised only as far as the whole state needs.
 Encoder.BUFFER_SIZE = Math.max(Encoder.BUFFER_SIZE, Number(process.argv[2]) * STATE_BYTES_A_SEAT);
 
-const http = createServer((request, response) => response.end(JSON.stringify(totals)));
+const http = createServer((_request, response) => response.end(JSON.stringify(totals)));
 const server = new Server({ transport: new WebSocketTransport({ server: http }), greet: false });
 server.define("race", RaceRoom);
 await server.listen(0, "127.0.0.1", BACKLOG);

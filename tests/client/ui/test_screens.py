@@ -12,6 +12,7 @@ from maze_client.core.state import State
 from maze_client.formatting import ordinal, who_wins
 from maze_client.ui.drawing.camera import Camera
 from maze_client.ui.drawing.canvas import Area, Canvas, Capabilities
+from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.drawing.minimap import pointer
 from maze_client.ui.screens.play import PlayScreen
 from maze_client.ui.screens.search import SearchScreen
@@ -43,7 +44,7 @@ def game(state):
     return PlayScreen(
         link,
         SimpleNamespace(refresh=None, layout="qwerty"),
-        "maze-client --room ACDEFH",
+        Invitation("ACDEFH", "maze-client --room ACDEFH", "http://192.0.2.7:8765/room/ACDEFH"),
         always_ready=False,
     )
 

@@ -8,7 +8,7 @@ import pytest
 
 from maze_server.game import room
 from maze_server.hosting import ids
-from maze_server.hosting.course_workers import CourseWorkers
+from maze_server.hosting.workers import Workers
 from tests.support.servers import eventually, hosted
 from tests.support.wire import route
 
@@ -95,7 +95,7 @@ async def test_a_guest_is_told_if_its_maze_cannot_be_made(tmp_path, wire, monkey
     async def fail(self, factory):
         raise OSError("no more processes")
 
-    monkeypatch.setattr(CourseWorkers, "make", fail)
+    monkeypatch.setattr(Workers, "make", fail)
     async with hosted(tmp_path) as server:
         assert await (await wire.knock(f"{server.url}/new")).last_error() == "server_error"
     assert "no more processes" in caplog.text

@@ -9,6 +9,7 @@ GOAL = "fg:ansimagenta bold"
 TRAIL = "fg:ansiyellow"
 ROUTE = "fg:ansicyan"
 FAINT = "fg:#808080"
+QR = "fg:#000000 bg:#ffffff"  # a camera needs dark on light, whatever the palette
 STRONG = "bold"
 BAR = "reverse"
 HEADLINE = "fg:ansiyellow bold reverse"

@@ -4,6 +4,7 @@ from maze_client import formatting
 from maze_client.core.state import State
 from maze_client.ui.drawing import standings, style
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
+from maze_client.ui.drawing.invitation import Invitation, draw_qr, invitation_lines
 from maze_client.ui.drawing.standings import ready_mark
 
 _LOGO = (
@@ -38,13 +39,20 @@ def waiting_for(state: State, now_ms: int) -> Text:
     return text
 
 
-def draw_lobby(canvas: Canvas, state: State, invitation: str | None, chosen: int | None) -> None:
+def draw_lobby(
+    canvas: Canvas, state: State, invitation: Invitation | None, chosen: int | None
+) -> None:
     area = Area(0, 1, canvas.width, canvas.height - 3)
+    if invitation and invitation.code:
+        # The command is too long to stand beside the QR code.
+        canvas.centre(area, area.y + area.height - 1, [(style.FAINT, invitation.command)])
+        area = area._replace(height=area.height - 1)
+    if invitation and invitation.link:
+        area = draw_qr(canvas, area, invitation.link, spare=max(len(invitation.link), 44))
     large = canvas.capabilities.half_blocks and area.width >= len(_LOGO[0]) and area.height > 12
     lines: list[Text] = [[(style.WALL, row)] for row in (_LOGO if large else ["M A Z E   R A C E"])]
-    if invitation and state.welcome:
-        lines += [], [("", "Room code  "), (style.HEADLINE, f" {state.welcome.room} ")]
-        lines.append([(style.FAINT, invitation)])
+    if invitation:
+        lines += [[], *invitation_lines(invitation)]
     lines.append([])
     top = area.y + max((area.height - len(lines) - max(len(state.players), 6)) // 3, 0)
     for y, line in enumerate(lines[: area.height], top):

@@ -11,6 +11,7 @@ from maze_client.net.connection import Connection
 from maze_client.net.download import download_replay
 from maze_client.ui.drawing import dialogs, status_lines, style
 from maze_client.ui.drawing.canvas import Canvas, Text
+from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.drawing.status_lines import Status
 from maze_client.ui.keys import typed_as
 from maze_client.ui.screens.lobby import draw_lobby, waiting_for
@@ -36,7 +37,7 @@ class PlayScreen:
         self,
         connection: Connection,
         terminal: Terminal,
-        invitation: str | None,
+        invitation: Invitation | None,
         *,
         always_ready: bool,
     ) -> None:
@@ -188,8 +189,8 @@ class PlayScreen:
                 facts.insert(0, f"Moves: {race.me.racer.moves:<3}")
         else:
             draw_lobby(canvas, state, self._invitation, chosen)
-        if self._invitation and state.welcome:
-            facts.append(f"room {state.welcome.room}")
+        if self._invitation and self._invitation.code:
+            facts.append(f"room {self._invitation.code}")
         canvas.write(1, canvas.height - 2, waiting)
         role = "Watching" if state.id is None else state.welcome and state.welcome.name
         return Status(facts, [(style.BAR, f"{role}, host " if state.is_host else f"{role} ")])

@@ -1,0 +1,50 @@
+// Numbers and names as the screens say them.
+
+/** @param {number} ms */
+export function clock(ms) {
+  const seconds = Math.floor(Math.max(ms, 0) / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {number} ms */
+export function secondsLeft(ms) {
+  return Math.max(Math.ceil(ms / 1000), 0);
+}
+
+/** @param {number} ms */
+export function raceTime(ms) {
+  return `${(ms / 1000).toFixed(3)} s`;
+}
+
+/** @param {number} number */
+export function ordinal(number) {
+  const teens = Math.floor(number / 10) % 10 === 1;
+  return number + ((!teens && ["th", "st", "nd", "rd"][number % 10]) || "th");
+}
+
+/** @param {number} number @param {string} thing */
+export function count(number, thing) {
+  return `${number} ${thing}${number === 1 ? "" : "s"}`;
+}
+
+/** A name within a sentence, kept from turning the words around it. @param {string} name */
+export function isolated(name) {
+  return /[\u0590-\u08ff\ufb1d-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
+}
+
+/** @param {string[]} names */
+export function whoWins(names) {
+  const [first, second] = names.map(isolated);
+  if (names.length < 2) return first ? `${first} wins` : "Nobody finished";
+  return `${first} and ${names.length === 2 ? second : count(names.length - 1, "other")} win`;
+}
+
+/** @param {string} name */
+export function initial(name) {
+  return [...(name.match(/[\p{L}\p{N}]/u)?.[0] ?? name).toUpperCase()][0] ?? "?";
+}
+
+/** Text that the server can decode: half of an emoji is not. @param {string} text */
+export function wellFormed(text) {
+  return text.replace(/\p{Surrogate}/gu, "");
+}

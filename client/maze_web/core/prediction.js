@@ -1,0 +1,64 @@
+// Where this racer is: what the server has confirmed, plus the steps still on their way.
+
+import { Pace } from "../rules/pace.js";
+import { Racer } from "../rules/step.js";
+
+const MAX_PENDING = 512; // half of what the server lets wait
+
+export class Prediction {
+  /** @type {string[]} */
+  pending = [];
+  #confirmed;
+  #pace;
+  #speed;
+
+  /** @param {Racer} confirmed @param {number} seq @param {number} speed */
+  constructor(confirmed, seq, speed) {
+    this.#confirmed = confirmed;
+    this.racer = confirmed.copy();
+    this.seq = seq;
+    this.#speed = speed;
+    this.#pace = new Pace(speed);
+  }
+
+  /** @param {import("../rules/maze.js").Maze} maze @param {string} trail */
+  static walked(maze, trail) {
+    const racer = new Racer(maze);
+    for (const step of trail) racer.take(step);
+    return racer;
+  }
+
+  get canStep() {
+    return !this.racer.finished && this.pending.length < MAX_PENDING;
+  }
+
+  /** The race clock from which the pace allows another step. */
+  get dueMs() {
+    return Math.ceil(this.#pace.when(0) / this.#speed);
+  }
+
+  /** @param {string} step @param {number} clockMs */
+  take(step, clockMs) {
+    this.#pace.spend(this.#pace.when(Math.max(Math.floor(clockMs), 0) * this.#speed));
+    this.pending.push(step);
+    this.racer.take(step);
+  }
+
+  /**
+   * The server has applied the steps up to `seq`. Steering takes no step into a wall or into fog,
+   * so a refusal never moves this racer. Returns whether the server agrees on where it stands.
+   * @param {number} seq @param {number} tile
+   */
+  confirm(seq, tile) {
+    if (seq < this.seq) return true;
+    for (const step of this.pending.splice(0, seq - this.seq)) this.#confirmed.take(step);
+    this.seq = seq;
+    return this.#confirmed.tile === tile;
+  }
+
+  /** No pending step will count any more. */
+  settle() {
+    this.pending = [];
+    this.racer = this.#confirmed.copy();
+  }
+}

@@ -1,0 +1,68 @@
+// What the page knows of one race.
+
+import { FLOOR, Maze, WALL } from "../rules/maze.js";
+import { distancesTo, downhill } from "./distances.js";
+
+export class Race {
+  /** @type {Map<number, number>} The tile of each racer in sight, by id. */
+  tiles = new Map();
+  /** @type {import("./prediction.js").Prediction | null} */
+  me = null;
+  /** @type {number | null} The local time at which the race clock read 0. */
+  zeroMs = null;
+  endsMs = Infinity;
+  /** @type {import("./messages.js").Win | null} */
+  win = null;
+  /** @type {string[]} */
+  winners = [];
+  /** @type {import("./messages.js").Results | null} */
+  results = null;
+  /** @type {number[]} The tiles that fog has shown, in order, so that a picture can keep up. */
+  revealed = [];
+  /** @type {Int32Array | null} */
+  #distances = null;
+  /** @type {number[] | null} */
+  #route = null;
+
+  /** @param {import("./messages.js").Course} course */
+  constructor(course) {
+    this.number = course.race;
+    this.speed = course.speed;
+    this.maze = new Maze(course);
+    this.fog = course.walls && !course.known ? 0 : course.fog;
+    if (!this.fog) this.#distances = distancesTo(this.maze, this.maze.goals);
+  }
+
+  /** @param {import("./messages.js").Course} course */
+  liftFog(course) {
+    this.maze.tiles.set(new Maze(course).tiles);
+    this.fog = 0;
+    this.#distances = distancesTo(this.maze, this.maze.goals);
+  }
+
+  /** @param {import("./messages.js").Reveal} reveal */
+  reveal({ floor, wall }) {
+    for (const tile of floor) this.maze.tiles[tile] = FLOOR;
+    for (const tile of wall) this.maze.tiles[tile] = WALL;
+    this.revealed.push(...floor, ...wall);
+  }
+
+  /** The steps that are left from a tile, unless fog hides that. @param {number} tile */
+  stepsLeft(tile) {
+    return this.#distances ? this.#distances[tile] : null;
+  }
+
+  /** The goal that is nearest as the crow flies. @param {{x: number, y: number}} from */
+  nearestTarget({ x, y }) {
+    /** @param {number[]} point */
+    const far = ([a, b]) => Math.abs(a - x) + Math.abs(b - y);
+    const points = [...this.maze.goals].map((tile) => this.maze.point(tile));
+    return points.reduce((best, point) => (far(point) < far(best) ? point : best));
+  }
+
+  /** The tiles of a shortest route. */
+  get route() {
+    if (this.#distances) this.#route ??= downhill(this.maze, this.#distances, this.maze.start);
+    return this.#route;
+  }
+}

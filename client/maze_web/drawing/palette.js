@@ -1,0 +1,40 @@
+// The canvas's colours, read from the style sheet so that they follow light and dark.
+
+/** @typedef {ReturnType<typeof read>} Palette */
+
+const dark = matchMedia("(prefers-color-scheme: dark)");
+/** @type {Map<boolean, Palette>} */
+const palettes = new Map();
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+function read() {
+  const style = getComputedStyle(document.documentElement);
+  /** @param {string} name */
+  const colour = (name) => style.getPropertyValue(`--${name}`).trim();
+  return {
+    ink: colour("ink"),
+    floor: colour("floor"),
+    wall: colour("wall"),
+    fog: colour("fog"),
+    you: colour("you"),
+    goal: colour("goal"),
+    trail: colour("trail"),
+    route: colour("route"),
+    onRacer: colour("on-racer"),
+    peers: colour("peers").split(/\s+/),
+    font: style.fontFamily,
+  };
+}
+
+export function palette() {
+  const known = palettes.get(dark.matches) ?? read();
+  palettes.set(dark.matches, known);
+  return known;
+}
+
+/** @param {number} id @param {number | null} ownId */
+export function racerColour(id, ownId) {
+  const { you, peers } = palette();
+  return id === ownId ? you : peers[id % peers.length];
+}

@@ -1,0 +1,29 @@
+// Fetching JSON from the server.
+
+import { tab } from "./storage.js";
+import { urlOf } from "./urls.js";
+
+export class ApiError extends Error {
+  /** @param {string} sentence @param {number} status */
+  constructor(sentence, status) {
+    super(sentence);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string>} [headers]
+ * @returns {Promise<unknown>}
+ */
+export async function fetchJson(path, headers = {}) {
+  const password = tab.get("password");
+  if (password) headers.Authorization = `Bearer ${encodeURIComponent(password)}`;
+  const response = await fetch(urlOf(path), { headers }).catch(() => {
+    throw new ApiError("The server does not answer. Check your connection, and try again.", 0);
+  });
+  if (response.ok) return response.json();
+  const ours = response.headers.get("Content-Type")?.startsWith("text/plain");
+  const sentence = ours ? await response.text() : "The server is busy or down. Try again soon.";
+  throw new ApiError(sentence.trim(), response.status);
+}

@@ -1,0 +1,35 @@
+// What the browser remembers. With storage turned off, it lasts until the page is closed.
+
+class Memory {
+  #storage;
+  /** @type {Map<string, string | null>} */
+  #unstored = new Map();
+
+  /** @param {"localStorage" | "sessionStorage"} storage */
+  constructor(storage) {
+    this.#storage = storage;
+  }
+
+  /** @param {string} key */
+  get(key) {
+    try {
+      return this.#unstored.get(key) ?? window[this.#storage].getItem(`maze.${key}`);
+    } catch {
+      return null;
+    }
+  }
+
+  /** @param {string} key @param {string | null} value */
+  set(key, value) {
+    try {
+      if (value === null) window[this.#storage].removeItem(`maze.${key}`);
+      else window[this.#storage].setItem(`maze.${key}`, value);
+    } catch {
+      this.#unstored.set(key, value);
+    }
+  }
+}
+
+export const device = new Memory("localStorage");
+/** For seats and passwords: two tabs are two racers. */
+export const tab = new Memory("sessionStorage");

@@ -1,0 +1,37 @@
+// The help dialog.
+
+import { element } from "./dom.js";
+import { openDialog } from "./notices.js";
+
+const RACER = [
+  ["Swipe", "Run to the next junction. Swipe early, and it is kept for that junction."],
+  ["Arrows, WASD", "Step one tile. Hold to keep going."],
+  ["Shift", "Run to the next junction."],
+  ["R", "Swap the two: plain keys run."],
+  ["Space", "Stop running."],
+  ["U", "Undo a step."],
+  ["Enter", "Ready, or not."],
+];
+const WATCHER = [["Tap a racer", "Follow them. Tap again, or press Esc, to see everyone."]];
+const HOST = [["Tap a racer", "Then Kick removes them."]];
+const REPLAY = [
+  ["Space", "Pause."],
+  ["← →", "Seek by 1 s, or with Shift by 10 s."],
+  ["+ −", "Change speed."],
+];
+
+/** @param {"racer" | "watcher" | "replay"} role @param {boolean} [host] */
+export function showHelp(role, host = false) {
+  const rows = { racer: [...RACER], watcher: [...WATCHER], replay: [...REPLAY, ...WATCHER] }[role];
+  if (host) rows.push(...HOST);
+  rows.push(["Z", "Zoom in or out."]);
+  const list = rows.flatMap(([key, does]) => [
+    element("dt", {}, element("kbd", {}, key)),
+    element("dd", {}, does),
+  ]);
+  openDialog(
+    "How to play",
+    element("p", {}, "The first to the star wins. Everyone is held to the same pace."),
+    element("dl", { className: "keys" }, ...list),
+  );
+}

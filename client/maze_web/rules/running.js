@@ -1,0 +1,18 @@
+// The running rule: a run follows its corridor to the next junction or dead end.
+
+import { HEADINGS, OPPOSITE, UNSEEN, WALL } from "./maze.js";
+
+export const STOP = "stop";
+export const WAIT = "wait";
+
+/**
+ * The next step of a run, or STOP, or WAIT while fog hides a tile beside the racer.
+ * @param {import("./step.js").Racer} racer
+ * @param {string} lastStep
+ */
+export function runOn({ maze, tile }, lastStep) {
+  if (HEADINGS.some((way) => maze.ahead(tile, way) === UNSEEN)) return WAIT;
+  const back = OPPOSITE[lastStep];
+  const ways = HEADINGS.filter((way) => way !== back && maze.ahead(tile, way) !== WALL);
+  return ways.length === 1 ? ways[0] : STOP;
+}

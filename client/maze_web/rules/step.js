@@ -1,0 +1,40 @@
+// The step rule. The tests hold it to the server's.
+
+import { WALL } from "./maze.js";
+
+export const UNDO = "U";
+
+export class Racer {
+  /** @param {import("./maze.js").Maze} maze */
+  constructor(maze) {
+    this.maze = maze;
+    this.tile = maze.start;
+    /** @type {number[]} The tiles from the start to the one before this. */
+    this.trail = [];
+  }
+
+  get finished() {
+    return this.maze.goals.has(this.tile);
+  }
+
+  /** Take a step, or return why it is refused. @param {string} step */
+  take(step) {
+    if (step === UNDO) {
+      const back = this.trail.pop();
+      if (back === undefined) return "no_trail";
+      this.tile = back;
+      return null;
+    }
+    if (this.maze.ahead(this.tile, step) === WALL) return "wall";
+    this.trail.push(this.tile);
+    this.tile = this.maze.beside(this.tile, step);
+    return null;
+  }
+
+  copy() {
+    const twin = new Racer(this.maze);
+    twin.tile = this.tile;
+    twin.trail = this.trail.slice();
+    return twin;
+  }
+}

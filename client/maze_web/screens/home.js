@@ -1,0 +1,130 @@
+// The first screen: a name, and the way into a room.
+
+import { wellFormed } from "../core/formatting.js";
+import { Connection, savedSeat } from "../net/connection.js";
+import { device, tab } from "../net/storage.js";
+import { roomPath, showPath } from "../net/urls.js";
+import { byId, inputById, setText, show } from "../parts/dom.js";
+import { closeDialog, notify, openDialog } from "../parts/notices.js";
+import { loadForm, settingsForm } from "../parts/settings_form.js";
+import { RoomScreen } from "./room.js";
+
+/** @import { Failure, Hello, Settings } from "../core/messages.js" */
+
+/** @type {Record<string, string | undefined>} */
+const REMEDIES = {
+  bad_password: "Ask the host for it, and type it here.",
+  bad_host_key: "Check the key, or clear it to join without.",
+  bad_protocol: "Reload the page.",
+  replaced: "Carry on there, or join again here.",
+  shutting_down: "Try again when it is back.",
+  server_error: "Join again.",
+  unreachable: "Check your connection, and try again.",
+};
+const TAGLINE = byId("tagline").textContent ?? "";
+
+/** @param {string} id */
+const typed = (id) => wellFormed(inputById(id).value);
+
+export class HomeScreen {
+  #path = "";
+  /** @type {Connection | null} */
+  #joining = null;
+
+  constructor() {
+    inputById("name").value = device.get("name") ?? "";
+    byId("join").onsubmit = (event) => {
+      event.preventDefault();
+      this.#join("racer");
+    };
+    byId("watch").onclick = () => this.#join("watcher");
+    byId("make").onclick = () => this.#offerSettings();
+  }
+
+  /** Resume this tab's seat, or go on with what another server sent it here for, or else ask.
+   * @param {string} path */
+  open(path) {
+    const carried = new URLSearchParams(location.hash.slice(1)).get("join");
+    const query = location.search;
+    const seat = savedSeat(path);
+    this.show(path);
+    if (carried) {
+      const { role, name, settings } = JSON.parse(carried);
+      inputById("name").value = name;
+      this.#enter(settings ? `new${query}` : path, { role, name, settings });
+    } else if (seat) {
+      this.#enter(path, seat);
+    }
+  }
+
+  /** @param {string} path @param {string} [complaint] */
+  show(path, complaint = "") {
+    this.#path = path;
+    showPath(path);
+    show({ home: true, room: false, "join-error": complaint });
+    setText(byId("join-error"), complaint);
+    const code = path.replace("room/", "").toUpperCase();
+    setText(byId("tagline"), code ? `You are invited to room ${code}.` : TAGLINE);
+    if (!matchMedia("(pointer: coarse)").matches) byId("name").focus();
+  }
+
+  /** @param {Hello["role"]} role */
+  #join(role) {
+    const code = typed("code").trim();
+    const host_key = typed("host-key").trim() || undefined;
+    this.#enter(code ? roomPath(code) : this.#path, { role, name: typed("name"), host_key });
+  }
+
+  async #offerSettings() {
+    try {
+      const form = settingsForm(await loadForm(), {}, "Make the room", (settings, complain) => {
+        this.#enter("new", { role: "racer", name: typed("name"), settings }, complain);
+      });
+      openDialog("Make a room", form);
+    } catch (error) {
+      notify(/** @type {Error} */ (error).message);
+    }
+  }
+
+  /** @param {string} path @param {Hello} hello @param {(sentence: string) => void} [complain] */
+  #enter(path, hello, complain) {
+    if (hello.name) device.set("name", hello.name);
+    if (typed("password")) tab.set("password", typed("password"));
+    this.#joining?.leave();
+    const connection = new Connection(path, hello);
+    this.#joining = connection;
+    /** @type {RoomScreen | null} */
+    let room = null;
+    connection.onChange = () => {
+      if (!connection.online) return;
+      this.#joining = null;
+      inputById("code").value = "";
+      closeDialog();
+      showPath(connection.path);
+      room = new RoomScreen(connection, () => this.show(""));
+    };
+    connection.onNotice = notify;
+    connection.onEnd = (failure) => {
+      room?.close();
+      if (failure.url) return follow(failure.url, hello);
+      if (failure.code === "bad_settings" && complain) return complain(failure.message);
+      this.#refused(room ? connection.path : this.#path, failure);
+    };
+  }
+
+  /** @param {string} path @param {Failure} failure */
+  #refused(path, { code, message }) {
+    closeDialog();
+    this.show(code === "no_such_room" ? "" : path, `${message} ${REMEDIES[code] ?? ""}`.trim());
+    if (code !== "bad_password") return;
+    show({ "password-row": true });
+    byId("password").focus();
+  }
+}
+
+/** Go to the server that has the room. Secrets stay behind. @param {string} url @param {Hello} hello */
+function follow(url, { role, name, settings }) {
+  const target = new URL(url);
+  target.hash = new URLSearchParams({ join: JSON.stringify({ role, name, settings }) }).toString();
+  if (target.protocol.startsWith("http")) location.replace(target);
+}

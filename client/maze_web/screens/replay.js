@@ -1,0 +1,186 @@
+// Playing a replay, by feeding a State what a server would have sent.
+
+import { count, whoWins } from "../core/formatting.js";
+import { Race } from "../core/race.js";
+import { ranking } from "../core/ranking.js";
+import { State } from "../core/state.js";
+import { Timeline } from "../core/timeline.js";
+import { Board } from "../drawing/board.js";
+import { MOST_TRAIL } from "../drawing/marks.js";
+import { isForGame, isOnControl } from "../input/keyboard.js";
+import { fetchJson } from "../net/api.js";
+import { urlOf } from "../net/urls.js";
+import { byId, element, fill, inputById, setText, show } from "../parts/dom.js";
+import { Frames } from "../parts/frames.js";
+import { showHelp } from "../parts/help.js";
+import { copyButton } from "../parts/invitation.js";
+import { drawScene, setFacts, setHeadline, showView, swapZoom } from "../parts/layout.js";
+import { announce } from "../parts/notices.js";
+import { Standings } from "../parts/standings.js";
+import { raceRows } from "./race.js";
+
+/** @typedef {import("../core/messages.js").Replay} Replay */
+
+const SPEEDS = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32];
+const speedMenu = /** @type {HTMLSelectElement} */ (byId("speed"));
+
+/** @param {string} id */
+export async function loadReplay(id) {
+  return /** @type {Replay} */ (await fetchJson(`api/replays/${encodeURIComponent(id)}`));
+}
+
+export class ReplayScreen {
+  #open = new AbortController();
+  #frames = new Frames((nowMs) => this.#draw(nowMs), this.#open.signal);
+  #standings = new Standings(this.#frames.request);
+  #state = new State();
+  #replay;
+  #race;
+  #board;
+  #timelines;
+  #endMs;
+  #atMs = 0;
+  /** @type {number | null} When `atMs` was last right. Null is paused. */
+  #movedMs = performance.now();
+  #showsRoute = false;
+
+  /** @param {string} id @param {Replay} replay @param {number | null} follow @param {() => void} leave */
+  constructor(id, replay, follow, leave) {
+    const { signal } = this.#open;
+    this.#replay = replay;
+    this.#race = new Race({ ...replay, type: "course", race: 1 });
+    this.#endMs = replay.ended_ms + 1; // a place is given the millisecond after its finish
+    this.#timelines = replay.racers.map((run) => new Timeline(run, this.#race.maze, replay.speed));
+    this.#standings.chosen = follow;
+    this.#board = new Board(
+      /** @type {HTMLCanvasElement} */ (byId("board")),
+      this.#frames.request,
+      signal,
+    );
+    addEventListener("keydown", (event) => this.#press(event), { signal });
+    this.#bindControls(id, leave);
+    showView("replay", "Replay", { stage: true, player: true });
+    show({ "stage-note": false, board: true });
+    fill(byId("race-facts"), id, () => [
+      element("p", {}, `Raced on ${new Date(replay.started).toLocaleString()}`),
+      copyButton("Copy link", urlOf(`replay/${id}`)),
+    ]);
+    this.#frames.request();
+  }
+
+  close() {
+    this.#open.abort();
+  }
+
+  /** @param {string} id @param {() => void} leave */
+  #bindControls(id, leave) {
+    /** @param {() => void} action */
+    const andDraw = (action) => () => {
+      action();
+      this.#frames.request();
+    };
+    speedMenu.replaceChildren(...SPEEDS.map((speed) => new Option(`× ${speed}`, String(speed))));
+    speedMenu.value = "1";
+    inputById("scrub").max = String(this.#endMs);
+    inputById("scrub").oninput = andDraw(() => this.#seek(inputById("scrub").valueAsNumber));
+    byId("play").onclick = andDraw(() => this.#playOrPause());
+    byId("zoom").onclick = andDraw(() => swapZoom(this.#board));
+    byId("show-route").onclick = andDraw(() => {
+      this.#showsRoute = !this.#showsRoute;
+    });
+    byId("help").onclick = () => showHelp("replay");
+    byId("leave").onclick = leave;
+    Object.assign(byId("save-replay"), {
+      href: urlOf(`replays/${id}`),
+      download: `${id}.mazereplay`,
+    });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (!isForGame(event)) return;
+    const jumpMs = event.shiftKey ? 10000 : 1000;
+    const slower = Math.max(speedMenu.selectedIndex - 1, 0);
+    const faster = Math.min(speedMenu.selectedIndex + 1, SPEEDS.length - 1);
+    if (event.key === " " && !isOnControl(event)) this.#playOrPause();
+    else if (event.key === "ArrowLeft") this.#seek(this.#atMs - jumpMs);
+    else if (event.key === "ArrowRight") this.#seek(this.#atMs + jumpMs);
+    else if (event.key === "Home") this.#seek(0);
+    else if (event.key === "End") this.#seek(this.#endMs);
+    else if (event.key === "+" || event.key === "=") speedMenu.selectedIndex = faster;
+    else if (event.key === "-") speedMenu.selectedIndex = slower;
+    else if (event.key === "Escape") this.#standings.chosen = null;
+    else if (event.code === "KeyZ") swapZoom(this.#board);
+    else return;
+    event.preventDefault();
+    this.#frames.request();
+  }
+
+  /** @param {number} toMs */
+  #seek(toMs) {
+    this.#atMs = Math.min(Math.max(toMs, 0), this.#endMs);
+  }
+
+  #playOrPause() {
+    if (this.#atMs >= this.#endMs) this.#atMs = 0;
+    this.#movedMs = this.#movedMs === null ? performance.now() : null;
+  }
+
+  /** @param {number} nowMs */
+  #advance(nowMs) {
+    if (this.#movedMs !== null) {
+      this.#seek(this.#atMs + (nowMs - this.#movedMs) * Number(speedMenu.value));
+      this.#movedMs = this.#atMs < this.#endMs ? nowMs : null;
+    }
+    const finishes = new Map(this.#replay.standings.map((row) => [row.id, row]));
+    this.#state.players.clear();
+    for (const timeline of this.#timelines) {
+      const { id, name, bot, joined_ms } = timeline.run;
+      if (joined_ms > this.#atMs) continue;
+      const row = finishes.get(id);
+      const home = (row?.time_ms ?? Infinity) < this.#atMs ? row : undefined;
+      const finish = { place: home?.place, time_ms: home?.time_ms };
+      this.#state.players.set(id, {
+        id,
+        name,
+        bot,
+        ready: false,
+        connected: true,
+        wins: 0,
+        ...finish,
+      });
+      this.#race.tiles.set(id, timeline.tiles[timeline.stepsBy(this.#atMs)]);
+    }
+  }
+
+  /** @param {number} nowMs */
+  #draw(nowMs) {
+    this.#advance(nowMs);
+    const race = this.#race;
+    const ranks = ranking(this.#state, race);
+    const focusId = this.#standings.chosen;
+    const followed = this.#timelines.find(({ run }) => run.id === focusId);
+    const steps = followed?.stepsBy(this.#atMs) ?? 0;
+    const scene = {
+      ...{ race, ranks, ownId: null, focusId, tags: true, beacon: false },
+      trail: followed?.trail(steps, MOST_TRAIL) ?? null,
+      route: this.#showsRoute ? race.route : null,
+    };
+    const moving = drawScene(this.#board, scene, nowMs);
+    const over = this.#atMs >= this.#endMs;
+    const winners = ranks
+      .filter(({ player }) => player.place === 1)
+      .map(({ player }) => player.name);
+    const outcome = winners.length || over ? whoWins(winners) : "";
+    const time = `${(this.#atMs / 1000).toFixed(1)} of ${(this.#endMs / 1000).toFixed(1)} s`;
+    setHeadline(outcome, winners.length ? "win" : "");
+    announce(outcome);
+    setFacts([time], followed && `${followed.run.name}: ${count(followed.moves[steps], "move")}`);
+    this.#standings.draw(raceRows(ranks, null), null, false);
+    inputById("scrub").valueAsNumber = Math.round(this.#atMs);
+    inputById("scrub").setAttribute("aria-valuetext", time);
+    setText(byId("play"), this.#movedMs !== null ? "Pause" : over ? "Again" : "Play");
+    byId("show-route").setAttribute("aria-pressed", String(this.#showsRoute));
+    return moving || this.#movedMs !== null ? 0 : null;
+  }
+}

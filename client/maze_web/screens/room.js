@@ -1,0 +1,235 @@
+// A room: it turns keys and taps into messages, and picks the view for the phase.
+
+import { Steering } from "../core/steering.js";
+import { Board } from "../drawing/board.js";
+import { isForGame, isOnControl, steerByKeyboard } from "../input/keyboard.js";
+import { steerByButtons, steerBySwipes } from "../input/touch.js";
+import { urlOf } from "../net/urls.js";
+import { button, byId, element, fill, setText, show } from "../parts/dom.js";
+import { Frames } from "../parts/frames.js";
+import { showHelp } from "../parts/help.js";
+import { invitation } from "../parts/invitation.js";
+import { setHeadline, showView, swapZoom } from "../parts/layout.js";
+import { closeDialog, notify, openDialog } from "../parts/notices.js";
+import { Standings } from "../parts/standings.js";
+import { drawLobby, waitingFor } from "./lobby.js";
+import { RaceView } from "./race.js";
+import { loadReplay, ReplayScreen } from "./replay.js";
+import { drawResults } from "./results.js";
+
+const RESULTS_MS = 3000; // a racer who is ready in advance still gets to see them
+
+export class RoomScreen {
+  #connection;
+  #state;
+  #left;
+  #open = new AbortController();
+  #frames = new Frames((nowMs) => this.#draw(nowMs), this.#open.signal);
+  #steering;
+  #steerTimer = 0;
+  #board;
+  #standings;
+  #raceView;
+  #wantsNextRace = false;
+  #phase = "";
+  /** @type {ReplayScreen | null} */
+  #replay = null;
+
+  /** @param {import("../net/connection.js").Connection} connection @param {() => void} left */
+  constructor(connection, left) {
+    const { signal } = this.#open;
+    this.#connection = connection;
+    this.#state = connection.state;
+    this.#left = left;
+    this.#steering = new Steering(this.#state);
+    const canvas = /** @type {HTMLCanvasElement} */ (byId("board"));
+    this.#board = new Board(canvas, this.#frames.request, signal);
+    this.#standings = new Standings(
+      () => this.#changed(),
+      (id) => connection.send({ type: "kick", id }),
+    );
+    this.#raceView = new RaceView(this.#state, this.#board, this.#standings);
+    const steerable = () => connection.online && Boolean(this.#state.me?.canStep);
+    const steer = () => this.#steer();
+    steerByKeyboard(this.#steering, steerable, steer, signal);
+    steerBySwipes(byId("room"), this.#steering, steerable, steer, signal);
+    steerByButtons(byId("pad"), byId("pad-run"), this.#steering, steer, signal);
+    addEventListener("keydown", (event) => this.#press(event), { signal });
+    this.#bindButtons();
+    connection.onChange = () => this.#changed();
+    this.#changed();
+  }
+
+  close() {
+    this.#open.abort();
+    this.#replay?.close();
+    clearTimeout(this.#steerTimer);
+  }
+
+  #bindButtons() {
+    const state = this.#state;
+    byId("ready").onclick = () => this.#toggleReady();
+    byId("start").onclick = () => this.#connection.send({ type: "start" });
+    byId("show-replay").onclick = () => this.#showReplay();
+    byId("invite").onclick = () => openDialog("Invite", this.#invitation());
+    byId("help").onclick = () => showHelp(state.id === null ? "watcher" : "racer", state.isHost);
+    byId("leave").onclick = () => this.#askToLeave();
+    byId("zoom").onclick = () => this.#swapZoom();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (this.#replay || !isForGame(event) || event.repeat) return;
+    if (event.key === "Enter" && !isOnControl(event)) this.#toggleReady();
+    else if (event.key === "Escape") this.#standings.chosen = null;
+    else if (event.key === "?") byId("help").click();
+    else if (event.code === "KeyZ") this.#swapZoom();
+    this.#frames.request();
+  }
+
+  #swapZoom() {
+    swapZoom(this.#board);
+    this.#frames.request();
+  }
+
+  #changed() {
+    const state = this.#state;
+    if (state.phase && state.phase !== this.#phase) {
+      const wasRacing = this.#phase === "countdown" || this.#phase === "racing";
+      this.#phase = state.phase;
+      if (state.racing && !wasRacing) this.#raceBegins();
+      else if (!state.racing) setTimeout(() => this.#readyIfWanted(), RESULTS_MS);
+    }
+    this.#steer();
+  }
+
+  #raceBegins() {
+    this.#wantsNextRace = false;
+    this.#leaveReplay();
+    if (this.#state.id === null) return;
+    closeDialog();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  }
+
+  #steer() {
+    clearTimeout(this.#steerTimer);
+    this.#frames.request();
+    if (!this.#connection.online) return;
+    const move = this.#steering.advance(performance.now());
+    if (move) this.#connection.send(move);
+    const { wakeMs } = this.#steering;
+    if (wakeMs === null) return;
+    this.#steerTimer = setTimeout(() => this.#steer(), Math.ceil(wakeMs - performance.now()));
+  }
+
+  get #isReady() {
+    return this.#wantsNextRace || (!this.#state.racing && Boolean(this.#state.own?.ready));
+  }
+
+  #toggleReady() {
+    const { own, racing, me } = this.#state;
+    if (!own || me?.canStep) return;
+    const ready = !this.#isReady;
+    this.#wantsNextRace = ready && racing;
+    if (!racing) this.#sayReady(ready);
+    this.#frames.request();
+  }
+
+  #readyIfWanted() {
+    if (!this.#wantsNextRace || this.#state.racing) return;
+    this.#wantsNextRace = false;
+    this.#sayReady(true);
+  }
+
+  /** @param {boolean} ready */
+  #sayReady(ready) {
+    const { own } = this.#state;
+    if (own && this.#connection.online) own.ready = ready;
+    this.#connection.send({ type: "ready", ready });
+  }
+
+  #askToLeave() {
+    const leave = () => {
+      closeDialog();
+      this.#connection.leave();
+      this.close();
+      this.#left();
+    };
+    if (!this.#state.me?.canStep) return leave();
+    const buttons = [
+      button("Keep racing", closeDialog, "primary wide"),
+      button("Give up my seat", leave),
+    ];
+    openDialog("Leave the race?", element("div", { className: "row" }, ...buttons));
+  }
+
+  async #showReplay() {
+    const id = this.#state.race?.results?.replay ?? "";
+    try {
+      const replay = await loadReplay(id);
+      if (this.#state.racing || this.#replay || this.#open.signal.aborted) return;
+      this.#replay = new ReplayScreen(id, replay, this.#state.id, () => this.#leaveReplay());
+    } catch (error) {
+      notify(/** @type {Error} */ (error).message);
+    }
+  }
+
+  #leaveReplay() {
+    this.#replay?.close();
+    this.#replay = null;
+    this.#bindButtons();
+    this.#frames.request();
+  }
+
+  get #link() {
+    return this.#state.welcome?.link ?? urlOf(this.#connection.path);
+  }
+
+  #invitation() {
+    const code = this.#state.welcome?.room ?? "";
+    return invitation(this.#link, code, code === "main" ? undefined : this.#connection.hostKey);
+  }
+
+  /** @param {number} nowMs */
+  #draw(nowMs) {
+    const state = this.#state;
+    if (this.#replay) return null;
+    // In the middle of a resume there is nothing to draw, and the last picture stays.
+    const waitMs = state.phase ? this.#drawPhase(nowMs) : null;
+    if (!this.#connection.online) setHeadline("Connection lost. Reconnecting…", "hurry");
+    return waitMs;
+  }
+
+  /** @param {number} nowMs */
+  #drawPhase(nowMs) {
+    const state = this.#state;
+    const { race, previous, me, racing } = state;
+    const code = state.welcome?.room;
+    const title = code === "main" ? "Maze Race" : `Room ${code}`;
+    const steering = Boolean(me && !me.racer.finished);
+    // Bots are ready at once, and their audience would never see a result.
+    const lingering = racing && state.id === null && state.clockMs(nowMs) < -1000;
+    const ended = [racing ? null : race, lingering ? previous : null].find((each) => each?.results);
+    const view = ended ? "results" : racing ? "race" : "lobby";
+    const between = view !== "race";
+    const parts = {
+      stage: view !== "lobby",
+      welcome: view === "lobby",
+      invite: view === "results",
+    };
+    showView(view, title, { ...parts, pad: steering, actions: !steering });
+    show({
+      ready: state.id !== null,
+      start: state.isHost && !racing,
+      "show-replay": !racing && race?.results?.replay,
+      waiting: between,
+    });
+    byId("ready").setAttribute("aria-pressed", String(this.#isReady));
+    if (race && !between) return this.#raceView.draw(race, nowMs);
+    setText(byId("waiting"), waitingFor(state, nowMs));
+    if (ended) return drawResults(state, ended, this.#board, this.#standings, nowMs) ? 0 : 250;
+    fill(byId("welcome"), this.#link, () => [this.#invitation()]);
+    drawLobby(state, this.#standings);
+    return state.startsMs === null ? null : 250;
+  }
+}

@@ -1,0 +1,72 @@
+"""The form on which a host chooses a room's settings, the same in the terminal and the browser."""
+
+from typing import Any, NamedTuple
+
+from maze_shared.mazes.ends import PLACES
+from maze_shared.options.race_options import SIZES
+
+
+class Field(NamedTuple):
+    name: str
+    label: str
+    default: object
+    choices: dict[Any, str]  # values to offer, each with its words
+    typed: str = ""  # if any other value may be typed, an example of one
+    main: bool = False  # shown before the rest
+
+
+def _seconds(*values: int) -> dict[Any, str]:
+    return {value: f"{value} s" for value in values}
+
+
+_ENDS = {place: place.capitalize() for place in reversed(PLACES)}
+
+FIELDS = (
+    Field(
+        "size",
+        "Size",
+        "39x21",
+        {size: size.replace("x", " × ") for size in SIZES},
+        "45x25",
+        main=True,
+    ),
+    Field(
+        "algorithm",
+        "Generator",
+        "prim",
+        {
+            "prim": "Prim: short dead ends",
+            "backtracker": "Backtracker: long corridors",
+            "kruskal": "Kruskal: an even texture",
+            "wilson": "Wilson: anything goes",
+        },
+        main=True,
+    ),
+    Field(
+        "loops", "Loops", 0, {0: "None", 0.2: "A few", 0.5: "Many", 1: "No dead ends"}, "0.3", True
+    ),
+    Field("fog", "Fog", 0, {0: "Off"} | {n: f"See {n} tiles" for n in (2, 3, 5, 8)}, "4", True),
+    Field("speed", "Pace", 20, {n: f"{n} steps a second" for n in (5, 10, 20, 40)}, "15", True),
+    Field(
+        "bots",
+        "House bots",
+        "",
+        {
+            "": "None",
+            "dfs@4": "One that wanders",
+            "floodfill@4": "One that knows the way",
+            "floodfill@8": "One that is quick too",
+            "dfs@6,floodfill@4,astar@6": "Three",
+        },
+        "dfs,astar@8",
+        main=True,
+    ),
+    Field("countdown", "Countdown", 3, _seconds(1, 3, 5, 10), "7"),
+    Field("grace", "Time after the win", 30, _seconds(5, 15, 30, 60), "20"),
+    Field("time_limit", "Time limit", 600, _seconds(60, 180, 600, 1800), "120"),
+    Field("start", "Start", "farthest", _ENDS, "1,1"),
+    Field("goal", "Goal", "farthest", _ENDS, "9,9"),
+    Field("seed", "Seed", None, {None: "New each race"}, "7"),
+    Field("maze", "Built-in maze", None, {None: "No", "classic": "Classic"}),
+    Field("micromouse", "Micromouse", False, {False: "No", True: "16 × 16 cells"}),
+)

@@ -1,0 +1,43 @@
+"""The same messages as JSON, for browsers. Bytes are base64, and a seed is a decimal string."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from maze_shared.protocol.codec import ProtocolError, client_decoder
+from maze_shared.protocol.messages import Message, Move, Ready
+
+SUBPROTOCOL = "maze.json"
+
+_racing_message = msgspec.json.Decoder(Move | Ready).decode
+_encode = msgspec.json.Encoder().encode
+
+
+def encode_json(value: msgspec.Struct) -> bytes:
+    # A JavaScript number is exact only up to 2^53.
+    if (seed := getattr(value, "seed", None)) is not None:
+        value = msgspec.structs.replace(value, seed=str(seed))
+    return _encode(value)
+
+
+def from_browser(data: bytes | bytearray) -> Message | None:
+    try:
+        message: Message | None = _racing_message(data)
+    except (ValueError, RecursionError):
+        message = client_decoder.from_fields(_parse_map(data))
+    settings = getattr(message, "settings", None)
+    seed = settings.get("seed") if isinstance(settings, dict) else None
+    if settings and isinstance(seed, str) and re.fullmatch("[0-9]{1,20}", seed):
+        settings["seed"] = int(seed)
+    return message
+
+
+def _parse_map(data: bytes | bytearray) -> dict[str, Any]:
+    try:
+        fields = msgspec.json.decode(data)
+    except (ValueError, RecursionError):
+        raise ProtocolError("it is not one whole JSON value, in valid Unicode") from None
+    if not isinstance(fields, dict):
+        raise ProtocolError("it is not a JSON object")
+    return fields

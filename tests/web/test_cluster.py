@@ -1,0 +1,69 @@
+"""The page across two servers, behind the nginx set-up that the docs give."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support.browser import PHONE
+from tests.support.programs import skip_or_fail
+from tests.support.redis import redis_server, reserved_port
+
+HOSTING = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text("utf-8")
+
+
+@pytest.fixture
+def cluster(stack, serve, tmp_path, certificate):
+    """The public URL, and the two servers behind it."""
+    if not (nginx := shutil.which("nginx") or shutil.which("/usr/sbin/nginx")):
+        skip_or_fail("nginx is not installed, so the page is not tested behind it")
+    redis = stack.enter_context(redis_server(tmp_path))
+    front, *ports = (stack.enter_context(reserved_port()) for _ in range(3))
+    block = re.findall(r"(?s)```nginx\n(.*?)```", HOSTING)[1].replace("443", f"127.0.0.1:{front}")
+    block = re.sub(r"/etc/ssl/\S+pem", str(certificate[0]), block)
+    block = re.sub("877([12])", lambda found: str(ports[int(found[1]) - 1]), block)
+    folders = (
+        f"{kind}_temp_path .;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    settings = "daemon off; master_process off; pid pid; events {}"
+    (tmp_path / "nginx.conf").write_text(
+        f"{settings} http {{ access_log off; {' '.join(folders)} {block} }}"
+    )
+    process = subprocess.Popen([nginx, "-p", tmp_path, "-e", "log", "-c", "nginx.conf"])
+    stack.callback(process.wait)
+    stack.callback(process.terminate)
+    servers = [
+        serve(
+            *("--port", port, "--behind-proxy", "--data", tmp_path / str(port)),
+            *("--cluster", redis.url, "--public-url", f"wss://127.0.0.1:{front}/{port}"),
+        )
+        for port in ports
+    ]
+    return f"https://127.0.0.1:{front}", servers
+
+
+def test_any_address_leads_to_a_room_and_its_replay(cluster, tab):
+    url, servers = cluster
+    hosts = [tab(ignore_https_errors=True) for _ in range(2)]
+    for host in hosts:
+        host.page.goto(url)
+        host.click("Make a room")
+        host.page.get_by_text("More options").click()
+        host.field("Built-in maze").select_option("Classic")
+        host.field("Countdown").select_option("1 s")
+        host.click("Make the room")
+        host.wait_for("Room code")
+    owners = [re.search(r"/(\d+)/room/(\w+)$", host.page.url) for host in hosts]
+    assert {int(owner[1]) for owner in owners} == {server.port for server in servers}
+    guest = tab(PHONE, ignore_https_errors=True).join(f"{url}/{owners[0][1]}/room/{owners[1][2]}")
+    guest.click("Ready")
+    assert guest.page.url == hosts[1].page.url
+    hosts[1].click("Leave")
+    guest.wait_for("Moves: 0")
+    guest.swipe("SENESE")
+    with guest.page.expect_request(re.compile("api/replays")) as asked:
+        guest.click("Replay")
+    guest.page.goto(f"{url}/{owners[0][1]}/replay/{asked.value.url.rpartition('/')[2]}")
+    guest.wait_for("Ada wins")

@@ -1,0 +1,169 @@
+"""The real page in a real browser, against the real server."""
+
+import re
+
+import pytest
+
+from tests.support.browser import DESKTOP, PHONE, page_url
+from tests.support.relay import Relay
+from tests.support.terminal import KEYS, Terminal
+
+CLASSIC = ("--maze", "classic", "--countdown", 0, "--speed", 100)
+ROUTE = "SSSSEENNNEESSSSSSSEEEENNNNNNNN"
+SWIPES = "SENES" + "E"  # one for each junction on that route
+SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 520}}
+
+
+def racing(tab, url, name="Ada"):
+    tab.join(url, name).click("Ready")
+    tab.wait_for("Moves: 0")
+    return tab
+
+
+@pytest.mark.parametrize(("device", "scheme"), [(DESKTOP, "light"), (SMALL_PHONE, "dark")])
+def test_a_whole_race_against_a_terminal_with_a_replay_and_a_rematch(
+    serve, tab, stack, device, scheme
+):
+    server = serve(*CLASSIC, "--min-players", 2)
+    bob = stack.enter_context(Terminal("maze-client", "--host", server.url, "--name", "Bob"))
+    ada = tab(device, color_scheme=scheme)
+    ada.page.goto(page_url(server))
+    ada.wait_for("Maze Race")
+    assert not ada.page.evaluate("isSecureContext")
+    ada.check_access()
+    ada.join(page_url(server)).wait_for("Bob", "#standings")
+    ada.check_access()
+    bob.wait_for(rf"http://127.0.0.1:{server.port}/")
+    bob.type("\r")
+    ada.click("Ready")
+    ada.wait_for("You can go down. The goal is 8 right", "#announcer")
+    ada.check_access()
+    if device is DESKTOP:
+        ada.type(ROUTE)
+    else:
+        ada.swipe(SWIPES)
+    bob.wait_for("Ada wins")
+    bob.type(ROUTE.translate(KEYS))
+    ada.wait_for(r"Race 1 is over. Ada wins in [\d.]+ s. You were 1st", "#announcer")
+    ada.wait_for("Shortest route, 30 moves")
+    ada.check_access()
+    ada.click("Replay")
+    ada.wait_for("Ada: 30 moves")
+    ada.check_access()
+    ada.click("Back")
+    bob.wait_for("Race 1 is over")
+    bob.type("\r")
+    ada.click("Ready")
+    ada.wait_for("Moves: 0")
+    assert ada.page.evaluate("[scrollX, scrollY, visualViewport.scale]") == [0, 0, 1]
+
+
+def test_keys_go_by_position_and_shift_runs(serve, tab):
+    ada = racing(tab(), page_url(serve(*CLASSIC)))
+    russian = "new KeyboardEvent(type, {code: 'KeyS', key: 'ы'})"
+    ada.page.evaluate(f"['keydown', 'keyup'].forEach((type) => dispatchEvent({russian}))")
+    for key, moves in [
+        ("Space", 1),
+        ("j", 2),
+        ("u", 1),
+        ("Shift+ArrowDown", 4),
+        ("r", 4),
+        ("d", 9),
+    ]:
+        ada.wait_for("Moves: [1-9]")
+        ada.page.keyboard.press(key)
+        ada.wait_for(f"Moves: {moves} ")
+
+
+def test_a_held_key_walks_on_and_the_buttons_run_and_undo(serve, tab):
+    ada = racing(tab(PHONE), page_url(serve(*CLASSIC)))
+    ada.page.keyboard.down("ArrowDown")
+    ada.wait_for("Moves: 8")
+    ada.page.keyboard.up("ArrowDown")
+    for button, moves in [("Undo", 7), ("Up", 10), ("Run", 10), ("Right", 11)]:
+        ada.button(button).tap()
+        ada.wait_for(f"Moves: {moves} ")
+
+
+def test_a_step_shows_with_no_answer_and_a_lost_link_resumes(serve, tab, stack):
+    relay = stack.enter_context(Relay(serve(*CLASSIC).port, delay=0.15))
+    ada = racing(tab(), relay.url.replace("ws", "http"))
+    ada.wait_for(r"ping [3-9]\d\d ms")
+    relay.stall()
+    ada.type(ROUTE[:2])
+    ada.wait_for("Moves: 2")
+    relay.refusing = True
+    relay.cut()
+    ada.wait_for("Connection lost")
+    relay.refusing = False
+    ada.wait_for("Reach the star")
+    ada.type(ROUTE[2:])
+    ada.wait_for("Ada wins")
+
+
+def test_in_fog_a_reload_keeps_the_seat_and_leaving_gives_it_up(serve, tab):
+    server = serve(*CLASSIC, "--fog", 1)
+    watcher = tab().join(page_url(server), "", "Watch")
+    ada = racing(tab(PHONE), page_url(server))
+    watcher.wait_for("Without the host key")
+    ada.type(ROUTE[:12])
+    ada.wait_for("Moves: 12")
+    ada.page.reload()
+    ada.wait_for("Moves: 12")
+    ada.type(ROUTE[12:])
+    watcher.wait_for("Ada wins")
+    ada.click("Leave")
+    server.wait_for("Ada left")
+    assert server.log.count("starts with 1 racing") == 1
+
+
+def test_a_host_makes_a_room_shares_it_starts_and_kicks(serve, tab):
+    server, host, name = serve("--password", "sésame"), tab(), "<img src=x>🙂"
+    host.join(page_url(server), "Host").wait_for("needs a password. Ask the host")
+    host.field("Password").fill("sésame")
+    host.click("Make a room")
+    host.field("Size").select_option("Other…")
+    host.field("Other Size").fill("999x5")
+    host.click("Make the room")
+    host.wait_for("Size in a guest's room is at most 201x201")
+    host.check_access()
+    host.field("Other Size").fill("201x101")
+    host.click("Make the room")
+    host.wait_for(r"Room code \w{6}")
+    link = host.page.locator(".link").inner_text()
+    assert link == host.page.url
+    host.page.wait_for_function("() => document.querySelector('.qr').width < 100")
+    guest = tab(PHONE).join(link, name)
+    guest.field("Password").fill("sésame")
+    guest.click("Race")
+    host.button(name).wait_for()
+    host.click("Start now")
+    guest.wait_for("Moves: 0")
+    host.click(name)
+    host.click("Kick")
+    guest.wait_for("The host removed you", "#join-error")
+    assert host.page.locator("img").count() == 1
+
+
+def test_a_replay_has_a_page_with_a_scrub_bar(serve, tab):
+    server, ada = serve(*CLASSIC), tab()
+    racing(ada, page_url(server)).type(ROUTE)
+    with ada.page.expect_request(re.compile("api/replays")) as asked:
+        ada.click("Replay")
+    viewer = tab(reduced_motion="reduce")
+    viewer.page.goto(asked.value.url.replace("api/replays", "replay"))
+    viewer.button("Again").wait_for()
+    viewer.click("Ada")
+    viewer.wait_for("Ada: 30 moves")
+    viewer.field("Time").fill("0")
+    viewer.wait_for("Ada: 0 moves")
+    viewer.page.goto(page_url(server, "/replay/nothing"))
+    viewer.wait_for("There is no replay with that id. Check the link")
+    viewer.join(page_url(server, "/room/AAAAAA")).wait_for("There is no room with that code")
+
+
+def test_under_tls(serve, tab, certificate):
+    server = serve(*CLASSIC, "--tls-cert", certificate[0], "--tls-key", certificate[0])
+    ada = racing(tab(ignore_https_errors=True), server.url.replace("ws", "http"))
+    ada.type(ROUTE)
+    ada.wait_for("Ada wins")
