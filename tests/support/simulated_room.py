@@ -7,6 +7,7 @@ from maze_server.game.events import (
     CourseWanted,
     Deserted,
     Dismiss,
+    Log,
     Member,
     RaceEnded,
     Saved,
@@ -86,6 +87,7 @@ class SimulatedRoom:
         self.course = course  # what the room gets when it asks for the next one
         self.storing = False  # if so, the test says when a race has been stored
         self.ended = []
+        self.log = []
         self.deserted = False
         tokens = (f"token-{number}" for number in count())
         self.room = Room(
@@ -151,6 +153,8 @@ class SimulatedRoom:
                         member.heard.append(as_sent)
                 case Dismiss(member, code, _):
                     member.dismissed = code
+                case Log(text):
+                    self.log.append(text)
                 case CourseWanted() if self.course:
                     answers += self.room.offer(self.course)
                 case RaceEnded():

@@ -33,6 +33,44 @@ def test_after_a_refusal_later_steps_go_on_from_the_true_position():
     assert (state.me.racer.position, state.me.racer.moves) == ((3, 1), 2)
 
 
+def test_a_refusal_that_comes_ahead_of_its_tick_is_left_out_of_the_prediction():
+    state = racing(HALL)
+    state.step("EEU", 500)
+    for seq in (1, 3):
+        state.receive(m.Refused(1, seq, "a reason from a later version"), 600)
+    state.receive(m.Tick([m.Row(1, 1, 1, 1)]), 600)
+    assert state.me.racer.position == (2, 1)
+
+
+def test_a_late_acknowledgement_changes_nothing():
+    state = racing(HALL)
+    state.step("EE", 500)
+    state.receive(m.Tick([m.Row(1, 3, 1, 2), m.Row(1, 2, 1, 1)]), 600)
+    assert (state.me.seq, state.me.confirmed.position) == (2, (3, 1))
+
+
+def test_steps_that_came_when_no_race_was_on_are_taken_back():
+    state = racing(HALL)
+    state.step("EU", 500)
+    state.receive(m.Refused(1, 1, "not_racing"), 600)
+    assert state.step("E", 700) == m.Move(1, 1, "E")
+
+
+def test_steps_past_the_goal_are_taken_back():
+    state = racing(HALL)
+    state.step("EEEEEW", 500)
+    state.receive(m.Tick([m.Row(1, 6, 1, 5)]), 600)
+    assert (state.me.racer.position, state.me.can_step) == ((6, 1), False)
+
+
+def test_a_racer_who_is_hidden_or_has_left_is_no_longer_drawn():
+    for message in (m.Tick([], [2]), m.Players([], [2])):
+        state = racing(HALL)
+        assert list(state.race.tiles) == [2, 1]
+        state.receive(message, 500)
+        assert list(state.race.tiles) == [1]
+
+
 def test_the_trail_keeps_a_tile_until_its_first_visit_is_undone():
     state = racing(HALL)
     state.step("EWEU", 500)
@@ -46,6 +84,44 @@ def test_a_resume_sends_again_only_the_steps_that_were_not_applied():
     state.step("EEE", 500)
     assert join(state, HALL, seq=1, trail="E", clock_ms=900, now_ms=900) == [m.Move(1, 2, "EE")]
     assert (state.me.racer.position, state.me.racer.moves) == ((4, 1), 3)
+
+
+@pytest.mark.parametrize(
+    ("trail", "answer"), [("E", [m.Move(1, 2, "EE")]), ("EE", [m.Move(1, 3, "E")]), ("EEE", [])]
+)
+def test_a_resume_counts_on_from_the_last_acknowledgement(trail, answer):
+    state = racing(HALL)
+    state.step("EEE", 500)
+    state.receive(m.Tick([m.Row(1, 2, 1, 1)]), 600)
+    assert join(state, HALL, seq=len(trail), trail=trail) == answer
+
+
+def test_lost_steps_outlast_a_resume_that_is_itself_cut_short():
+    state = racing(HALL)
+    state.step("EE", 500)
+    state.receive(m.Welcome(1, [], "main", 1, 1, "Ada", "token", 0, ""), 600)
+    assert join(state, HALL) == [m.Move(1, 1, "EE")]
+
+
+@pytest.mark.parametrize(("token", "race"), [("another seat's", 1), ("token", 2)])
+def test_lost_steps_are_not_sent_from_another_seat_or_in_another_race(token, race):
+    state = racing(HALL)
+    state.step("EE", 500)
+    state.receive(m.Welcome(1, [], "main", race, 1, "Ada", token, 0, ""), 600)
+    state.receive(course_message(HALL, race=race), 600)
+    assert state.receive(m.Phase("racing", race, 0), 600) == []
+
+
+def test_a_resumed_trail_may_not_go_through_a_wall():
+    with pytest.raises(ProtocolError, match="through a wall"):
+        join(State(), HALL, seq=1, trail="N")
+
+
+def test_a_resume_in_fog_is_still_in_fog():
+    state, explored = racing(HALL), course_message(HALL, race=2)
+    explored.fog, explored.known = 1, bytes([0b11100000] * 3)
+    state.receive(explored, 0)
+    assert (state.race.fog, state.race.distances) == (1, None)
 
 
 def test_steps_that_the_end_cut_off_are_taken_back():
@@ -62,6 +138,18 @@ def test_the_clock_runs_ahead_by_the_round_trip_and_ignores_a_late_message():
     assert state.clock_ms(3400) == 600
 
 
+def test_the_lobbys_wait_is_kept_on_the_local_clock_until_it_is_called_off_or_over():
+    state = racing(HALL)
+    state.receive(m.Lobby(3, 15_000), 1000)
+    assert (state.min_players, state.starts_ms) == (3, 16_000)
+    state.receive(m.Lobby(3, None), 2000)
+    assert state.starts_ms is None
+    state.receive(m.Lobby(3, 15_000), 3000)
+    state.receive(course_message(HALL, race=2), 4000)
+    state.receive(m.Phase("countdown", 2, -3000, 60_000), 4000)
+    assert (state.starts_ms, state.race.ends_ms, state.previous.number) == (None, 60_000, 1)
+
+
 def test_fog_fills_in_and_lifts_without_losing_the_trail():
     state = racing(HALL, fog=1)
     state.receive(m.Reveal([9, 10], [1]), 0)
@@ -71,10 +159,24 @@ def test_fog_fills_in_and_lifts_without_losing_the_trail():
     assert (bytes(state.race.maze.tiles), state.me.racer.moves) == (HALL.tiles, 1)
 
 
+def test_once_the_fog_lifts_the_shortest_route_can_be_shown():
+    state = racing(HALL, fog=1)
+    state.receive(course_message(HALL), 200)
+    state.race.measure_more()
+    assert (state.race.fog, state.race.distances.route()) == (0, [9, 10, 11, 12, 13, 14])
+
+
 def test_a_winner_who_has_left_is_still_named():
     state = racing(HALL)
     state.receive(m.Players([player(2, "Bob", place=1, time_ms=250)], [2]), 0)
     state.receive(m.Win(1, [2], 250), 0)
+    assert state.race.winners == ["Bob"]
+
+
+def test_the_results_name_the_winners_to_one_who_missed_the_win():
+    state = racing(HALL)
+    standings = [m.Standing(2, "Bob", 5, 1, 250), m.Standing(1, "Ada", 5, 2, 300)]
+    state.receive(m.Results(1, standings, 5), 400)
     assert state.race.winners == ["Bob"]
 
 

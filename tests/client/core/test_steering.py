@@ -61,14 +61,45 @@ def test_keys_typed_ahead_all_count_at_the_pace():
     assert Hands(LONG).type("E" * 100).wait(6000).times == list(range(50, 5001, 50))
 
 
+def test_steps_stop_well_short_of_a_flood_while_the_server_is_silent():
+    hands = Hands(LONG, speed=1000).type("EU" * 300).wait(1000)
+    assert len(hands.times) == 512
+    hands.state.receive(m.Tick([m.Row(1, 0, 0, 512)]), 1000)
+    assert len(hands.wait(1000).times) == 600
+
+
+def test_keys_typed_past_the_goal_are_not_sent():
+    assert Hands(maze("S E ")).type("EEE").wait(1000).times == [50, 100]
+
+
+def test_a_pause_banks_no_more_steps_than_the_server_allows():
+    assert Hands(LONG).wait(1000).type("E" * 8).wait(1000).times == [1000] * 6 + [1050, 1100]
+
+
 @pytest.mark.parametrize("gap_ms", [1, 10, 30, 80, 200])
 def test_a_route_typed_at_any_rate_is_not_taken_for_a_held_key(gap_ms):
     hands = Hands(BENDS, speed=5).type("EEESSWWSSEEE", gap_ms).wait(3000)
     assert hands.state.me.racer.finished
 
 
+def test_a_long_straight_in_a_typed_route_is_not_taken_for_a_held_key():
+    hands = Hands(maze("S" + "#" * 12, " " * 12 + "E"), speed=2).type("S" + "E" * 12, 30)
+    assert hands.wait(9000).state.me.racer.finished
+
+
+def test_a_tap_and_then_a_double_tap_are_three_steps():
+    assert Hands(LONG, speed=1).type("E", 400).type("EE", 80).wait(5000).position == (3, 0)
+
+
 def test_a_run_goes_round_bends_and_stops_at_the_junction():
     assert Hands(BENDS).type("E", run=True).wait(2000).position == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("speed", "times"), [(20, [1000, 1016, 1032, 1048]), (100, [1000, 1000, 1000, 1000])]
+)
+def test_a_rested_racers_run_is_spread_over_frames_unless_that_would_slow_it(speed, times):
+    assert Hands(LONG, speed=speed).wait(1000).type("E", run=True).wait(100).times[:4] == times
 
 
 def test_runs_can_be_typed_ahead_and_end_at_the_goal():
@@ -82,6 +113,11 @@ def test_space_stops_a_run():
     assert hands.wait(1000).position == (10, 0)
 
 
+def test_a_second_tap_that_runs_onward_does_not_wait():
+    hands = Hands(maze("S    E", "# ####")).type("EE", 500, run=True)
+    assert hands.times[:2] == [50, 500]
+
+
 @pytest.mark.parametrize("speed", [2, 20])
 @pytest.mark.parametrize("repeat_ms", [10, 30, 90])
 def test_a_held_key_keeps_up_and_does_not_slide_on(speed, repeat_ms):
@@ -89,6 +125,16 @@ def test_a_held_key_keeps_up_and_does_not_slide_on(speed, repeat_ms):
     released_ms = hands.now_ms
     assert hands.wait(5000).times[-1] <= released_ms + 110
     assert len(hands.times) >= min(3 * speed, 3000 // repeat_ms) - 1
+
+
+def test_repeats_that_arrive_in_a_burst_do_not_slide_on():
+    hands = Hands(LONG, speed=2).hold("E", 600).type("E" * 10)
+    assert hands.wait(9000).position == (2, 0)
+
+
+def test_holding_a_key_does_not_swallow_the_turn_typed_before_it():
+    hands = Hands(maze("S###", "   E"), speed=1).type("S").hold("E", 300)
+    assert hands.wait(5000).position == (0, 1)
 
 
 def test_a_key_held_through_the_countdown_is_not_stored_up():
@@ -102,6 +148,14 @@ def test_a_key_still_held_at_the_start_gets_away_on_time():
 
 def test_a_held_run_does_not_bounce_back_from_a_bend():
     assert Hands(BENDS).hold("E", 2000, run=True).wait(1000).position == (2, 3)
+
+
+@pytest.mark.parametrize(("step", "run", "ms"), [("E", False, 0), ("S", True, 0), ("E", True, 220)])
+def test_only_a_run_back_waits_to_see_whether_its_key_is_held(step, run, ms):
+    hands = Hands(BENDS).type("E", run=True).wait(500)
+    hands.times.clear()
+    pressed_ms = hands.now_ms
+    assert hands.type(step, 0, run).wait(1000).times[0] == pressed_ms + ms
 
 
 def test_a_second_tap_does_run_back():

@@ -43,6 +43,21 @@ def test_a_bot_in_fog_walks_into_a_dead_end_that_it_would_otherwise_see():
     assert times[0] == trap.shortest * 250 < times[1]
 
 
+def test_a_bot_that_was_kept_from_thinking_does_not_make_up_the_time():
+    sim, host = show(course("S     E"), bots="dfs")
+    for _ in range(40):
+        sim.now += 50
+        sim.dispatch(sim.room.advance(sim.now, lambda: False))
+    sim.until("lobby")
+    assert host.last(m.Win).time_ms == 2050 + 5 * 250
+
+
+def test_bots_keep_a_pace_of_many_steps_a_tick():
+    sim, host = show(course("S" + " " * 199 + "E"), bots="dfs@1000,astar@1000", speed=1000)
+    sim.until("lobby")
+    assert host.last(m.Win) == m.Win(1, [1, 2], 200)
+
+
 def test_bots_with_no_time_to_think_stand_still():
     sim, host = show(bots="dfs", countdown=0)
     for _ in range(40):

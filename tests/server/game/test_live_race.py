@@ -59,6 +59,24 @@ def test_steps_outside_the_present_race_are_dropped_whole():
     assert ann.rows == {1: (1, 1, 0)}
 
 
+def test_a_step_that_comes_after_the_results_is_refused():
+    sim = SimulatedRoom(time_limit=1)
+    (ann,) = sim.race()
+    sim.until("lobby")
+    ann.move("E")
+    assert ann.all(m.Refused) == [m.Refused(1, 1, "not_racing")]
+
+
+def test_one_who_came_while_the_race_was_being_stored_cannot_step_in_it():
+    sim = SimulatedRoom(time_limit=1)
+    sim.storing = True
+    sim.race()
+    sim.wait(2000)
+    bob = sim.join()
+    bob.move("E")
+    assert bob.all(m.Refused) == [m.Refused(1, 1, "not_racing")]
+
+
 def test_resending_is_safe():
     sim = SimulatedRoom()
     (ann,) = sim.race()
@@ -87,6 +105,15 @@ def test_a_gap_or_too_many_waiting_steps_cost_the_seat(moves, code):
     assert (ann.dismissed, ann.id in bob.players) == (code, not code)
 
 
+def test_steps_that_are_due_but_wait_for_a_tick_are_no_flood():
+    sim = SimulatedRoom(speed=1000)
+    (ann,) = sim.race()
+    ann.move("U" * 1024)
+    sim.wait(30)
+    ann.move("U" * 30, seq=1025)
+    assert ann.dismissed is None
+
+
 def test_a_finishers_remaining_steps_are_dropped():
     sim = SimulatedRoom()
     ann, _ = sim.race(2)
@@ -111,6 +138,21 @@ def test_thirty_racers_who_step_together_share_the_win_on_every_screen():
         assert [(row.place, row.wins) for row in racer.players.values()] == [(1, 1)] * 30 + [
             (31, 0)
         ]
+
+
+@pytest.mark.parametrize(
+    ("names", "said"),
+    [("A", "A wins"), ("ABCDE", "A, B, C, D, E win"), ("ABCDEF", "E and more win")],
+)
+def test_the_log_names_the_first_five_winners(names, said):
+    sim = SimulatedRoom()
+    racers = [sim.join(name) for name in names]
+    sim.watch(host=True).send(m.Start())
+    sim.until("racing")
+    for racer in racers:
+        racer.move("EEE")
+    sim.until("lobby")
+    assert sim.log[-1].endswith(f"{said} race 1 in 0.300 s")
 
 
 def test_the_win_waits_for_the_rest_of_its_millisecond():
@@ -158,6 +200,15 @@ def test_no_tick_is_sent_when_nothing_moved():
     ann.move("E")
     sim.wait(4000)
     assert ann.all(m.Tick)[1:] == [m.Tick([m.Row(1, 2, 1, 1)])]
+
+
+def test_the_phase_is_told_again_only_when_the_win_brings_the_end_forward():
+    sim = SimulatedRoom(grace=2)
+    ann, bob = sim.race(2)
+    bob.heard.clear()
+    ann.move("EEE")
+    sim.wait(2000)
+    assert [(phase.phase, phase.ends_ms) for phase in bob.all(m.Phase)] == [("racing", 2300)]
 
 
 def test_the_others_get_the_grace_period():
@@ -227,6 +278,41 @@ def test_a_finisher_who_leaves_keeps_the_place_and_a_quitter_is_not_waited_for()
     assert (places(watcher), watcher.last(m.Win).winners) == ([(1, 1, 300)], [1])
 
 
+def test_a_newcomer_is_shown_a_finisher_who_left_but_not_a_quitter():
+    sim = SimulatedRoom()
+    ann, bob, _ = sim.race(3)
+    ann.move("EEE")
+    sim.wait(400)
+    ann.drop(for_good=True)
+    bob.drop(for_good=True)
+    assert sim.watch().rows == {1: (4, 1, 3), 3: (1, 1, 0)}
+
+
+@pytest.mark.parametrize("kicked", [False, True])
+def test_a_finish_counts_though_its_racer_is_gone_before_the_next_tick(kicked):
+    sim = SimulatedRoom(speed=7)
+    host = sim.watch(host=True)
+    (ann,) = sim.race()
+    ann.move("EEE")
+    sim.wait(430)
+    if kicked:
+        host.send(m.Kick(ann.id))
+    else:
+        ann.drop(for_good=True)
+    sim.until("lobby")
+    assert places(host) == [(1, 1, 429)]
+
+
+def test_a_racer_who_leaves_after_the_end_stays_in_the_results():
+    sim = SimulatedRoom(time_limit=1)
+    sim.storing = True
+    ann, bob = sim.race(2)
+    sim.wait(2000)
+    bob.drop(for_good=True)
+    sim.dispatch(sim.room.recorded(sim.now, None))
+    assert places(ann) == [(1, None, None), (2, None, None)]
+
+
 def test_a_countdown_that_everyone_leaves_is_called_off():
     sim = SimulatedRoom(countdown=10)
     watcher, ann = sim.watch(), sim.join()
@@ -235,6 +321,19 @@ def test_a_countdown_that_everyone_leaves_is_called_off():
     ann.drop(for_good=True)
     assert sim.until("lobby") <= 100
     assert places(watcher) == []
+
+
+def test_a_racer_who_sits_out_the_lobby_loses_its_old_place_on_every_screen():
+    sim = SimulatedRoom()
+    host = sim.watch(host=True)
+    (ann,) = sim.race()
+    ann.move("EEE")
+    sim.until("lobby")
+    sim.wait(100)
+    assert (host.players[1].place, host.players[1].time_ms) == (1, 300)
+    host.send(m.Start())
+    sim.until("racing")
+    assert (host.players[1].place, host.players[1].time_ms) == (None, None)
 
 
 def test_wins_add_up_and_places_do_not_carry_over():

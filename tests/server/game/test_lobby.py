@@ -53,6 +53,22 @@ def test_the_wait_for_stragglers_is_announced_and_can_be_called_off():
     assert 15_000 <= sim.until("countdown") <= 15_050
 
 
+def test_stragglers_get_their_full_wait_before_every_race():
+    sim, (ann, _) = lobby(2, 1, time_limit=1)
+    sim.until("racing")
+    sim.until("lobby")
+    ann.ready()
+    assert 15_000 <= sim.until("countdown") <= 15_050
+
+
+def test_in_a_quiet_lobby_everyone_hears_within_a_tick_who_is_ready():
+    sim, (ann, bob) = lobby(2, 0, min_players=3)
+    sim.wait(1100)
+    ann.ready()
+    sim.wait(50)
+    assert bob.players[ann.id].ready
+
+
 def test_someone_who_came_during_a_race_learns_what_the_next_one_waits_for():
     sim = SimulatedRoom(min_players=2)
     racers = sim.race(2)
@@ -73,6 +89,23 @@ def test_the_host_starts_a_race_whoever_is_ready():
     sim, _ = lobby(1, 0, min_players=5)
     sim.watch(host=True).send(m.Start())
     assert sim.until("countdown") == 0
+
+
+def test_the_hosts_start_is_good_for_one_race():
+    sim, _ = lobby(1, 0, time_limit=1)
+    sim.watch(host=True).send(m.Start())
+    sim.wait(20_000)
+    assert (sim.phase, len(sim.ended)) == ("lobby", 1)
+
+
+def test_the_hosts_start_lapses_if_the_last_racer_leaves():
+    sim, (ann,) = lobby(1, 0)
+    sim.watch(host=True).send(m.Start())
+    ann.drop(for_good=True)
+    sim.wait(100)
+    sim.join()
+    sim.wait(5000)
+    assert sim.phase == "lobby"
 
 
 def test_the_host_cannot_start_an_empty_race_or_a_second_one():
@@ -104,6 +137,24 @@ def test_a_race_waits_for_its_maze():
     assert sim.phase == "lobby"
     sim.dispatch(sim.room.offer(CORRIDOR))
     assert sim.until("countdown") <= 50
+
+
+def test_a_room_with_no_maze_asks_for_one():
+    sim = SimulatedRoom(course=None)
+    sim.course = CORRIDOR
+    sim.join().ready()
+    assert sim.until("countdown") == 0
+
+
+def test_a_rematch_waits_for_a_new_maze():
+    sim = SimulatedRoom()
+    sim.course = None
+    (ann,) = sim.race()
+    ann.move("EEE")
+    sim.until("lobby")
+    ann.ready()
+    sim.wait(5000)
+    assert sim.phase == "lobby"
 
 
 def test_readiness_is_cleared_at_the_end():
@@ -141,6 +192,24 @@ def test_a_draining_room_tells_its_host_why_no_race_starts():
     host = sim.watch(host=True)
     host.send(m.Start())
     assert "shutting down" in host.last(m.Error).message
+
+
+def test_a_room_is_not_deserted_while_its_race_is_being_stored():
+    sim = SimulatedRoom(time_limit=1)
+    sim.storing = True
+    (ann,) = sim.race()
+    ann.drop()
+    sim.wait(61_000)
+    assert not sim.deserted
+    sim.dispatch(sim.room.recorded(sim.now, None))
+    sim.wait(50)
+    assert sim.deserted
+
+
+def test_an_idle_room_wakes_once_a_second():
+    sim, _ = lobby(1, 0)
+    sim.wait(0)
+    assert sim.room.wake_ms == sim.now + 1000
 
 
 def test_an_idle_room_sends_only_its_phase_every_five_seconds():

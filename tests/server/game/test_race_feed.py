@@ -33,6 +33,14 @@ def test_tiles_are_revealed_once_and_as_the_step_is_applied():
     assert len(ann.all(m.Reveal)) == 2
 
 
+def test_a_step_that_is_due_reveals_its_tiles_with_no_wait_for_a_tick():
+    sim = SimulatedRoom(TUNNEL, fog=1)
+    (ann,) = sim.race()
+    sim.wait(510)
+    ann.move("E")
+    assert ann.last(m.Reveal) == m.Reveal([11], [3, 19])
+
+
 def test_a_peer_is_seen_only_while_it_is_near_even_by_a_finisher_or_the_host():
     sim = SimulatedRoom(TUNNEL, fog=1)
     host = sim.join(host=True)
@@ -59,6 +67,22 @@ def test_a_peer_who_leaves_is_hidden():
     bob.drop(for_good=True)
     sim.wait(50)
     assert ann.last(m.Tick) == m.Tick([], [2])
+
+
+def test_a_racer_who_resumes_is_shown_the_peers_that_have_not_moved():
+    sim = SimulatedRoom(TUNNEL, fog=1)
+    ann, _ = sim.race(2)
+    back = ann.resume()
+    assert (back.rows, back.all(m.Error)) == ({1: (1, 1, 0), 2: (1, 1, 0)}, [])
+
+
+def test_a_racer_who_was_away_at_the_end_is_shown_the_whole_maze():
+    sim = SimulatedRoom(TUNNEL, fog=1, time_limit=1)
+    (ann,) = sim.race()
+    ann.drop()
+    sim.until("lobby")
+    told = ann.resume().last(m.Course)
+    assert (told.walls, told.known) == (WALLS, None)
 
 
 def test_a_resume_restores_what_was_explored_even_while_away():

@@ -21,6 +21,29 @@ def test_a_join_is_told_the_present_state_and_the_others_hear_once_a_tick():
     assert ann.heard == [m.Players(rows, [])]
 
 
+def test_a_newcomer_is_told_of_those_who_came_long_before():
+    sim = SimulatedRoom(bots="dfs")
+    sim.join("Ann")
+    sim.wait(1000)
+    players = sim.watch().players.values()
+    assert [(row.name, row.ready) for row in players] == [("dfs", True), ("Ann", False)]
+
+
+def test_a_racer_who_comes_and_goes_within_a_tick_leaves_no_ghost():
+    sim = SimulatedRoom()
+    sim.join().drop(for_good=True)
+    sim.wait(100)
+    assert sim.watch().players == {}
+
+
+def test_the_log_tells_who_comes_and_goes():
+    sim = SimulatedRoom()
+    sim.watch()
+    sim.join("Ann").drop()
+    sim.wait(61_000)
+    assert sim.log == ["a watcher is in", "Ann is in", "Ann is away", "Ann did not come back"]
+
+
 def test_a_resume_keeps_the_trail_and_forgets_the_waiting_steps():
     sim = SimulatedRoom()
     ann, bob = sim.race(2)
@@ -36,6 +59,14 @@ def test_a_resume_keeps_the_trail_and_forgets_the_waiting_steps():
     back.move("E", seq=5)
     sim.wait(100)
     assert bob.last(m.Win).winners == [1]
+
+
+def test_a_resume_between_ticks_keeps_the_steps_that_were_due():
+    sim = SimulatedRoom(speed=7)
+    (ann,) = sim.race()
+    ann.move("EE")
+    sim.wait(143)
+    assert ann.resume().welcome.trail == "E"
 
 
 def test_a_resume_replaces_the_open_connection_whose_end_changes_nothing():
@@ -110,6 +141,15 @@ def test_a_kick_takes_the_seat_and_the_place_in_the_race(away):
     assert sim.until("lobby") < 1000
     assert (bob.dismissed, bob.resume().dismissed) == (None if away else "kicked", "bad_token")
     assert list(ann.players) == [row.id for row in ann.last(m.Results).standings] == [1]
+
+
+def test_a_racer_who_was_kicked_hears_no_more():
+    sim = SimulatedRoom()
+    host, ann = sim.watch(host=True), sim.join()
+    host.send(m.Kick(ann.id))
+    ann.heard.clear()
+    sim.wait(6000)
+    assert ann.heard == []
 
 
 def test_a_host_is_still_the_host_after_a_resume():

@@ -26,6 +26,17 @@ def test_playback_shows_the_race_as_it_stood_at_each_moment(replay):
     assert playback.race.standings() == replay.standings
 
 
+def test_playback_may_jump_to_the_end_of_a_long_race():
+    race = Race(YARD.maze, Rules(speed=10, fog=0, grace_ms=0, time_limit_ms=60_000))
+    for id in (1, 2):
+        race.submit(race.enter(id, "Racer"), "EU" * 30 + "EEE", 0)
+    race.advance(60_000)
+    playback = Playback(record(race, YARD, datetime(2026, 1, 1, tzinfo=UTC)))
+    playback.advance(9000)
+    assert playback.now_ms == 9000
+    assert [(row.place, row.time_ms) for row in playback.race.standings()] == [(1, 6300)] * 2
+
+
 @pytest.mark.parametrize(
     ("racer", "forged", "fault"),
     [
@@ -47,6 +58,11 @@ def test_forged_steps_are_found(replay, racer, forged, fault):
 def test_steps_too_fast_to_fit_before_the_end_beat_the_pace(replay):
     replay.racers[0].waits, replay.ended_ms = [0] * 4, 0
     assert find_fault(replay) == "step 1 of Ann beats the pace"
+
+
+def test_a_step_after_the_recorded_end_is_found_though_the_rules_would_allow_it(replay):
+    replay.ended_ms = 699
+    assert find_fault(replay) == "step 7 of Zoë comes after its race was over"
 
 
 @pytest.mark.parametrize("field", ["place", "time_ms", "moves", "id", "name"])

@@ -87,6 +87,10 @@ def test_races_are_listed_oldest_first_across_pages(empty, replay, monkeypatch, 
     assert ids(empty, latest) == list(listed)
 
 
+def test_any_number_of_latest_races_may_be_asked_for(store):
+    assert ids(store, 10**30) == ["first"]
+
+
 def test_wins_add_up_by_name_and_times_by_course(store, replay):
     ann, zoe, _ = replay.standings
     quicker = replace(zoe, place=1, time_ms=300)
@@ -105,6 +109,14 @@ def test_pruning_takes_a_races_replay_wins_and_times_with_it(store, replay):
     assert store.prune("2027") == 1
     store.save("first", "MAIN", {"speed": 10}, replay)
     assert_holds_the_race(store, replay)
+
+
+def test_a_replay_of_the_largest_size_is_both_kept_and_read(empty, replay, monkeypatch):
+    for module in ("store", "replay"):
+        limit = f"maze_shared.records.{module}.MAX_REPLAY_BYTES"
+        monkeypatch.setattr(limit, len(replay_bytes(replay)))
+    assert empty.save("long", "MAIN", {}, replay) is True
+    assert parse_replay(empty.replay("long")) == replay
 
 
 def test_results_are_kept_when_their_replay_is_too_large(empty, replay, monkeypatch):

@@ -55,6 +55,13 @@ def test_places_follow_time_and_not_the_order_of_sending():
     assert race.winners() == [bob]
 
 
+def test_the_last_finisher_stands_above_one_who_joined_earlier_and_never_finished():
+    race, _, bob = race_of("Ann", "Bob")
+    send(race, bob, "EEE")
+    race.advance(9000)
+    assert table(race) == [("Bob", 1, 300), ("Ann", None, None)]
+
+
 def test_equal_times_share_a_place_and_the_next_is_skipped():
     race, ann, bob, cy = race_of("Ann", "Bob", "Cy")
     send(race, cy, "EEE")
