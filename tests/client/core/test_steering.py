@@ -147,15 +147,12 @@ def test_a_key_still_held_at_the_start_gets_away_on_time():
 
 
 def test_a_held_run_does_not_bounce_back_from_a_bend():
-    assert Hands(BENDS).hold("E", 2000, run=True).wait(1000).position == (2, 3)
+    hands = Hands(BENDS).hold("E", 2000, run=True).wait(1000)
+    assert hands.state.me.racer.trail == b"EEESSWW"
 
 
-@pytest.mark.parametrize(("step", "run", "ms"), [("E", False, 0), ("S", True, 0), ("E", True, 220)])
-def test_only_a_run_back_waits_to_see_whether_its_key_is_held(step, run, ms):
-    hands = Hands(BENDS).type("E", run=True).wait(500)
-    hands.times.clear()
-    pressed_ms = hands.now_ms
-    assert hands.type(step, 0, run).wait(1000).times[0] == pressed_ms + ms
+def test_a_run_back_waits_to_see_whether_its_key_is_held():
+    assert Hands(BENDS).type("EE", 500, run=True).times[6:8] == [350, 720]
 
 
 def test_a_second_tap_does_run_back():

@@ -2,11 +2,13 @@ import csv
 import json
 import re
 import shutil
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
 from maze_shared.records.replay import parse_replay, replay_bytes
+from maze_shared.records.store import Store
 from tests.support.commands import complaint, run
 from tests.support.servers import server_process
 from tests.support.terminal import Terminal
@@ -50,6 +52,16 @@ def test_version_1_files_open(tmp_path):
     race, *_ = json.loads(run("maze-lab", "results", "--data", tmp_path, "--json").stdout)
     for source in (race["replay"], REPLAY):
         assert run("maze-lab", "replay", source, "--data", tmp_path, "--verify").returncode == 0
+
+
+def test_pruning_deletes_only_the_races_that_are_older(tmp_path):
+    store, replay = Store(tmp_path), parse_replay(REPLAY.read_bytes())
+    for id, days in (("old", 31), ("recent", 29)):
+        replay.started = f"{datetime.now(UTC) - timedelta(days):%Y-%m-%dT%H:%M:%SZ}"
+        store.save(id, "main", {}, replay)
+    done = run("maze-lab", "prune", "--data", tmp_path, "--older-than", 30)
+    assert done.stdout == "Deleted 1 race.\n"
+    assert [race.replay for page in store.races() for race in page] == ["recent"]
 
 
 def test_a_forged_replay_is_status_1(tmp_path):

@@ -113,8 +113,9 @@ def test_fog_tells_seen_from_remembered_from_unseen_with_no_colour():
     assert drawn[1:3] == ["▒▒▒▒██████░░░░░░", "▒▒B · @   ░░* ░░"]
 
 
-def test_a_window_of_one_cell_still_draws():
-    assert len(lines(game(State()), 1, 1)) == 1
+def test_the_lobby_draws_before_the_server_has_spoken_even_in_one_cell():
+    assert "0 racers here" in lines(game(State()))[0]
+    assert lines(game(State()), 1, 1) == [" "]
 
 
 def test_equal_distances_and_equal_times_share_a_place():

@@ -63,9 +63,9 @@ def test_the_wall_follower_keeps_left():
 
 @pytest.mark.parametrize("bot", STRATEGIES)
 def test_a_bot_that_is_put_back_goes_on_from_where_it_really_is(bot):
-    corridor = maze("S    E")
-    knowledge = Knowledge(corridor, 0)
-    for tile in (0, 1, 2, 0):
+    bend = maze("S##", " ##", "  E")
+    knowledge = Knowledge(bend, 0)
+    for tile in (0, 3, 0):  # the step that it had in mind next was east
         knowledge.arrive(tile, [])
         steps = (STRATEGIES[bot](knowledge.view) for _ in range(5))
-        assert next(filter(None, steps)) == "E"
+        assert next(filter(None, steps)) == "S"
