@@ -131,6 +131,33 @@ def test_steps_that_the_end_cut_off_are_taken_back():
     assert (state.me, state.race.me.racer.moves) == (None, 0)
 
 
+def test_the_clock_is_set_only_by_the_phase_of_its_own_race():
+    state = racing(HALL)
+    state.receive(course_message(HALL, race=2), 1000)
+    state.receive(m.Phase("racing", 1, 1000), 1000)
+    assert state.clock_ms(1500) == 0
+
+
+def test_no_step_can_be_taken_in_the_lobby():
+    state = racing(HALL)
+    state.receive(m.Phase("lobby", 1, 0), 500)
+    assert state.me is None
+
+
+def test_a_win_is_known_with_its_time():
+    state = racing(HALL)
+    state.receive(m.Win(1, [2], 250), 300)
+    assert (state.race.winners, state.race.win.time_ms) == (["Bob"], 250)
+
+
+def test_only_a_whole_maze_lifts_the_fog():
+    state, explored = racing(HALL, fog=1), course_message(HALL)
+    explored.known = bytes(3)
+    for course in (explored, course_message(HALL, fog=1)):
+        state.receive(course, 500)
+        assert state.race.fog == 1
+
+
 def test_the_clock_runs_ahead_by_the_round_trip_and_ignores_a_late_message():
     state = racing(HALL, clock_ms=-3000, now_ms=100)
     state.round_trips.extend([300, 450])
@@ -199,6 +226,7 @@ def test_no_text_from_a_server_keeps_a_control_character():
         (m.Tick([m.Row(1, 1, 1, 9)]), "never sent"),
         (m.Tick([m.Row(1, 5, 1, 0)]), "do not lead"),
         (m.Reveal([24], []), "outside the maze"),
+        (m.Reveal([], [0, 24]), "outside the maze"),
         (course_message(maze("SE")), "changes its size"),
         (m.Course(2, 8, 3, m.Spot(1, 1), [m.Spot(6, 1)], 20, 0, b"x"), "do not match"),
         (m.Players([player(id, "x") for id in range(10_001)], []), "more racers"),

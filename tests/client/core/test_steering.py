@@ -132,6 +132,16 @@ def test_repeats_that_arrive_in_a_burst_do_not_slide_on():
     assert hands.wait(9000).position == (2, 0)
 
 
+def test_a_key_tapped_after_it_was_held_counts_again():
+    hands = Hands(LONG, speed=1).hold("E", 300).wait(1400).type("E")
+    assert hands.wait(5000).position == (1, 0)
+
+
+def test_a_key_that_repeats_with_no_first_pause_is_still_found_to_be_held():
+    hands = Hands(LONG, speed=1).type("E" * 20, 30)
+    assert hands.wait(5000).times == []
+
+
 def test_holding_a_key_does_not_swallow_the_turn_typed_before_it():
     hands = Hands(maze("S###", "   E"), speed=1).type("S").hold("E", 300)
     assert hands.wait(5000).position == (0, 1)

@@ -288,6 +288,17 @@ def test_a_newcomer_is_shown_a_finisher_who_left_but_not_a_quitter():
     assert sim.watch().rows == {1: (4, 1, 3), 3: (1, 1, 0)}
 
 
+def test_a_racer_who_steps_and_leaves_within_a_tick_is_left_out_of_it():
+    sim = SimulatedRoom(speed=100)
+    ann, bob = sim.race(2)
+    bob.heard.clear()
+    ann.move("E")
+    sim.wait(20)
+    ann.drop(for_good=True)
+    sim.wait(100)
+    assert bob.kinds() == [m.Players]
+
+
 @pytest.mark.parametrize("kicked", [False, True])
 def test_a_finish_counts_though_its_racer_is_gone_before_the_next_tick(kicked):
     sim = SimulatedRoom(speed=7)

@@ -85,6 +85,26 @@ def test_a_racer_who_is_away_is_not_waited_for():
     assert sim.until("countdown") == 0
 
 
+def test_the_race_starts_within_a_tick_of_the_last_straggler_leaving():
+    sim, (_, bob) = lobby(2, 1)
+    sim.wait(1100)
+    bob.drop()
+    assert sim.until("countdown") <= 50
+
+
+def test_the_first_watcher_starts_a_show_within_a_tick():
+    sim = SimulatedRoom(min_players=0, bots="dfs")
+    sim.wait(1100)
+    sim.watch()
+    assert sim.until("countdown") <= 50
+
+
+def test_one_who_joins_a_race_is_not_told_of_the_wait_that_came_before_it():
+    sim, _ = lobby(2, 1)
+    sim.until("racing")
+    assert sim.watch().last(m.Lobby) == m.Lobby(1, None)
+
+
 def test_the_host_starts_a_race_whoever_is_ready():
     sim, _ = lobby(1, 0, min_players=5)
     sim.watch(host=True).send(m.Start())
@@ -163,6 +183,20 @@ def test_readiness_is_cleared_at_the_end():
     ann.move("EEE")
     sim.until("lobby")
     sim.wait(20_000)
+    assert (sim.phase, ann.players[ann.id].ready) == ("lobby", False)
+
+
+def test_readiness_is_cleared_on_every_screen_before_the_results_and_again_with_them():
+    sim = SimulatedRoom(time_limit=1)
+    sim.storing = True
+    (ann,) = sim.race()
+    sim.wait(900)
+    assert ann.players[ann.id].ready
+    sim.wait(1000)
+    assert not ann.players[ann.id].ready
+    ann.ready()
+    sim.dispatch(sim.room.recorded(sim.now, None))
+    sim.wait(100)
     assert (sim.phase, ann.players[ann.id].ready) == ("lobby", False)
 
 

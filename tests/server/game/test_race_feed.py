@@ -41,6 +41,15 @@ def test_a_step_that_is_due_reveals_its_tiles_with_no_wait_for_a_tick():
     assert ann.last(m.Reveal) == m.Reveal([11], [3, 19])
 
 
+def test_steps_between_ticks_share_one_tick():
+    sim = SimulatedRoom(TUNNEL, fog=1, speed=100)
+    (ann,) = sim.race()
+    ann.move("EEEE")
+    ann.heard.clear()
+    sim.wait(50)
+    assert ann.all(m.Tick) == [m.Tick([m.Row(1, 5, 1, 4)])]
+
+
 def test_a_peer_is_seen_only_while_it_is_near_even_by_a_finisher_or_the_host():
     sim = SimulatedRoom(TUNNEL, fog=1)
     host = sim.join(host=True)

@@ -37,6 +37,17 @@ def test_playback_may_jump_to_the_end_of_a_long_race():
     assert [(row.place, row.time_ms) for row in playback.race.standings()] == [(1, 6300)] * 2
 
 
+def test_a_tie_after_a_long_pause_plays_back_as_a_tie():
+    race = Race(YARD.maze, Rules(speed=10, fog=0, grace_ms=0, time_limit_ms=60_000))
+    for id in (1, 2):
+        entry = race.enter(id, "Racer")
+        race.submit(entry, "EE", 0)
+        race.submit(entry, "E", 50_000)
+    race.advance(60_000)
+    assert len(race.winners()) == 2
+    assert find_fault(record(race, YARD, datetime(2026, 1, 1, tzinfo=UTC))) is None
+
+
 @pytest.mark.parametrize(
     ("racer", "forged", "fault"),
     [
