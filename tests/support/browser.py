@@ -3,10 +3,11 @@
 import os
 import re
 import shutil
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from maze_shared.mazes.grid import HEADINGS
 from tests.support.programs import skip_or_fail
@@ -17,13 +18,15 @@ ARROWS = {"N": "ArrowUp", "E": "ArrowRight", "S": "ArrowDown", "W": "ArrowLeft"}
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {
     "viewport": {"width": 390, "height": 664},
-    "device_scale_factor": 2,
     "has_touch": True,
     "is_mobile": True,
 }
 # Browsers trust loopback as they do TLS. By this name, a page is as it is on a plain network.
 LAN_NAME = "maze.test"
-_FLAGS = [f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+_FLAGS = [
+    "--disable-gpu",
+    f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 @contextmanager
@@ -31,7 +34,6 @@ def chromium():
     names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     if not (program := next(filter(None, map(shutil.which, names)), None)):
         skip_or_fail("Chromium is not installed, so the page is not tested")
-    expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
         try:
@@ -78,7 +80,14 @@ class Tab:
         self.button(name).click()
 
     def wait_for(self, pattern, where="body"):
-        expect(self.page.locator(where)).to_contain_text(re.compile(pattern), use_inner_text=True)
+        """Wait until the text that is shown matches, with each run of white space as one space."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            text = " ".join(self.page.inner_text(where).split()) + " "
+            if match := re.search(pattern, text):
+                return match
+            assert time.monotonic() < deadline, f"never saw {pattern!r}: {text}"
+            self.page.wait_for_timeout(40)
 
     def type(self, steps):
         for step in steps:

@@ -15,7 +15,7 @@ from maze_server.server import Server
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import OPTIONS, parse_options
 
-PATIENCE = 30  # seconds: only a failing test waits this long
+PATIENCE = int(os.environ.get("TEST_PATIENCE", 30))  # seconds: only a failing test waits this long
 
 
 class Hosted(Server):

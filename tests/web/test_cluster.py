@@ -62,7 +62,7 @@ def test_any_address_leads_to_a_room_and_its_replay(cluster, tab):
     assert guest.page.url == hosts[1].page.url
     hosts[1].click("Leave")
     guest.wait_for("Moves: 0")
-    guest.swipe("SENESE")
+    guest.swipe("SENESSE")
     with guest.page.expect_request(re.compile("api/replays")) as asked:
         guest.click("Replay")
     guest.page.goto(f"{url}/{owners[0][1]}/replay/{asked.value.url.rpartition('/')[2]}")

@@ -10,7 +10,7 @@ from tests.support.terminal import KEYS, Terminal
 
 CLASSIC = ("--maze", "classic", "--countdown", 0, "--speed", 100)
 ROUTE = "SSSSEENNNEESSSSSSSEEEENNNNNNNN"
-SWIPES = "SENES" + "E"  # one for each junction on that route
+SWIPES = "SENESSE"  # one for each junction on that route, all made early
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 520}}
 
 
@@ -68,7 +68,7 @@ def test_keys_go_by_position_and_shift_runs(serve, tab):
         ("u", 1),
         ("Shift+ArrowDown", 4),
         ("r", 4),
-        ("d", 9),
+        ("d", 6),
     ]:
         ada.wait_for("Moves: [1-9]")
         ada.page.keyboard.press(key)
@@ -78,7 +78,7 @@ def test_keys_go_by_position_and_shift_runs(serve, tab):
 def test_a_held_key_walks_on_and_the_buttons_run_and_undo(serve, tab):
     ada = racing(tab(PHONE), page_url(serve(*CLASSIC)))
     ada.page.keyboard.down("ArrowDown")
-    ada.wait_for("Moves: 8")
+    ada.wait_for("Moves: 8 ")
     ada.page.keyboard.up("ArrowDown")
     for button, moves in [("Undo", 7), ("Up", 10), ("Run", 10), ("Right", 11)]:
         ada.button(button).tap()

@@ -77,7 +77,7 @@ def test_the_pace_rule(run):
         wanted.append(times)
     function = """([speed, arrivals]) => {
         const pace = new Pace(speed);
-        return arrivals.map((arrival) => { const at = pace.when(arrival); pace.spend(at); return at; });
+        return arrivals.map((time) => { const at = pace.when(time); pace.spend(at); return at; });
     }"""
     assert run({"rules/pace": "Pace"}, function, cases) == wanted
 

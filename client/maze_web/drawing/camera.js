@@ -1,7 +1,7 @@
 // Which part of a maze is in view, and how large.
 
 const SMALLEST_WHOLE_PX = 7.5; // a tile, for a racer to be shown the whole maze
-const CLOSE_PX = 22;
+const CLOSE_PX = [14, 22]; // a tile, when the camera follows: as large as still shows 21 rows
 const LARGEST_PX = 72;
 
 /**
@@ -27,7 +27,9 @@ const LARGEST_PX = 72;
  */
 export function viewOf(maze, { width, height, unit }, focus, swapped) {
   const fit = Math.min(width / maze.width, height / maze.height, LARGEST_PX * unit);
-  const close = Math.round(CLOSE_PX * unit);
+  const close = Math.round(
+    Math.min(Math.max(Math.min(width, height) / 21, CLOSE_PX[0] * unit), CLOSE_PX[1] * unit),
+  );
   const zoomable = focus !== undefined && fit < 0.8 * close;
   const whole = !zoomable || fit >= SMALLEST_WHOLE_PX * unit !== swapped;
   const scale = whole ? (fit >= 4 ? Math.floor(fit) : fit) : close;

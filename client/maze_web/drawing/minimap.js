@@ -22,7 +22,7 @@ export function drawMinimap(context, colours, picture, view, maze, racers, unit)
   context.translate(nearRight && nearTop ? 6 * unit : width - across - 6 * unit, 6 * unit);
   context.fillStyle = colours.floor;
   context.fillRect(0, 0, across, down);
-  context.globalAlpha = 0.45;
+  context.globalAlpha = scale < 0.7 ? 0.15 : 0.45; // walls much finer than pixels only shimmer
   context.imageSmoothingEnabled = scale < 2;
   context.drawImage(picture, 0, 0, across, down);
   context.globalAlpha = 1;

@@ -182,3 +182,8 @@ def test_keys_left_over_from_one_race_do_not_run_in_the_next():
     hands.state.receive(course_message(LONG, race=2), 500)
     hands.state.receive(m.Phase("racing", 2, 0), 500)
     assert hands.wait(1000).position == (0, 0)
+
+
+def test_the_repeats_of_a_held_key_do_not_swallow_earlier_taps():
+    hands = Hands(LONG, speed=1).type("EEEE").wait(1200).hold("E", 300)
+    assert hands.wait(9000).position == (4, 0)

@@ -320,7 +320,7 @@ def test_a_racer_who_leaves_after_the_end_stays_in_the_results():
     ann, bob = sim.race(2)
     sim.wait(2000)
     bob.drop(for_good=True)
-    sim.dispatch(sim.room.recorded(sim.now, None))
+    sim.dispatch(sim.room.recorded(sim.now, Saved()))
     assert places(ann) == [(1, None, None), (2, None, None)]
 
 

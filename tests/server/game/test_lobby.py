@@ -2,6 +2,7 @@
 
 import pytest
 
+from maze_server.game.events import Saved
 from maze_shared.protocol import messages as m
 from tests.support.simulated_room import CORRIDOR, SimulatedRoom
 
@@ -195,7 +196,7 @@ def test_readiness_is_cleared_on_every_screen_before_the_results_and_again_with_
     sim.wait(1000)
     assert not ann.players[ann.id].ready
     ann.ready()
-    sim.dispatch(sim.room.recorded(sim.now, None))
+    sim.dispatch(sim.room.recorded(sim.now, Saved()))
     sim.wait(100)
     assert (sim.phase, ann.players[ann.id].ready) == ("lobby", False)
 
@@ -235,7 +236,7 @@ def test_a_room_is_not_deserted_while_its_race_is_being_stored():
     ann.drop()
     sim.wait(61_000)
     assert not sim.deserted
-    sim.dispatch(sim.room.recorded(sim.now, None))
+    sim.dispatch(sim.room.recorded(sim.now, Saved()))
     sim.wait(50)
     assert sim.deserted
 
