@@ -4,17 +4,20 @@ import asyncio
 import getpass
 import math
 import shlex
-from collections.abc import Callable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from maze_client.cli_options import ascii_option, joining_options
+from maze_client.core.lobby_text import describe_settings
+from maze_client.lab import tables
 from maze_client.net.address import Address
 from maze_client.net.connection import Connection
+from maze_client.net.download import fetch_json
 from maze_client.net.seat_file import SeatFile
 from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.fullscreen import own_terminal, run_fullscreen
@@ -25,6 +28,7 @@ from maze_shared.cli.options import (
     CLICK_SETTINGS,
     data_option,
     examples,
+    match_option,
     race_options,
     secret_option,
     version_option,
@@ -36,11 +40,13 @@ from maze_shared.names import clean_name
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.guest_limits import guest_settings
 from maze_shared.options.race_options import flag, parse_options
+from maze_shared.protocol.api import ListedRoom
 from maze_shared.protocol.limits import VERSION
 from maze_shared.protocol.links import http_url, room_link
 from maze_shared.protocol.messages import Hello, Ready
 
 _TILES_WORTH_A_WORD = 250_000  # about a second of work
+CAN = ["host"]
 _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch": ("ready",)}
 
 
@@ -57,6 +63,7 @@ _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch":
 @joining_options
 @click.option("--watch", is_flag=True, help="Watch, and do not race.")
 @click.option("--new", is_flag=True, help="Make a room of your own on the server, and host it.")
+@click.option("--rooms", is_flag=True, help="List the server's rooms, and do not join.")
 @click.option("--solo", is_flag=True, help="Play alone or against house bots, with no server.")
 @secret_option("--host-key", "The room's key, to start races, kick and watch fog.")
 @click.option("--ready", is_flag=True, help="Always be ready for the next race.")
@@ -66,7 +73,9 @@ _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch":
     default="qwerty",
     help="With azerty, ZQSD steer and A quits. [qwerty]",
 )
+@click.option("--bell", is_flag=True, help="Ring at the start, the win and the last seconds.")
 @ascii_option
+@match_option
 @race_options
 @data_option
 @version_option
@@ -78,34 +87,68 @@ def play(
     ca_file: Path | None,
     watch: bool,
     new: bool,
+    rooms: bool,
     solo: bool,
     host_key: str | None,
     ready: bool,
     keys: str,
+    bell: bool,
+    match: int,
     ascii: bool,
     race: dict[str, object],
     data: Path,
 ) -> None:
     """Race through a maze, or watch. The race options are for --solo and --new."""
-    _check_usage(race, own_room=solo or new)
-    hello = Hello(VERSION, "watcher" if watch else "racer", clean_name(name or _login()))
+    _check_usage([*race, "match"], own_room=solo or new)
+    hello = Hello(VERSION, "watcher" if watch else "racer", clean_name(name or _login()), can=CAN)
+    interface = _Interface(ascii, keys, ready, bell)
     if solo:
-        factory = CourseFactory.of(parse_options(race))
-        terminal = partial(own_terminal, ascii=ascii, layout=keys)
-        asyncio.run(_play_alone(factory, hello, data, terminal, ready=ready))
+        asyncio.run(
+            _play_alone(CourseFactory.of(parse_options(race)), match, hello, data, interface)
+        )
         return
     address = Address.parse(host, ca_file)
+    if rooms:
+        _print_rooms(address, password)
+        return
     address = replace(address, room=None if new else room or address.room)
     hello.password, hello.host_key = password, None if new else host_key
-    hello.settings = guest_settings(race) if new else None
+    if new:
+        hello.settings = guest_settings(race) | ({"match": match} if match else {})
     connection = Connection(address, hello, None if watch else SeatFile(address.url, hello.name))
     join = f"maze-client --host {shlex.quote(address.typed)}"
     if password:
         join += " --password …"
-    asyncio.run(_play_online(own_terminal(ascii=ascii, layout=keys), connection, join, ready=ready))
+    asyncio.run(_play_online(connection, join, interface))
 
 
-def _check_usage(race: dict[str, object], *, own_room: bool) -> None:
+class _Interface(NamedTuple):
+    ascii: bool
+    layout: str
+    always_ready: bool
+    bell: bool
+
+    def terminal(self) -> Terminal:
+        return own_terminal(ascii=self.ascii, layout=self.layout)
+
+    async def play(
+        self, terminal: Terminal, connection: Connection, invitation: Invitation | None
+    ) -> None:
+        screen = PlayScreen(
+            connection, terminal, invitation, always_ready=self.always_ready, bell=self.bell
+        )
+        await run_fullscreen(terminal, screen, connection.lost())
+
+
+def _print_rooms(address: Address, password: str | None) -> None:
+    rows = (
+        [room.code, room.racers, room.phase, ", ".join(describe_settings(room.settings))]
+        for room in fetch_json(address, "/api/rooms", list[ListedRoom], password)
+    )
+    tables.print_table(["Room", "Racers", "Phase", "Next race"], rows, "<><<")
+
+
+def _check_usage(race: Iterable[str], *, own_room: bool) -> None:
     for name, others in _CLASHES.items():
         for other in others:
             if was_typed(name) and was_typed(other):
@@ -121,9 +164,8 @@ def _login() -> str | None:
     return None
 
 
-async def _play_online(
-    terminal: Terminal, connection: Connection, join: str, *, ready: bool
-) -> None:
+async def _play_online(connection: Connection, join: str, interface: _Interface) -> None:
+    terminal = interface.terminal()
     async with connection:
         welcome = connection.state.welcome
         assert welcome
@@ -137,18 +179,12 @@ async def _play_online(
             join,
             link if "json" in welcome.features else None,
         )
-        screen = PlayScreen(connection, terminal, invitation, always_ready=ready)
-        await run_fullscreen(terminal, screen, connection.lost())
+        await interface.play(terminal, connection, invitation)
         connection.keep_seat = terminal.interrupted
 
 
 async def _play_alone(
-    factory: CourseFactory,
-    hello: Hello,
-    data: Path,
-    open_terminal: Callable[[], Terminal],
-    *,
-    ready: bool,
+    factory: CourseFactory, match: int, hello: Hello, data: Path, interface: _Interface
 ) -> None:
     from maze_client.solo import own_server  # a client that joins starts faster without it
 
@@ -156,16 +192,15 @@ async def _play_alone(
         tell("Making the maze...")
     seed = factory.next_seed()
     course = factory.course(seed)
-    terminal = open_terminal()
+    terminal = interface.terminal()
     if factory.file:
         tell(factory.summary(course.maze, seed))
     async with (
-        own_server(factory, course, data, hello) as address,
+        own_server(factory, course, data, hello, match) as address,
         Connection(address, hello) as connection,
     ):
         connection.send(Ready(True))
-        screen = PlayScreen(connection, terminal, None, always_ready=ready)
-        await run_fullscreen(terminal, screen, connection.lost())
+        await interface.play(terminal, connection, None)
 
 
 def main() -> None:

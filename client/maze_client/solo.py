@@ -10,15 +10,18 @@ from maze_server.config import Config
 from maze_server.server import Server
 from maze_shared.mazes.grid import Course
 from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.room_options import RoomOptions
 from maze_shared.protocol.messages import Hello
 
 
 @asynccontextmanager
 async def own_server(
-    factory: CourseFactory, course: Course, data: Path, hello: Hello
+    factory: CourseFactory, course: Course, data: Path, hello: Hello, match: int
 ) -> AsyncIterator[Address]:
     """A server that only `hello` can enter: its password keeps this machine's other users out."""
     hello.password = secrets.token_urlsafe()
-    config = Config(factory, course, data, max_rooms=0, password=hello.password, solo=True)
+    room = RoomOptions(match, chat=False)
+    config = Config(factory, course, data, room, max_rooms=0, password=hello.password, solo=True)
+    hello.host_key = config.host_key
     async with Server(config) as server:
         yield Address(f"ws://127.0.0.1:{server.port}")

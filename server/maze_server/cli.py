@@ -22,6 +22,7 @@ from maze_shared.cli.options import (
     Decorator,
     data_option,
     examples,
+    match_option,
     race_options,
     secret_option,
     version_option,
@@ -32,6 +33,7 @@ from maze_shared.cli.signals import on_signals
 from maze_shared.errors import BadInput
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
+from maze_shared.options.room_options import RoomOptions
 from maze_shared.protocol.limits import DEFAULT_PORT, MAX_PLAYERS
 
 log = logging.getLogger("maze")
@@ -56,6 +58,9 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
 @_count("--port", 0, 65535, DEFAULT_PORT, "0 takes any free port.")
 @race_options
 @_count("--min-players", 0, MAX_PLAYERS, 1, "Racers to wait for. With 0, races follow each other.")
+@match_option
+@click.option("--hold", is_flag=True, help="Start each race only when the host says so.")
+@click.option("--chat/--no-chat", default=True, help="Whether its own room has chat. [it has]")
 @_count("--max-players", 1, MAX_PLAYERS, Config.max_players, "Seats in a room.")
 @secret_option("--password", "What everyone must give to get in.")
 @secret_option("--host-key", "The key to the host's powers. [made up, and printed]")
@@ -73,6 +78,9 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
 @version_option
 def serve(
     race: dict[str, object],
+    match: int,
+    hold: bool,
+    chat: bool,
     host_key: str | None,
     tls_cert: Path | None,
     tls_key: Path | None,
@@ -92,6 +100,7 @@ def serve(
     config = Config(
         factory=factory,
         course=factory.course(factory.next_seed()),
+        room=RoomOptions(match, hold, chat),
         tls=tls_context(tls_cert, tls_key),
         max_connections=affordable_connections(max_connections),
         public_url=public_url and public_url.rstrip("/"),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from maze_shared.mazes.grid import Course
 from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.room_options import RoomOptions
 
 
 @dataclass(frozen=True, repr=False)  # it holds secrets
@@ -14,6 +15,7 @@ class Config:
     factory: CourseFactory
     course: Course  # the first race's, made before listening to prove that the options work
     data: Path
+    room: RoomOptions = field(default_factory=RoomOptions)  # of the server's own room
     host: str | None = "127.0.0.1"  # None is every interface
     port: int = 0
     min_players: int = 1
@@ -26,4 +28,4 @@ class Config:
     behind_proxy: bool = False
     cluster: str | None = None
     public_url: str | None = None
-    solo: bool = False  # if so, results carry the best time on the course
+    solo: bool = False  # if so, results carry the best time, and settings have no limits

@@ -38,7 +38,9 @@ class Server:
         admission = AdmissionRules(self.rooms, config.password, Throttle(), self._background)
         self._handshakes = Handshakes(config, admission, self._cluster)
         replays = Replays(self._recorder, self._cluster)
-        routes = Routes(config, self.rooms, metrics, self._handshakes, replays, Api())
+        routes = Routes(
+            config, self.rooms, metrics, self._handshakes, replays, Api(config, admission)
+        )
         self.gateway = Gateway(routes.answer, metrics, config.max_connections, config.tls)
         self.port = 0
 

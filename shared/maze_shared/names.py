@@ -33,6 +33,18 @@ def clip(text: str, width: int) -> str:
     return text
 
 
+def wrap(text: str, width: int, indent: int = 0) -> list[str]:
+    """Clean text as lines of `width` columns, of which the first has `indent` taken already."""
+    lines: list[str] = []
+    while text or not lines:
+        line = clip(text, width - (0 if lines else indent)) or (text[:1] if lines else "")
+        if len(line) < len(text) and text[len(line)] != " " and " " in line:
+            line = line.rpartition(" ")[0]
+        lines.append(line)
+        text = text[len(line) :].lstrip()
+    return lines
+
+
 def plain(text: str, width: int = 400) -> str:
     """One printable line of at most `width` columns, with no control or format characters."""
     kept: list[str] = []
@@ -47,6 +59,10 @@ def plain(text: str, width: int = 400) -> str:
                 kept.append(char)
     line = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
     return clip(line, width).rstrip()
+
+
+def clean_text(text: str, characters: int) -> str:
+    return plain(text, 2 * characters)[:characters].rstrip()
 
 
 def clean_name(name: str | None) -> str:

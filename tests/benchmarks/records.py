@@ -4,7 +4,6 @@ import sqlite3
 import tempfile
 import time
 from contextlib import closing
-from dataclasses import asdict
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
@@ -14,7 +13,8 @@ from maze_client.ui.drawing.canvas import Canvas, Capabilities
 from maze_client.ui.screens.replay import ReplayScreen
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
-from maze_shared.records.replay import MAX_RECORDED_STEPS, record
+from maze_shared.protocol.limits import MAX_RECORDED_STEPS
+from maze_shared.records.replay import record
 from maze_shared.records.store import Store
 from maze_shared.rules.race import Race, Rules
 from tests.benchmarks import processes
@@ -57,7 +57,7 @@ def _fill(store):
             race.submit(race.enter(id, f"racer {seed + id}"), f"{route[0]}U" * id + route, 0)
         race.advance(factory.options.rules.time_limit_ms)
         replay = record(race, course, datetime.now(UTC))
-        store.save(f"{seed:x<20}", "main", asdict(factory.options), replay)
+        store.save(f"{seed:x<20}", "main", factory.options.by_name(), replay)
     with closing(sqlite3.connect(store.path)) as db, db:
         for by in range(_DISTINCT, _RACES, _DISTINCT):
             for copy in _COPIES:

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.form import FIELDS
 from maze_shared.options.race_options import parse_options
 from maze_shared.records.playback import find_fault
 from maze_shared.records.replay import parse_replay
@@ -290,3 +291,44 @@ def test_house_bots_put_on_a_show_that_a_watcher_can_follow(serve, client):
     watcher.wait_for("(?s)Watching.*▀.*astar bot")
     watcher.type("\t")
     assert watcher.wait_for("(?s)Following dfs.*goal ")
+
+
+def test_a_host_sets_up_a_match_that_ends_on_a_podium_with_chat(serve, client):
+    server = serve(*CLASSIC, "--host-key", "key")
+    ada = client("--host", server.url, "--name", "Ada", "--host-key", "key", "--bell")
+    bob = client("--host", server.url, "--name", "Bob")
+    bob.wait_for("Ada host")
+    ada.type("o")
+    ada.wait_for("Preset")
+    ada.type(DOWN * [field.name for field in FIELDS].index("match") + DOWN + "2\r")
+    bob.wait_for("Next: race 1 of 2")
+    bob.type("tquick, ещё \x1b[200~раз\x1b[201~\r")
+    ada.wait_for("Bob: quick, ещё раз")
+    for table in (r"1  Ada host +[\d.]+ +\+1 +1 ", r"(?s)Ada wins the match.*2 points.*1st"):
+        ada.type("g")
+        ada.wait_for("Moves: 0 .*ping")
+        ada.type(CLASSIC_ROUTE)
+        ada.wait_for("Ada wins")
+        ada.type("ee")
+        bob.wait_for(table)
+    assert (b"\a" in ada.raw, b"\a" in bob.raw) == (True, False)
+    assert "quick" not in server.log
+
+
+def test_alone_one_key_retries_one_takes_a_new_maze_and_one_goes_up_a_size(client, tmp_path):
+    ada = client("--solo", "--countdown", 0, "--speed", 1000)
+    ada.wait_for("Moves: 0 ")
+    first, route = maze_on(ada), route_on(ada, tmp_path)
+    for key, same, told in [
+        ("r", True, "off a perfect run"),
+        ("n", False, "A new best|behind your best"),
+    ]:
+        ada.type(route)
+        ada.wait_for(told)
+        ada.type(key)
+        ada.wait_for("Moves: 0 ")
+        assert (maze_on(ada) == first) == same
+    ada.type("ee")
+    ada.wait_for("Nobody finished")
+    ada.type("+")
+    ada.wait_for(r"goal \S \d+")

@@ -140,7 +140,7 @@ class Simulation(RuleBasedStateMachine):
                 assert event.member not in [client.member for client in self.clients]
         for event in events:
             if isinstance(event, CourseWanted):
-                self.dispatch(self.room.offer(COURSE))
+                self.dispatch(self.room.offer(COURSE, event.options))
             elif isinstance(event, RaceEnded):
                 self.dispatch(self.room.recorded(self.now_ms, Saved()))
 

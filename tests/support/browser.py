@@ -1,6 +1,5 @@
 """The page in the system's Chromium, as a desktop or as a touch phone."""
 
-import os
 import re
 import shutil
 import time
@@ -31,7 +30,8 @@ _FLAGS = [
 
 @contextmanager
 def chromium():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    # The headless shell is the same browser with no windows, and opens a tab much sooner.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     if not (program := next(filter(None, map(shutil.which, names)), None)):
         skip_or_fail("Chromium is not installed, so the page is not tested")
     with sync_playwright() as playwright:

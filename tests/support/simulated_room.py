@@ -4,6 +4,7 @@ from itertools import count
 
 from maze_server.game.events import (
     Backlog,
+    ChangeWanted,
     CourseWanted,
     Deserted,
     Dismiss,
@@ -15,6 +16,7 @@ from maze_server.game.events import (
 )
 from maze_server.game.room import Room
 from maze_shared.options.race_options import parse_options
+from maze_shared.options.room_options import ROOM_SETTINGS, RoomOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import encode, from_server
 from tests.support.mazes import course
@@ -71,6 +73,9 @@ class FakeMember(Member):
     def ready(self, ready=True):
         self.send(m.Ready(ready))
 
+    def configure(self, **settings):
+        self.send(m.Configure(settings))
+
     def move(self, steps, seq=1, race=None):
         self.send(m.Move(self.last(m.Phase).race if race is None else race, seq, steps))
 
@@ -82,7 +87,11 @@ class FakeMember(Member):
 
 
 class SimulatedRoom:
-    def __init__(self, course=CORRIDOR, *, min_players=1, max_players=200, **typed):
+    def __init__(
+        self, course=CORRIDOR, *, min_players=1, max_players=200, code="main", solo=False, **typed
+    ):
+        room_options = {name: typed.pop(name) for name in ROOM_SETTINGS if name in typed}
+        self.making = False  # if so, the test says when a change's course has been made
         self.now = 1_000_000
         self.course = course  # what the room gets when it asks for the next one
         self.storing = False  # if so, the test says when a race has been stored
@@ -91,13 +100,15 @@ class SimulatedRoom:
         self.deserted = False
         tokens = (f"token-{number}" for number in count())
         self.room = Room(
-            "main",
+            code,
             parse_options({"speed": 10, "countdown": 1} | typed),
             course,
             self.now,
             new_token=lambda: next(tokens),
             min_players=min_players,
             max_players=max_players,
+            room_options=RoomOptions(**room_options),
+            solo=solo,
         )
 
     @property
@@ -155,8 +166,10 @@ class SimulatedRoom:
                     member.dismissed = code
                 case Log(text):
                     self.log.append(text)
-                case CourseWanted() if self.course:
-                    answers += self.room.offer(self.course)
+                case CourseWanted(options) if self.course:
+                    answers += self.room.offer(self.course, options)
+                case ChangeWanted() if not self.making:
+                    answers += self.room.change_tried(self.course, self.now)
                 case RaceEnded():
                     self.ended.append(event)
                     answers += (

@@ -31,7 +31,7 @@ class Terminal:
         self._modes = termios.tcgetattr(self._slave)
         self.resize(*size)
         self.process = subprocess.Popen(
-            [name if "/" in name else command(name), *map(str, args)],
+            [command(name), *map(str, args)],
             stdin=self._slave,
             stdout=self._slave,
             stderr=self._slave,

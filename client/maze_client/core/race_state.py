@@ -31,6 +31,11 @@ class RaceState:
         """A flag for each tile of this racer's trail."""
         return self.me.racer.on_trail if self.me else None
 
+    @property
+    def ends_match(self) -> bool:
+        match = self.results and self.results.match
+        return bool(match and match.race >= match.of)
+
     def measure_more(self) -> bool:
         """Do a little of the survey, and return whether any is left."""
         if self.distances and not self.distances.done:

@@ -1,10 +1,14 @@
-"""What a player asks of the room apart from steps: being ready, and the host's commands."""
+"""What a player asks of the room apart from steps: being ready, chat, and the host's commands."""
+
+import random
+from collections.abc import Mapping
 
 from maze_client.core.state import State
+from maze_shared.options.race_options import size_above
 from maze_shared.protocol import messages as m
 
 NOTICE_MS = 5000
-_RESULTS_MS = 3000  # a racer who is ready in advance still gets to see them
+_RESULTS_MS, _PODIUM_MS = 3000, 8000  # a racer who is ready in advance still gets to see them
 
 
 class Session:
@@ -17,7 +21,8 @@ class Session:
         self._state = state
         self._always_ready = always_ready
         self._ready_ms: int | None = None  # when to say so
-        self._kicking: int | None = None
+        self._asked: m.Message | None = None  # what it has asked the host to confirm
+        self._chose_seed = False  # for one race
         self._outbox: list[m.Message] = []
 
     def ready(self, now_ms: int) -> None:
@@ -25,6 +30,8 @@ class Session:
         me = self._state.me
         if not self._state.racing:
             self.wants_race, self._ready_ms = True, now_ms
+            if self._chose_seed:
+                self.configure({"seed": None})
         elif not me or me.racer.finished:
             self.wants_race = True
 
@@ -35,6 +42,44 @@ class Session:
     def start(self) -> None:
         self._outbox.append(m.Start())
 
+    def configure(self, settings: Mapping[str, object]) -> None:
+        self._chose_seed &= "seed" not in settings
+        self._outbox.append(m.Configure(dict(settings)))
+
+    def say(self, text: str) -> None:
+        self._outbox.append(m.Say(text))
+
+    @property
+    def may_choose_next_race(self) -> bool:
+        """Whether this is a host who plays alone, and has just raced."""
+        state = self._state
+        alone = all(player.bot or player.id == state.id for player in state.players.values())
+        raced = state.race and state.race.results and state.race.me and not state.racing
+        return bool(state.is_host and alone and raced and state.offers("configure"))
+
+    def retry(self, now_ms: int) -> None:
+        results = self._state.race and self._state.race.results
+        self._race_on(
+            {"seed": results.seed} if results and results.seed is not None else {}, now_ms
+        )
+
+    def race_new_maze(self, now_ms: int, *, bigger: bool = False) -> None:
+        state, settings = self._state, dict[str, object]()
+        if state.lobby.fixed_seed:
+            settings["seed"] = random.getrandbits(53)
+        if state.race and (bigger or state.settings.get("maze")):
+            maze = state.race.maze
+            settings["size"] = (
+                size_above(maze.width, maze.height) if bigger else f"{maze.width}x{maze.height}"
+            )
+        self._race_on(settings, now_ms)
+
+    def _race_on(self, settings: Mapping[str, object], now_ms: int) -> None:
+        if settings:
+            self.configure(settings)
+        self._chose_seed = "seed" in settings
+        self.wants_race, self._ready_ms = True, now_ms
+
     def choose_next(self, step: int) -> None:
         self.chosen = self._state.racer_after(self.chosen, step)
 
@@ -44,20 +89,28 @@ class Session:
         player = state.players.get(self.chosen or -1)
         if not player:
             state.notice = "Choose a racer with Tab first.", now_ms
-        elif self._kicking == player.id:
-            self._outbox.append(m.Kick(player.id))
-            state.notice = self.chosen = self._kicking = None
-        else:
-            self._kicking = player.id
-            state.notice = f"Press x again to kick {player.name}.", now_ms
+        elif self._confirmed(m.Kick(player.id), f"Press x again to kick {player.name}.", now_ms):
+            self.chosen = None
 
-    def cancel_kick(self) -> None:
-        self._kicking = None
+    def stop(self, now_ms: int) -> None:
+        """End the race, if this is the second time of asking."""
+        self._confirmed(m.Stop(), "Press e again to end the race for everyone.", now_ms)
+
+    def cancel_question(self) -> None:
+        self._asked = None
+
+    def _confirmed(self, message: m.Message, question: str, now_ms: int) -> bool:
+        if self._asked != message:
+            self._asked, self._state.notice = message, (question, now_ms)
+            return False
+        self._outbox.append(message)
+        self._state.notice = self._asked = None
+        return True
 
     def advance(self, now_ms: int, *, online: bool) -> list[m.Message]:
         state = self._state
         if state.notice and now_ms >= state.notice[1] + NOTICE_MS:
-            state.notice = self._kicking = None
+            state.notice = self._asked = None
         wakes = [self._get_ready(now_ms) if online else None]
         wakes.append(state.notice[1] + NOTICE_MS if state.notice else None)
         self.wake_ms = min(filter(None, wakes), default=None)
@@ -74,7 +127,9 @@ class Session:
                 self.wants_race = self._always_ready
             return None
         if self._ready_ms is None:
-            self._ready_ms = now_ms + _RESULTS_MS if state.race else now_ms
+            self._ready_ms = now_ms
+            if state.race:
+                self._ready_ms += _PODIUM_MS if state.race.ends_match else _RESULTS_MS
         if now_ms < self._ready_ms:
             return self._ready_ms
         own.ready = True

@@ -5,15 +5,24 @@ Nothing from a server is trusted: text is cleaned and numbers are checked as the
 
 import re
 from collections import deque
+from collections.abc import Mapping
+from typing import Any
 
 from maze_client.core.prediction import Prediction
 from maze_client.core.race_state import RaceState
 from maze_shared.mazes.grid import NOWHERE
-from maze_shared.names import clean_name, plain
+from maze_shared.names import clean_name, clean_text, plain
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.courses import known_maze
-from maze_shared.protocol.limits import MAX_PLAYERS, VERSION
+from maze_shared.protocol.limits import MAX_PLAYERS, MAX_SAID_CHARACTERS, VERSION
+
+
+def clean_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: plain(value, 1200) if isinstance(value, str) else value
+        for name, value in settings.items()
+    }
 
 
 class State:
@@ -24,7 +33,8 @@ class State:
         self.players: dict[int, m.Player] = {}
         self.race: RaceState | None = None
         self.previous: RaceState | None = None  # the race before this one
-        self.min_players = 1
+        self.lobby = m.Lobby(1)
+        self.chat: deque[m.Said] = deque(maxlen=50)
         self.starts_ms: int | None = None  # the local time at which the lobby stops waiting
         self.notice: tuple[str, int] | None = None  # a sentence, and when it came
         self.round_trips: deque[int] = deque(maxlen=5)
@@ -48,7 +58,15 @@ class State:
 
     @property
     def is_host(self) -> bool:
-        return bool(self.welcome and self.welcome.host)
+        return bool((self.welcome and self.welcome.host) or (self.own and self.own.host))
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        """Those of the next race. A server from before they were sent gives none."""
+        return self.lobby.settings or {}
+
+    def offers(self, feature: str) -> bool:
+        return bool(self.welcome and feature in self.welcome.features)
 
     def racer_after(self, id: int | None, step: int) -> int | None:
         """The next of the other racers, or with a step of -1 the one before. None ends the list."""
@@ -80,9 +98,12 @@ class State:
                 raise ProtocolError("it does not begin with `welcome`")
             case m.Players():
                 self._seat(message)
-            case m.Lobby(min_players, starts_in_ms):
-                self.min_players = min_players
-                self.starts_ms = None if starts_in_ms is None else now_ms + starts_in_ms
+            case m.Lobby():
+                self._set_lobby(message, now_ms)
+            case m.Said(name, text, id):
+                self.chat.append(
+                    m.Said(clean_name(name), clean_text(text, MAX_SAID_CHARACTERS), id)
+                )
             case m.Course():
                 self._set_course(message)
             case m.Phase():
@@ -103,6 +124,13 @@ class State:
         welcome.host_key = welcome.host_key and plain(welcome.host_key, 64)
         self.welcome, self.id = welcome, welcome.id
         self.phase, self.players, self.race, self.starts_ms = "", {}, None, None
+
+    def _set_lobby(self, lobby: m.Lobby, now_ms: int) -> None:
+        lobby.settings = lobby.settings and clean_settings(lobby.settings)
+        for score in lobby.match.table if lobby.match else ():
+            score.name = clean_name(score.name)
+        self.lobby = lobby
+        self.starts_ms = None if lobby.starts_in_ms is None else now_ms + lobby.starts_in_ms
 
     def _seat(self, players: m.Players) -> None:
         for player in players.changed:
@@ -168,6 +196,8 @@ class State:
             case m.Results(race.number, standings):
                 for standing in standings:
                     standing.name = clean_name(standing.name)
+                for score in message.match.table if message.match else ():
+                    score.name = clean_name(score.name)
                 if message.best:
                     message.best.name = clean_name(message.best.name)
                 message.replay = message.replay and plain(message.replay, 64)

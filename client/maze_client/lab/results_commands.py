@@ -35,6 +35,7 @@ def results(data: Path, course: str | None, last: int | None, as_json: bool, as_
         _print_json(store.races(last))
     elif as_csv:
         heading = ["replay", "room", "started", "course", "name", "place", "time_ms", "moves"]
+        heading += "match", "match_race", "match_of"
         tables.print_csv(heading, _csv_rows(store.races(last)))
     elif races := [race for page in store.races(last or _ROWS) for race in page]:
         _print_tables(store, races, course or races[-1].course)
@@ -51,11 +52,13 @@ def _store_in(folder: Path) -> Store:
 def _print_json(pages: Iterator[list[StoredRace]]) -> None:
     # Options and standings are stored as JSON. Parsing them only to print them would be slow.
     def line(race: StoredRace) -> str:
+        match = f'{{"id": "{race.match_id}", "race": {race.match_race}, "of": {race.match_of}}}'
         return (
             f'{{"replay": "{race.replay}", "room": "{race.room}", "started": "{race.started}", '
             f'"course": "{race.course}", "shortest": {race.shortest}, '
             f'"seed": {"null" if race.seed is None else race.seed}, '
-            f'"options": {race.options}, "standings": {race.standings}}}'
+            f'"options": {race.options}, "standings": {race.standings}, '
+            f'"match": {match if race.match_id else "null"}}}'
         )
 
     before = "[\n"
@@ -67,10 +70,10 @@ def _print_json(pages: Iterator[list[StoredRace]]) -> None:
 
 def _csv_rows(pages: Iterator[list[StoredRace]]) -> Iterator[tuple[object, ...]]:
     for page in pages:
-        for _, replay, room, started, course, _, _, _, standings in page:
+        for _, replay, room, started, course, _, _, _, standings, *match in page:
             for row in _standings(standings):
                 name = tables.as_text(row.name)
-                yield replay, room, started, course, name, row.place, row.time_ms, row.moves
+                yield replay, room, started, course, name, row.place, row.time_ms, row.moves, *match
 
 
 def _print_tables(store: Store, races: list[StoredRace], course: str) -> None:
@@ -82,7 +85,20 @@ def _print_tables(store: Store, races: list[StoredRace], course: str) -> None:
             winner = f"{winner} +{len(won) - 1}"
         time = formatting.race_time(won[0].time_ms or 0) if won else None
         started = datetime.fromisoformat(race.started).astimezone().strftime("%Y-%m-%d %H:%M")
-        return [started, race.room, len(standings), winner, time, race.replay, race.course]
+        cells: list[object] = [
+            started,
+            race.room,
+            len(standings),
+            winner,
+            time,
+            race.replay,
+            race.course,
+        ]
+        if in_matches:
+            cells.append(race.match_id and f"{race.match_id} {race.match_race}/{race.match_of}")
+        return cells
+
+    in_matches = any(race.match_id for race in races)
 
     best = store.best_times(course.lower(), _ROWS)
     if not best and course != races[-1].course:
@@ -91,7 +107,9 @@ def _print_tables(store: Store, races: list[StoredRace], course: str) -> None:
         )
     click.echo("Recent races")
     heading = ["Started", "Room", "Racers", "Winner", "Time", "Replay", "Course"]
-    tables.print_table(heading, map(row, races), "<<><><<")
+    if in_matches:
+        heading.append("Match")
+    tables.print_table(heading, map(row, races), "<<><><<<"[: len(heading)])
     click.echo("\nWins")
     tables.print_table(["Name", "Wins"], store.wins(2 * _ROWS), "<>")
     click.echo(f"\nBest times on course {course}")

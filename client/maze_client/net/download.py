@@ -1,26 +1,47 @@
-"""Fetching a replay from a server."""
+"""Fetching from a server over HTTP."""
 
 from http.client import HTTPException
+from typing import TypeVar
 from urllib.error import HTTPError
 from urllib.parse import quote
-from urllib.request import HTTPSHandler, ProxyHandler, build_opener
+from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
+
+import msgspec
 
 from maze_client.net.address import Address
 from maze_shared.errors import CommandError
 from maze_shared.protocol.links import http_url
 from maze_shared.records.replay import MAX_REPLAY_BYTES
 
+T = TypeVar("T")
+
 
 def download_replay(address: Address, id: str) -> bytes:
+    return _download(address, f"/replays/{quote(id, '')}", "has no such replay: check the id")
+
+
+def fetch_json(address: Address, path: str, kind: type[T], password: str | None) -> T:
+    data = _download(address, path, "does not have that: it may be an older release", password)
+    try:
+        return msgspec.json.decode(data, type=kind)
+    except (ValueError, RecursionError):
+        raise CommandError(f"{address.url} is broken, or not a Maze Race server") from None
+
+
+def _download(address: Address, path: str, if_missing: str, password: str | None = None) -> bytes:
     proxies = ProxyHandler({} if address.is_local else None)
     opener = build_opener(proxies, HTTPSHandler(context=address.tls()))
-    url = f"{http_url(address.url)}/replays/{quote(id, '')}"
+    request = Request(http_url(address.url) + path)
+    if password:
+        request.add_unredirected_header("Authorization", f"Bearer {quote(password, '')}")
     try:
-        with opener.open(url, timeout=10) as response:
+        with opener.open(request, timeout=10) as response:
             return bytes(response.read(MAX_REPLAY_BYTES + 1))
     except HTTPError as error:
-        why = "has no such replay: check the id" if error.code == 404 else f"said {error.code}"
-        raise CommandError(f"{address.url} {why}") from None
+        reasons = {404: if_missing, 401: "needs its password: give it with --password"}
+        raise CommandError(
+            f"{address.url} {reasons.get(error.code, f'said {error.code}')}"
+        ) from None
     except (OSError, HTTPException, ValueError) as error:
         cause = getattr(error, "reason", error)
-        raise CommandError(f"cannot fetch the replay from {address.url} ({cause})") from None
+        raise CommandError(f"cannot fetch from {address.url} ({cause})") from None

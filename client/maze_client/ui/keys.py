@@ -52,3 +52,13 @@ class KeyDecoder:
             self._sequence = (sequence + key)[:64]
             return None
         return _SEQUENCES.get(sequence + key)
+
+
+def edited(text: str, key: str, most: int) -> str:
+    """A line of text after a key. Keys that are not text leave it as it was."""
+    if key == "backspace":
+        return text[:-1]
+    if key == "c-u":
+        return ""
+    character = " " if key == "space" else key
+    return (text + character)[:most] if len(character) == 1 and character.isprintable() else text

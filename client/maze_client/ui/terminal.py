@@ -18,9 +18,12 @@ from prompt_toolkit.output import ColorDepth, Output
 from maze_client.ui.drawing.canvas import Canvas, Capabilities
 from maze_client.ui.keys import LAYOUTS, KeyDecoder
 from maze_shared.clock import now_ms
+from maze_shared.names import plain
 
 
 class Screen(Protocol):
+    """While one has a true `typing`, it gets letters as they were typed, and pastes too."""
+
     def press(self, key: str, now_ms: int) -> None: ...
 
     def advance(self, now_ms: int) -> int | None:
@@ -87,6 +90,9 @@ class Terminal:
         self.interrupted = True
         self.close()
 
+    def bell(self) -> None:
+        self._output.bell()
+
     def step_aside(self, action: Callable[[], None]) -> None:
         """Put the terminal as it was found, do something, and then draw the screen again."""
         if self._screen and self._app.context:
@@ -140,7 +146,13 @@ class Terminal:
 
     def _on_key(self, event: KeyPressEvent) -> None:
         key = event.key_sequence[0].key
-        if key == Keys.BracketedPaste or not self._screen:
+        if not self._screen:
+            return
+        typing = getattr(self._screen, "typing", False)
+        if key == Keys.BracketedPaste:
+            for character in plain(event.data) if typing else "":
+                self._screen.press(character, now_ms())
+            self.refresh()
             return
         more = bool(self._app.key_processor.input_queue)
         name = self._decoder.feed(key.value if isinstance(key, Keys) else key, now_ms(), more=more)
@@ -149,7 +161,7 @@ class Terminal:
         elif name == "c-z":
             self.on_suspend()
         elif name:
-            self._screen.press(LAYOUTS[self.layout].get(name, name), now_ms())
+            self._screen.press(name if typing else LAYOUTS[self.layout].get(name, name), now_ms())
         self.refresh()
 
 

@@ -11,6 +11,10 @@
  * @property {string} [token]
  * @property {Settings} [settings]
  *
+ * @typedef {{id?: number, name: string, points: number, gained: number, place: number}} Score
+ * @typedef {{race: number, of: number, table: Score[]}} Match
+ * @typedef {{type: "said", id?: number, name: string, text: string}} Said
+ *
  * @typedef {{type: string, [field: string]: unknown}} Outgoing
  *
  * @typedef {object} Welcome
@@ -33,6 +37,8 @@
  * @property {boolean} ready
  * @property {boolean} connected
  * @property {number} wins
+ * @property {boolean} [host]
+ * @property {boolean} [idle]
  * @property {number} [place]
  * @property {number} [time_ms]
  *
@@ -50,11 +56,16 @@
  * @property {number} shortest
  * @property {string} [seed]
  * @property {string} [replay]
+ * @property {Match} [match]
  *
  * @typedef {object} Lobby
  * @property {"lobby"} type
  * @property {number} min_players
  * @property {number} [starts_in_ms]
+ * @property {Settings} settings
+ * @property {Match} [match]
+ * @property {boolean} [fixed_seed]
+ * @property {boolean} [server_hold]
  *
  * @typedef {import("../rules/maze.js").Layout} Layout
  * @typedef {Layout & {type: "course", race: number, speed: number, fog: number}} Course
@@ -68,7 +79,7 @@
  * @typedef {{type: "error", code: string, message: string, url?: string}} Failure
  *
  * @typedef {Welcome | Players | Lobby | Course | Phase | Tick | Reveal | Refused | Win | Results
- *   | Pong | Failure} Incoming
+ *   | Said | Pong | Failure} Incoming
  *
  * @typedef {object} Run
  * @property {number} id

@@ -47,6 +47,11 @@ export class Race {
     this.revealed.push(...floor, ...wall);
   }
 
+  get endsMatch() {
+    const match = this.results?.match;
+    return match !== undefined && match.race >= match.of;
+  }
+
   /** The steps that are left from a tile, unless fog hides that. @param {number} tile */
   stepsLeft(tile) {
     return this.#distances ? this.#distances[tile] : null;

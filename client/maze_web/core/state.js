@@ -20,7 +20,7 @@ export class State {
   /** @type {Race | null} */
   previous = null;
   /** @type {import("./messages.js").Lobby} */
-  lobby = { type: "lobby", min_players: 1 };
+  lobby = { type: "lobby", min_players: 1, settings: {} };
   /** @type {number | null} The local time at which the lobby stops waiting. */
   startsMs = null;
   /** @type {number[]} */
@@ -45,7 +45,7 @@ export class State {
   }
 
   get isHost() {
-    return Boolean(this.welcome?.host);
+    return Boolean(this.welcome?.host || this.own?.host);
   }
 
   /**

@@ -9,11 +9,30 @@ const STEPS = {
   KeyU: "U",
 };
 
+const TYPING_MS = 800;
+let typedMs = -Infinity;
+
+// A race can start in the middle of a word. Its letters stay text until there is a pause.
+addEventListener(
+  "keydown",
+  (event) => {
+    const inField = event.target instanceof HTMLInputElement && event.target.type === "text";
+    const goesOn = inField || performance.now() - typedMs < TYPING_MS;
+    const ends = /^(Arrow|Enter|Escape)/.test(event.key);
+    typedMs = goesOn && !ends ? performance.now() : -Infinity;
+  },
+  { capture: true },
+);
+addEventListener("pointerdown", () => {
+  typedMs = -Infinity;
+});
+
 /** Whether a key is meant for the game, and not a field, a dialog or the browser.
  * @param {KeyboardEvent} event */
 export function isForGame(event) {
   const taken = "input:not([type=range]), select, dialog";
-  const typing = event.target instanceof Element && event.target.closest(taken);
+  const inControl = event.target instanceof Element && event.target.closest(taken);
+  const typing = inControl || performance.now() - typedMs < TYPING_MS;
   return !(typing || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented);
 }
 

@@ -29,6 +29,13 @@ export function button(label, action, className = "") {
   return element("button", { type: "button", className, onclick: action }, label);
 }
 
+/** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} changed */
+export function checkbox(label, checked, changed) {
+  const box = element("input", { type: "checkbox", checked });
+  box.onchange = () => changed(box.checked);
+  return element("label", { className: "switch" }, box, label);
+}
+
 /** Unchanged text is left alone, which saves a layout. @param {Element} node @param {string} text */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;

@@ -1,7 +1,8 @@
 // The help dialog.
 
-import { element } from "./dom.js";
+import { checkbox, element } from "./dom.js";
 import { openDialog } from "./notices.js";
+import { setSound, soundIsOn } from "./sound.js";
 
 const RACER = [
   ["Swipe", "Run to the next junction. Swipe early, and it is kept for that junction."],
@@ -32,6 +33,7 @@ export function showHelp(role, host = false) {
   openDialog(
     "How to play",
     element("p", {}, "The first to the star wins. Everyone is held to the same pace."),
+    checkbox("Sound at the start and the end", soundIsOn(), setSound),
     element("dl", { className: "keys" }, ...list),
   );
 }

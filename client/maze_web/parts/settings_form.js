@@ -1,7 +1,8 @@
 // A room's settings as a form. The server says which there are, and what to offer for each.
 
+import { describeSettings } from "../core/lobby_text.js";
 import { fetchJson } from "../net/api.js";
-import { element } from "./dom.js";
+import { button, checkbox, element } from "./dom.js";
 
 /**
  * @import { Settings } from "../core/messages.js"
@@ -14,7 +15,12 @@ import { element } from "./dom.js";
  * @property {string} typed If any other value may be typed, an example of one.
  * @property {boolean} numeric
  * @property {boolean} main
- * @typedef {{fields: Field[]}} Form
+ * @typedef {object} Form
+ * @property {Field[]} fields
+ * @property {Record<string, Settings>} presets
+ * @property {Record<string, string>} switches
+ * @property {string[]} sizes
+ * @property {string[]} phrases
  */
 
 /** @type {Form | null} */
@@ -77,26 +83,58 @@ export function settingsForm(form, present, action, submit) {
     return element("div", { className: "fields" }, ...chosen.map((control) => control.element));
   };
   const error = element("p", { className: "error", role: "alert", hidden: true });
+  /** @type {Settings} A preset's values are sent even if they look unchanged, as beside a file. */
+  let preset = {};
+  const presets = Object.entries(form.presets).map(([name, settings]) => {
+    const choice = button(name, () => {
+      preset = settings;
+      for (const other of presets) other.ariaPressed = String(other === choice);
+      for (const control of controls) {
+        if (control.field.name in settings) control.value = settings[control.field.name];
+      }
+    });
+    choice.append(element("small", {}, describeSettings(settings).join(", ")));
+    return choice;
+  });
+  /** @type {Settings} */
+  const switched = {};
+  const switches = Object.entries(form.switches).map(([name, label]) =>
+    checkbox(label, Boolean(present[name] ?? name === "chat"), (on) => {
+      switched[name] = on;
+    }),
+  );
   const made = element(
     "form",
     { className: "form" },
+    element("div", { className: "presets" }, ...presets),
     group(true),
+    element("div", { className: "fields" }, ...switches),
     element("details", {}, element("summary", {}, "More options"), group(false)),
     error,
-    element("div", { className: "row" }, element("button", { className: "primary wide" }, action)),
+    element(
+      "div",
+      { className: "row last" },
+      element("button", { className: "primary wide" }, action),
+    ),
   );
   made.onsubmit = (event) => {
     event.preventDefault();
-    const changed = controls.filter(({ field, value }) => value !== before(field));
-    submit(Object.fromEntries(changed.map(({ field, value }) => [field.name, value])), (why) => {
-      error.textContent = why.replace(/--([a-z-]+)/g, (_, flag) => labelOf(form, flag));
+    const changed = controls.filter(
+      ({ field, value }) => value !== before(field) || field.name in preset,
+    );
+    const settings = Object.fromEntries(changed.map(({ field, value }) => [field.name, value]));
+    submit({ ...settings, ...switched }, (why) => {
+      error.textContent = withLabels(why);
       error.hidden = false;
+      error.scrollIntoView({ block: "center" });
     });
   };
   return made;
 }
 
-/** The server names a setting by its flag. @param {Form} form @param {string} flag */
-function labelOf({ fields }, flag) {
-  return fields.find(({ name }) => name === flag.replace("-", "_"))?.label ?? flag;
+/** The server names a setting by its flag. @param {string} sentence */
+export function withLabels(sentence) {
+  return sentence.replace(/--([a-z-]+)/g, (_, flag) => {
+    return loaded?.fields.find(({ name }) => name === flag.replace("-", "_"))?.label ?? flag;
+  });
 }

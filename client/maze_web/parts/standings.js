@@ -25,7 +25,9 @@ export function notes(player, ownId) {
   const words = [];
   if (player.id === ownId) words.push("you");
   if (player.bot) words.push("bot");
+  if (player.host) words.push("host");
   if (!player.connected) words.push("away");
+  else if (player.idle) words.push("idle");
   return words;
 }
 

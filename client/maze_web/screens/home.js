@@ -6,8 +6,9 @@ import { device, tab } from "../net/storage.js";
 import { roomPath, showPath } from "../net/urls.js";
 import { byId, inputById, setText, show } from "../parts/dom.js";
 import { closeDialog, notify, openDialog } from "../parts/notices.js";
-import { loadForm, settingsForm } from "../parts/settings_form.js";
+import { loadForm, settingsForm, withLabels } from "../parts/settings_form.js";
 import { RoomScreen } from "./room.js";
+import { listRooms } from "./room_list.js";
 
 /** @import { Failure, Hello, Settings } from "../core/messages.js" */
 
@@ -65,6 +66,11 @@ export class HomeScreen {
     setText(byId("join-error"), complaint);
     const code = path.replace("room/", "").toUpperCase();
     setText(byId("tagline"), code ? `You are invited to room ${code}.` : TAGLINE);
+    listRooms((chosen) => {
+      this.show(roomPath(chosen));
+      if (typed("name")) this.#join("racer");
+      else byId("name").focus();
+    });
     if (!matchMedia("(pointer: coarse)").matches) byId("name").focus();
   }
 
@@ -103,7 +109,7 @@ export class HomeScreen {
       showPath(connection.path);
       room = new RoomScreen(connection, () => this.show(""));
     };
-    connection.onNotice = notify;
+    connection.onNotice = (sentence) => notify(withLabels(sentence));
     connection.onEnd = (failure) => {
       room?.close();
       if (failure.url) return follow(failure.url, hello);
@@ -117,6 +123,7 @@ export class HomeScreen {
     closeDialog();
     this.show(code === "no_such_room" ? "" : path, `${message} ${REMEDIES[code] ?? ""}`.trim());
     if (code !== "bad_password") return;
+    tab.set("password", null);
     show({ "password-row": true });
     byId("password").focus();
   }

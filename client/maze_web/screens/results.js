@@ -1,38 +1,49 @@
-// The results of the last race: its maze with the shortest route, its table and its figures.
+// The results of the last race: its maze or the match's podium, its table and its figures.
 
 import { count, ordinal, raceTime, whoWins } from "../core/formatting.js";
 import { ranking } from "../core/ranking.js";
+import { device } from "../net/storage.js";
 import { byId, element, fill, show } from "../parts/dom.js";
 import { drawScene, setFacts, setHeadline } from "../parts/layout.js";
 import { announce } from "../parts/notices.js";
+import { drawPodium } from "../parts/podium.js";
 import { notes } from "../parts/standings.js";
 
 /**
+ * @import { Match, Results, Standing } from "../core/messages.js"
  * @typedef {import("../core/state.js").State} State
- * @typedef {import("../core/messages.js").Results} Results
+ * @typedef {import("../core/race.js").Race} Race
  */
+
+const BESTS_KEPT = 50;
 
 /**
  * Returns whether another frame is needed.
  * @param {State} state
- * @param {import("../core/race.js").Race} race
+ * @param {Race} race
  * @param {import("../drawing/board.js").Board} board
  * @param {import("../parts/standings.js").Standings} standings
  * @param {number} nowMs
  */
 export function drawResults(state, race, board, standings, nowMs) {
   const results = /** @type {Results} */ (race.results);
+  const { match } = results;
   const racer = race.me?.racer;
-  const won = whoWins(race.winners) + (race.win ? ` in ${raceTime(race.win.time_ms)}` : "");
   const own = results.standings.find((row) => row.id === state.id);
+  const over =
+    match && race.win ? `Race ${match.race} of ${match.of} is over` : `Race ${race.number} is over`;
+  const won = outcome(race, match);
   setHeadline(won, race.win ? "win" : "");
-  setFacts([], `Race ${race.number} is over`);
-  announce(
-    `Race ${race.number} is over. ${won}. ${own?.place ? `You were ${ordinal(own.place)}.` : ""}`,
-  );
-  standings.draw(rows(state, results), state.id, state.isHost);
-  fill(byId("race-facts"), [results.replay, results.race, own], () => facts(results, own));
-  show({ "stage-note": false, board: true });
+  setFacts([], over);
+  announce(`${over}. ${won}. ${own?.place ? `You were ${ordinal(own.place)}.` : ""}`);
+  const rows = match ? matchRows(state, results, match) : raceRows(state, results);
+  standings.draw([...rows, ...newcomers(state, rows)], state.id, state.isHost);
+  fill(byId("race-facts"), [results.replay, results.race, own], () => facts(race, results, own));
+  show({ "stage-note": false, board: !race.endsMatch, zoom: false });
+  if (match && race.endsMatch) {
+    drawPodium(match.table);
+    return false;
+  }
   const scene = {
     ...{ race, ownId: state.id, focusId: null, route: race.route, tags: false, beacon: false },
     ranks: ranking(state, race).filter(({ player }) => player.id === state.id),
@@ -41,29 +52,84 @@ export function drawResults(state, race, board, standings, nowMs) {
   return drawScene(board, scene, nowMs);
 }
 
+/** @param {Race} race @param {Match | undefined} match */
+function outcome(race, match) {
+  const champions = match?.table.filter(({ place }) => place === 1).map(({ name }) => name);
+  if (champions && race.endsMatch) return `${whoWins(champions)} the match`;
+  return whoWins(race.winners) + (race.win ? ` in ${raceTime(race.win.time_ms)}` : "");
+}
+
+/** @param {State} state @param {number} id @param {(string | false | 0 | undefined)[]} more */
+function note(state, id, ...more) {
+  const player = state.players.get(id);
+  const ready = player?.ready && !player.bot && "✓";
+  return [ready, ...notes(player, state.id), ...more].filter(Boolean).join(" · ");
+}
+
 /** @param {State} state @param {Results} results */
-function rows(state, results) {
-  const raced = new Set(results.standings.map((row) => row.id));
-  const newcomers = [...state.players.values()].filter(({ id }) => !raced.has(id));
-  /** @type {{id: number, name: string, moves?: number, place?: number, time_ms?: number}[]} */
-  const everyone = [...results.standings, ...newcomers.map(({ id, name }) => ({ id, name }))];
-  return everyone.map(({ id, name, moves, place, time_ms }) => {
-    const player = state.players.get(id);
-    const words = notes(player, state.id);
-    if (player?.ready && !player.bot) words.unshift("✓ ready");
-    if (player?.wins) words.push(count(player.wins, "win"));
-    if (moves) words.push(count(moves, "move"));
-    const figure = time_ms === undefined ? "–" : raceTime(time_ms);
-    return { id, name, place: String(place ?? "–"), note: words.join(" · "), figure };
+function raceRows(state, results) {
+  return results.standings.map(({ id, name, moves, place, time_ms }) => {
+    const wins = state.players.get(id)?.wins;
+    return {
+      ...{ id, name, place: String(place ?? "–") },
+      note: note(state, id, wins && count(wins, "win"), moves && count(moves, "move")),
+      figure: time_ms === undefined ? "–" : raceTime(time_ms),
+    };
   });
 }
 
-/** @param {Results} results @param {Results["standings"][0] | undefined} own */
-function facts({ shortest, seed }, own) {
-  const lines = [
+/** @param {State} state @param {Results} results @param {Match} match */
+function matchRows(state, results, { table, race }) {
+  const times = new Map(results.standings.map((row) => [row.id, row.time_ms]));
+  return table.map(({ id, name, points, gained, place }, index) => {
+    const was = 1 + table.filter((other) => other.points - other.gained > points - gained).length;
+    const change = race < 2 || was === place ? "" : was > place ? "↑" : "↓";
+    const timeMs = times.get(id ?? -1);
+    return {
+      ...{ id: id ?? -1 - index, name, place: `${change}${place}` },
+      note: note(state, id ?? -1, timeMs && raceTime(timeMs)),
+      figure: `${gained ? `+${gained} → ` : ""}${points}`,
+      progress: points / (table[0].points || 1),
+    };
+  });
+}
+
+/** @param {State} state @param {{id: number}[]} rows */
+function newcomers(state, rows) {
+  const listed = new Set(rows.map(({ id }) => id));
+  return [...state.players.values()]
+    .filter(({ id }) => !listed.has(id))
+    .map(({ id, name }) => ({ id, name, place: "–", note: note(state, id), figure: "" }));
+}
+
+/** @param {Race} race @param {Results} results @param {Standing | undefined} own */
+function facts(race, results, own) {
+  const { shortest, seed } = results;
+  const lines = own?.time_ms ? comparisons(race, results, own.time_ms) : [];
+  const made = lines.map((line) => element("b", {}, line));
+  if (race.endsMatch) return made;
+  made.push(
     element("p", { className: "swatch route" }, `Shortest route, ${count(shortest, "move")}`),
-  ];
-  if (own) lines.push(element("p", { className: "swatch" }, `Yours, ${count(own.moves, "move")}`));
-  if (seed) lines.push(element("p", {}, `Seed ${seed}`));
-  return lines;
+  );
+  if (own) made.push(element("p", { className: "swatch" }, `Yours, ${own.moves}`));
+  if (seed) made.push(element("p", { className: "roomy" }, `Seed ${seed}`));
+  return made;
+}
+
+/** A time beside a perfect run, and beside this device's best on the course.
+ * @param {Race} race @param {Results} results @param {number} timeMs */
+function comparisons({ maze, speed }, { shortest, seed, replay }, timeMs) {
+  const behindMs = timeMs - Math.ceil((shortest * 1000) / speed);
+  const lines = [behindMs > 0 ? `${raceTime(behindMs)} off a perfect run` : "A perfect run!"];
+  const course = [seed, maze.width, maze.height, maze.start, shortest, speed].join();
+  /** @type {{course: string, replay?: string, timeMs: number}[]} */
+  const runs = JSON.parse(device.get("runs") ?? "[]");
+  const earlier = runs.filter((run) => run.course !== course || run.replay !== replay);
+  const bestMs = Math.min(
+    ...earlier.filter((run) => run.course === course).map((run) => run.timeMs),
+  );
+  device.set("runs", JSON.stringify([...earlier.slice(-BESTS_KEPT), { course, replay, timeMs }]));
+  if (bestMs === Infinity) return lines;
+  const gap = raceTime(Math.abs(timeMs - bestMs));
+  return [...lines, timeMs < bestMs ? `A new best, by ${gap}!` : `${gap} behind your best`];
 }

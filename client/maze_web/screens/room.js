@@ -1,23 +1,26 @@
 // A room: it turns keys and taps into messages, and picks the view for the phase.
 
+import { nextRace, waitingFor } from "../core/lobby_text.js";
+import { Session } from "../core/session.js";
 import { Steering } from "../core/steering.js";
 import { Board } from "../drawing/board.js";
 import { isForGame, isOnControl, steerByKeyboard } from "../input/keyboard.js";
 import { steerByButtons, steerBySwipes } from "../input/touch.js";
 import { urlOf } from "../net/urls.js";
+import { addLine, openChat } from "../parts/chat.js";
 import { button, byId, element, fill, setText, show } from "../parts/dom.js";
 import { Frames } from "../parts/frames.js";
 import { showHelp } from "../parts/help.js";
 import { invitation } from "../parts/invitation.js";
 import { setHeadline, showView, swapZoom } from "../parts/layout.js";
 import { closeDialog, notify, openDialog } from "../parts/notices.js";
+import { soundCues } from "../parts/sound.js";
 import { Standings } from "../parts/standings.js";
-import { drawLobby, waitingFor } from "./lobby.js";
+import { bindHostButtons, showHostButtons, stopButton } from "./host.js";
+import { drawLobby } from "./lobby.js";
 import { RaceView } from "./race.js";
 import { loadReplay, ReplayScreen } from "./replay.js";
 import { drawResults } from "./results.js";
-
-const RESULTS_MS = 3000; // a racer who is ready in advance still gets to see them
 
 export class RoomScreen {
   #connection;
@@ -30,8 +33,8 @@ export class RoomScreen {
   #board;
   #standings;
   #raceView;
-  #wantsNextRace = false;
-  #phase = "";
+  #session;
+  #wasRacing = false;
   /** @type {ReplayScreen | null} */
   #replay = null;
 
@@ -42,6 +45,9 @@ export class RoomScreen {
     this.#state = connection.state;
     this.#left = left;
     this.#steering = new Steering(this.#state);
+    this.#session = new Session(this.#state, (message) => connection.send(message));
+    bindHostButtons(connection, this.#session);
+    openChat((text) => connection.send({ type: "say", text }));
     const canvas = /** @type {HTMLCanvasElement} */ (byId("board"));
     this.#board = new Board(canvas, this.#frames.request, signal);
     this.#standings = new Standings(
@@ -56,7 +62,10 @@ export class RoomScreen {
     steerByButtons(byId("pad"), byId("pad-run"), this.#steering, steer, signal);
     addEventListener("keydown", (event) => this.#press(event), { signal });
     this.#bindButtons();
-    connection.onChange = () => this.#changed();
+    connection.onChange = (message) => {
+      if (message?.type === "said") addLine(message, this.#state.id);
+      this.#changed();
+    };
     this.#changed();
   }
 
@@ -69,7 +78,6 @@ export class RoomScreen {
   #bindButtons() {
     const state = this.#state;
     byId("ready").onclick = () => this.#toggleReady();
-    byId("start").onclick = () => this.#connection.send({ type: "start" });
     byId("show-replay").onclick = () => this.#showReplay();
     byId("invite").onclick = () => openDialog("Invite", this.#invitation());
     byId("help").onclick = () => showHelp(state.id === null ? "watcher" : "racer", state.isHost);
@@ -84,6 +92,8 @@ export class RoomScreen {
     else if (event.key === "Escape") this.#standings.chosen = null;
     else if (event.key === "?") byId("help").click();
     else if (event.code === "KeyZ") this.#swapZoom();
+    else if (event.code === "KeyT" && !byId("chat").hidden)
+      setTimeout(() => byId("chat-text").focus());
     this.#frames.request();
   }
 
@@ -94,17 +104,14 @@ export class RoomScreen {
 
   #changed() {
     const state = this.#state;
-    if (state.phase && state.phase !== this.#phase) {
-      const wasRacing = this.#phase === "countdown" || this.#phase === "racing";
-      this.#phase = state.phase;
-      if (state.racing && !wasRacing) this.#raceBegins();
-      else if (!state.racing) setTimeout(() => this.#readyIfWanted(), RESULTS_MS);
+    if (state.phase && state.racing !== this.#wasRacing) {
+      this.#wasRacing = state.racing;
+      if (state.racing) this.#raceBegins();
     }
     this.#steer();
   }
 
   #raceBegins() {
-    this.#wantsNextRace = false;
     this.#leaveReplay();
     if (this.#state.id === null) return;
     closeDialog();
@@ -117,35 +124,15 @@ export class RoomScreen {
     if (!this.#connection.online) return;
     const move = this.#steering.advance(performance.now());
     if (move) this.#connection.send(move);
-    const { wakeMs } = this.#steering;
+    this.#session.advance(performance.now());
+    const wakeMs = this.#steering.wakeMs ?? this.#session.wakeMs;
     if (wakeMs === null) return;
     this.#steerTimer = setTimeout(() => this.#steer(), Math.ceil(wakeMs - performance.now()));
   }
 
-  get #isReady() {
-    return this.#wantsNextRace || (!this.#state.racing && Boolean(this.#state.own?.ready));
-  }
-
   #toggleReady() {
-    const { own, racing, me } = this.#state;
-    if (!own || me?.canStep) return;
-    const ready = !this.#isReady;
-    this.#wantsNextRace = ready && racing;
-    if (!racing) this.#sayReady(ready);
+    if (this.#connection.online) this.#session.toggleReady();
     this.#frames.request();
-  }
-
-  #readyIfWanted() {
-    if (!this.#wantsNextRace || this.#state.racing) return;
-    this.#wantsNextRace = false;
-    this.#sayReady(true);
-  }
-
-  /** @param {boolean} ready */
-  #sayReady(ready) {
-    const { own } = this.#state;
-    if (own && this.#connection.online) own.ready = ready;
-    this.#connection.send({ type: "ready", ready });
   }
 
   #askToLeave() {
@@ -160,6 +147,7 @@ export class RoomScreen {
       button("Keep racing", closeDialog, "primary wide"),
       button("Give up my seat", leave),
     ];
+    if (this.#state.isHost) buttons.push(stopButton(this.#connection));
     openDialog("Leave the race?", element("div", { className: "row" }, ...buttons));
   }
 
@@ -195,6 +183,7 @@ export class RoomScreen {
     const state = this.#state;
     if (this.#replay) return null;
     // In the middle of a resume there is nothing to draw, and the last picture stays.
+    soundCues(state, nowMs);
     const waitMs = state.phase ? this.#drawPhase(nowMs) : null;
     if (!this.#connection.online) setHeadline("Connection lost. Reconnecting…", "hurry");
     return waitMs;
@@ -217,15 +206,24 @@ export class RoomScreen {
       welcome: view === "lobby",
       invite: view === "results",
     };
-    showView(view, title, { ...parts, pad: steering, actions: !steering });
+    const chat = !racing && state.lobby.settings.chat;
+    showView(view, title, {
+      ...parts,
+      chat,
+      podium: ended?.endsMatch,
+      pad: steering,
+      actions: !steering,
+    });
+    showHostButtons(state, this.#session);
     show({
       ready: state.id !== null,
-      start: state.isHost && !racing,
+      next: between,
       "show-replay": !racing && race?.results?.replay,
       waiting: between,
     });
-    byId("ready").setAttribute("aria-pressed", String(this.#isReady));
+    byId("ready").setAttribute("aria-pressed", String(this.#session.isReady));
     if (race && !between) return this.#raceView.draw(race, nowMs);
+    setText(byId("next"), nextRace(state.lobby));
     setText(byId("waiting"), waitingFor(state, nowMs));
     if (ended) return drawResults(state, ended, this.#board, this.#standings, nowMs) ? 0 : 250;
     fill(byId("welcome"), this.#link, () => [this.#invitation()]);

@@ -4,18 +4,23 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from maze_shared.mazes.grid import Course
+from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.messages import Best, Message
+from maze_shared.records.match_race import MatchRace
 from maze_shared.rules.race import Race
 
 
 class Member:
     """One connection, as a room knows it."""
 
-    __slots__ = ("held_back", "host", "page_url")
+    __slots__ = ("can", "held_back", "host", "name", "page_url", "said_ms")
 
     def __init__(self, *, host: bool = False, page_url: str | None = None) -> None:
         self.page_url = page_url  # the server's, if it is better to share than the one it came by
         self.host = host
+        self.can: frozenset[str] = frozenset()  # what its client knows of
+        self.name = ""  # a watcher's, for chat
+        self.said_ms: tuple[int, ...] = ()  # when a watcher last spoke
         self.held_back = False  # its messages have been left unread, so they may come in a rush
 
 
@@ -48,6 +53,14 @@ class Log(NamedTuple):
 class CourseWanted(NamedTuple):
     """Answer with `Room.offer`."""
 
+    options: RaceOptions
+
+
+class ChangeWanted(NamedTuple):
+    """Make a course for settings that a host asks for, and answer with `Room.change_tried`."""
+
+    options: RaceOptions
+
 
 class RaceEnded(NamedTuple):
     """Store the race, then answer with `Room.recorded`."""
@@ -55,6 +68,9 @@ class RaceEnded(NamedTuple):
     race: Race
     course: Course
     zero_ms: int
+    options: RaceOptions
+    match: MatchRace | None
+    person: str | None  # the name of the only one who raced, house bots apart
 
 
 class Saved(NamedTuple):
@@ -62,10 +78,11 @@ class Saved(NamedTuple):
 
     replay: str | None = None
     best: Best | None = None
+    previous_best_ms: int | None = None
 
 
 class Deserted(NamedTuple):
     """Nobody has been in the room for a minute."""
 
 
-Event = Send | Dismiss | Backlog | Log | CourseWanted | RaceEnded | Deserted
+Event = Send | Dismiss | Backlog | Log | CourseWanted | ChangeWanted | RaceEnded | Deserted

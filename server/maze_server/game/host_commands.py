@@ -6,15 +6,22 @@ from maze_server.game.lobby import Lobby
 from maze_server.game.phases import Phases
 from maze_server.game.seating import Seating
 from maze_server.game.seats import Seats
+from maze_server.game.settings import Settings
 from maze_shared.protocol import messages as m
 
 
 class HostCommands:
     def __init__(
-        self, audience: Audience, seats: Seats, seating: Seating, lobby: Lobby, phases: Phases
+        self,
+        audience: Audience,
+        seats: Seats,
+        seating: Seating,
+        lobby: Lobby,
+        phases: Phases,
+        settings: Settings,
     ) -> None:
         self._audience, self._seats, self._seating = audience, seats, seating
-        self._lobby, self._phases = lobby, phases
+        self._lobby, self._phases, self._settings = lobby, phases, settings
 
     def receive(self, member: Member, message: m.Message, now_ms: int) -> None:
         if not member.host:
@@ -23,6 +30,15 @@ class HostCommands:
             self._start(member)
         elif isinstance(message, m.Kick):
             self._kick(member, message.id, now_ms)
+        elif isinstance(message, m.Configure):
+            self._settings.configure(member, message.settings)
+        elif isinstance(message, m.Stop) and self._phases.running:
+            self._audience.log("the host stops the race")
+            self._phases.stop(now_ms)
+        elif isinstance(message, m.Stop):
+            self._audience.forbid(member, "There is no race to stop.")
+        self._lobby.stale = True
+        self._lobby.announce_changes(now_ms)
 
     def _start(self, host: Member) -> None:
         if self._phases.phase != "lobby":
@@ -39,6 +55,4 @@ class HostCommands:
         if not (seat := self._seats.by_id(id)):
             self._audience.forbid(host, "No racer has that id.")
             return
-        if seat.member:
-            self._audience.dismiss(seat.member, "kicked", "The host removed you from the room.")
-        self._seating.vacate(seat, "was kicked")
+        self._seating.kick(seat, now_ms)

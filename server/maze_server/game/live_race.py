@@ -4,16 +4,18 @@ from collections import deque
 from collections.abc import Callable
 
 from maze_server.game.audience import Audience
-from maze_server.game.events import Backlog, Member
+from maze_server.game.end_rule import still_waits
+from maze_server.game.events import Backlog, Member, RaceEnded
 from maze_server.game.house_bots import HouseRacer, run_house
+from maze_server.game.match import Match
 from maze_server.game.race_feed import RaceFeed
-from maze_server.game.seats import Seat
+from maze_server.game.seats import Seat, Seats
 from maze_shared.mazes.grid import Course
+from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
-from maze_shared.protocol.limits import MAX_WAITING_STEPS
-from maze_shared.records.replay import MAX_RECORDED_STEPS
-from maze_shared.rules.race import Entry, Race, Rules, Stepped
+from maze_shared.protocol.limits import MAX_RECORDED_STEPS, MAX_WAITING_STEPS
+from maze_shared.rules.race import Entry, Race, Stepped
 
 _STEPS_AT_A_TIME = 256  # a few milliseconds at worst, after which other rooms get a turn
 # In a room that cannot keep up, a racer with this many steps waiting is read no further for now.
@@ -22,12 +24,19 @@ _MAX_BACKLOG = 32 * 1024
 
 class LiveRace:
     def __init__(
-        self, number: int, course: Course, rules: Rules, zero_ms: int, audience: Audience
+        self,
+        number: int,
+        course: Course,
+        options: RaceOptions,
+        match: Match | None,
+        zero_ms: int,
+        audience: Audience,
     ) -> None:
         self.number = number
-        self.course = course
+        self.course, self.options, self.match = course, options, match
+        self.identities: dict[int, str] = {}  # of every racer that was entered, by id
         self.zero_ms = zero_ms  # the room's time when the race clock reads 0
-        self.race = Race(course.maze, rules, MAX_RECORDED_STEPS)
+        self.race = Race(course.maze, options.rules, MAX_RECORDED_STEPS)
         self.feed = RaceFeed(audience, self.race, number)
         self.win: m.Win | None = None  # once it has been announced
         self.results: m.Results | None = None
@@ -45,13 +54,17 @@ class LiveRace:
     def enter(self, seat: Seat, now_ms: int) -> None:
         clock_ms = now_ms - self.zero_ms
         seat.entry = self.race.enter(seat.id, seat.name, bot=seat.bot, now_ms=clock_ms)
+        self.identities[seat.id] = seat.identity
         self.feed.entered(seat.entry)
         if seat.house:
+            seat.entry.house = True
             self._house.append(HouseRacer(seat.house, seat.entry, self.race))
 
     def withdraw(self, entry: Entry) -> None:
         self.race.withdraw(entry)
         self.feed.withdrawn(entry)
+        if not entry.seq:
+            del self.identities[entry.id]
 
     def move(self, member: Member, entry: Entry, move: m.Move, now_ms: int) -> None:
         """Queue steps with their arrival. That fixes their times, so they can wait for a tick."""
@@ -86,6 +99,21 @@ class LiveRace:
         """End the race where it has got to."""
         if not self.over:
             self._placed += (placed.entry for placed in self.race.end(self._clock_ms))
+
+    def end_if_nobody_is_trying(self, seats: Seats) -> None:
+        race, whole_grace = self.race, "grace" in self.options.given
+        if race.won_ms is None or race.behind:
+            return
+        if not still_waits(race, seats, self._clock_ms, whole_grace=whole_grace):
+            self.stop()
+
+    def conclude(self) -> RaceEnded:
+        """Score the race that has ended, and return all that is to be stored."""
+        race = self.race
+        match = self.match.score(race, self.identities) if self.match else None
+        people = [entry.name for entry in race.entries.values() if not entry.house]
+        person = people[0] if len(people) == 1 else None
+        return RaceEnded(race, self.course, self.zero_ms, self.options, match, person)
 
     def run_house(self, now_ms: int, may_think: Callable[[], bool]) -> None:
         if self._house and not self.race.behind:

@@ -1,13 +1,16 @@
-"""Between races: it says what the next one waits for, and starts it when the start rule allows."""
+"""Between races: it says what the next one is and waits for, and starts it when it is time."""
+
+from collections.abc import Callable
 
 from maze_server.game.audience import Audience
-from maze_server.game.events import CourseWanted
+from maze_server.game.match import Match
 from maze_server.game.phases import Phases
 from maze_server.game.seats import Seats
-from maze_server.game.start_rule import StartRule
-from maze_shared.mazes.grid import Course
-from maze_shared.options.race_options import RaceOptions
+from maze_server.game.settings import Settings
+from maze_server.game.start_rule import Readiness, StartRule
 from maze_shared.protocol import messages as m
+
+_LEADERS_SHOWN = 10  # of a match's table. The results have all of it
 
 
 class Lobby:
@@ -16,24 +19,26 @@ class Lobby:
         audience: Audience,
         seats: Seats,
         phases: Phases,
-        options: RaceOptions,
+        settings: Settings,
         min_players: int,
+        new_match_id: Callable[[], str],
+        *,
+        server_hold: bool,
     ) -> None:
         self.draining = False  # if so, no new race starts
         self.stale = False  # something has happened that may change the start
         self.starts_ms: int | None = None
         self._audience, self._seats, self._phases = audience, seats, phases
-        self._options = options
+        self._settings = settings
         self._rule = StartRule(min_players)
-        self._next_course: Course | None = None
+        self._new_match_id = new_match_id
+        self._server_hold = server_hold
+        self._match: Match | None = None
+        self._announced = self._news()
 
     @property
     def can_race(self) -> bool:
         return bool(self._audience.everyone) and any(s.member or s.house for s in self._seats)
-
-    def offer(self, course: Course) -> None:
-        self._next_course = course
-        self.stale = True
 
     def call_race(self) -> None:
         self._rule.called = self.stale = True
@@ -44,18 +49,46 @@ class Lobby:
 
     def tick(self, now_ms: int) -> None:
         self.stale = False
-        ready = [seat.ready for seat in self._seats.connected()]
-        starts_ms = self._rule.starts_at(now_ms, ready, self.can_race and not self.draining)
-        if starts_ms is not None and starts_ms <= now_ms:
+        here = self._seats.connected()
+        racers = Readiness(len(here), sum(not s.idle for s in here), sum(s.ready for s in here))
+        can_race, hold = self.can_race and not self.draining, self._settings.room.hold
+        starts_ms = self._rule.starts_at(now_ms, racers, can_race=can_race, hold=hold)
+        due = starts_ms is not None and starts_ms <= now_ms
+        if due:
             self.starts_ms = None
-            if course := self._next_course:
-                self._next_course = None
-                self._audience.emit(CourseWanted())
-                self._phases.start(course, self._options, now_ms)
-        elif starts_ms != self.starts_ms:
+            self._announced = (None, *self._announced[1:])  # the countdown says so itself
+        else:
             self.starts_ms = starts_ms
+        self.announce_changes(now_ms)
+        if due and (course := self._settings.take_course()):
+            self._phases.start(course, self._settings.race, self._next_match(), now_ms)
+
+    def announce_changes(self, now_ms: int) -> None:
+        if (news := self._news()) != self._announced:
+            self._announced = news
             self._audience.announce(self.message(now_ms))
 
     def message(self, now_ms: int) -> m.Lobby:
         wait_ms = None if self.starts_ms is None else max(self.starts_ms - now_ms, 0)
-        return m.Lobby(self._rule.min_players, wait_ms)
+        settings = self._settings
+        lobby = m.Lobby(self._rule.min_players, wait_ms, settings.public)
+        lobby.fixed_seed = settings.race.seed is not None or None
+        lobby.server_hold = (self._server_hold and settings.room.hold) or None
+        if match := self._next_match():
+            lobby.match = m.Match(
+                match.counted + 1, match.races, match.table(self._seats, _LEADERS_SHOWN)
+            )
+        return lobby
+
+    def _news(self) -> tuple[object, ...]:
+        match, settings = self._next_match(), self._settings
+        return self.starts_ms, settings.race, settings.room, match, match and match.counted
+
+    def _next_match(self) -> Match | None:
+        """The match that the next race belongs to."""
+        races = self._settings.room.match
+        if not races:
+            self._match = None
+        elif not self._match or self._match.over or self._match.races != races:
+            self._match = Match(self._new_match_id(), races)
+        return self._match

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from maze_server.game.audience import Audience
 from maze_server.game.events import Member, RaceEnded, Saved
 from maze_server.game.live_race import LiveRace
+from maze_server.game.match import Match
 from maze_server.game.results import Results
 from maze_server.game.roster import Roster
 from maze_server.game.seats import Seat, Seats
@@ -35,10 +36,12 @@ class Phases:
         """How many steps all the room's races have applied."""
         return self._earlier_steps + (self.live.steps if self.live else 0)
 
-    def start(self, course: Course, options: RaceOptions, now_ms: int) -> None:
+    def start(self, course: Course, options: RaceOptions, match: Match | None, now_ms: int) -> None:
         self._earlier_steps = self.steps
         zero_ms = now_ms + round(options.countdown * 1000)
-        live = self.live = LiveRace(self.number + 1, course, options.rules, zero_ms, self._audience)
+        live = self.live = LiveRace(
+            self.number + 1, course, options, match, zero_ms, self._audience
+        )
         live.feed.open()
         for seat in self._seats:
             if seat.entry and seat.entry.place:
@@ -51,6 +54,9 @@ class Phases:
     def move(self, member: Member, seat: Seat, move: m.Move, now_ms: int) -> None:
         live = self.live
         if live and seat.entry and self.phase != "lobby" and move.race == live.number:
+            if seat.idle and move.steps:
+                seat.idle = False
+                self._roster.changed(seat)
             live.move(member, seat.entry, move, now_ms)
         else:
             self._audience.send(member, m.Refused(move.race, move.seq, "not_racing"))
@@ -88,7 +94,7 @@ class Phases:
         if not (live := self.running) or live.race.won_ms is None:
             return None
         live.stop()
-        return RaceEnded(live.race, live.course, live.zero_ms)
+        return live.conclude()
 
     def finish(self, now_ms: int, saved: Saved) -> None:
         """Announce the results of the race that was being stored, and return to the lobby."""
@@ -115,10 +121,12 @@ class Phases:
             self.live.withdraw(seat.entry)
 
     def _tick_race(self, live: LiveRace, now_ms: int, may_think: Callable[[], bool]) -> None:
+        live.end_if_nobody_is_trying(self._seats)
         live.release_backlogs()
         winners = self._results.count_places(live)
         if live.over:
             self._clear_readiness()
+            self._results.note_who_was_idle(live)
         self._roster.announce()
         live.feed.tick(urgent=winners)
         if winners:
@@ -126,7 +134,7 @@ class Phases:
         if live.over:
             live.feed.close()
             self.storing = True
-            self._audience.emit(RaceEnded(live.race, live.course, live.zero_ms))
+            self._audience.emit(live.conclude())
             return
         if live.win and live.race.ends_ms != self._announced_ends_ms:
             self._set_phase(self.phase, now_ms)

@@ -45,4 +45,15 @@ class Results:
             saved.replay,
             saved.best,
         )
+        live.results.previous_best_ms = saved.previous_best_ms
+        if match := live.match:
+            live.results.match = m.Match(match.counted, match.races, match.table(self._seats))
         self._audience.announce(live.results)
+
+    def note_who_was_idle(self, live: LiveRace) -> None:
+        if not live.race.ended_ms:
+            return  # it was called off in its countdown
+        for seat in self._seats:
+            if seat.entry and not (seat.entry.seq or seat.entry.waiting or seat.house or seat.idle):
+                seat.idle = True
+                self._roster.changed(seat)

@@ -1,25 +1,32 @@
 """A room. It takes messages and times, hands them to its parts, and returns their events."""
 
+import hashlib
 from collections.abc import Callable
 
 from maze_server.game.audience import Audience
+from maze_server.game.chat import Chat
 from maze_server.game.events import CourseWanted, Deserted, Event, Member, Saved
 from maze_server.game.host_commands import HostCommands
+from maze_server.game.host_role import HostRole
 from maze_server.game.lobby import Lobby
 from maze_server.game.phases import Phases
 from maze_server.game.race_feed import FOG_NOTICE
 from maze_server.game.roster import Roster
 from maze_server.game.seating import Seating
 from maze_server.game.seats import Seat, Seats
+from maze_server.game.settings import Settings
 from maze_shared.mazes.grid import Course
+from maze_shared.names import NAME_COLUMNS, plain
 from maze_shared.options.race_options import RaceOptions
+from maze_shared.options.room_options import RoomOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import TICK_MS, VERSION
-from maze_shared.protocol.links import room_link
+from maze_shared.protocol.links import MAIN_ROOM, room_link
 
-FEATURES = ["fog", "lobby", "replays", "rooms", "json", "ping"]
+FEATURES = ["fog", "lobby", "replays", "rooms", "json", "ping", "chat", "configure", "match"]
 DESERTED_MS = 60_000
+_ABILITIES = {"host"}
 _IDLE_TICK_MS = 1000
 _SLOWEST_TICK_MS = 4 * TICK_MS  # of a room that is behind with its steps
 
@@ -35,23 +42,45 @@ class Room:
         new_token: Callable[[], str],
         min_players: int = 1,
         max_players: int = 200,
+        room_options: RoomOptions | None = None,
+        solo: bool = False,
     ) -> None:
         self.code = code
-        self.options = options
+        guests_room, room_options = code != MAIN_ROOM, room_options or RoomOptions()
         self.seats = seats = Seats(max_players, new_token)
         self._audience = audience = Audience(seats)
         self._roster = Roster(audience)
         self.phases = phases = Phases(audience, seats, self._roster, now_ms)
-        self.lobby = Lobby(audience, seats, phases, options, min_players)
-        self._seating = Seating(audience, seats, self._roster, phases)
-        self._host_commands = HostCommands(audience, seats, self._seating, self.lobby, phases)
+        self.settings = settings = Settings(audience, options, room_options, limited=not solo)
+        self._host_role = HostRole(
+            audience, seats, self._roster, settings, now_ms, guests_room=guests_room
+        )
+        self.lobby = Lobby(
+            audience,
+            seats,
+            phases,
+            settings,
+            min_players,
+            lambda: "m" + hashlib.sha256(new_token().encode()).hexdigest()[:9],
+            server_hold=room_options.hold and not guests_room,
+        )
+        self._seating = Seating(audience, seats, self._roster, phases, settings, self._host_role)
+        self._host_commands = HostCommands(
+            audience, seats, self._seating, self.lobby, phases, settings
+        )
+        self._chat = Chat(audience, settings, phases)
         self._ticked_ms = now_ms - TICK_MS
         self._occupied_ms = now_ms
-        if course:
-            self.lobby.offer(course)
-        else:
-            audience.emit(CourseWanted())
-        self._seating.seat_house_bots(options.bots)
+        settings.course = course
+        if not course:
+            audience.emit(CourseWanted(options))
+        self._seating.seat_house_bots()
+
+    @property
+    def speed(self) -> int:
+        """The fastest pace that a racer may be sending steps for."""
+        live = self.phases.running
+        return max(self.settings.race.speed, live.options.speed if live else 0)
 
     @property
     def phase(self) -> str:
@@ -62,12 +91,16 @@ class Room:
     ) -> list[Event]:
         """Let in a member whose secrets are right. `host_key` is for the room's maker."""
         self.phases.run(now_ms)
+        member.can = frozenset(hello.can or ()) & _ABILITIES
+        member.name = plain(hello.name or "", NAME_COLUMNS) or "Watcher"
         try:
-            seat = self._seating.seat(member, hello) if hello.role == "racer" else None
+            self._seating.check_welcome(member, hello, now_ms)
+            seat = self._seating.seat(member, hello, now_ms) if hello.role == "racer" else None
         except ProtocolError as error:
             self._audience.dismiss(member, error.code, str(error))
         else:
             self._audience.log(f"{seat.name} is in" if seat else "a watcher is in")
+            self._host_role.joined(member)
             self._greet(member, seat, host_key, now_ms)
             self.lobby.stale = True
         return self._audience.take_events()
@@ -78,8 +111,10 @@ class Room:
             if seat and isinstance(message, m.Move):
                 self.phases.move(member, seat, message, now_ms)
             elif seat and isinstance(message, m.Ready):
-                seat.ready = message.ready
+                seat.ready, seat.idle = message.ready, False
                 self._roster.changed(seat)
+            elif isinstance(message, m.Say):
+                self._chat.say(member, seat, message.text, now_ms)
             elif isinstance(message, m.Move | m.Ready):
                 self._audience.forbid(member, "A watcher cannot race.")
             elif isinstance(message, m.Hello):
@@ -95,6 +130,7 @@ class Room:
         """A connection has gone. Unless it is for good, its seat is held."""
         self.phases.run(now_ms)
         self._audience.remove(member)
+        self._host_role.dropped(member, now_ms)
         self._occupied_ms = now_ms
         self.lobby.stale = True
         if (seat := self.seats.of(member)) and for_good:
@@ -103,9 +139,17 @@ class Room:
             self._seating.hold(seat, now_ms)
         return self._audience.take_events()
 
-    def offer(self, course: Course) -> list[Event]:
-        """Hand over the next race's course."""
-        self.lobby.offer(course)
+    def change_tried(self, outcome: Course | str, now_ms: int) -> list[Event]:
+        """Hand over the course for a change of settings, or why none can be made."""
+        self.settings.change_tried(outcome)
+        self.lobby.stale = True
+        self.lobby.announce_changes(now_ms)
+        return self._audience.take_events()
+
+    def offer(self, course: Course, options: RaceOptions) -> list[Event]:
+        """Hand over the next race's course. It is dropped if the options have since changed."""
+        self.settings.offer(course, options)
+        self.lobby.stale = True
         return self._audience.take_events()
 
     def close(self, now_ms: int) -> list[Event]:
@@ -150,7 +194,9 @@ class Room:
 
     def _tick(self, now_ms: int, may_think: Callable[[], bool]) -> None:
         self._seating.tick(now_ms)
+        self._host_role.tick(now_ms)
         if self.phases.phase == "lobby":
+            self._seating.seat_house_bots()
             self.lobby.tick(now_ms)
         self.phases.tick(now_ms, may_think)
         if self._audience.everyone:
@@ -172,6 +218,7 @@ class Room:
         self._audience.add(member)
         self._roster.catch_up(member)
         self._audience.send(member, self.lobby.message(now_ms))
-        if self.options.fog and not seat and not member.host:
+        live = self.phases.running
+        if (live.options if live else self.settings.race).fog and not seat and not member.host:
             self._audience.send(member, FOG_NOTICE)
         self.phases.catch_up(member, seat, now_ms)

@@ -17,6 +17,8 @@ def _player(seat: Seat) -> m.Player:
         wins=seat.wins,
         place=place,
         time_ms=seat.entry.time_ms if seat.entry and place else None,
+        host=seat.host or None,
+        idle=seat.idle or None,
     )
 
 

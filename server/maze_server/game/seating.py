@@ -1,28 +1,68 @@
 """Taking, resuming, holding and giving up a seat."""
 
-from collections.abc import Iterable
-
 from maze_server.game.audience import Audience
 from maze_server.game.events import Member
+from maze_server.game.host_role import HostRole
 from maze_server.game.phases import Phases
 from maze_server.game.roster import Roster
 from maze_server.game.seats import Seat, Seats
+from maze_server.game.settings import Settings
+from maze_shared.names import clean_name
 from maze_shared.options.race_options import HouseBot
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 
+KICKED_MS = 600_000
+
 
 class Seating:
-    def __init__(self, audience: Audience, seats: Seats, roster: Roster, phases: Phases) -> None:
+    def __init__(
+        self,
+        audience: Audience,
+        seats: Seats,
+        roster: Roster,
+        phases: Phases,
+        settings: Settings,
+        host_role: HostRole,
+    ) -> None:
         self._audience, self._seats, self._roster, self._phases = audience, seats, roster, phases
+        self._settings, self._host_role = settings, host_role
+        self._house_bots: tuple[HouseBot, ...] = ()
+        self._kicked_until: dict[str, int] = {}  # by name
 
-    def seat_house_bots(self, bots: Iterable[HouseBot]) -> None:
-        for bot in bots:
+    def seat_house_bots(self) -> None:
+        """Between races, bring the house bots into line with the settings."""
+        if self._house_bots == self._settings.race.bots:
+            return
+        self._house_bots = self._settings.race.bots
+        for seat in [seat for seat in self._seats if seat.house]:
+            self._seats.remove(seat)
+            self._roster.left(seat)
+        for bot in self._house_bots:
             self._roster.changed(self._seats.add(bot.strategy, bot=True, house=bot))
 
-    def seat(self, member: Member, hello: m.Hello) -> Seat:
+    def check_welcome(self, member: Member, hello: m.Hello, now_ms: int) -> None:
+        """Raise if the host has shut this newcomer out."""
+        if member.host or hello.token:
+            return
+        named = hello.name or hello.role == "racer"
+        if named and self._kicked_until.get(clean_name(hello.name).casefold(), now_ms) > now_ms:
+            raise ProtocolError("The host removed you from this room a short while ago.", "kicked")
+        if hello.role == "racer" and self._settings.room.locked:
+            raise ProtocolError("The host has locked the room. You can still watch.", "full")
+
+    def kick(self, seat: Seat, now_ms: int) -> None:
+        if member := seat.member:
+            self._audience.dismiss(member, "kicked", "The host removed you from the room.")
+            self._host_role.dropped(member, now_ms)
+        self.vacate(seat, "was kicked")
+        kicked = {name: ms for name, ms in self._kicked_until.items() if ms > now_ms}
+        names = () if seat.house else (seat.name.casefold(), seat.asked_name.casefold())
+        self._kicked_until = kicked | dict.fromkeys(names, now_ms + KICKED_MS)
+
+    def seat(self, member: Member, hello: m.Hello, now_ms: int) -> Seat:
         """A new seat, or the one that the token names. Raises if there is none to be had."""
-        seat = self._resume(hello.token) if hello.token else self._new_seat(hello)
+        seat = self._resume(hello.token, now_ms) if hello.token else self._new_seat(hello)
         self._seats.occupy(seat, member)
         self._roster.changed(seat)
         return seat
@@ -36,6 +76,7 @@ class Seating:
         self._seats.remove(seat)
         self._roster.left(seat)
         self._phases.withdraw(seat)
+        self._host_role.seat_given_up(seat)
         self._audience.log(f"{seat.name} {how}")
 
     def tick(self, now_ms: int) -> None:
@@ -52,12 +93,13 @@ class Seating:
             self.vacate(absent, "lost the seat to a newcomer")
         return seats.add(hello.name, bot=bool(hello.bot))
 
-    def _resume(self, token: str) -> Seat:
+    def _resume(self, token: str, now_ms: int) -> Seat:
         if not (seat := self._seats.by_token(token)):
             raise ProtocolError("That seat is no longer held.", "bad_token")
         if seat.member:
             why = "Your seat was resumed from another connection."
             self._audience.dismiss(seat.member, "replaced", why)
+            self._host_role.dropped(seat.member, now_ms)
         if seat.entry:
             seat.entry.forget_waiting()
         return seat

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from maze_server.game.events import Member
-from maze_shared.names import unique_name
+from maze_shared.names import clean_name, unique_name
 from maze_shared.options.race_options import HouseBot
 from maze_shared.protocol.limits import SEAT_HELD_MS
 from maze_shared.rules.race import Entry
@@ -21,8 +21,16 @@ class Seat:
     member: Member | None = None
     host: bool = False
     ready: bool = False
+    idle: bool = False  # it took no step in a race, and has done nothing since
+    asked_name: str = ""  # before it was made unique
+    said_ms: tuple[int, ...] = ()  # when it last spoke
     wins: int = 0
     entry: Entry | None = None  # in the present race, or in the lobby the last one
+
+    @property
+    def identity(self) -> str:
+        """What its points follow, from one seat to another."""
+        return self.name.casefold()
 
 
 def _digest(token: str) -> bytes:
@@ -69,6 +77,7 @@ class Seats:
     def add(self, name: str | None, *, bot: bool, house: HouseBot | None = None) -> Seat:
         self._last_id += 1
         seat = Seat(self._last_id, unique_name(name, self._names), self._new_token(), bot, house)
+        seat.asked_name = clean_name(name)
         self._by_id[seat.id] = seat
         self._names.add(seat.name.casefold())
         if not house:

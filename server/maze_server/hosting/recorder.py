@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +16,6 @@ from typing import NamedTuple
 from maze_server.game.events import RaceEnded, Saved
 from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
-from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.messages import Best
 from maze_shared.records.replay import record
 from maze_shared.records.store import Store, StoreBusy, StoreError
@@ -58,15 +56,22 @@ class Recorder:
         except StoreError as error:
             self._warn(str(error))
 
-    def save(self, id: str, room: str, options: RaceOptions, ended: RaceEnded) -> Awaitable[Saved]:
+    def save(self, id: str, room: str, ended: RaceEnded) -> Awaitable[Saved]:
         """Queue a race at once. Awaiting the result gives the store a few seconds to commit it."""
         race = ended.race
         started = datetime.now(UTC) - timedelta(milliseconds=now_ms() - ended.zero_ms)
 
         def write() -> Saved:
             replay = record(race, ended.course, started)
-            kept = self._store.save(id, room, asdict(options), replay, whole=race.recorded)
-            return Saved(id if kept else None, self._best(replay.course_id()))
+            course, person = replay.course_id(), ended.person if self._with_best else None
+            before = self._store.best_of(person, course) if person else None
+            options = ended.options.by_name()
+            kept = self._store.save(
+                id, room, options, replay, whole=race.recorded, match=ended.match
+            )
+            return Saved(
+                id if kept else None, self._best(course), before.time_ms if before else None
+            )
 
         size = len(race.maze.tiles) + sum(2000 + 10 * e.seq for e in race.entries.values())
         waiting = _Waiting(write, size, asyncio.get_running_loop().create_future())

@@ -8,6 +8,7 @@ from typing import Any
 
 from maze_server.game.events import (
     Backlog,
+    ChangeWanted,
     CourseWanted,
     Deserted,
     Dismiss,
@@ -29,8 +30,11 @@ from maze_server.net.framing import Frames
 from maze_server.net.metrics import Metrics
 from maze_server.net.tasks import BackgroundTasks
 from maze_shared.clock import now_ms
+from maze_shared.errors import CommandError
+from maze_shared.mazes.built_in import BUILT_IN
 from maze_shared.mazes.grid import Course
 from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
 from maze_shared.protocol.links import MAIN_ROOM
@@ -66,7 +70,7 @@ class RoomRunner:
         self.host_key = host_key
         self.saves = BackgroundTasks()
         self._factory = factory
-        self._same_course = None if factory.varies else course
+        self._same_course = (factory.options, course) if course and not factory.varies else None
         self._services = services
         self._guest = room.code != MAIN_ROOM
         self._connections: dict[Member, Connection] = {}
@@ -80,7 +84,7 @@ class RoomRunner:
     def join(self, connection: Connection, member: Member, hello: m.Hello, *, maker: bool) -> None:
         self._connections[member] = connection
         connection.share = self._share
-        connection.messages_a_second = self.room.options.speed + SPARE_MESSAGES_A_SECOND
+        connection.messages_a_second = self.room.speed + SPARE_MESSAGES_A_SECOND
         self._apply(self.room.join, member, hello, now_ms(), self.host_key if maker else None)
 
     def receive(self, member: Member, message: m.Message, now_ms: int) -> None:
@@ -164,10 +168,12 @@ class RoomRunner:
                 self._connections[member].hold(full)
             case Log(text):
                 log.info("%s%s", f"[{self.room.code}] " if self._guest else "", text)
-            case CourseWanted() if self._same_course:
-                self.room.offer(self._same_course)
-            case CourseWanted():
-                self._making.start(self._guarded(self._make_course()))
+            case CourseWanted(options) if self._same_course and self._same_course[0] == options:
+                self.room.offer(self._same_course[1], options)
+            case CourseWanted(options):
+                self._making.start(self._guarded(self._make_course(options)))
+            case ChangeWanted(options):
+                self._making.start(self._guarded(self._try_change(options)))
             case RaceEnded():
                 self.saves.start(self._guarded(self._announce(self._save(event))))
             case Deserted() if self._guest:
@@ -175,19 +181,42 @@ class RoomRunner:
                 self.stop()
                 self._services.ended(self)
 
-    async def _make_course(self) -> None:
-        self._apply(self.room.offer, await self._services.workers.make(self._factory))
+    async def _make(self, options: RaceOptions) -> Course:
+        factory = self._factory.with_options(options)
+        course = await self._services.workers.make(factory)
+        if not factory.varies:
+            self._same_course = options, course
+        return course
+
+    async def _make_course(self, options: RaceOptions) -> None:
+        self._apply(self.room.offer, await self._make(options), options)
+
+    async def _try_change(self, options: RaceOptions) -> None:
+        outcome: Course | str
+        try:
+            outcome = await self._make(options)
+        except CommandError as error:
+            outcome = str(error)
+            if options.maze and options.maze not in BUILT_IN:
+                outcome = outcome.replace(options.maze, "the server's maze")
+        self._apply(self.room.change_tried, outcome, now_ms())
+        self._follow_speed()
+
+    def _follow_speed(self) -> None:
+        for connection in self._connections.values():
+            connection.messages_a_second = self.room.speed + SPARE_MESSAGES_A_SECOND
 
     def _save(self, ended: RaceEnded) -> Awaitable[Saved] | None:
         if not ended.race.entries:
             return None
         services, room = self._services, self.room
         services.metrics.races.inc()
-        return services.recorder.save(services.new_replay_id(), room.code, room.options, ended)
+        return services.recorder.save(services.new_replay_id(), room.code, ended)
 
     async def _announce(self, saving: Awaitable[Saved] | None) -> None:
         saved = await saving if saving else Saved()
         self._apply(self.room.recorded, now_ms(), saved)
+        self._follow_speed()
 
     async def _guarded(self, work: Coroutine[Any, Any, None]) -> None:
         try:

@@ -16,8 +16,10 @@ from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
 from maze_shared.mazes.grid import Course
 from maze_shared.options.course_factory import CourseFactory
-from maze_shared.options.guest_limits import guest_options
+from maze_shared.options.guest_limits import guest_options, split_settings, without_nils
+from maze_shared.options.room_options import RoomOptions
 from maze_shared.protocol.codec import ProtocolError
+from maze_shared.protocol.limits import TICK_MS
 from maze_shared.protocol.links import MAIN_ROOM
 
 log = logging.getLogger("maze")
@@ -32,7 +34,7 @@ class Rooms:
         self._config = config
         self._server_id = server_id
         self._being_made = 0
-        self._with_bots: set[str] = set()
+        self._with_bots = (0, 0)  # the tick in which they were counted, and the count
         self._closed_rooms_steps = 0
         self._services = Services(
             workers=Workers(),
@@ -40,7 +42,7 @@ class Rooms:
             metrics=metrics,
             core=Core(),
             scheduler=Scheduler(metrics),
-            guests_with_bots=lambda: len(self._with_bots),
+            guests_with_bots=self._guests_with_bots,
             new_replay_id=lambda: ids.new_replay_id(server_id()),
             ended=self._ended,
         )
@@ -65,7 +67,7 @@ class Rooms:
             # After a fault, the room is made anew, and waits for a maze that nobody has seen.
             config, course, self._first_course = self._config, self._first_course, None
             self._own = self._open(
-                code, config.factory, course, config.host_key, config.min_players
+                code, config.factory, course, config.room, config.host_key, config.min_players
             )
         return self._own
 
@@ -76,11 +78,11 @@ class Rooms:
         if not self.open_to_guests:
             why = "has all the rooms it can hold" if self._config.max_rooms else "makes no rooms"
             raise ProtocolError(f"This server {why}.", "full")
-        if not isinstance(settings, dict | None):
-            raise ProtocolError("`settings` must be a map.", "bad_settings")
+        settings = {} if settings is None else settings
         self._being_made += 1
         try:
-            factory = CourseFactory.of(guest_options(settings or {}))
+            factory = CourseFactory.of(guest_options(settings))
+            room_options = RoomOptions(**without_nils(split_settings(settings)[1]))
             course = await self._services.workers.make(factory)
         except CommandError as error:
             raise ProtocolError(f"Bad settings: {error}.", "bad_settings") from None
@@ -88,9 +90,7 @@ class Rooms:
             self._being_made -= 1
         while (code := ids.new_room_code(self._server_id())) in self.guests:
             pass
-        self.guests[code] = self._open(code, factory, course, ids.new_host_key(), 1)
-        if factory.options.bots:
-            self._with_bots.add(code)
+        self.guests[code] = self._open(code, factory, course, room_options, ids.new_host_key(), 1)
         return self.guests[code]
 
     def drain(self) -> None:
@@ -98,11 +98,19 @@ class Rooms:
         for runner in self.all():
             runner.room.lobby.draining = True
 
+    def _guests_with_bots(self) -> int:
+        # Each of those rooms asks on each tick, so they are counted only once in it.
+        if (tick := now_ms() // TICK_MS) != self._with_bots[0]:
+            races = (runner.room.phases.running for runner in self.guests.values())
+            self._with_bots = tick, sum(1 for live in races if live and live.options.bots)
+        return self._with_bots[1]
+
     def _open(
         self,
         code: str,
         factory: CourseFactory,
         course: Course | None,
+        room_options: RoomOptions,
         host_key: str,
         min_players: int,
     ) -> RoomRunner:
@@ -114,13 +122,14 @@ class Rooms:
             new_token=ids.new_token,
             min_players=min_players,
             max_players=self._config.max_players,
+            room_options=room_options,
+            solo=self._config.solo,
         )
         room.lobby.draining = self.draining
         return RoomRunner(room, factory, course, host_key, self._services)
 
     def _ended(self, runner: RoomRunner) -> None:
         self._closed_rooms_steps += runner.room.phases.steps
-        self._with_bots.discard(runner.room.code)
         if runner is self._own:
             self._own = None
         else:

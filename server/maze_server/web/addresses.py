@@ -1,10 +1,13 @@
 """The names by which other machines can reach this server."""
 
 import ipaddress
+import re
 
 import ifaddr
+from websockets.http11 import Request
 
 from maze_server.config import Config
+from maze_server.net.replies import header
 from maze_shared.protocol.links import http_url
 
 _EVERY_INTERFACE = (None, "0.0.0.0", "::")
@@ -39,3 +42,11 @@ def page_urls(config: Config, port: int) -> list[str]:
         return [http_url(config.public_url)]
     names = host_names(config)
     return [f"{'https' if config.tls else 'http'}://{name}:{port}" for name in names[1:] or names]
+
+
+def server_url(config: Config, request: Request) -> str:
+    """The ws:// URL by which whoever sent this request reaches the server."""
+    host = header(request, "Host")
+    if not re.fullmatch(r"[A-Za-z0-9.:\[\]-]{1,255}", host):
+        host = "ADDRESS"
+    return config.public_url or f"{'wss' if config.tls else 'ws'}://{host}"

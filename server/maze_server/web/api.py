@@ -1,14 +1,23 @@
 """The JSON API."""
 
+import asyncio
 import re
 from functools import partial
+from urllib.parse import unquote
 
 import msgspec
 from websockets.http11 import Request
 
+from maze_server.config import Config
+from maze_server.hosting.admission import AdmissionRules
+from maze_server.hosting.ids import matches
 from maze_server.hosting.workers import Workers
+from maze_server.net.connection import Connection
 from maze_server.net.replies import Reply, header, text_reply
+from maze_server.web.addresses import server_url
 from maze_shared.cli.qr import qr_rows
+from maze_shared.protocol.api import ListedRoom
+from maze_shared.protocol.links import MAIN_ROOM, http_url, room_link
 
 _MAX_LINK = 300
 
@@ -18,13 +27,49 @@ def json_reply(value: object) -> Reply:
 
 
 class Api:
-    def __init__(self) -> None:
+    def __init__(self, config: Config, rules: AdmissionRules) -> None:
+        self._config, self._rules = config, rules
         self._workers = Workers()
 
-    async def answer(self, request: Request, path: str) -> Reply:
+    async def answer(self, connection: Connection, request: Request, path: str) -> Reply:
+        if not await self._has_password(connection, request):
+            refusal = text_reply(401, "This server needs its password.")
+            return refusal._replace(headers={"WWW-Authenticate": "Bearer"})
         if path == "/api/qr":
             return await self._qr(header(request, "Maze-Link"))
+        if path == "/api/rooms":
+            return json_reply(self._rooms(request))
         return text_reply(404, "There is nothing at that address.")
+
+    async def _has_password(self, connection: Connection, request: Request) -> bool:
+        password = self._rules.password
+        scheme, _, guess = header(request, "Authorization").partition(" ")
+        if not password or scheme.lower() != "bearer":
+            return not password  # giving none is no guess, and every page that loads does so
+        verdict: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+
+        def attempt() -> str | None:
+            right = not connection.closing and matches(unquote(guess.strip()), password)
+            if not verdict.done():
+                verdict.set_result(right)
+            return None if right or connection.closing else "bad_password"
+
+        self._rules.throttle.queue(connection.address, attempt)
+        return await verdict
+
+    def _rooms(self, request: Request) -> list[ListedRoom]:
+        rooms, page_url = self._rules.rooms, http_url(server_url(self._config, request))
+        listed = (runner for runner in rooms.guests.values() if runner.room.settings.room.listed)
+        return [
+            ListedRoom(
+                room.code,
+                room_link(page_url, room.code),
+                len(room.seats.connected()),
+                room.phase,
+                room.settings.public,
+            )
+            for room in (runner.room for runner in (rooms.find(MAIN_ROOM), *listed) if runner)
+        ]
 
     async def _qr(self, link: str) -> Reply:
         """The link comes in a header, which proxies do not log."""

@@ -12,8 +12,8 @@ import msgspec
 from websockets.http11 import Request
 
 from maze_server.net.replies import Reply, header
-from maze_shared.options.form import FIELDS
-from maze_shared.options.race_options import OPTIONS
+from maze_shared.options.form import FIELDS, PHRASES, PRESETS, SWITCHES, is_numeric
+from maze_shared.options.race_options import SIZES
 
 # `mimetypes` depends on the machine, and a module with the wrong type does not load.
 _TYPES = {
@@ -79,8 +79,15 @@ def _read(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
 
 def _form() -> bytes:
     fields = [
-        field._asdict()
-        | {"choices": list(field.choices.items()), "numeric": OPTIONS[field.name].wire is not str}
+        field._asdict() | {"choices": list(field.choices.items()), "numeric": is_numeric(field)}
         for field in FIELDS
     ]
-    return msgspec.json.encode({"fields": fields})
+    return msgspec.json.encode(
+        {
+            "fields": fields,
+            "presets": PRESETS,
+            "switches": SWITCHES,
+            "sizes": SIZES,
+            "phrases": PHRASES,
+        }
+    )

@@ -10,6 +10,7 @@ from maze_server.hosting.rooms import Rooms
 from maze_server.net.connection import Connection, MessageHandler
 from maze_server.net.metrics import CONTENT_TYPE, Metrics
 from maze_server.net.replies import Reply, header, text_reply
+from maze_server.web.addresses import server_url
 from maze_server.web.api import Api
 from maze_server.web.handshakes import Handshakes
 from maze_server.web.page import Page
@@ -56,7 +57,7 @@ class Routes:
         if replay := _REPLAY_PATH.fullmatch(path):
             return await self._replay(request, replay[1], replay[2].lower())
         if path.startswith("/api/"):
-            return await self._api.answer(request, path)
+            return await self._api.answer(connection, request, path)
         if not _ROOM_PATH.fullmatch(path):
             return _NOTHING
         if "websocket" in header(request, "Upgrade").lower():
@@ -84,10 +85,7 @@ class Routes:
         return await asyncio.shield(self._page)
 
     def _how_to_join(self, request: Request) -> Reply:
-        host = header(request, "Host")
-        if not re.fullmatch(r"[A-Za-z0-9.:\[\]-]{1,255}", host):
-            host = "ADDRESS"
-        address = self._config.public_url or f"{'wss' if self._config.tls else 'ws'}://{host}"
+        address = server_url(self._config, request)
         return text_reply(
             200,
             "This is a Maze Race server. Open this address in a browser, or play in a terminal:\n\n"

@@ -9,6 +9,7 @@ import click
 import platformdirs
 
 from maze_shared.options.race_options import OPTIONS, flag
+from maze_shared.options.room_options import MAX_MATCH
 
 CommandFunction = Callable[..., Any]
 Decorator = Callable[[CommandFunction], CommandFunction]
@@ -67,3 +68,12 @@ def was_typed(name: str) -> bool:
     """Whether an option of the running command came from its command line."""
     source = click.get_current_context().get_parameter_source(name)
     return source is click.core.ParameterSource.COMMANDLINE
+
+
+match_option = click.option(
+    "--match",
+    type=click.IntRange(0, MAX_MATCH),
+    default=0,
+    metavar="N",
+    help="Race N times for points.",
+)

@@ -4,6 +4,7 @@ import secrets
 from dataclasses import dataclass
 
 from maze_shared.errors import BadInput, CommandError
+from maze_shared.mazes.built_in import BUILT_IN
 from maze_shared.mazes.ends import End, floor_tile, place_ends
 from maze_shared.mazes.files.reader import MazeFile, load_maze_file
 from maze_shared.mazes.files.writer import describe
@@ -30,6 +31,14 @@ class CourseFactory:
             return cls(options, None)
         start, goal = options.start is None, options.goal is None
         return cls(options, load_maze_file(options.maze, options.wall, start=start, goal=goal))
+
+    def with_options(self, options: RaceOptions) -> "CourseFactory":
+        """For other options, with no file read again."""
+        if options.maze != self.options.maze or not self.file or options.maze in BUILT_IN:
+            return CourseFactory.of(options)
+        if not (options.start or self.file.start) or not (options.goal or self.file.goals):
+            raise BadInput("that maze needs --start and --goal")
+        return CourseFactory(options, self.file)
 
     @property
     def size(self) -> Point:

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from maze_shared.mazes.ends import PLACES
-from maze_shared.options.race_options import SIZES
+from maze_shared.options.race_options import OPTIONS, SIZES
+from maze_shared.options.room_options import ROOM_SETTINGS
 
 
 class Field(NamedTuple):
@@ -61,6 +62,9 @@ FIELDS = (
         "dfs,astar@8",
         main=True,
     ),
+    Field(
+        "match", "Match", 0, {0: "Single races"} | {n: f"{n} races" for n in (3, 5, 7)}, "10", True
+    ),
     Field("countdown", "Countdown", 3, _seconds(1, 3, 5, 10), "7"),
     Field("grace", "Time after the win", 30, _seconds(5, 15, 30, 60), "20"),
     Field("time_limit", "Time limit", 600, _seconds(60, 180, 600, 1800), "120"),
@@ -70,3 +74,26 @@ FIELDS = (
     Field("maze", "Built-in maze", None, {None: "No", "classic": "Classic"}),
     Field("micromouse", "Micromouse", False, {False: "No", True: "16 × 16 cells"}),
 )
+
+# These act at once.
+SWITCHES = {
+    "hold": "Hold the start",
+    "locked": "Lock the room",
+    "chat": "Chat",
+    "listed": "List the room",
+}
+
+_PLAIN = {"size": "39x21", "algorithm": "prim", "loops": 0, "fog": 0}
+PRESETS = {
+    "Classic": _PLAIN,
+    "Sprint": _PLAIN | {"size": "21x15", "algorithm": "kruskal"},
+    "Fog race": _PLAIN | {"algorithm": "kruskal", "loops": 0.5, "fog": 3},
+    "Marathon": _PLAIN | {"size": "101x51", "algorithm": "wilson", "loops": 0.2},
+}
+
+
+def is_numeric(field: Field) -> bool:
+    return field.name in ROOM_SETTINGS or OPTIONS[field.name].wire is not str
+
+
+PHRASES = ("Good race!", "One more?", "So close!", "Wait for me")  # for chat, at one tap

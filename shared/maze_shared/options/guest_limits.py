@@ -1,31 +1,56 @@
-"""The race options that a guest may ask of someone else's server."""
+"""The settings that a guest may ask of someone else's server."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from maze_shared.errors import BadInput
-from maze_shared.mazes.files.reader import BUILT_IN
+from maze_shared.mazes.built_in import BUILT_IN
 from maze_shared.options.race_options import OPTIONS, RaceOptions, flag, parse_options
+from maze_shared.options.room_options import MAX_MATCH, ROOM_SETTINGS
 from maze_shared.protocol.codec import with_integers
 
 MAX_GUEST_SIDE = 201
 MAX_GUEST_BOTS = 8
 MAX_GUEST_SECONDS = {"countdown": 60, "grace": 600, "time_limit": 3600}
 
-_ALLOWED = [name for name in OPTIONS if name != "wall"]
+_TYPES = {name: option.wire for name, option in OPTIONS.items() if name != "wall"} | ROOM_SETTINGS
 
 
-def guest_options(settings: Mapping[str, object]) -> RaceOptions:
-    """The options for a guest's room. No message repeats what the guest sent."""
-    given = {name: with_integers(value, 0) for name, value in settings.items() if value is not None}
-    for name, value in given.items():
-        if name not in _ALLOWED:
-            raise BadInput(f"a room's settings can only be {', '.join(_ALLOWED)}")
-        wire = OPTIONS[name].wire
-        if type(value) is not wire and (type(value), wire) != (int, float):
+def split_settings(settings: object) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Settings from the wire, as those of the race and those of the room. Nil ones are kept.
+
+    No message repeats what was sent, and nothing that passes names a file or a command.
+    """
+    if not isinstance(settings, dict):
+        raise BadInput("`settings` must be a map")
+    race, room = {}, {}
+    for name, sent in settings.items():
+        value = with_integers(sent, 0)
+        if name not in _TYPES and value is None:
+            continue
+        if name not in _TYPES:
+            raise BadInput(f"a room's settings can only be {', '.join(_TYPES)}")
+        wire = _TYPES[name]
+        if value is not None and type(value) is not wire and (type(value), wire) != (int, float):
             raise BadInput(f"the setting {name} must be of type {wire.__name__}")
-    options = parse_options(given)
-    if options.maze is not None and options.maze not in BUILT_IN:
+        if name in ROOM_SETTINGS:
+            room[name] = value
+        else:
+            race[name] = value
+    if race.get("maze") and race["maze"] not in BUILT_IN:
         raise BadInput(f"--maze in a guest's room can only be {', '.join(BUILT_IN)}, not a file")
+    if not 0 <= (room.get("match") or 0) <= MAX_MATCH:
+        raise BadInput(f"--match takes a whole number from 0 to {MAX_MATCH}")
+    return race, room
+
+
+def without_nils(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def guest_options(settings: object) -> RaceOptions:
+    """The race options among a guest's settings, if they are within the limits."""
+    options = parse_options(without_nils(split_settings(settings)[0]))
     if max(options.size) > MAX_GUEST_SIDE:
         raise BadInput(f"--size in a guest's room is at most {MAX_GUEST_SIDE}x{MAX_GUEST_SIDE}")
     if len(options.bots) > MAX_GUEST_BOTS:

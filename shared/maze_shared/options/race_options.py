@@ -1,8 +1,9 @@
 """The race options, defined once for every command and for a guest's settings."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from maze_shared.bots.strategies import STRATEGIES
@@ -41,6 +42,10 @@ class RaceOptions:
     grace: float = 30
     time_limit: float = 600
     bots: tuple[HouseBot, ...] = ()
+    given: frozenset[str] = field(default=frozenset(), compare=False)  # those that someone chose
+
+    def by_name(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in OPTIONS}
 
     @property
     def rules(self) -> Rules:
@@ -155,10 +160,38 @@ def parse_options(given: Mapping[str, object]) -> RaceOptions:
             values[name] = OPTIONS[name].parse(str(value))
         except ValueError as wanted:
             raise BadInput(f"{flag(name)} takes {wanted}") from None
-    for name, others in _CLASHES.items():
-        for other in others:
-            if values.get(name) and values.get(other):
-                raise BadInput(f"{flag(name)} and {flag(other)} do not go together: drop one")
+    _check_clashes(values)
     if "wall" in values and "maze" not in values:
         raise BadInput("--wall says how to read a maze file: give the file too")
-    return RaceOptions(**values)
+    return RaceOptions(**values, given=frozenset(values))
+
+
+def changed_options(
+    present: RaceOptions, opened: RaceOptions, changes: Mapping[str, object]
+) -> RaceOptions:
+    """Apply changes, each dropping what it clashes with. None restores the value in `opened`."""
+    new = parse_options({name: value for name, value in changes.items() if value is not None})
+    values = {name: getattr(new if name in new.given else opened, name) for name in changes}
+    chosen = {name: values[name] for name in new.given | (opened.given & values.keys())}
+    _check_clashes(chosen)
+    kept = {name: getattr(present, name) for name in present.given - values.keys()}
+    dropped = {other for pair in _clashes(kept | chosen) for other in pair} - chosen.keys()
+    defaults = {name: getattr(RaceOptions, name) for name in dropped}
+    given = frozenset(kept.keys() - dropped | chosen.keys())
+    return replace(present, **values | defaults, given=given)
+
+
+def _clashes(values: Mapping[str, object]) -> list[tuple[str, str]]:
+    pairs = ((name, other) for name, others in _CLASHES.items() for other in others)
+    return [(name, other) for name, other in pairs if values.get(name) and values.get(other)]
+
+
+def _check_clashes(values: Mapping[str, object]) -> None:
+    for name, other in _clashes(values):
+        raise BadInput(f"{flag(name)} and {flag(other)} do not go together: drop one")
+
+
+def size_above(width: int, height: int) -> str:
+    """The next size up: one of those that are offered, or past them half as large again."""
+    larger = (size for size in SIZES if math.prod(_size(size)) > width * height)
+    return next(larger, f"{min(width * 3 // 2, MAX_SIDE)}x{min(height * 3 // 2, MAX_SIDE)}")

@@ -13,9 +13,13 @@ MESSAGE_BURST = 1024
 MAX_WAITING_STEPS = 1024
 MAX_UNSENT_BYTES = 2**20
 MAX_TICK_ROWS = 128
+MAX_SAID_CHARACTERS = 200
 
 TICK_MS = 50
 PHASE_REPEAT_MS = 5_000
 HELLO_MS = 10_000
 SILENCE_MS = 12_000  # with the time to notice it, this stays under the 15 s promised
 SEAT_HELD_MS = 60_000
+
+
+MAX_RECORDED_STEPS = 2_000_000  # of all the racers in a server's race: 18 MB while it runs

@@ -31,6 +31,7 @@ class Hello(Message):
     token: str | None = None
     settings: Any = None  # checked later, so that a mistake here is `bad_settings`
     bot: bool | None = None
+    can: list[str] | None = None
 
 
 class Ready(Message):
@@ -49,6 +50,24 @@ class Start(Message):
 
 class Kick(Message):
     id: Count
+
+
+class Configure(Message):
+    settings: Any  # checked later, so that a mistake here is only `not_allowed`
+
+
+class Stop(Message):
+    pass
+
+
+class Say(Message):
+    text: str
+
+
+class Said(Message):
+    name: str
+    text: str
+    id: Count | None = None
 
 
 class Ping(Message):
@@ -80,6 +99,8 @@ class Player(Struct, omit_defaults=True):
     wins: Count
     place: Count | None = None
     time_ms: Count | None = None
+    host: bool | None = None
+    idle: bool | None = None
 
 
 class Standing(Struct, omit_defaults=True):
@@ -93,6 +114,20 @@ class Standing(Struct, omit_defaults=True):
 class Best(Struct):
     name: str
     time_ms: Count
+
+
+class Score(Struct, omit_defaults=True):
+    name: str
+    points: Count
+    gained: Count
+    place: Count
+    id: Count | None = None
+
+
+class Match(Struct):
+    race: Count
+    of: Count
+    table: list[Score]
 
 
 class Welcome(Message):
@@ -118,6 +153,10 @@ class Players(Message):
 class Lobby(Message):
     min_players: Count
     starts_in_ms: Count | None = None
+    settings: dict[str, str | float | int | bool | None] | None = None
+    match: Match | None = None
+    fixed_seed: bool | None = None
+    server_hold: bool | None = None
 
 
 class Course(Message):
@@ -168,6 +207,8 @@ class Results(Message):
     seed: Seed | None = None
     replay: str | None = None
     best: Best | None = None
+    previous_best_ms: Count | None = None
+    match: Match | None = None
 
 
 class Error(Message):
@@ -176,7 +217,7 @@ class Error(Message):
     url: str | None = None
 
 
-FROM_CLIENT = (Hello, Ready, Move, Start, Kick, Ping)
+FROM_CLIENT = (Hello, Ready, Move, Start, Kick, Configure, Stop, Say, Ping)
 FROM_SERVER = (
     Welcome,
     Players,
@@ -188,6 +229,7 @@ FROM_SERVER = (
     Refused,
     Win,
     Results,
+    Said,
     Pong,
     Error,
 )

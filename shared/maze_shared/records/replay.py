@@ -21,7 +21,6 @@ SIGNATURE = b"MAZEREPLAY"
 VERSION = 1
 SUFFIX = ".mazereplay"
 MAX_REPLAY_BYTES = 32 * 2**20
-MAX_RECORDED_STEPS = 2_000_000  # of all the racers in a server's race: 18 MB while it runs
 
 
 class Run(Struct):

@@ -15,34 +15,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from maze_shared.errors import BadInput, CommandError
+from maze_shared.errors import CommandError
+from maze_shared.records.match_race import MatchRace
 from maze_shared.records.replay import MAX_REPLAY_BYTES, Replay, replay_bytes
+from maze_shared.records.schema import migrate, migrations_applied
 
 FILE_NAME = "races.sqlite3"
-VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"MAZE")
 # SQLite has no queue for its lock: one who waits only looks again, up to 0.1 s later. So pruning
 # holds the lock briefly, and then stays away for longer than that.
 _PRUNE_HOLD_SECONDS, _PRUNE_PAUSE_SECONDS = 0.1, 0.15
 _PAGE_OF_RACES = 5000  # a reader lets go between pages, so that it never holds up a server
-
-_SCHEMA = (
-    """CREATE TABLE races (
-        id INTEGER PRIMARY KEY, replay TEXT NOT NULL UNIQUE, room TEXT NOT NULL,
-        started TEXT NOT NULL, course TEXT NOT NULL, shortest INTEGER NOT NULL, seed INTEGER,
-        options TEXT NOT NULL, standings TEXT NOT NULL)""",
-    "CREATE INDEX races_by_start ON races (started)",
-    """CREATE TABLE replays (
-        race INTEGER PRIMARY KEY REFERENCES races ON DELETE CASCADE, file BLOB NOT NULL)""",
-    """CREATE TABLE finishes (
-        race INTEGER NOT NULL REFERENCES races ON DELETE CASCADE, racer INTEGER NOT NULL,
-        course TEXT NOT NULL, name TEXT NOT NULL, place INTEGER NOT NULL,
-        time_ms INTEGER NOT NULL, PRIMARY KEY (race, racer)) WITHOUT ROWID""",
-    "CREATE INDEX finishes_by_course ON finishes (course, time_ms, name)",
-    "CREATE INDEX wins_by_name ON finishes (name, place) WHERE place = 1",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
-)
 
 
 class StoreError(CommandError):
@@ -63,6 +45,9 @@ class StoredRace(NamedTuple):
     seed: int | None
     options: str  # JSON
     standings: str  # JSON
+    match_id: str | None = None
+    match_race: int | None = None
+    match_of: int | None = None
 
 
 class Finish(NamedTuple):
@@ -89,6 +74,7 @@ class Store:
         replay: Replay,
         *,
         whole: bool = True,
+        match: MatchRace | None = None,
     ) -> bool:
         """Commit a race. Return whether its replay was kept: it must be whole, and not too big."""
         file, course = replay_bytes(replay), replay.course_id()
@@ -109,6 +95,8 @@ class Store:
                     if s.place
                 ],
             )
+            if match:
+                db.execute("INSERT INTO match_races VALUES (?, ?, ?, ?)", (race, *match))
             if kept := whole and len(file) <= MAX_REPLAY_BYTES:
                 db.execute("INSERT INTO replays VALUES (?, ?)", (race, file))
         return kept
@@ -141,7 +129,12 @@ class Store:
         if latest is not None:
             query = "SELECT started, id FROM races ORDER BY started DESC, id DESC LIMIT 1 OFFSET ?"
             after = next(iter(self._read(query, min(latest, 2**63 - 1))), after)
-        query = "SELECT * FROM races WHERE (started, id) > (?, ?) ORDER BY started, id LIMIT ?"
+        source = "races.*, NULL, NULL, NULL FROM races"
+        if self._read("SELECT 1 FROM sqlite_master WHERE name = 'match_races'"):
+            source = (
+                "races.*, match_id, number, races FROM races LEFT JOIN match_races ON race = id"
+            )
+        query = f"SELECT {source} WHERE (started, id) > (?, ?) ORDER BY started, id LIMIT ?"
         while page := list(map(StoredRace._make, self._read(query, *after, _PAGE_OF_RACES))):
             yield page
             after = (page[-1].started, page[-1].id)
@@ -162,13 +155,23 @@ class Store:
         )
         return list(map(Finish._make, rows))
 
+    def best_of(self, name: str, course: str) -> Finish | None:
+        rows = self._read(
+            "SELECT name, time_ms, replay FROM finishes JOIN races ON races.id = race"
+            " WHERE finishes.course = ? AND name = ? ORDER BY time_ms LIMIT 1",
+            course,
+            name,
+        )
+        return Finish(*rows[0]) if rows else None
+
     def _read(self, query: str, *arguments: object) -> list[Any]:
         with self._explained():
             if not self.path.exists():
                 return []
             with self._connect() as db:
                 db.execute("BEGIN")
-                return db.execute(query, arguments).fetchall() if self._has_schema(db) else []
+                empty = migrations_applied(db, self.path) is None
+                return [] if empty else db.execute(query, arguments).fetchall()
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
@@ -177,26 +180,12 @@ class Store:
             with self._connect() as db:
                 db.execute("PRAGMA foreign_keys = ON")
                 db.execute("BEGIN IMMEDIATE")
-                if not self._has_schema(db):
-                    for statement in _SCHEMA:
-                        db.execute(statement)
+                migrate(db, self.path)
                 yield db
                 db.execute("COMMIT")
 
     def _connect(self) -> closing[sqlite3.Connection]:
         return closing(sqlite3.connect(self.path, timeout=self.patience, isolation_level=None))
-
-    def _has_schema(self, db: sqlite3.Connection) -> bool:
-        (owner,) = db.execute("PRAGMA application_id").fetchone()
-        (version,) = db.execute("PRAGMA user_version").fetchone()
-        if owner != _APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            raise sqlite3.DatabaseError("it belongs to another program")
-        if version > VERSION:
-            raise BadInput(
-                f"{self.path} has schema version {version}, which is newer than this program's "
-                f"{VERSION}: upgrade Maze Race, or give another --data folder"
-            )
-        return bool(owner == _APPLICATION_ID)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from maze_shared.mazes.grid import Maze
+from maze_shared.protocol.limits import MAX_PLAYERS
 from maze_shared.protocol.messages import Standing
 from maze_shared.rules.pace import Pace, to_ms
 from maze_shared.rules.step import Racer
@@ -28,6 +29,7 @@ class Entry:
         self.id = id
         self.name = name
         self.bot = bot
+        self.house = False  # a bot that the server runs
         self.joined_ms = joined_ms
         self.racer = Racer(race.maze)
         self.pace = Pace(race.rules.speed)
@@ -65,6 +67,7 @@ class Race:
         self._room_to_record = max_recorded_steps
         self.rules = rules
         self.entries: dict[int, Entry] = {}
+        self.left: list[Entry] = []  # those who stepped, and were withdrawn before finishing
         self.won_ms: int | None = None
         self.ends_ms = rules.time_limit_ms
         self.ended_ms: int | None = None
@@ -89,12 +92,17 @@ class Race:
         self._awaited.discard(entry.id)
         if entry.time_ms is None:
             del self.entries[entry.id]
+            entry.forget_waiting()
+            if entry.seq and len(self.left) < MAX_PLAYERS:
+                self.left.append(entry)
 
     def submit(self, entry: Entry, steps: str, arrival: int) -> None:
         """Queue steps that arrived at this time, in beats. Nothing moves until `advance`."""
         if entry.time_ms is not None or not steps:
             return
         if not entry.waiting:
+            if not entry.seq and entry.id in self.entries:
+                self._awaited.add(entry.id)  # one who came after the win is now trying
             heappush(self._turns, (entry.pace.when(arrival), entry.id))
         entry.waiting.extend(steps)
         entry.arrivals.extend([arrival] * len(steps))
@@ -144,7 +152,7 @@ class Race:
             entry.steps.append(ord(step))
             entry.waits.append(at - entry.pace.last)
         elif self._room_to_record == -1:
-            for each in self.entries.values():
+            for each in (*self.entries.values(), *self.left):
                 each.steps, each.waits = bytearray(), array("q")
         entry.pace.spend(at)
         entry.seq += 1

@@ -131,7 +131,7 @@ def test_a_kick_needs_a_chosen_racer_and_a_second_press():
 
 @pytest.mark.parametrize(
     "meanwhile",
-    [Session.cancel_kick, lambda session: session.choose_next(1), lambda s: said(s, 5100)],
+    [Session.cancel_question, lambda session: session.choose_next(1), lambda s: said(s, 5100)],
     ids=["another key", "another racer", "five seconds"],
 )
 def test_a_kick_that_was_interrupted_asks_again(meanwhile):

@@ -168,7 +168,7 @@ def test_the_clock_runs_ahead_by_the_round_trip_and_ignores_a_late_message():
 def test_the_lobbys_wait_is_kept_on_the_local_clock_until_it_is_called_off_or_over():
     state = racing(HALL)
     state.receive(m.Lobby(3, 15_000), 1000)
-    assert (state.min_players, state.starts_ms) == (3, 16_000)
+    assert (state.lobby.min_players, state.starts_ms) == (3, 16_000)
     state.receive(m.Lobby(3, None), 2000)
     assert state.starts_ms is None
     state.receive(m.Lobby(3, 15_000), 3000)

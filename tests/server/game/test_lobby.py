@@ -7,6 +7,10 @@ from maze_shared.protocol import messages as m
 from tests.support.simulated_room import CORRIDOR, SimulatedRoom
 
 
+def waits(member):
+    return member.last(m.Lobby).min_players, member.last(m.Lobby).starts_in_ms
+
+
 def lobby(racers, ready, **options):
     sim = SimulatedRoom(**options)
     members = [sim.join() for _ in range(racers)]
@@ -17,7 +21,14 @@ def lobby(racers, ready, **options):
 
 @pytest.mark.parametrize(
     ("min_players", "racers", "ready", "wait_ms"),
-    [(1, 1, 1, 0), (3, 3, 3, 0), (1, 2, 1, 15_000), (2, 5, 3, 15_000), (0, 1, 0, 0)],
+    [
+        (1, 1, 1, 0),
+        (3, 3, 3, 0),
+        (1, 2, 1, 15_000),
+        (2, 5, 3, 15_000),
+        (1, 3, 1, 30_000),
+        (0, 1, 0, 0),
+    ],
 )
 def test_the_countdown_starts(min_players, racers, ready, wait_ms):
     sim, _ = lobby(racers, ready, min_players=min_players)
@@ -28,7 +39,8 @@ def test_the_countdown_starts(min_players, racers, ready, wait_ms):
     ("racers", "ready", "options"),
     [
         (1, 0, {}),
-        (3, 1, {}),
+        (3, 3, {"hold": True}),
+        (1, 0, {"hold": True, "min_players": 0}),
         (1, 1, {"min_players": 2}),
         (1, 1, {"min_players": 2, "bots": "dfs,dfs"}),
         (0, 0, {"bots": "dfs"}),
@@ -45,18 +57,19 @@ def test_the_lobby_waits(racers, ready, options):
 def test_the_wait_for_stragglers_is_announced_and_can_be_called_off():
     sim, (ann, bob) = lobby(2, 1)
     sim.wait(10_000)
-    assert bob.last(m.Lobby) == m.Lobby(1, 15_000)
-    assert sim.watch().last(m.Lobby) == m.Lobby(1, 5000)
+    assert waits(bob) == (1, 15_000)
+    assert waits(sim.watch()) == (1, 5000)
     ann.ready(False)
     sim.wait(10_000)
-    assert bob.last(m.Lobby) == m.Lobby(1, None)
+    assert waits(bob) == (1, None)
     ann.ready()
     assert 15_000 <= sim.until("countdown") <= 15_050
 
 
 def test_stragglers_get_their_full_wait_before_every_race():
-    sim, (ann, _) = lobby(2, 1, time_limit=1)
+    sim, (ann, bob) = lobby(2, 1, time_limit=1)
     sim.until("racing")
+    bob.move("E")
     sim.until("lobby")
     ann.ready()
     assert 15_000 <= sim.until("countdown") <= 15_050
@@ -77,7 +90,7 @@ def test_someone_who_came_during_a_race_learns_what_the_next_one_waits_for():
     for racer in racers:
         racer.move("EEE")
     sim.until("lobby")
-    assert watcher.last(m.Lobby) == m.Lobby(2, None)
+    assert waits(watcher) == (2, None)
 
 
 def test_a_racer_who_is_away_is_not_waited_for():
@@ -103,7 +116,7 @@ def test_the_first_watcher_starts_a_show_within_a_tick():
 def test_one_who_joins_a_race_is_not_told_of_the_wait_that_came_before_it():
     sim, _ = lobby(2, 1)
     sim.until("racing")
-    assert sim.watch().last(m.Lobby) == m.Lobby(1, None)
+    assert waits(sim.watch()) == (1, None)
 
 
 def test_the_host_starts_a_race_whoever_is_ready():
@@ -156,7 +169,7 @@ def test_a_race_waits_for_its_maze():
     sim, _ = lobby(1, 1, course=None)
     sim.wait(5000)
     assert sim.phase == "lobby"
-    sim.dispatch(sim.room.offer(CORRIDOR))
+    sim.dispatch(sim.room.offer(CORRIDOR, sim.room.settings.race))
     assert sim.until("countdown") <= 50
 
 

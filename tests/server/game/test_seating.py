@@ -18,7 +18,7 @@ def test_a_join_is_told_the_present_state_and_the_others_hear_once_a_tick():
     assert (watcher.id, watcher.welcome.token) == (None, None)
     sim.wait(50)
     rows = [m.Player(2, "Bob", True, False, True, 0), m.Player(3, "Cy", False, True, True, 0)]
-    assert ann.heard == [m.Players(rows, [])]
+    assert ann.all(m.Players) == [m.Players(rows, [])]
 
 
 def test_a_newcomer_is_told_of_those_who_came_long_before():

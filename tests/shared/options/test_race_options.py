@@ -15,7 +15,7 @@ def test_the_defaults():
 
 
 def test_every_option_can_be_typed():
-    assert list(OPTIONS) == [field.name for field in fields(RaceOptions)]
+    assert list(OPTIONS) == [field.name for field in fields(RaceOptions) if field.compare]
 
 
 @pytest.mark.parametrize(

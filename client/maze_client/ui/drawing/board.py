@@ -139,12 +139,14 @@ class Board:
             return
         (x, y), width, area = spot, columns(name), self.area
         for dy in (0, -1, 1, -2, 2, -3, 3, -4, 4):
-            for left in (x + self.zoom.columns, x - width):
-                needed = {(left + dx, y + dy) for dx in range(width)}
+            for left in (x + self.zoom.columns + 1, x - width - 1):
+                needed = {
+                    (left + dx, y + dy) for dx in range(-1, width + 1)
+                }  # with a gap each side
                 inside = area.y <= y + dy < area.y + area.height
-                inside &= area.x <= left <= max(area.x + area.width - width, area.x + 2)
+                inside &= area.x <= left <= max(area.x + area.width - width, area.x + 3)
                 if inside and needed.isdisjoint(self._taken):
-                    self._taken |= needed
+                    self._taken.update((left + dx, y + dy) for dx in range(width))
                     self.canvas.write(left, y + dy, [(colour + " reverse", name)])
                     return
 

@@ -2,7 +2,7 @@
 
 from maze_client import formatting
 from maze_client.ui.drawing import style
-from maze_client.ui.drawing.canvas import Area, Canvas, Text
+from maze_client.ui.drawing.canvas import Area, Canvas, Text, width_of
 
 _DIGITS = (
     "█▀█ ▀█  ▀▀█ ▀▀█ █ █ █▀▀ █▀▀ ▀▀█ █▀█ █▀█ ",
@@ -17,24 +17,39 @@ _RACER_KEYS = (
     ("Enter, Backspace", "ready, not ready"),
 )
 _WATCHER_KEYS = (("Tab, Shift-Tab", "follow a racer"), ("Esc", "see the whole maze"))
-_HOST_KEYS = (("g", "start the race now"), ("Tab, then x twice", "choose a racer, and kick"))
+_HOST_KEYS = (
+    ("g", "start the race now"),
+    ("e twice", "end the race now"),
+    ("o", "options: the next race, hold, lock"),
+    ("Tab, then x twice", "choose a racer, and kick"),
+)
+_SPARKS = "*  ·  +  .  "
 
 
-def countdown(canvas: Canvas, area: Area, seconds: int) -> None:
-    lines: list[Text] = [[(style.STRONG, str(seconds))]]
-    if canvas.capabilities.half_blocks and area.height >= 9:
-        rows = ("".join(row[4 * int(d) :][:4] for d in str(seconds)) for row in _DIGITS)
-        lines = [[(style.TRAIL, row[:-1])] for row in rows]
-    if area.height >= 5:
-        canvas.box(area, lines, style.TRAIL)
+def seconds(canvas: Canvas, panel: Area | None, left_ms: int, whole_ms: int, look: str) -> None:
+    """The seconds before the start or the end, clear of the maze: beside it, or as a bar below."""
+    number = str(formatting.seconds_left(left_ms))
+    if panel and panel.height >= 12 and canvas.capabilities.half_blocks:
+        area = panel._replace(y=panel.y + min(panel.height, 18) - 5, height=5)
+        rows = ("".join(row[4 * int(digit) :][:4] for digit in number) for row in _DIGITS)
+        canvas.box(area, [[(look, row[:-1])] for row in rows], look)
+    elif canvas.height > 4 and not panel:
+        width = max(round(canvas.width * min(left_ms / whole_ms, 1)), len(number) + 2)
+        line = Area(0, canvas.height - 2, canvas.width, 1)
+        canvas.write(0, line.y, [("", " " * canvas.width)])
+        canvas.centre(line, line.y, [(f"{look} bold reverse", number.center(width))])
 
 
-def winner(canvas: Canvas, area: Area, names: list[str], time_ms: int) -> None:
+def winner(canvas: Canvas, area: Area, names: list[str], time_ms: int, frame: int) -> None:
     line = [
         (style.STRONG, formatting.who_wins(names)),
         ("", f" in {formatting.race_time(time_ms)} s"),
     ]
-    canvas.box(area, [line], style.TRAIL)
+    width, lines = width_of(line), [line]
+    if area.height >= 7:
+        sparks = (_SPARKS * (width // len(_SPARKS) + 2))[frame % len(_SPARKS) :][:width]
+        lines = [[(style.GOAL, sparks)], line, [(style.ROUTE, sparks[::-1])]]
+    canvas.box(area, lines, style.TRAIL)
 
 
 def help(canvas: Canvas, step_keys: str, quit_key: str, *, racer: bool, host: bool) -> None:
@@ -42,6 +57,7 @@ def help(canvas: Canvas, step_keys: str, quit_key: str, *, racer: bool, host: bo
     keys = [steps, *_RACER_KEYS] if racer else [*_WATCHER_KEYS]
     if host:
         keys += _HOST_KEYS
+    keys += ("t", "talk, between races"), ("i", "invite: the link and its QR code")
     keys += ("p", "replay the last race"), (f"{quit_key}, Ctrl-C", "quit")
     aim: Text = [("", "The first to the "), (style.GOAL, "*"), ("", " wins.")]
     if racer:

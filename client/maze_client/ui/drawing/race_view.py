@@ -21,6 +21,7 @@ class RaceView:
         self._state = state
         self._camera = Camera()
         self.clear = Area(0, 0, 0, 0)  # a part of the last picture that hides nothing vital
+        self.panel: Area | None = None  # and its side panel
 
     def draw(
         self,
@@ -35,7 +36,7 @@ class RaceView:
         assert race
         focus = race.me.racer.tile if race.me else race.tiles.get(chosen or -1)
         area, panel = _layout(canvas, race, following=focus is not None)
-        self.clear = area
+        self.clear, self.panel = area, panel
         if race.fog and not race.me:
             self._standings_only(canvas, area, ranks, chosen)
             return
@@ -73,10 +74,10 @@ class RaceView:
                 colour = standings.colour(state, player.id) if player.connected else style.FAINT
                 board.mark(tile, glyphs, colour)
         if state.id is None:
-            named = [rank for crowd in crowds.values() for rank in crowd][:_MOST_TAGS]
-            for player, _, where in named:
-                assert where is not None
-                board.tag(where, player.name, style.peer(player.id))
+            for tile, crowd in list(crowds.items())[:_MOST_TAGS]:
+                names = [rank.player.name for rank in crowd]
+                tag = ", ".join(names) if len(names) < 3 else f"{names[0]} +{len(names) - 1}"
+                board.tag(tile, tag, style.peer(crowd[0].player.id))
 
     def _standings_only(
         self, canvas: Canvas, area: Area, ranks: list[Rank], chosen: int | None

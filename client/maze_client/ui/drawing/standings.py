@@ -17,7 +17,9 @@ def colour(state: State, id: int) -> str:
 
 def label(state: State, player: Player, width: int, *, chosen: bool = False) -> Text:
     """A name and what is special about its racer, in `width` columns or fewer."""
-    note = " away" if not player.connected else " bot" if player.bot else ""
+    notes = {" away": not player.connected, " idle": player.idle, " bot": player.bot}
+    notes[" host"] = player.host and len(state.players) > 1 and not state.racing
+    note = next((note for note, holds in notes.items() if holds), "")
     name, room = player.name, width - len(note)
     if columns(name) > room:
         name = clip(name, room - 1) + ("…" if room > 0 else "")

@@ -13,6 +13,7 @@ QR = "fg:#000000 bg:#ffffff"  # a camera needs dark on light, whatever the palet
 STRONG = "bold"
 BAR = "reverse"
 HEADLINE = "fg:ansiyellow bold reverse"
+URGENT = "fg:ansired"
 ALARM = "fg:ansired bold reverse"
 
 # None is near the green, magenta or yellow above, and all show on black and on white.

@@ -1,8 +1,11 @@
 """The screen of `maze-client`: it turns keys into messages, and picks the view for the phase."""
 
 import asyncio
+from collections.abc import Mapping
 
 from maze_client import formatting
+from maze_client.core.cues import cue
+from maze_client.core.lobby_text import waiting_for
 from maze_client.core.race_state import RaceState
 from maze_client.core.session import NOTICE_MS, Session
 from maze_client.core.state import State
@@ -10,14 +13,17 @@ from maze_client.core.steering import Steering
 from maze_client.net.connection import Connection
 from maze_client.net.download import download_replay
 from maze_client.ui.drawing import dialogs, status_lines, style
-from maze_client.ui.drawing.canvas import Canvas, Text
+from maze_client.ui.drawing.canvas import Area, Canvas, Text
 from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.drawing.status_lines import Status
 from maze_client.ui.keys import typed_as
-from maze_client.ui.screens.lobby import draw_lobby, waiting_for
-from maze_client.ui.screens.race import RaceScreen
+from maze_client.ui.screens import hints
+from maze_client.ui.screens.chat import ChatBox
+from maze_client.ui.screens.lobby import draw_lobby
+from maze_client.ui.screens.race import RaceScreen, next_frame_ms
 from maze_client.ui.screens.replay import ReplayScreen
 from maze_client.ui.screens.results import draw_results
+from maze_client.ui.screens.settings import SettingsForm
 from maze_client.ui.terminal import Terminal
 from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
@@ -25,9 +31,10 @@ from maze_shared.names import plain
 from maze_shared.records.replay import parse_replay
 from maze_shared.rules.step import UNDO
 
+_ARROWS = ("up", "right", "down", "left")
 _STEP_KEYS = {
     key: heading
-    for keys in (("up", "right", "down", "left"), "wdsa", "kljh")
+    for keys in (_ARROWS, "wdsa", "kljh")
     for key, heading in zip(keys, "NESW", strict=True)
 }
 
@@ -40,6 +47,7 @@ class PlayScreen:
         invitation: Invitation | None,
         *,
         always_ready: bool,
+        bell: bool = False,
     ) -> None:
         self._connection, self._terminal = connection, terminal
         self._state = state = connection.state
@@ -50,22 +58,41 @@ class PlayScreen:
         self._step_keys = typed_as("WASD", terminal.layout)
         self._quit_key = typed_as("q", terminal.layout)
         self._run_by_default = False
-        self._helping = False
+        self._chat = ChatBox(state, self._session)
+        self._form: SettingsForm | None = None
+        self._bell = bell
+        self._cue: object = None
+        self._helping = self._inviting = False
         self._quitting_ms: int | None = None  # when it asked whether to
         self._replay: ReplayScreen | None = None
         self._fetching: asyncio.Task[None] | None = None
         connection.on_change = terminal.refresh
 
+    @property
+    def typing(self) -> bool:
+        return self._chat.text is not None or self._form is not None
+
     def press(self, key: str, now_ms: int) -> None:
+        # Letters stay text even when a race starts in the middle of a word. An arrow means racing.
+        if self._state.me and key.removeprefix("s-") in _ARROWS:
+            self._chat.text = self._form = None
         if self._replay:
             self._replay.press(key, now_ms)
-            return
+        elif self._form:
+            self._form.press(key)
+        elif self._chat.text is not None:
+            self._chat.press(key)
+        else:
+            self._press_command(key, now_ms)
+
+    def _press_command(self, key: str, now_ms: int) -> None:
         state, session = self._state, self._session
+        inviting, self._inviting = self._inviting, False
         helping, self._helping = self._helping, False
         shifted = key.isupper() or key.startswith("s-")
         key = key.lower().removeprefix("s-")
-        if key != "x":
-            session.cancel_kick()
+        if key not in ("x", "e"):
+            session.cancel_question()
         asked, self._quitting_ms = self._asks_to_quit(now_ms), None
         match key:
             case "q" | "enter" if asked:
@@ -86,8 +113,25 @@ class PlayScreen:
                 session.start()
             case "x" if state.is_host:
                 session.kick(now_ms)
+            case "e" if state.is_host and state.racing and state.offers("configure"):
+                session.stop(now_ms)
+            case "o" if state.is_host and not state.me and state.offers("configure"):
+                self._form = SettingsForm(state, self._configure)
+            case "t" | "/" if self._chat.available:
+                self._chat.text = ""
+            case "i" if not state.racing:
+                self._inviting = not inviting
+            case "r" if session.may_choose_next_race:
+                session.retry(now_ms)
+            case "n" | "+" | "=" if session.may_choose_next_race:
+                session.race_new_maze(now_ms, bigger=key != "n")
             case _ if state.id is not None and self._connection.online:
                 self._press_as_racer(key, shifted, now_ms)
+
+    def _configure(self, changes: Mapping[str, object]) -> None:
+        self._form = None
+        if changes:
+            self._session.configure(changes)
 
     def _asks_to_quit(self, now_ms: int) -> bool:
         return self._quitting_ms is not None and now_ms < self._quitting_ms + NOTICE_MS
@@ -140,8 +184,11 @@ class PlayScreen:
             wakes.append(self._replay.advance(now_ms))
         if any(race and race.measure_more() for race in (state.race, state.previous)):
             wakes.append(now_ms)
-        if state.racing:
-            wakes.append(now_ms + 1000 - state.clock_ms(now_ms) % 1000)
+        if self._bell and (moment := cue(state, now_ms)) and moment != self._cue:
+            self._cue = moment
+            self._terminal.bell()
+        if state.race and state.racing:
+            wakes.append(now_ms + next_frame_ms(state.race, state.clock_ms(now_ms)))
         elif state.starts_ms is not None and state.starts_ms > now_ms:
             wakes.append(now_ms + (state.starts_ms - now_ms - 1) % 1000 + 1)
         return min(filter(None, wakes), default=None)
@@ -153,7 +200,10 @@ class PlayScreen:
             return
         clock_ms = state.clock_ms(now_ms)
         if not state.race or not state.racing:
-            status = self._draw_lobby(canvas, state.race, waiting_for(state, now_ms))
+            waiting = [("", waiting_for(state, now_ms))]
+            if state.own and not state.own.ready and state.lobby.min_players:
+                waiting.insert(0, (style.YOU, "Press Enter when you are ready. "))
+            status = self._draw_lobby(canvas, None if self._inviting else state.race, waiting)
         elif state.id is None and clock_ms < -1000 and state.previous and state.previous.results:
             # Bots are ready at once, and their audience would never see a result.
             wait = f"The next race starts in {formatting.seconds_left(-clock_ms)} s."
@@ -168,13 +218,17 @@ class PlayScreen:
         notice = state.notice and state.notice[0]
         if self._asks_to_quit(now_ms):
             notice = f"Quit the race? Press {self._quit_key} again, or Enter. Any other key stays."
-        if canvas.height > 4 and notice:
+        if self._chat.text is not None:
+            self._chat.draw_input(canvas)
+        elif canvas.height > 4 and notice:
             line = [(style.HEADLINE, f" {notice} "), ("", " " * canvas.width)]
             canvas.write(0, canvas.height - 1, line)
         elif canvas.height > 4:
             status_lines.key_hints(
                 canvas, [*self._hints(), ("?", "help"), (self._quit_key, "quit")]
             )
+        if self._form:
+            self._form.draw(canvas)
         if self._helping:
             keys = self._step_keys, self._quit_key
             dialogs.help(canvas, *keys, racer=state.id is not None, host=state.is_host)
@@ -182,40 +236,30 @@ class PlayScreen:
     def _draw_lobby(self, canvas: Canvas, race: RaceState | None, waiting: Text) -> Status:
         state, chosen = self._state, self._session.chosen
         facts = ["Maze Race", f"{formatting.count(len(state.players), 'racer')} here"]
+        area = Area(0, 1, canvas.width, canvas.height - 3)
         if race and race.results:
-            draw_results(canvas, state, race, chosen)
+            draw_results(canvas, area, state, race, chosen, self._chat)
+            match = race.results.match
             facts[0] = f"Race {race.number} is over"
+            if match and race.win:
+                facts[0] = f"Race {match.race} of {match.of} is over"
             if race.me:
                 facts.insert(0, f"Moves: {race.me.racer.moves:<3}")
         else:
-            draw_lobby(canvas, state, self._invitation, chosen)
+            draw_lobby(canvas, area, state, self._invitation, chosen, self._chat)
         if self._invitation and self._invitation.code:
             facts.append(f"room {self._invitation.code}")
         canvas.write(1, canvas.height - 2, waiting)
         role = "Watching" if state.id is None else state.welcome and state.welcome.name
         return Status(facts, [(style.BAR, f"{role}, host " if state.is_host else f"{role} ")])
 
-    def _hints(self) -> list[tuple[str, str]]:
-        state, me = self._state, self._state.me
-        hints = []
-        if not state.racing:
-            if state.id is not None:
-                hints.append(("Enter", "ready"))
-            if _replay_id(state):
-                hints.append(("p", "replay"))
-            if state.is_host:
-                hints.append(("g", "start now"))
-        elif not me:
-            hints.append(("Tab", "follow a racer"))
-        elif me.racer.finished:
-            hints += ("Finished!", ""), ("Enter", "✓" if self._session.wants_race else "race again")
-        else:
-            plain_keys, shifted = ("run", "step") if self._run_by_default else ("step", "run")
-            hints += (f"arrows/{self._step_keys}", plain_keys), ("+Shift", shifted)
-            hints += ("r", f"always {shifted}"), ("u", "undo")
-        if state.is_host:
-            hints.append(("x" if state.racing and not me else "Tab x", "kick"))
-        return hints
+    def _hints(self) -> hints.Hints:
+        state, session = self._state, self._session
+        if state.racing:
+            return hints.in_race(
+                state, session, self._step_keys, run_by_default=self._run_by_default
+            )
+        return hints.between_races(state, session, solo=self._invitation is None)
 
 
 def _replay_id(state: State) -> str | None:

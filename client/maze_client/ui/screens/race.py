@@ -1,6 +1,7 @@
 """A race as a racer or a watcher sees it: the maze, the countdown, the winner and the status."""
 
 from maze_client import formatting
+from maze_client.core.cues import LAST_SECONDS
 from maze_client.core.race_state import RaceState
 from maze_client.core.ranking import Rank, ranking
 from maze_client.core.state import State
@@ -10,6 +11,7 @@ from maze_client.ui.drawing.race_view import RaceView
 from maze_client.ui.drawing.status_lines import Status
 
 _WINNER_SHOWN_MS = 2500
+_FRAME_MS = 125  # of the countdown's bar and the winner's sparks
 
 
 class RaceScreen:
@@ -20,14 +22,18 @@ class RaceScreen:
     def draw(self, canvas: Canvas, race: RaceState, chosen: int | None, clock_ms: int) -> Status:
         ranks, me = ranking(self._state), race.me
         self._view.draw(canvas, ranks, race.trail, chosen)
-        just_won = race.win and clock_ms < race.win.time_ms + _WINNER_SHOWN_MS
+        left_ms, look = (race.ends_ms or 2**53) - clock_ms, style.HEADLINE
         if clock_ms < 0:
-            dialogs.countdown(canvas, self._view.clear, formatting.seconds_left(-clock_ms))
-        elif race.win and just_won and (not me or me.racer.finished):
-            dialogs.winner(canvas, self._view.clear, race.winners, race.win.time_ms)
+            dialogs.seconds(canvas, self._view.panel, -clock_ms, 3000, style.TRAIL)
+        elif 0 < left_ms <= 1000 * LAST_SECONDS:
+            dialogs.seconds(canvas, self._view.panel, left_ms, 1000 * LAST_SECONDS, style.URGENT)
+            look = style.ALARM
+        if race.win and _just_won(race, clock_ms) and (not me or me.racer.finished):
+            frame = clock_ms // _FRAME_MS
+            dialogs.winner(canvas, self._view.clear, race.winners, race.win.time_ms, frame)
         headline = _headline(race, self._state.previous, clock_ms)
         facts = self._facts(race, ranks, chosen, clock_ms)
-        return Status(facts, [(style.HEADLINE, f" {headline} ")] if headline else [])
+        return Status(facts, [(look, f" {headline} ")] if headline else [])
 
     def _facts(
         self, race: RaceState, ranks: list[Rank], chosen: int | None, clock_ms: int
@@ -44,6 +50,17 @@ class RaceScreen:
             f"{formatting.ordinal(own.place) if own.place else '–'} of {len(ranks)}",
             f"ping {state.round_trips[-1] if state.round_trips else '–'} ms",
         ]
+
+
+def next_frame_ms(race: RaceState, clock_ms: int) -> int:
+    """How long until the picture changes by itself."""
+    ending = (race.ends_ms or 2**53) - clock_ms <= 1000 * LAST_SECONDS
+    every_ms = _FRAME_MS if clock_ms < 0 or ending or _just_won(race, clock_ms) else 1000
+    return every_ms - clock_ms % every_ms
+
+
+def _just_won(race: RaceState, clock_ms: int) -> bool:
+    return race.win is not None and clock_ms < race.win.time_ms + _WINNER_SHOWN_MS
 
 
 def _headline(race: RaceState, previous: RaceState | None, clock_ms: int) -> str:

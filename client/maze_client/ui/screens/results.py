@@ -1,15 +1,23 @@
-"""The results of the last race: its maze, its table and its figures."""
+"""The results of the last race: its maze or the match's podium, its table and its figures."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from maze_client import formatting
+from maze_client.core.lobby_text import next_race
 from maze_client.core.race_state import RaceState
 from maze_client.core.state import State
 from maze_client.ui.drawing import standings, style, zoom
 from maze_client.ui.drawing.board import ROUTE, TRAIL, Board, ink
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
+from maze_client.ui.drawing.podium import draw_podium
 from maze_client.ui.drawing.standings import ready_mark
+from maze_client.ui.screens.chat import ChatBox
+from maze_shared.names import wrap
+from maze_shared.protocol import messages as m
 from maze_shared.protocol.messages import Player, Results, Standing
+from maze_shared.rules.pace import GAP, to_ms
 
 _TABLE = 40  # columns
 
@@ -21,48 +29,136 @@ def with_route(race: RaceState, trail: bytes | bytearray | None) -> bytearray:
     return overlay
 
 
-def draw_results(canvas: Canvas, state: State, race: RaceState, chosen: int | None) -> None:
-    results, legend = race.results, []
+def draw_results(
+    canvas: Canvas, area: Area, state: State, race: RaceState, chosen: int | None, chat: ChatBox
+) -> None:
+    results = race.results
+    legend: list[int] = []
     assert results
-    table = Area(max((canvas.width - _TABLE) // 2, 0), 2, _TABLE, canvas.height - 4)
-    if canvas.width > _TABLE + 20:
-        area = Area(0, 1, canvas.width - _TABLE - 1, canvas.height - 3)
-        used = zoom.whole(race.maze, area, canvas.capabilities, narrow_first=True)
-        board = Board(canvas, area, race.maze, used)
-        board.ground(with_route(race, race.trail))
-        board.goals()
-        legend = [ROUTE]
-        if race.me:
-            legend += [TRAIL, TRAIL | ROUTE] if used.columns == 1 else [TRAIL]
-            board.mark(race.me.racer.tile, "@", style.YOU)
-        top = max(min(board.area.y, area.height // 2 - 8), 1) + 1
-        table = Area(board.area.x + board.area.width + 1, top, _TABLE, canvas.height - 2 - top)
-    facts = list(_facts(results, legend))
-    rows = list(_rows(state, results, chosen, max(table.height - len(facts) - 4, 3)))
-    won = f" in {formatting.race_time(race.win.time_ms)} s" if race.win else ""
-    headline = [("", " "), (style.HEADLINE, f" {formatting.who_wins(race.winners)}{won} ")]
-    heading = [(style.FAINT, f"{'':4}{'Racer':16}{'Time':>8}{'Moves':>6}{'Wins':>5}")]
-    canvas.lines(table, [headline, [], heading, *rows, [], *facts])
-
-
-def _rows(state: State, results: Results, chosen: int | None, most: int) -> Iterator[Text]:
-    raced = {row.id for row in results.standings}
-    rows = results.standings + [
-        Standing(id, player.name, 0) for id, player in state.players.items() if id not in raced
-    ]
+    table = Area(max((area.width - _TABLE) // 2, 0), area.y + 1, _TABLE, area.height - 1)
+    if area.width > _TABLE + 20:
+        picture = area._replace(width=area.width - _TABLE - 1)
+        if results.match and race.ends_match:
+            picture = picture._replace(
+                x=max(picture.width - 42, 0) // 2, width=min(picture.width, 42)
+            )
+            draw_podium(canvas, picture, results.match.table)
+        else:
+            picture, legend = _draw_maze(canvas, picture, race)
+        top = max(min(picture.y, area.height // 2 - 8), area.y)
+        table = Area(picture.x + picture.width + 1, top, _TABLE, area.y + area.height - top)
+    table = chat.draw_lines(canvas, table)
+    upcoming: list[Text] = [[(style.ROUTE, f"  {line}")] for line in wrap(next_race(state), 38)]
+    facts = [*upcoming, *_comparisons(state, race, results), *_facts(results, legend)]
+    most = max(table.height - len(facts) - 4, table.height // 2, 3)
+    rows = (
+        _match_rows(state, results, results.match) if results.match else _race_rows(state, results)
+    )
+    heading = (
+        f"{'Time':>8}{'Points':>11}" if results.match else f"{'Time':>8}{'Moves':>6}{'Wins':>5}"
+    )
     own = [row for row in rows[most:] if row.id == (chosen or state.id)]
-    for row in rows[: most - len(own)] + own:
-        here = state.players.get(row.id)
-        player = here or Player(row.id, row.name, False, False, True, 0)
-        name = standings.label(state, player, 16, chosen=row.id == chosen)
-        time = "–" if row.time_ms is None else formatting.race_time(row.time_ms)
-        moves, wins = row.moves if row.id in raced else "–", here.wins if here else "–"
-        yield [
-            (style.FAINT, f"{row.place or '–':>3} "),
-            *standings.padded(name, 16),
-            ("", f"{time:>8}{moves:>6}{wins:>4} "),
-            ready_mark(here) if here and here.ready else ("", ""),
+    lines = [_line(state, row, chosen) for row in rows[: most - len(own)] + own]
+    headline = [("", " "), (style.HEADLINE, f" {_outcome(race, results)} ")]
+    canvas.lines(
+        table, [headline, [], [(style.FAINT, f"{'':4}{'Racer':16}{heading}")], *lines, [], *facts]
+    )
+
+
+def _draw_maze(canvas: Canvas, area: Area, race: RaceState) -> tuple[Area, list[int]]:
+    """Return where it went, and the overlays that need explaining."""
+    used = zoom.whole(race.maze, area, canvas.capabilities, narrow_first=True)
+    board = Board(canvas, area, race.maze, used)
+    board.ground(with_route(race, race.trail))
+    board.goals()
+    if not race.me:
+        return board.area, [ROUTE]
+    board.mark(race.me.racer.tile, "@", style.YOU)
+    return board.area, [ROUTE, TRAIL, TRAIL | ROUTE] if used.columns == 1 else [ROUTE, TRAIL]
+
+
+def _outcome(race: RaceState, results: Results) -> str:
+    if results.match and race.ends_match:
+        champions = [score.name for score in results.match.table if score.place == 1]
+        return f"{formatting.who_wins(champions)} the match"
+    time = f" in {formatting.race_time(race.win.time_ms)} s" if race.win else ""
+    return formatting.who_wins(race.winners) + time
+
+
+class _Row(NamedTuple):
+    id: int | None
+    name: str
+    place: Text  # four columns
+    figures: Text
+
+
+def _time(standing: Standing | None) -> str:
+    return (
+        "–" if not standing or standing.time_ms is None else formatting.race_time(standing.time_ms)
+    )
+
+
+def _race_rows(state: State, results: Results) -> list[_Row]:
+    raced, rows = {row.id: row for row in results.standings}, []
+    for id in raced | dict.fromkeys(state.players):
+        row, here = raced.get(id), state.players.get(id)
+        figures = f"{_time(row):>8}{row.moves if row else '–':>6}{here.wins if here else '–':>4} "
+        place = [(style.FAINT, f"{(row and row.place) or '–':>3} ")]
+        rows.append(_Row(id, row.name if row else state.players[id].name, place, [("", figures)]))
+    return rows
+
+
+def _match_rows(state: State, results: Results, match: m.Match) -> list[_Row]:
+    raced, rows = {row.id: row for row in results.standings}, []
+    before = sorted(score.points - score.gained for score in match.table)
+    for score in match.table:
+        was = 1 + len(before) - bisect_right(before, score.points - score.gained)
+        change = ("", " ")
+        if match.race > 1 and was != score.place:
+            change = (style.YOU, "↑") if was > score.place else (style.FAINT, "↓")
+        figures = [
+            ("", f"{_time(raced.get(score.id or -1)):>8}"),
+            (style.TRAIL, f"{f'+{score.gained}' if score.gained else '':>6}"),
+            (style.STRONG, f"{score.points:>4} "),
         ]
+        rows.append(
+            _Row(score.id, score.name, [(style.FAINT, f"{score.place:>3}"), change], figures)
+        )
+    listed = {score.id for score in match.table}
+    newcomers = (player for player in state.players.values() if player.id not in listed)
+    return rows + [_Row(p.id, p.name, [(style.FAINT, "  – ")], [("", " " * 19)]) for p in newcomers]
+
+
+def _line(state: State, row: _Row, chosen: int | None) -> Text:
+    here = state.players.get(row.id or -1)
+    player = here or Player(row.id or 0, row.name, False, False, True, 0)
+    name = standings.label(state, player, 16, chosen=here is not None and row.id == chosen)
+    ready = [ready_mark(here)] if here and here.ready else []
+    return [*row.place, *standings.padded(name, 16), *row.figures, *ready]
+
+
+def _comparisons(state: State, race: RaceState, results: Results) -> Iterator[Text]:
+    """How this racer's time stands beside a perfect run and, when playing alone, its own best."""
+    time_ms = next((row.time_ms for row in results.standings if row.id == state.id), None)
+    if time_ms is None:
+        return
+    perfect_ms = to_ms(results.shortest * GAP, race.speed)
+    behind = formatting.race_time(time_ms - perfect_ms)
+    perfect = "A perfect run!" if time_ms <= perfect_ms else f"{behind} s off a perfect run"
+    yield [(style.STRONG, f"  {perfect}")]
+    if (best_ms := results.previous_best_ms) is not None:
+        gap = formatting.race_time(abs(time_ms - best_ms))
+        if time_ms < best_ms:
+            yield [(style.YOU, f"  A new best, by {gap} s!")]
+        else:
+            yield [
+                (
+                    "",
+                    f"  {gap} s behind your best"
+                    if time_ms > best_ms
+                    else "  Level with your best",
+                )
+            ]
 
 
 def _facts(results: Results, legend: list[int]) -> Iterator[Text]:
@@ -71,7 +167,6 @@ def _facts(results: Results, legend: list[int]) -> Iterator[Text]:
     for overlay in legend:
         glyph, colour = ink(overlay)
         yield [(colour, f"  {glyph} "), ("", meanings[overlay])]
-    yield []
     if results.best:
         best = f"{formatting.race_time(results.best.time_ms)} s by {results.best.name}"
         yield [(style.FAINT, "  Best    "), (style.STRONG, best)]

@@ -4,27 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from maze_shared.errors import BadInput
+from maze_shared.mazes.built_in import BUILT_IN
 from maze_shared.mazes.files.glyph_grid import read_glyph_grid
 from maze_shared.mazes.files.marks import find_ends
 from maze_shared.mazes.grid import Grid
 
 MAX_FILE_BYTES = 16 * 2**20
-
-BUILT_IN = {
-    "classic": b"""\
-###########
-#@# # # #!#
-# #   # # #
-# # # # # #
-# # # # # #
-#   # # # #
-# # # # # #
-# # # # # #
-# ##  ### #
-# ##      #
-###########
-"""
-}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,19 @@
+"""The moments of a race that deserve a sound."""
+
+from maze_client import formatting
+from maze_client.core.state import State
+
+LAST_SECONDS = 5
+
+
+def cue(state: State, now_ms: int) -> tuple[int, str, int] | None:
+    """A name for this moment. Each new one is a cue."""
+    race, clock_ms = state.race, state.clock_ms(now_ms)
+    if not race:
+        return None
+    if state.racing and -3000 <= clock_ms < 1000:
+        return race.number, "start", formatting.seconds_left(-clock_ms)
+    left = formatting.seconds_left((race.ends_ms or 2**53) - clock_ms)
+    if state.me and state.me.can_step and 0 < left <= LAST_SECONDS:
+        return race.number, "end", left
+    return (race.number, "win", 0) if race.win else None

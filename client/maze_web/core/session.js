@@ -1,0 +1,94 @@
+// What a player asks of the room apart from steps: being ready, and choosing the next race.
+
+const RESULTS_MS = 3000; // a racer who is ready in advance still gets to see them
+const PODIUM_MS = 8000;
+
+export class Session {
+  /** @type {number | null} When `advance` next has something to do. */
+  wakeMs = null;
+  #state;
+  #send;
+  #wantsNextRace = false;
+  #choseSeed = false; // for one race
+
+  /**
+   * @param {import("./state.js").State} state
+   * @param {(message: import("./messages.js").Outgoing) => void} send
+   */
+  constructor(state, send) {
+    this.#state = state;
+    this.#send = send;
+  }
+
+  get isReady() {
+    return this.#wantsNextRace || (!this.#state.racing && Boolean(this.#state.own?.ready));
+  }
+
+  /** Be ready now, or after this race if this racer is home. Or stop being ready. */
+  toggleReady() {
+    const { own, racing, me } = this.#state;
+    if (!own || me?.canStep) return;
+    const ready = !this.isReady;
+    this.#wantsNextRace = ready && racing;
+    if (ready && this.#choseSeed) this.configure({ seed: null });
+    if (!racing) this.#sayReady(ready);
+  }
+
+  /** @param {number} nowMs */
+  advance(nowMs) {
+    const { phase, racing, race } = this.#state;
+    if (phase === "countdown") this.#wantsNextRace = false;
+    if (racing || !phase || !this.#wantsNextRace) {
+      this.wakeMs = null;
+      return;
+    }
+    this.wakeMs ??= nowMs + (race?.endsMatch ? PODIUM_MS : RESULTS_MS);
+    if (nowMs < this.wakeMs) return;
+    this.wakeMs = null;
+    this.#sayReady(true);
+  }
+
+  /** @param {import("./messages.js").Settings} settings */
+  configure(settings) {
+    if ("seed" in settings) this.#choseSeed = false;
+    if (Object.keys(settings).length) this.#send({ type: "configure", settings });
+  }
+
+  /** Whether this is a host who plays alone, and has just raced. */
+  get mayChooseNextRace() {
+    const { isHost, players, id, race, racing } = this.#state;
+    const alone = [...players.values()].every((player) => player.bot || player.id === id);
+    return isHost && alone && !racing && Boolean(race?.results && race.me);
+  }
+
+  retry() {
+    const seed = this.#state.race?.results?.seed;
+    this.#raceOn(seed ? { seed } : {});
+  }
+
+  /** @param {string} [size] */
+  raceNewMaze(size) {
+    const { lobby, race } = this.#state;
+    /** @type {import("./messages.js").Settings} */
+    const settings = {};
+    if (lobby.fixed_seed) settings.seed = String(Math.floor(Math.random() * 2 ** 53));
+    if (size || lobby.settings.maze)
+      settings.size = size ?? `${race?.maze.width}x${race?.maze.height}`;
+    this.#raceOn(settings);
+  }
+
+  /** @param {import("./messages.js").Settings} settings */
+  #raceOn(settings) {
+    this.configure(settings);
+    this.#choseSeed = "seed" in settings;
+    this.#sayReady(true);
+  }
+
+  /** @param {boolean} ready */
+  #sayReady(ready) {
+    const { own } = this.#state;
+    this.#wantsNextRace = false;
+    if (own) own.ready = ready;
+    this.#send({ type: "ready", ready });
+  }
+}

@@ -1,0 +1,51 @@
+// An optional beep at the start, the win and the last seconds.
+
+import { secondsLeft } from "../core/formatting.js";
+import { device } from "../net/storage.js";
+
+/** @type {AudioContext | null} */
+let audio = null;
+let lastCue = "";
+
+export const soundIsOn = () => device.get("sound") === "on";
+
+/** @param {boolean} on */
+export function setSound(on) {
+  device.set("sound", on ? "on" : null);
+  if (on) play([660]);
+}
+
+/** @param {import("../core/state.js").State} state @param {number} nowMs */
+export function soundCues(state, nowMs) {
+  const [name, notes] = cue(state, nowMs);
+  if (!notes.length || `${state.race?.number} ${name}` === lastCue) return;
+  lastCue = `${state.race?.number} ${name}`;
+  if (soundIsOn()) play(notes);
+}
+
+/** @param {import("../core/state.js").State} state @param {number} nowMs @returns {[string, number[]]} */
+function cue(state, nowMs) {
+  const clockMs = state.clockMs(nowMs);
+  const left = secondsLeft((state.race?.endsMs ?? Infinity) - clockMs);
+  if (state.racing && clockMs >= -3000 && clockMs < 1000) {
+    return [`start ${secondsLeft(-clockMs)}`, [clockMs < 0 ? 440 : 880]];
+  }
+  if (state.me?.canStep && left > 0 && left <= 5) return [`end ${left}`, [330]];
+  return ["win", state.race?.win ? [523, 659, 784, 1047] : []];
+}
+
+/** @param {number[]} notes In hertz. */
+function play(notes) {
+  const context = audio ?? new AudioContext();
+  audio = context;
+  context.resume();
+  notes.forEach((frequency, index) => {
+    const at = context.currentTime + index * 0.11;
+    const tone = new OscillatorNode(context, { frequency, type: "triangle" });
+    const volume = new GainNode(context);
+    volume.gain.setValueAtTime(0.2, at).exponentialRampToValueAtTime(0.001, at + 0.25);
+    tone.connect(volume).connect(context.destination);
+    tone.start(at);
+    tone.stop(at + 0.25);
+  });
+}
