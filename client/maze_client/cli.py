@@ -46,7 +46,7 @@ from maze_shared.protocol.links import http_url, room_link
 from maze_shared.protocol.messages import Hello, Ready
 
 _TILES_WORTH_A_WORD = 250_000  # about a second of work
-CAN = ["host"]
+CAN = ["gems", "host"]
 _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch": ("ready",)}
 
 

@@ -16,7 +16,7 @@ from maze_server.web.addresses import page_urls
 from maze_server.web.api import Api
 from maze_server.web.handshakes import Handshakes
 from maze_server.web.replays import Replays
-from maze_server.web.routes import Routes
+from maze_server.web.routes import Router
 from maze_shared.errors import BadInput
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Server:
         admission = AdmissionRules(self.rooms, config.password, Throttle(), self._background)
         self._handshakes = Handshakes(config, admission, self._cluster)
         replays = Replays(self._recorder, self._cluster)
-        routes = Routes(
+        routes = Router(
             config, self.rooms, metrics, self._handshakes, replays, Api(config, admission)
         )
         self.gateway = Gateway(routes.answer, metrics, config.max_connections, config.tls)

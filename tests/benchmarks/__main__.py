@@ -21,6 +21,7 @@ ROWS = {
     "fairness": fairness.beside_a_busy_room,
     "seek": records.seeking,
     "making": making.against_mazelib,
+    "gems": making.best_route,
     "scaling": making.ten_times_the_tiles,
     "keys": screens.key_to_screen,
     "watcher": screens.watcher_of_1000,

@@ -11,7 +11,7 @@ from statistics import mean, median
 from maze_shared.mazes.generators import GENERATORS
 from maze_shared.mazes.search import SOLVERS, Search
 from maze_shared.options.course_factory import CourseFactory
-from maze_shared.options.race_options import parse_options
+from maze_shared.options.race_options import RaceOptions, parse_options
 from tests.benchmarks import processes
 from tests.benchmarks.report import Line, Spoiled, median_ratio
 
@@ -105,3 +105,15 @@ def _peak_megabytes(job):
         return tracemalloc.get_traced_memory()[1] / 1e6
     finally:
         tracemalloc.stop()
+
+
+def best_route(effort):
+    factory, times = CourseFactory.of(RaceOptions(size=(201, 201), gems=14)), []
+    for seed in range(effort.rounds):
+        began = time.perf_counter()
+        factory.course(seed)
+        times.append(time.perf_counter() - began)
+    seconds = median(times)
+    return [
+        Line("14 gems in 201 × 201", "make and solve", "under 2 s", f"{seconds:.2f} s", seconds < 2)
+    ]

@@ -304,7 +304,7 @@ def test_a_host_sets_up_a_match_that_ends_on_a_podium_with_chat(serve, client):
     bob.wait_for("Next: race 1 of 2")
     bob.type("tquick, ещё \x1b[200~раз\x1b[201~\r")
     ada.wait_for("Bob: quick, ещё раз")
-    for table in (r"1  Ada host +[\d.]+ +\+1 +1 ", r"(?s)Ada wins the match.*2 points.*1st"):
+    for table in (r"1 Ada host +[\d.]+ +\+1 +1 ", r"(?s)Ada wins the match.*2 points.*1st"):
         ada.type("g")
         ada.wait_for("Moves: 0 .*ping")
         ada.type(CLASSIC_ROUTE)

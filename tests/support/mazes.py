@@ -1,26 +1,27 @@
 """Small mazes, drawn in the test that uses them."""
 
 from maze_shared.mazes.grid import FLOOR, WALL, Course, Maze
-from maze_shared.mazes.search import search
+from maze_shared.mazes.routes import Routes
 
 
 def maze(*rows):
-    """`#` is wall, `S` the start and each `E` a goal. The file reader has no part in it."""
+    """`#` is wall, `S` the start, `E` a goal and `$` a gem. The file reader has no part in it."""
     assert len({len(row) for row in rows}) == 1, "the rows differ in length"
     glyphs = "".join(rows)
     tiles = bytes(WALL if glyph == "#" else FLOOR for glyph in glyphs)
     goals = frozenset(tile for tile, glyph in enumerate(glyphs) if glyph == "E")
-    return Maze(len(rows[0]), len(rows), tiles, glyphs.index("S"), goals)
+    gems = tuple(tile for tile, glyph in enumerate(glyphs) if glyph == "$")
+    return Maze(len(rows[0]), len(rows), tiles, glyphs.index("S"), goals, gems)
 
 
 def course(*rows, seed=None):
     drawn = maze(*rows)
-    shortest = search(drawn).finish().route
+    shortest = Routes(drawn).finish().steps_left(drawn.start)
     assert shortest is not None, "the maze has no route"
     return Course(drawn, shortest, seed)
 
 
 def shortest_route(maze):
-    """The steps from the start to the nearest goal."""
-    path = search(maze).finish().path()
+    """The steps from the start through any gems, to the nearest goal."""
+    path = Routes(maze).finish().route(maze.start)
     return "".join(map(maze.heading, path, path[1:]))

@@ -3,7 +3,7 @@
 from maze_client.core.state import State
 from maze_shared.mazes.grid import pack_bits
 from maze_shared.protocol import messages as m
-from maze_shared.protocol.courses import spots
+from maze_shared.protocol.courses import gem_spots, spots
 
 
 def player(id, name, **fields):
@@ -13,7 +13,9 @@ def player(id, name, **fields):
 
 def course_message(maze, race=1, speed=20, fog=0):
     walls = None if fog else pack_bits(maze.tiles)
-    return m.Course(race, maze.width, maze.height, *spots(maze), speed, fog, walls)
+    return m.Course(
+        race, maze.width, maze.height, *spots(maze), speed, fog, walls, None, gem_spots(maze)
+    )
 
 
 def join(state, maze, *, id=1, clock_ms=0, now_ms=0, seq=0, trail="", **course):

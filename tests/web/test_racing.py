@@ -4,7 +4,10 @@ import re
 
 import pytest
 
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import RaceOptions
 from tests.support.browser import DESKTOP, PHONE, page_url
+from tests.support.mazes import shortest_route
 from tests.support.relay import Relay
 from tests.support.terminal import KEYS, Terminal
 
@@ -213,3 +216,16 @@ def test_letters_being_typed_do_not_steer_when_the_race_starts(serve, tab):
     ada.page.keyboard.type("sss")
     ada.type("S")
     ada.wait_for("You can go up, down. The goal is 8 right, 1 up")
+
+
+def test_gems_are_kept_through_a_reload_and_open_the_goal(serve, tab):
+    ada = tab().join(page_url(serve(*CLASSIC, "--gems", 2, "--seed", 1, "--fog", 2)))
+    route = shortest_route(CourseFactory.of(RaceOptions(maze="classic", gems=2)).maze(1))
+    ada.click("Ready")
+    ada.wait_for("Gems: 0/2")
+    ada.type(route[:-1])
+    ada.wait_for("Gems: 2/2.*The goal is (1 right, 0|0 right, 1)")
+    ada.page.reload()
+    ada.wait_for("Gems: 2/2")
+    ada.type(route[-1])
+    ada.wait_for(f"Shortest route, {len(route)} steps")

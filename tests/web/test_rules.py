@@ -7,6 +7,7 @@ from itertools import accumulate
 import pytest
 
 from maze_shared.mazes.grid import UNSEEN, pack_bits
+from maze_shared.mazes.routes import shortest
 from maze_shared.records.replay import Run
 from maze_shared.records.timeline import Timeline
 from maze_shared.rules.pace import Pace
@@ -38,7 +39,7 @@ def random_mazes(count):
     rng = random.Random(1)
     for _ in range(count):
         width, height = rng.randint(2, 6), rng.randint(1, 6)
-        glyphs = ["S", "E", *rng.choices("  #", k=width * height - 2)]
+        glyphs = ["S", "E", *rng.choices("     ##$", k=width * height - 2)]
         rng.shuffle(glyphs)
         yield maze(*("".join(glyphs[y * width :][:width]) for y in range(height))), rng
 
@@ -47,6 +48,7 @@ def layout(drawn, known=None):
     bitmaps = {"walls": drawn.tiles} | ({"known": known} if known else {})
     return {
         **{"width": drawn.width, "height": drawn.height, "start": list(drawn.point(drawn.start))},
+        "gems": [list(drawn.point(gem)) for gem in drawn.gems],
         "goals": [list(point) for point in drawn.goal_points()],
         **{name: base64.b64encode(pack_bits(flags)).decode() for name, flags in bitmaps.items()},
     }
@@ -89,12 +91,16 @@ def test_the_running_rule(run):
         seen = bytes(
             kind if flag else UNSEEN for kind, flag in zip(drawn.tiles, known, strict=True)
         )
-        cases.append(layout(drawn, known))
-        wanted.append([run_on(Racer(drawn.with_tiles(seen)), last) for last in "NESWU"])
-    function = '(layout) => [..."NESWU"].map((last) => runOn(new Racer(new Maze(layout)), last))'
+        racer, steps = Racer(drawn.with_tiles(seen)), rng.choices("NESWU", k=8)
+        cases.append([layout(drawn, known), steps])
+        wanted.append([racer.take(step) or run_on(racer, step) for step in steps])
+    function = """([layout, steps]) => {
+        const racer = new Racer(new Maze(layout));
+        return steps.map((step) => racer.take(step) ?? runOn(racer, step));
+    }"""
     modules = {"rules/maze": "Maze", "rules/step": "Racer", "rules/running": "runOn"}
     assert run(modules, function, cases) == wanted
-    assert {answer for answers in wanted for answer in answers} == {*"NESW", "stop", "wait"}
+    assert {answer for answers in wanted for answer in answers} > {*"NESW", "stop", "wait"}
 
 
 def test_a_replay_is_indexed_as_in_the_terminal(run):
@@ -112,3 +118,13 @@ def test_a_replay_is_indexed_as_in_the_terminal(run):
             [timeline.tiles[n], [...new Set(timeline.trail(n, 99))].sort((a, b) => a - b)]);
     }"""
     assert run({"rules/maze": "Maze", "core/timeline": "Timeline"}, function, cases) == wanted
+
+
+def test_the_best_route_is_as_long_as_the_servers(run):
+    mazes = [drawn for drawn, _ in random_mazes(100) if shortest(drawn)]
+    function = """(layout) => {
+        const routes = new Routes(new Maze(layout));
+        return [routes.stepsLeft(new Maze(layout).start, 0), routes.route().length - 1];
+    }"""
+    found = run({"rules/maze": "Maze", "core/routes": "Routes"}, function, list(map(layout, mazes)))
+    assert found == [[shortest(drawn)] * 2 for drawn in mazes]

@@ -21,7 +21,7 @@ class Adapter(Protocol):
     async def start(self, known_maze: Maze, fog: int, number: int) -> None:
         """Under fog, the tiles of `known_maze` are all unseen. `number` seeds its randomness."""
 
-    async def step(self, tile: int, seen: VisibleTiles) -> str:
+    async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
         """The next step from this tile, or "" to be asked again."""
 
     async def stop(self) -> None: ...
@@ -34,8 +34,8 @@ class BuiltInAdapter:
     async def start(self, known_maze: Maze, fog: int, number: int) -> None:
         self._knowledge = Knowledge(known_maze, fog)
 
-    async def step(self, tile: int, seen: VisibleTiles) -> str:
-        self._knowledge.arrive(tile, seen)
+    async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
+        self._knowledge.arrive(tile, seen, held)
         return self._strategy(self._knowledge.view)
 
     async def stop(self) -> None:

@@ -47,11 +47,16 @@ def enter(
     ca_file: Path | None,
     races: int | None,
 ) -> None:
-    """Race BOT on a server: astar, dfs, floodfill, wall-follower, a Python file or mms:COMMAND."""
+    """Race BOT on a server.
+
+    BOT is astar, dfs, floodfill, planner, wall-follower, a Python file or mms:COMMAND.
+    """
     entrant = Bot.parse(bot, quiet=False)
     address = Address.parse(host, ca_file)
     address = replace(address, room=room or address.room)
-    hello = Hello(VERSION, "racer", clean_name(name or entrant.name), password, bot=True)
+    hello = Hello(
+        VERSION, "racer", clean_name(name or entrant.name), password, bot=True, can=["gems"]
+    )
     connection = Connection(address, hello, SeatFile(address.url, hello.name))
     run_until_stopped(_enter(entrant, connection, races), status=0)
 
@@ -100,8 +105,9 @@ def _outcome(results: Results | None, id: int | None) -> str:
     how = "did not finish"
     if own.place and own.time_ms is not None:
         how = f"{ordinal(own.place)} of {len(results.standings)} in {race_time(own.time_ms)} s"
+    taken = f"{own.moves} moves" if own.steps is None else f"{own.steps} steps"
     replay = f", replay {results.replay}" if results.replay else ""
-    return f"Race {results.race}: {how}, {own.moves} moves (shortest {results.shortest}){replay}"
+    return f"Race {results.race}: {how}, {taken} (shortest {results.shortest}){replay}"
 
 
 def main() -> None:

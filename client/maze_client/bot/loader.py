@@ -48,7 +48,7 @@ class Bot:
         """Say, once, if this bot is likely to be lost on such a course."""
         if self.kind == "mms" and not self._warned and (how := unsuited(maze)):
             self._warned = True
-            tell(f"This course may not suit {self.name}: {how}. --micromouse makes one that does.")
+            tell(f"This course may not suit {self.name}: {how}. --micromouse alone does.")
 
 
 def show_traceback(failure: BotFailure) -> None:

@@ -25,8 +25,8 @@ class MmsAdapter:
         silent = f"sent nothing for {START_SECONDS} s: does it flush its output?"
         self._first = await self._line_within(START_SECONDS, silent)
 
-    async def step(self, tile: int, seen: VisibleTiles) -> str:
-        self._knowledge.arrive(tile, seen)
+    async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
+        self._knowledge.arrive(tile, seen, held)
         while True:
             step, reply = self._mouse.next_step()
             if step:

@@ -24,6 +24,8 @@ class UnknownCommand(Exception):
 
 def unsuited(maze: Maze) -> str | None:
     """How a course differs from the one that most mms bots assume."""
+    if maze.gems:
+        return "it has gems, of which a micromouse knows nothing"
     if (maze.width, maze.height) != (33, 33):
         return "it is not 16 x 16 cells"
     if maze.point(maze.start) != (1, 31):

@@ -85,7 +85,9 @@ class OnlineBot:
                     await asyncio.wait_for(self._news.wait(), wait_ms / 1000)
                 continue
             tile = race.me.racer.tile
-            step = await adapter.step(tile, visible_tiles(race.maze, tile, race.fog))
+            step = await adapter.step(
+                tile, visible_tiles(race.maze, tile, race.fog), race.me.racer.held
+            )
             await self._until(lambda: self._connection.online)
             if step and state.me and state.me.racer.tile == tile:
                 self._connection.send(state.step(step, now_ms()))

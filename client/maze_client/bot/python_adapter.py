@@ -33,8 +33,8 @@ class PythonAdapter:
         await self.load(number)
         self._process.write(pickle.dumps((known_maze, fog)))
 
-    async def step(self, tile: int, seen: VisibleTiles) -> str:
-        self._process.write(pickle.dumps((tile, seen)))
+    async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
+        self._process.write(pickle.dumps((tile, seen, held)))
         return await self._answer()
 
     async def stop(self) -> None:

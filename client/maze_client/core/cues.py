@@ -16,4 +16,6 @@ def cue(state: State, now_ms: int) -> tuple[int, str, int] | None:
     left = formatting.seconds_left((race.ends_ms or 2**53) - clock_ms)
     if state.me and state.me.can_step and 0 < left <= LAST_SECONDS:
         return race.number, "end", left
+    if state.me and (picked_ms := state.me.picked_up_ms) and clock_ms < picked_ms + 200:
+        return race.number, "gem", picked_ms
     return (race.number, "win", 0) if race.win else None

@@ -9,10 +9,10 @@ from maze_shared.options.race_options import RaceOptions
 
 
 def waiting_for(state: State, now_ms: int) -> str:
-    here = [player for player in state.players.values() if player.connected]
+    here = [player for player in state.players.values() if player.connected and not player.sits_out]
     late = [player for player in here if not player.ready and not player.idle]
     others = [player.name for player in late if player.id != state.id]
-    who = " and ".join(others) if len(others) < 3 else formatting.count(len(others), "racer")
+    who = " and ".join(others) if len(others) < 3 else f"{others[0]} and {len(others) - 1} more"
     wanted = state.lobby.min_players
     if state.starts_ms is not None:
         seconds = formatting.seconds_left(state.starts_ms - now_ms)
@@ -60,6 +60,8 @@ def describe_settings(settings: Mapping[str, Any]) -> list[str]:
         words.append("loops")
     if fog := settings.get("fog"):
         words.append(f"fog {fog}")
+    if gems := settings.get("gems"):
+        words.append("1 gem" if gems == 1 else f"{gems} gems")
     if settings.get("speed") != RaceOptions.speed:
         words.append(f"pace {settings.get('speed')}")
     if settings.get("locked"):

@@ -10,13 +10,17 @@ from maze_shared.rules.step import Racer, TrailRacer
 
 
 class Prediction:
-    def __init__(self, maze: Maze, speed: int, seq: int = 0, trail: str = "") -> None:
+    def __init__(
+        self, maze: Maze, speed: int, seq: int = 0, trail: str = "", held: int = 0
+    ) -> None:
         self.confirmed = Racer(maze)
         if any(self.confirmed.take(step) for step in trail):
             raise ProtocolError("the trail that it resumes goes through a wall")
         self.seq = seq  # the number of the last step confirmed
         self.pending: deque[str] = deque()
         self.racer = TrailRacer(maze, trail)
+        self.racer.held = self.confirmed.held = self.confirmed.held | held & maze.all_gems
+        self.picked_up_ms: int | None = None  # the race clock when it last gained a gem
         self._speed = speed
         self._pace = Pace(speed)
         self._refused: set[int] = set()
@@ -33,7 +37,8 @@ class Prediction:
     def take(self, step: str, clock_ms: int) -> None:
         self._pace.spend(self._pace.when(max(clock_ms, 0) * self._speed))
         self.pending.append(step)
-        self.racer.take(step)
+        if not self.racer.take(step) and self.racer.picked_up:
+            self.picked_up_ms = clock_ms
 
     def refuse(self, seq: int) -> None:
         if self.seq < seq <= self.seq + len(self.pending):
@@ -69,6 +74,7 @@ class Prediction:
 
     def _predict_again(self) -> None:
         self.racer = TrailRacer(self.confirmed.maze, self.confirmed.trail.decode())
+        self.racer.held = self.confirmed.held
         for seq, step in enumerate(self.pending, self.seq + 1):
             if seq not in self._refused:
                 self.racer.take(step)

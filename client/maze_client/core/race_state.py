@@ -2,9 +2,9 @@
 
 from typing import cast
 
-from maze_client.core.distances import GoalDistances
 from maze_client.core.prediction import Prediction
 from maze_shared.mazes.grid import FLOOR, WALL, Maze
+from maze_shared.mazes.routes import Routes
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 
@@ -17,8 +17,9 @@ class RaceState:
         self.maze = maze
         self.speed = course.speed
         self.fog = course.fog if course.walls is None or course.known is not None else 0
-        self.distances = None if self.fog else GoalDistances(maze)
+        self.routes = None if self.fog else Routes(maze)
         self.tiles: dict[int, int] = {}  # of the racers in sight, by id
+        self.held: dict[int, int] = {}  # the gems of each racer, unless fog hides that
         self.me: Prediction | None = None
         self.zero_ms: int | None = None  # the local time at which the race clock read 0
         self.ends_ms: int | None = None
@@ -31,6 +32,10 @@ class RaceState:
         """A flag for each tile of this racer's trail."""
         return self.me.racer.on_trail if self.me else None
 
+    def held_by(self, id: int | None) -> int:
+        """The gems of this racer, or if it is a watcher, of the one that it follows."""
+        return self.me.racer.held if self.me else self.held.get(id or -1, 0)
+
     @property
     def ends_match(self) -> bool:
         match = self.results and self.results.match
@@ -38,16 +43,16 @@ class RaceState:
 
     def measure_more(self) -> bool:
         """Do a little of the survey, and return whether any is left."""
-        if self.distances and not self.distances.done:
-            self.distances.advance()
-        return bool(self.distances and not self.distances.done)
+        if self.routes and not self.routes.done:
+            self.routes.advance()
+        return bool(self.routes and not self.routes.done)
 
     def lift_fog(self, maze: Maze) -> None:
         if (maze.width, maze.height) != (self.maze.width, self.maze.height):
             raise ProtocolError("the maze changes its size within a race")
         self._known[:] = maze.tiles
         self.fog = 0
-        self.distances = GoalDistances(self.maze)
+        self.routes = Routes(self.maze)
 
     def reveal(self, reveal: m.Reveal) -> None:
         for kind, tiles in ((FLOOR, reveal.floor), (WALL, reveal.wall)):

@@ -12,23 +12,33 @@ class Rank(NamedTuple):
     player: Player
     place: int | None  # as things stand, unless fog hides that
     tile: int | None
+    progress: float | None  # from 0 at the start, or farther off, to 1 at the finish
+    gems: int | None  # how many it holds, in a race that has them
 
 
 def ranking(state: State) -> list[Rank]:
-    """Finishers first, then the others by the distance that they have left."""
+    """Finishers first, then the others by the steps that they have left, through their gems."""
     race = state.race
     assert race
+    routes = race.routes
+    whole = routes.steps_left(race.maze.start) if routes else None
     rows = []
     for id, player in state.players.items():
-        tile = race.me.racer.tile if id == state.id and race.me else race.tiles.get(id)
-        left = race.distances.distance(tile) if race.distances and tile is not None else None
-        rows.append((player.place or _UNKNOWN, _UNKNOWN if left is None else left, id, tile))
+        tile, held, gems = race.tiles.get(id), race.held.get(id, 0), player.gems
+        if id == state.id and race.me:
+            tile, held = race.me.racer.tile, race.me.racer.held
+            gems = held.bit_count() if race.maze.gems else None
+        left = routes.steps_left(tile, held) if routes and tile is not None else None
+        order = player.place or _UNKNOWN, _UNKNOWN if left is None else left
+        if not player.sits_out:
+            rows.append((order, -(gems or 0), id, tile, gems))
     rows.sort()
     ranks: list[Rank] = []
-    for index, (finished, left, id, tile) in enumerate(rows):
-        tied = index and rows[index - 1][:2] == (finished, left)
-        place = ranks[-1].place if tied else index + 1
-        if finished != _UNKNOWN or left == _UNKNOWN:
-            place = state.players[id].place
-        ranks.append(Rank(state.players[id], place, tile))
+    for index, (order, _, id, tile, gems) in enumerate(rows):
+        player, left = state.players[id], order[1]
+        place = ranks[-1].place if index and rows[index - 1][0] == order else index + 1
+        progress = max(1 - left / whole, 0) if whole and left != _UNKNOWN else None
+        if player.place or left == _UNKNOWN:
+            place, progress = player.place, 1 if player.place else None
+        ranks.append(Rank(player, place, tile, progress, gems))
     return ranks

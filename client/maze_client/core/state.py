@@ -149,7 +149,9 @@ class State:
     def _set_course(self, course: m.Course) -> None:
         assert self.welcome
         size = course.width, course.height
-        maze = known_maze(*size, course.start, course.goals, course.walls, course.known)
+        maze = known_maze(
+            *size, course.start, course.goals, course.walls, course.known, course.gems
+        )
         if self.race and self.race.number == course.race:
             if course.walls is not None and course.known is None:
                 self.race.lift_fog(maze)
@@ -160,7 +162,8 @@ class State:
         if self.id is not None:
             resumed = self.welcome.race == course.race
             seq, trail = (self.welcome.seq, self.welcome.trail) if resumed else (0, "")
-            self.race.me = Prediction(maze, course.speed, seq or 0, trail or "")
+            held = sum({1 << index for index in self.welcome.gems or ()}) if resumed else 0
+            self.race.me = Prediction(maze, course.speed, seq or 0, trail or "", held)
 
     def _enter_phase(self, phase: m.Phase, now_ms: int) -> list[m.Message]:
         self.phase = phase.phase or "lobby"
@@ -214,6 +217,9 @@ class State:
                 race.tiles[row.id] = tile
             if row.id == self.id and race.me:
                 race.me.confirm(row.seq, tile)
+        for row, held in zip(tick.racers, tick.held or (), strict=False):
+            if row.id in self.players:
+                race.held[row.id] = held
         for id in tick.hidden or ():
             race.tiles.pop(id, None)
 

@@ -85,7 +85,9 @@ async def _think(contestant: _Contestant, race: Race) -> str:
     limit = None if contestant.entrant.bot.kind == "built-in" else THINKING_SECONDS
     try:
         async with asyncio.timeout(limit):
-            while not (step := await contestant.adapter.step(tile, seen)):
+            while not (
+                step := await contestant.adapter.step(tile, seen, contestant.entry.racer.held)
+            ):
                 await asyncio.sleep(0)
     except TimeoutError:
         raise BotFailure(f"thought for more than {THINKING_SECONDS} s") from None

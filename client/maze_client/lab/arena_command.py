@@ -46,7 +46,7 @@ def arena(
 ) -> None:
     """Hold a tournament, with no server and no waiting.
 
-    BOT is astar, dfs, floodfill, wall-follower, a Python file or mms:COMMAND.
+    BOT is astar, dfs, floodfill, planner, wall-follower, a Python file or mms:COMMAND.
     Bots are ordinary programs, and are not sandboxed.
     """
     from maze_client.lab.tournament import line_up, run_tournament  # asyncio is slow to import

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Mapping
 
 import click
 
@@ -12,7 +13,8 @@ from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput
 from maze_shared.mazes.files.writer import maze_text
 from maze_shared.mazes.grid import Maze
-from maze_shared.mazes.search import SOLVERS, Search, search
+from maze_shared.mazes.routes import Routes
+from maze_shared.mazes.search import SOLVERS, Search, reachable, search
 from maze_shared.names import plain
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
@@ -60,20 +62,51 @@ def solve(
     factory = CourseFactory.of(parse_options(race if file is None else race | {"maze": file}))
     seed = factory.next_seed()
     maze = factory.maze(seed)
+    if maze.gems:
+        if animate or was_typed("solver"):
+            raise BadInput(
+                "with --gems the best route is worked out exactly: drop --solver and --animate"
+            )
+        _solve_with_gems(factory, maze, seed, as_json=as_json)
+        return
     if animate and sys.stdout.isatty():
         solver = _animate(maze, solver, ascii=ascii)
     found = search(maze, SOLVERS[solver]).finish()
     figures = _figures(found, solver)
     if as_json:
-        course = {"width": maze.width, "height": maze.height, "start": maze.point(maze.start)}
-        source = {"solver": solver, "read": factory.summary(maze, seed)}
-        click.echo(json.dumps(course | {"goals": maze.goal_points()} | figures | source))
+        _print_json(maze, figures | {"solver": solver, "read": factory.summary(maze, seed)})
     else:
         click.echo(maze_text(maze, found.path() if found.found else ()))
         click.echo(plain(factory.summary(maze, seed)))
         click.echo(_summary(found, solver))
     if not found.found:
         raise factory.no_route(maze)
+
+
+def _solve_with_gems(factory: CourseFactory, maze: Maze, seed: int, *, as_json: bool) -> None:
+    route = Routes(maze).finish().route(maze.start)
+    order = [maze.point(gem) for gem in sorted(maze.gems, key=route.index if route else None)]
+    read = factory.summary(maze, seed)
+    if as_json:
+        figures = {"solved": bool(route), "route": len(route) - 1 if route else None}
+        visited = len(reachable(maze, [maze.start]))
+        _print_json(
+            maze, figures | {"visited": visited, "gems": order, "solver": "bfs", "read": read}
+        )
+    else:
+        click.echo(f"{maze_text(maze, route)}\n{plain(read)}")
+    if not route:
+        raise factory.no_route(maze)
+    if not as_json:
+        stops = " -> ".join(f"{x},{y}" for x, y in order)
+        click.echo(
+            f"The best route has {formatting.count(len(route) - 1, 'step')}. Its gems: {stops}"
+        )
+
+
+def _print_json(maze: Maze, figures: Mapping[str, object]) -> None:
+    course = {"width": maze.width, "height": maze.height, "start": maze.point(maze.start)}
+    click.echo(json.dumps({**course, "goals": maze.goal_points(), **figures}))
 
 
 def _figures(found: Search, solver: str) -> dict[str, object]:

@@ -8,12 +8,10 @@ import { count, isolated, secondsLeft } from "./formatting.js";
 export function waitingFor(state, nowMs) {
   if (state.racing) return `The next race starts in ${secondsLeft(-state.clockMs(nowMs))} s.`;
   const { min_players: wanted, settings, server_hold } = state.lobby;
-  const here = [...state.players.values()].filter((player) => player.connected);
+  const here = [...state.players.values()].filter((player) => player.connected && !player.sits_out);
   const late = here.filter(({ id, ready, idle }) => !ready && !idle && id !== state.id);
-  const who =
-    late.length < 3
-      ? late.map(({ name }) => isolated(name)).join(" and ")
-      : count(late.length, "racer");
+  const names = late.map(({ name }) => isolated(name));
+  const who = late.length < 3 ? names.join(" and ") : `${names[0]} and ${late.length - 1} more`;
   if (state.startsMs !== null) {
     const seconds = secondsLeft(state.startsMs - nowMs);
     return who && wanted ? `Waiting ${seconds} s for ${who}.` : `The race starts in ${seconds} s.`;
@@ -23,7 +21,7 @@ export function waitingFor(state, nowMs) {
     return server_hold ? "This server waits for its host to start." : "The host will start.";
   if (here.length < wanted) return `Waiting for ${count(wanted - here.length, "more racer")}.`;
   if (state.own && !state.own.ready)
-    return who ? `Waiting for you and ${who}.` : "Waiting for you.";
+    return who ? `Waiting for you, and ${who}.` : "Waiting for you.";
   if (who) return `Waiting for ${who}.`;
   if (wanted > 1) return `The race needs ${wanted} racers, not counting house bots.`;
   return state.own ? "The race starts soon." : "Waiting for a racer.";
@@ -38,11 +36,13 @@ export function nextRace({ settings, match, fixed_seed }) {
 }
 
 /** The maze, and what differs from the defaults. @param {import("./messages.js").Settings} settings */
-export function describeSettings({ maze, micromouse, size, algorithm, loops, fog, speed, locked }) {
+export function describeSettings(settings) {
+  const { maze, micromouse, size, algorithm, loops, fog, gems, speed, locked } = settings;
   const generated = `${micromouse ? "micromouse" : String(size).replace("x", "×")} ${algorithm}`;
   const words = [maze ? (maze === "file" ? "a maze file" : `the ${maze} maze`) : generated];
   if (loops) words.push("loops");
   if (fog) words.push(`fog ${fog}`);
+  if (gems) words.push(gems === 1 ? "1 gem" : `${gems} gems`);
   if (speed && speed !== 20) words.push(`pace ${speed}`);
   if (locked) words.push("locked");
   return words;

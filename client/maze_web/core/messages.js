@@ -29,6 +29,7 @@
  * @property {boolean} [host]
  * @property {string} [host_key]
  * @property {string} [link]
+ * @property {number[]} [gems]
  *
  * @typedef {object} Player
  * @property {number} id
@@ -39,6 +40,8 @@
  * @property {number} wins
  * @property {boolean} [host]
  * @property {boolean} [idle]
+ * @property {boolean} [sits_out]
+ * @property {number} [gems]
  * @property {number} [place]
  * @property {number} [time_ms]
  *
@@ -46,6 +49,7 @@
  * @property {number} id
  * @property {string} name
  * @property {number} moves
+ * @property {number} [steps]
  * @property {number} [place]
  * @property {number} [time_ms]
  *
@@ -71,7 +75,7 @@
  * @typedef {Layout & {type: "course", race: number, speed: number, fog: number}} Course
  * @typedef {{type: "players", changed: Player[], left: number[]}} Players
  * @typedef {{type: "phase", phase: string, race: number, clock_ms: number, ends_ms?: number}} Phase
- * @typedef {{type: "tick", racers: number[][], hidden?: number[]}} Tick
+ * @typedef {{type: "tick", racers: number[][], hidden?: number[], held?: number[]}} Tick
  * @typedef {{type: "reveal", floor: number[], wall: number[]}} Reveal
  * @typedef {{type: "refused", race: number, seq: number, reason: string}} Refused
  * @typedef {{type: "win", race: number, winners: number[], time_ms: number}} Win

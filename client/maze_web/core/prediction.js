@@ -8,6 +8,8 @@ const MAX_PENDING = 512; // half of what the server lets wait
 export class Prediction {
   /** @type {string[]} */
   pending = [];
+  /** @type {{tile: number, clockMs: number} | null} Where and when it last gained a gem. */
+  pickup = null;
   #confirmed;
   #pace;
   #speed;
@@ -21,10 +23,11 @@ export class Prediction {
     this.#pace = new Pace(speed);
   }
 
-  /** @param {import("../rules/maze.js").Maze} maze @param {string} trail */
-  static walked(maze, trail) {
+  /** @param {import("../rules/maze.js").Maze} maze @param {string} trail @param {number[]} gems */
+  static walked(maze, trail, gems) {
     const racer = new Racer(maze);
     for (const step of trail) racer.take(step);
+    for (const gem of gems) racer.held |= 1 << gem;
     return racer;
   }
 
@@ -41,7 +44,8 @@ export class Prediction {
   take(step, clockMs) {
     this.#pace.spend(this.#pace.when(Math.max(Math.floor(clockMs), 0) * this.#speed));
     this.pending.push(step);
-    this.racer.take(step);
+    if (!this.racer.take(step) && this.racer.pickedUp)
+      this.pickup = { tile: this.racer.tile, clockMs };
   }
 
   /**

@@ -6,6 +6,7 @@
  * @property {number | undefined} tile
  * @property {number | undefined} place As things stand, unless fog hides that.
  * @property {number | null} left The steps that it still has to take.
+ * @property {number | undefined} gems How many it holds, in a race that has them.
  * @property {number | null} progress From 0 to 1.
  */
 
@@ -16,17 +17,28 @@ const UNKNOWN = 2 ** 40;
  * @param {import("./state.js").State} state @param {import("./race.js").Race} race
  */
 export function ranking(state, race) {
-  const whole = race.stepsLeft(race.maze.start);
+  const whole = race.stepsLeft(race.maze.start, 0);
+  const { maze } = race;
+  const players = [...state.players.values()].filter((player) => !player.sits_out);
   /** @type {Rank[]} */
-  const ranks = [...state.players.values()].map((player) => {
-    const tile = player.id === state.id && race.me ? race.me.racer.tile : race.tiles.get(player.id);
-    const left = tile === undefined ? null : race.stepsLeft(tile);
+  const ranks = players.map((player) => {
+    const own = player.id === state.id ? race.me?.racer : undefined;
+    const tile = own?.tile ?? race.tiles.get(player.id);
+    const held = own?.held ?? race.held.get(player.id) ?? 0;
+    const gems =
+      own && maze.gems.length ? maze.gems.length - maze.gemsLeft(held).length : player.gems;
+    const left = tile === undefined ? null : race.stepsLeft(tile, held);
     const share = left === null || !whole ? null : Math.max(1 - left / whole, 0);
-    return { player, tile, left, place: player.place, progress: player.place ? 1 : share };
+    return { player, tile, left, gems, place: player.place, progress: player.place ? 1 : share };
   });
   /** @param {Rank} rank */
   const key = ({ player, left }) => player.place ?? UNKNOWN + (left ?? UNKNOWN);
-  ranks.sort((one, other) => key(one) - key(other) || one.player.id - other.player.id);
+  ranks.sort(
+    (one, other) =>
+      key(one) - key(other) ||
+      (other.gems ?? 0) - (one.gems ?? 0) ||
+      one.player.id - other.player.id,
+  );
   ranks.forEach((rank, index) => {
     if (rank.place || rank.left === null) return;
     const before = ranks[index - 1];

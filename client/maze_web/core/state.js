@@ -129,7 +129,7 @@ export class State {
     this.race = new Race(course);
     if (this.id === null) return;
     const resumed = this.welcome?.race === course.race ? this.welcome : null;
-    const racer = Prediction.walked(this.race.maze, resumed?.trail ?? "");
+    const racer = Prediction.walked(this.race.maze, resumed?.trail ?? "", resumed?.gems ?? []);
     this.race.me = new Prediction(racer, resumed?.seq ?? 0, course.speed);
   }
 
@@ -158,6 +158,8 @@ export class State {
         if (this.players.has(id)) race.tiles.set(id, tile);
         if (id === this.id && race.me && !race.me.confirm(seq, tile)) throw new OutOfStep();
       }
+      for (const [index, held] of message.held?.entries() ?? [])
+        race.held.set(message.racers[index][0], held);
       for (const id of message.hidden ?? []) race.tiles.delete(id);
     } else if (message.type === "reveal" && race.fog) {
       race.reveal(message);

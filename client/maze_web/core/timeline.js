@@ -21,6 +21,7 @@ export class Timeline {
     this.#before = new Int32Array(size).fill(-1);
     this.tiles = new Int32Array(size).fill(maze.start);
     this.moves = new Int32Array(size);
+    this.held = new Uint16Array(size);
     const racer = new Racer(maze);
     for (let index = 1; index < size; index++) {
       const step = run.steps[index - 1];
@@ -29,6 +30,7 @@ export class Timeline {
       else this.#before[index] = step === UNDO ? this.#before[back] : index - 1;
       this.#beats[index] = this.#beats[index - 1] + run.waits[index - 1];
       this.tiles[index] = racer.tile;
+      this.held[index] = racer.held;
       this.moves[index] = racer.trail.length;
     }
   }

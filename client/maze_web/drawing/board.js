@@ -4,11 +4,12 @@ import { initial } from "../core/formatting.js";
 import { viewOf } from "./camera.js";
 import { Glide } from "./glide.js";
 import { Ground } from "./ground.js";
-import { circle, MOST_TRAIL, racerMark, star, trace } from "./marks.js";
+import { circle, MOST_TRAIL, racerMark, trace } from "./marks.js";
 import { drawMinimap, drawPointer } from "./minimap.js";
 import { Overview } from "./overview.js";
 import { palette, racerColour, reducedMotion } from "./palette.js";
 import { drawTags } from "./tags.js";
+import { drawBurst, drawTargets } from "./targets.js";
 
 const MOST_PIXELS = 3840 * 2160;
 
@@ -20,6 +21,7 @@ const MOST_PIXELS = 3840 * 2160;
  * @property {number | null} focusId Whom the camera follows, and whose trail it is.
  * @property {number[] | null} trail
  * @property {number[] | null} route
+ * @property {{tile: number, share: number}} [burst] Where a gem has just been picked up.
  * @property {boolean} tags Whether racers are named.
  * @property {boolean} beacon Whether to draw the eye to the start, as in a countdown.
  *
@@ -74,12 +76,13 @@ export class Board {
     this.#drawGround(race, view);
     this.#drawLines(scene, view, focus);
     if (race.fog && focus) this.#dimOutOfSight(race, view, focus);
-    this.#drawGoals(race, view);
+    const held = focus ? race.heldBy(scene.focusId) : null;
+    this.#drawTargets(scene, view, held);
     if (scene.beacon) this.#drawBeacon(race, view, nowMs);
     const racers = this.#racers(scene, spots);
     this.#drawRacers(scene, view, racers);
-    if (focus && !view.whole) this.#drawGuides(race, view, focus, racers);
-    return this.#glide.moving || (scene.beacon && !reducedMotion.matches);
+    if (focus && !view.whole) this.#drawGuides(race, view, focus, racers, held ?? 0);
+    return this.#glide.moving || (Boolean(scene.beacon || scene.burst) && !reducedMotion.matches);
   }
 
   /** @param {Scene["race"]} race */
@@ -137,19 +140,16 @@ export class Board {
     context.globalCompositeOperation = "source-over";
   }
 
-  /** @param {Scene["race"]} race @param {View} view */
-  #drawGoals({ maze }, view) {
-    const context = this.#context;
+  /** @param {Scene} scene @param {View} view @param {number | null} held */
+  #drawTargets({ race: { maze }, burst }, view, held) {
     const radius = Math.max(view.scale * 0.78, 8 * this.#unit);
-    context.fillStyle = palette().goal;
-    context.strokeStyle = palette().floor;
-    context.lineWidth = radius * 0.3;
-    for (const goal of maze.goals) {
-      const [x, y] = maze.point(goal);
-      star(context, ...pixels(view, { x, y }), radius);
-      context.stroke();
-      context.fill();
-    }
+    /** @param {number} tile */
+    const place = (tile) =>
+      pixels(view, { x: tile % maze.width, y: Math.floor(tile / maze.width) });
+    drawTargets(this.#context, palette(), maze, held, place, radius);
+    if (!burst || reducedMotion.matches) return;
+    this.#context.fillStyle = palette().gem;
+    drawBurst(this.#context, ...place(burst.tile), 3.5 * radius, burst.share);
   }
 
   /** @param {Scene["race"]} race @param {View} view @param {number} nowMs */
@@ -211,14 +211,22 @@ export class Board {
 
   /**
    * @param {Scene["race"]} race @param {View} view @param {Spot} focus
-   * @param {(Spot & {colour: string})[]} racers
+   * @param {(Spot & {colour: string})[]} racers @param {number} held
    */
-  #drawGuides(race, view, focus, racers) {
+  #drawGuides(race, view, focus, racers, held) {
     const context = this.#context;
-    drawMinimap(context, palette(), this.#picture(race), view, race.maze, racers, this.#unit);
-    const [x, y] = race.nearestTarget(focus);
+    drawMinimap(
+      context,
+      palette(),
+      this.#picture(race),
+      view,
+      { maze: race.maze, held },
+      racers,
+      this.#unit,
+    );
+    const [x, y] = race.nearestTarget(focus, held);
     const [from, to] = [pixels(view, focus), pixels(view, { x, y })];
-    context.fillStyle = palette().goal;
+    context.fillStyle = race.maze.gemsLeft(held).length ? palette().gem : palette().goal;
     context.strokeStyle = palette().floor;
     drawPointer(context, { x: from[0], y: from[1] }, { x: to[0], y: to[1] }, this.#unit);
   }

@@ -1,17 +1,18 @@
 // For a maze that does not fit: where the view is in it, and which way the goal lies.
 
-import { circle, star } from "./marks.js";
+import { circle } from "./marks.js";
+import { drawTargets } from "./targets.js";
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {import("./palette.js").Palette} colours
  * @param {HTMLCanvasElement} picture The maze, at one pixel to a tile.
  * @param {import("./camera.js").View} view
- * @param {import("../rules/maze.js").Maze} maze
+ * @param {{maze: import("../rules/maze.js").Maze, held: number}} course
  * @param {{x: number, y: number, colour: string}[]} racers In tiles, the one followed first.
  * @param {number} unit
  */
-export function drawMinimap(context, colours, picture, view, maze, racers, unit) {
+export function drawMinimap(context, colours, picture, view, { maze, held }, racers, unit) {
   const { width, height } = context.canvas;
   const scale = Math.min((0.3 * width) / maze.width, (0.28 * height) / maze.height);
   const [across, down] = [maze.width * scale, maze.height * scale];
@@ -31,12 +32,14 @@ export function drawMinimap(context, colours, picture, view, maze, racers, unit)
   context.strokeRect(0, 0, across, down);
   const [columns, rows] = [view.right - view.left + 1, view.bottom - view.top + 1];
   context.strokeRect(view.left * scale, view.top * scale, columns * scale, rows * scale);
-  context.fillStyle = colours.goal;
-  for (const goal of maze.goals) {
-    const [x, y] = maze.point(goal);
-    star(context, (x + 0.5) * scale, (y + 0.5) * scale, 6 * unit);
-    context.fill();
-  }
+  /** @param {number} tile @returns {[number, number]} */
+  const place = (tile) => {
+    const [x, y] = maze.point(tile);
+    return [(x + 0.5) * scale, (y + 0.5) * scale];
+  };
+  drawTargets(context, colours, maze, held, place, 6 * unit);
+  context.strokeStyle = colours.ink;
+  context.lineWidth = 1.5 * unit;
   for (let index = racers.length - 1; index >= 0; index--) {
     const { x, y, colour } = racers[index];
     context.fillStyle = colour;

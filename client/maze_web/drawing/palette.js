@@ -19,6 +19,7 @@ function read() {
     fog: colour("fog"),
     you: colour("you"),
     goal: colour("goal"),
+    gem: colour("gem"),
     trail: colour("trail"),
     route: colour("route"),
     onRacer: colour("on-racer"),

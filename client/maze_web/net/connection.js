@@ -73,7 +73,7 @@ export class Connection {
     this.#expect(WELCOME_MS);
     socket.onopen = () => {
       const password = tab.get("password") ?? undefined;
-      this.#write({ type: "hello", protocol: 1, can: ["host"], ...this.#hello, password });
+      this.#write({ type: "hello", protocol: 1, can: ["gems", "host"], ...this.#hello, password });
       this.#ping();
     };
     socket.onmessage = (event) => this.#take(JSON.parse(event.data));

@@ -32,7 +32,11 @@ export function showHelp(role, host = false) {
   ]);
   openDialog(
     "How to play",
-    element("p", {}, "The first to the star wins. Everyone is held to the same pace."),
+    element(
+      "p",
+      {},
+      "The first to the star wins. If there are gems, collect them all first. Everyone is held to the same pace.",
+    ),
     checkbox("Sound at the start and the end", soundIsOn(), setSound),
     element("dl", { className: "keys" }, ...list),
   );

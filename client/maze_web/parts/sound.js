@@ -5,7 +5,8 @@ import { device } from "../net/storage.js";
 
 /** @type {AudioContext | null} */
 let audio = null;
-let lastCue = "";
+/** @type {string[]} */
+let played = [];
 
 export const soundIsOn = () => device.get("sound") === "on";
 
@@ -18,8 +19,10 @@ export function setSound(on) {
 /** @param {import("../core/state.js").State} state @param {number} nowMs */
 export function soundCues(state, nowMs) {
   const [name, notes] = cue(state, nowMs);
-  if (!notes.length || `${state.race?.number} ${name}` === lastCue) return;
-  lastCue = `${state.race?.number} ${name}`;
+  const key = `${state.welcome?.token} ${state.race?.number} ${name}`;
+  if (!notes.length || played.includes(key)) return;
+  played = [...played.slice(-30), key];
+  if (name.startsWith("gem")) navigator.vibrate?.(25);
   if (soundIsOn()) play(notes);
 }
 
@@ -31,6 +34,8 @@ function cue(state, nowMs) {
     return [`start ${secondsLeft(-clockMs)}`, [clockMs < 0 ? 440 : 880]];
   }
   if (state.me?.canStep && left > 0 && left <= 5) return [`end ${left}`, [330]];
+  const pickup = state.me?.pickup;
+  if (pickup && clockMs < pickup.clockMs + 200) return [`gem ${pickup.tile}`, [988, 1319]];
   return ["win", state.race?.win ? [523, 659, 784, 1047] : []];
 }
 

@@ -27,6 +27,7 @@ export function notes(player, ownId) {
   if (player.bot) words.push("bot");
   if (player.host) words.push("host");
   if (!player.connected) words.push("away");
+  else if (player.sits_out) words.push("sits out");
   else if (player.idle) words.push("idle");
   return words;
 }

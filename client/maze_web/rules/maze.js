@@ -15,6 +15,7 @@ export const OPPOSITE = { N: "S", E: "W", S: "N", W: "E" };
  * @property {number} height
  * @property {number[]} start
  * @property {number[][]} goals
+ * @property {number[][]} [gems]
  * @property {string} [walls]
  * @property {string} [known]
  */
@@ -26,6 +27,8 @@ export class Maze {
     this.height = layout.height;
     this.start = this.tileAt(layout.start);
     this.goals = new Set(layout.goals.map((goal) => this.tileAt(goal)));
+    /** A set of them is a mask, with bit i for gem i. */
+    this.gems = (layout.gems ?? []).map((gem) => this.tileAt(gem));
     this.tiles = new Uint8Array(this.width * this.height).fill(UNSEEN);
     if (!layout.walls) return;
     const walls = atob(layout.walls);
@@ -33,6 +36,11 @@ export class Maze {
     for (let tile = 0; tile < this.tiles.length; tile++) {
       if (!known || bit(known, tile)) this.tiles[tile] = bit(walls, tile);
     }
+  }
+
+  /** @param {number} held */
+  gemsLeft(held) {
+    return this.gems.filter((_, index) => !((held >> index) & 1));
   }
 
   /** @param {number[]} point */

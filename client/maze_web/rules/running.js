@@ -1,4 +1,4 @@
-// The running rule: a run follows its corridor to the next junction or dead end.
+// The running rule: a run follows its corridor to a junction, a dead end or a gem.
 
 import { HEADINGS, OPPOSITE, UNSEEN, WALL } from "./maze.js";
 
@@ -10,7 +10,8 @@ export const WAIT = "wait";
  * @param {import("./step.js").Racer} racer
  * @param {string} lastStep
  */
-export function runOn({ maze, tile }, lastStep) {
+export function runOn({ maze, tile, pickedUp }, lastStep) {
+  if (pickedUp) return STOP;
   if (HEADINGS.some((way) => maze.ahead(tile, way) === UNSEEN)) return WAIT;
   const back = OPPOSITE[lastStep];
   const ways = HEADINGS.filter((way) => way !== back && maze.ahead(tile, way) !== WALL);

@@ -11,10 +11,12 @@ export class Racer {
     this.tile = maze.start;
     /** @type {number[]} The tiles from the start to the one before this. */
     this.trail = [];
+    this.held = 0;
+    this.pickedUp = false; // whether its last move gained a gem
   }
 
   get finished() {
-    return this.maze.goals.has(this.tile);
+    return this.maze.goals.has(this.tile) && this.held === 2 ** this.maze.gems.length - 1;
   }
 
   /** Take a step, or return why it is refused. @param {string} step */
@@ -23,17 +25,22 @@ export class Racer {
       const back = this.trail.pop();
       if (back === undefined) return "no_trail";
       this.tile = back;
+      this.pickedUp = false;
       return null;
     }
     if (this.maze.ahead(this.tile, step) === WALL) return "wall";
     this.trail.push(this.tile);
     this.tile = this.maze.beside(this.tile, step);
+    const gem = this.maze.gems.indexOf(this.tile);
+    this.pickedUp = gem >= 0 && !((this.held >> gem) & 1);
+    if (this.pickedUp) this.held |= 1 << gem;
     return null;
   }
 
   copy() {
     const twin = new Racer(this.maze);
     twin.tile = this.tile;
+    twin.held = this.held;
     twin.trail = this.trail.slice();
     return twin;
   }

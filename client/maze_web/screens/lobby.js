@@ -11,7 +11,7 @@ import { notes } from "../parts/standings.js";
 /** @param {State} state @param {import("../parts/standings.js").Standings} standings */
 export function drawLobby(state, standings) {
   const here = `${count(state.players.size, "racer")} here`;
-  setHeadline("Scan to join");
+  setHeadline("Friends can join here");
   setFacts([], here);
   announce(`In the lobby, with ${here}.`);
   const rows = [...state.players.values()].map((player) => ({

@@ -15,13 +15,16 @@ import { FLOOR, HEADINGS } from "../rules/maze.js";
 
 const LIST_MS = 200; // between updates of the standings
 const REST_MS = 700; // before a screen reader is told where the racer has stopped
+const BURST_MS = 450;
+const PICKUP_SHOWN_MS = 1200;
 const WAYS = ["up", "right", "down", "left"];
 const touch = matchMedia("(pointer: coarse)");
 
 /** @param {Rank[]} ranks @param {number | null} ownId */
 export function raceRows(ranks, ownId) {
-  return ranks.map(({ player, place, progress }) => {
-    const share = progress === null ? "" : `${Math.floor(progress * 100)}%`;
+  return ranks.map(({ player, place, progress, gems }) => {
+    const held = gems === undefined ? "" : `◆${gems} `;
+    const share = held + (progress === null ? "" : `${Math.floor(progress * 100)}%`);
     return {
       ...{ id: player.id, name: player.name, progress },
       place: String(place ?? "–"),
@@ -60,7 +63,10 @@ export class RaceView {
       const why = "This race is in fog. Without the host key, a watcher sees only the standings.";
       setText(byId("stage-note"), why);
     }
+    const pickup = race.me?.pickup;
+    const share = pickup ? Math.max(clockMs - pickup.clockMs, 0) / BURST_MS : 1;
     const scene = {
+      burst: pickup && share < 1 ? { tile: pickup.tile, share } : undefined,
       ...{ race, ranks, ownId: state.id, route: null },
       focusId: state.id ?? this.#standings.chosen,
       trail: race.me?.racer.trail ?? null,
@@ -93,7 +99,9 @@ export class RaceView {
     const facts = [
       words.clock(own.player.time_ms ?? clockMs),
       `${own.place ? words.ordinal(own.place) : "–"} of ${ranks.length}`,
-      `Moves: ${race.me.racer.trail.length}`,
+      own.gems === undefined
+        ? `Moves: ${race.me.racer.trail.length}`
+        : `Gems: ${own.gems}/${race.maze.gems.length}`,
     ];
     setFacts(facts, ping === undefined ? undefined : `ping ${Math.round(ping)} ms`);
   }
@@ -102,8 +110,11 @@ export class RaceView {
   #drawHeadline(race, clockMs) {
     const left = words.secondsLeft(race.endsMs - clockMs);
     const racing = race.me && !race.me.racer.finished;
+    const gems = race.maze.gemsLeft(race.heldBy(null)).length;
     if (clockMs < 0) {
       setHeadline(String(words.secondsLeft(-clockMs)), "count");
+    } else if (racing && clockMs < (race.me?.pickup?.clockMs ?? -Infinity) + PICKUP_SHOWN_MS) {
+      setHeadline(gems ? `◆ ${gems} to go` : "The star is open!", gems ? "" : "win");
     } else if (race.win) {
       const rest = left < 100 ? ` · ${left} s left` : "";
       setHeadline(words.whoWins(race.winners) + rest, racing && left <= 5 ? "hurry" : "win");
@@ -113,7 +124,7 @@ export class RaceView {
       setHeadline(`${left} s left`, left <= 10 ? "hurry" : "");
     } else if (racing) {
       const how = touch.matches ? "Swipe to run" : "Arrows or WASD step, and Shift runs";
-      setHeadline(`${how}. Reach the star.`, "hint");
+      setHeadline(`${how}. ${gems ? "Get every gem." : "Reach the star."}`, "hint");
     } else {
       setHeadline(race.me ? "Finished!" : "");
     }
@@ -137,8 +148,10 @@ export class RaceView {
     const { maze } = race;
     const open = WAYS.filter((_, index) => maze.ahead(racer.tile, HEADINGS[index]) === FLOOR);
     const [x, y] = maze.point(racer.tile);
-    const [a, b] = race.nearestTarget({ x, y });
+    const [a, b] = race.nearestTarget({ x, y }, racer.held);
+    const gems = maze.gemsLeft(racer.held).length;
+    const target = gems ? `${words.count(gems, "gem")} to go. The nearest` : "The goal";
     const way = `${Math.abs(a - x)} ${a < x ? "left" : "right"}, ${Math.abs(b - y)} ${b < y ? "up" : "down"}`;
-    announce(`${lead}You can go ${open.join(", ")}. The goal is ${way}.`);
+    announce(`${lead}You can go ${open.join(", ")}. ${target} is ${way}.`);
   }
 }

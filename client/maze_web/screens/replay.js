@@ -139,7 +139,15 @@ export class ReplayScreen {
       if (joined_ms > this.#atMs) continue;
       const row = finishes.get(id);
       const home = (row?.time_ms ?? Infinity) < this.#atMs ? row : undefined;
-      const finish = { place: home?.place, time_ms: home?.time_ms };
+      const steps = timeline.stepsBy(this.#atMs);
+      const { maze } = this.#race;
+      const held = maze.gems.length - maze.gemsLeft(timeline.held[steps]).length;
+      const finish = {
+        place: home?.place,
+        time_ms: home?.time_ms,
+        gems: maze.gems.length ? held : undefined,
+      };
+      this.#race.held.set(id, timeline.held[steps]);
       this.#state.players.set(id, {
         id,
         name,
@@ -149,7 +157,7 @@ export class ReplayScreen {
         wins: 0,
         ...finish,
       });
-      this.#race.tiles.set(id, timeline.tiles[timeline.stepsBy(this.#atMs)]);
+      this.#race.tiles.set(id, timeline.tiles[steps]);
     }
   }
 

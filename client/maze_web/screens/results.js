@@ -68,11 +68,12 @@ function note(state, id, ...more) {
 
 /** @param {State} state @param {Results} results */
 function raceRows(state, results) {
-  return results.standings.map(({ id, name, moves, place, time_ms }) => {
+  return results.standings.map(({ id, name, moves, steps, place, time_ms }) => {
+    const taken = steps ? count(steps, "step") : moves && count(moves, "move");
     const wins = state.players.get(id)?.wins;
     return {
       ...{ id, name, place: String(place ?? "–") },
-      note: note(state, id, wins && count(wins, "win"), moves && count(moves, "move")),
+      note: note(state, id, wins && count(wins, "win"), taken),
       figure: time_ms === undefined ? "–" : raceTime(time_ms),
     };
   });
@@ -88,7 +89,7 @@ function matchRows(state, results, { table, race }) {
     return {
       ...{ id: id ?? -1 - index, name, place: `${change}${place}` },
       note: note(state, id ?? -1, timeMs && raceTime(timeMs)),
-      figure: `${gained ? `+${gained} → ` : ""}${points}`,
+      figure: `${points} ${points === 1 ? "pt" : "pts"}${gained ? ` (+${gained})` : ""}`,
       progress: points / (table[0].points || 1),
     };
   });
@@ -109,9 +110,13 @@ function facts(race, results, own) {
   const made = lines.map((line) => element("b", {}, line));
   if (race.endsMatch) return made;
   made.push(
-    element("p", { className: "swatch route" }, `Shortest route, ${count(shortest, "move")}`),
+    element(
+      "p",
+      { className: "swatch route" },
+      `Shortest route, ${count(shortest, race.maze.gems.length ? "step" : "move")}`,
+    ),
   );
-  if (own) made.push(element("p", { className: "swatch" }, `Yours, ${own.moves}`));
+  if (own) made.push(element("p", { className: "swatch" }, `Yours, ${own.steps ?? own.moves}`));
   if (seed) made.push(element("p", { className: "roomy" }, `Seed ${seed}`));
   return made;
 }

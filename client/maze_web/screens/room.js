@@ -113,6 +113,7 @@ export class RoomScreen {
 
   #raceBegins() {
     this.#leaveReplay();
+    byId("chat-log").replaceChildren();
     if (this.#state.id === null) return;
     closeDialog();
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
@@ -204,7 +205,7 @@ export class RoomScreen {
     const parts = {
       stage: view !== "lobby",
       welcome: view === "lobby",
-      invite: view === "results",
+      invite: between,
     };
     const chat = !racing && state.lobby.settings.chat;
     showView(view, title, {

@@ -11,18 +11,31 @@ from maze_shared.rules.race import Entry
 class Audience:
     def __init__(self, seats: Seats) -> None:
         self.everyone: tuple[Member, ...] = ()
+        # Those who are shown the latest race: all but the racers who sit it out.
+        self.following: tuple[Member, ...] = ()
+        self.sitting_out: set[Member] = set()
         self._seats = seats
         self._events: list[Event] = []
 
-    def add(self, member: Member) -> None:
+    def add(self, member: Member, *, sits_out: bool) -> None:
         self.everyone += (member,)
+        if sits_out:
+            self.sitting_out.add(member)
+        else:
+            self.following += (member,)
 
     def remove(self, member: Member) -> None:
         self.everyone = tuple(other for other in self.everyone if other is not member)
+        self.divide(self.sitting_out - {member})
+
+    def divide(self, sitting_out: set[Member]) -> None:
+        self.sitting_out, self.following = sitting_out, self.everyone
+        if sitting_out:
+            self.following = tuple(member for member in self.everyone if member not in sitting_out)
 
     def member_for(self, entry: Entry) -> Member | None:
         seat = self._seats.by_id(entry.id)
-        return seat.member if seat else None
+        return seat.member if seat and seat.member not in self.sitting_out else None
 
     def sees_through_fog(self, member: Member) -> bool:
         return member.host and not self._seats.of(member)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from maze_shared.mazes.grid import Course
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.messages import Best, Message
-from maze_shared.records.match_race import MatchRace
+from maze_shared.records.details import MatchRace
 from maze_shared.rules.race import Race
 
 

@@ -32,7 +32,9 @@ class HouseRacer:
         if racer.finished or self._entry.id not in race.entries:
             return False
         if not self._step:
-            self._knowledge.arrive(racer.tile, visible_tiles(race.maze, racer.tile, race.rules.fog))
+            self._knowledge.arrive(
+                racer.tile, visible_tiles(race.maze, racer.tile, race.rules.fog), racer.held
+            )
             self._step = self._strategy(self._knowledge.view)
             return True
         arrival = max(self._due, clock_ms * race.rules.speed)

@@ -1,6 +1,7 @@
 """Between races: it says what the next one is and waits for, and starts it when it is time."""
 
 from collections.abc import Callable
+from functools import partial
 
 from maze_server.game.audience import Audience
 from maze_server.game.match import Match
@@ -38,7 +39,9 @@ class Lobby:
 
     @property
     def can_race(self) -> bool:
-        return bool(self._audience.everyone) and any(s.member or s.house for s in self._seats)
+        options = self._settings.race
+        racers = (seat for seat in self._seats if seat.can_race(options))
+        return bool(self._audience.everyone) and any(seat.member or seat.house for seat in racers)
 
     def call_race(self) -> None:
         self._rule.called = self.stale = True
@@ -49,7 +52,13 @@ class Lobby:
 
     def tick(self, now_ms: int) -> None:
         self.stale = False
-        here = self._seats.connected()
+        sits_out = partial(
+            self._phases.sitting_out.check,
+            options=self._settings.race,
+            race=self._phases.number + 1,
+            begun=False,
+        )
+        here = [seat for seat in self._seats.connected() if not sits_out(seat)]
         racers = Readiness(len(here), sum(not s.idle for s in here), sum(s.ready for s in here))
         can_race, hold = self.can_race and not self.draining, self._settings.room.hold
         starts_ms = self._rule.starts_at(now_ms, racers, can_race=can_race, hold=hold)

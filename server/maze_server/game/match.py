@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from maze_server.game.seats import Seat
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import MAX_PLAYERS
-from maze_shared.records.match_race import MatchRace
+from maze_shared.records.details import MatchRace
 from maze_shared.rules.race import Race
 
 

@@ -9,6 +9,7 @@ from maze_server.game.match import Match
 from maze_server.game.results import Results
 from maze_server.game.roster import Roster
 from maze_server.game.seats import Seat, Seats
+from maze_server.game.sitting_out import SittingOut
 from maze_shared.mazes.grid import Course
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
@@ -21,6 +22,7 @@ class Phases:
         self.live: LiveRace | None = None  # the present race, or in the lobby the last one
         self.storing = False  # the race is over, and its results wait for the store
         self._audience, self._seats, self._roster = audience, seats, roster
+        self.sitting_out = SittingOut(audience, roster)
         self._results = Results(audience, seats, roster)
         self._announced_ms = now_ms
         self._announced_ends_ms: int | None = None
@@ -42,18 +44,25 @@ class Phases:
         live = self.live = LiveRace(
             self.number + 1, course, options, match, zero_ms, self._audience
         )
+        out = {
+            s for s in self._seats if self.sitting_out.check(s, options, live.number, begun=True)
+        }
+        self._audience.divide({seat.member for seat in out if seat.member})
         live.feed.open()
         for seat in self._seats:
-            if seat.entry and seat.entry.place:
+            if seat.entry and (seat.entry.place or seat.entry.racer.maze.gems):
                 self._roster.changed(seat)
-            live.enter(seat, now_ms)
+            seat.entry = None
+            if seat not in out:
+                live.enter(seat, now_ms)
         self._audience.log(f"race {live.number} starts with {len(live.race.entries)} racing")
         self._set_phase("countdown", now_ms)
         self.run(now_ms)
 
     def move(self, member: Member, seat: Seat, move: m.Move, now_ms: int) -> None:
         live = self.live
-        if live and seat.entry and self.phase != "lobby" and move.race == live.number:
+        racing = self.phase != "lobby" and not seat.sits_out
+        if live and seat.entry and racing and move.race == live.number:
             if seat.idle and move.steps:
                 seat.idle = False
                 self._roster.changed(seat)
@@ -107,6 +116,11 @@ class Phases:
     def catch_up(self, member: Member, seat: Seat | None, now_ms: int) -> None:
         """Show the race to someone who has just connected, and enter a late racer."""
         live, entry = self.live, seat.entry if seat else None
+        if live and seat and self.phase != "lobby":
+            self.sitting_out.check(seat, live.options, live.number, begun=True)
+        if member in self._audience.sitting_out:
+            self._audience.send(member, m.Phase("lobby", self.number, 0))
+            return
         # In the lobby, only a racer who was in the last race is shown how it ended.
         if live and (self.phase != "lobby" or entry):
             live.feed.catch_up(member, entry)
@@ -127,6 +141,8 @@ class Phases:
         if live.over:
             self._clear_readiness()
             self._results.note_who_was_idle(live)
+        if live.race.maze.gems:
+            self._roster.count_gems(self._seats)
         self._roster.announce()
         live.feed.tick(urgent=winners)
         if winners:
@@ -150,7 +166,9 @@ class Phases:
         self.phase = phase
         message = self._message(now_ms)
         self._announced_ms, self._announced_ends_ms = now_ms, message.ends_ms
-        self._audience.announce(message)
+        self._audience.send_to(self._audience.following, message)
+        if sitting_out := self._audience.sitting_out:
+            self._audience.send_to(list(sitting_out), m.Phase("lobby", self.number, 0))
 
     def _message(self, now_ms: int) -> m.Phase:
         live = self.live

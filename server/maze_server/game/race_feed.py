@@ -11,7 +11,7 @@ from maze_server.game.audience import Audience
 from maze_server.game.events import Member
 from maze_shared.mazes.grid import WALL, pack_bits
 from maze_shared.protocol import messages as m
-from maze_shared.protocol.courses import spots
+from maze_shared.protocol.courses import gem_spots, spots
 from maze_shared.protocol.limits import MAX_TICK_ROWS
 from maze_shared.rules.race import Entry, Race, Stepped
 from maze_shared.rules.sight import MAX_PEERS_IN_SIGHT, Sight, in_sight
@@ -42,7 +42,7 @@ class RaceFeed:
         all_seeing = self._all_seeing()
         self._audience.send_to(all_seeing, self._course(self._walls))
         if self._fog:
-            others = [member for member in self._audience.everyone if member not in all_seeing]
+            others = [member for member in self._audience.following if member not in all_seeing]
             self._audience.send_to(others, self._course(None))
 
     def catch_up(self, member: Member, entry: Entry | None) -> None:
@@ -102,13 +102,13 @@ class RaceFeed:
         self.tick(urgent=self._race.entries.values())
         if self._fog:
             all_seeing = self._all_seeing()
-            others = [member for member in self._audience.everyone if member not in all_seeing]
+            others = [member for member in self._audience.following if member not in all_seeing]
             self._fog = 0
             self._audience.send_to(others, self._course(self._walls))
             self._send_rows(others, self._rows)
 
     def _all_seeing(self) -> Sequence[Member]:
-        everyone = self._audience.everyone
+        everyone = self._audience.following
         return list(filter(self._audience.sees_through_fog, everyone)) if self._fog else everyone
 
     def _course(self, walls: bytes | None, known: bytes | None = None) -> m.Course:
@@ -124,6 +124,7 @@ class RaceFeed:
             rules.fog,
             walls,
             known,
+            gem_spots(maze),
         )
 
     def _tell(self, entry: Entry, message: m.Message) -> None:
@@ -133,7 +134,10 @@ class RaceFeed:
     def _send_rows(self, members: Sequence[Member], ids: Iterable[int]) -> None:
         rows = [self._rows[id] for id in ids]
         for first in range(0, len(rows), MAX_TICK_ROWS):
-            self._audience.send_to(members, m.Tick(rows[first : first + MAX_TICK_ROWS]))
+            tick = m.Tick(rows[first : first + MAX_TICK_ROWS])
+            if self._race.maze.gems:
+                tick.held = [self._race.entries[row.id].racer.held for row in tick.racers]
+            self._audience.send_to(members, tick)
 
     def _send_sightings(self, entries: Iterable[Entry]) -> None:
         """Tell each of these racers in fog of itself and of the peers that it can see."""

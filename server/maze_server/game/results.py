@@ -28,7 +28,7 @@ class Results:
     def announce_win(self, live: LiveRace, winners: list[Entry]) -> None:
         time_ms = live.race.won_ms or 0
         live.win = m.Win(live.number, [entry.id for entry in winners], time_ms)
-        self._audience.announce(live.win)
+        self._audience.send_to(self._audience.following, live.win)
         names = ", ".join(entry.name for entry in winners[:_NAMES_LOGGED])
         if len(winners) > _NAMES_LOGGED:
             names += " and more"
@@ -48,7 +48,7 @@ class Results:
         live.results.previous_best_ms = saved.previous_best_ms
         if match := live.match:
             live.results.match = m.Match(match.counted, match.races, match.table(self._seats))
-        self._audience.announce(live.results)
+        self._audience.send_to(self._audience.following, live.results)
 
     def note_who_was_idle(self, live: LiveRace) -> None:
         if not live.race.ended_ms:

@@ -24,9 +24,20 @@ from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import TICK_MS, VERSION
 from maze_shared.protocol.links import MAIN_ROOM, room_link
 
-FEATURES = ["fog", "lobby", "replays", "rooms", "json", "ping", "chat", "configure", "match"]
+FEATURES = [
+    "fog",
+    "lobby",
+    "replays",
+    "rooms",
+    "json",
+    "ping",
+    "chat",
+    "configure",
+    "match",
+    "gems",
+]
 DESERTED_MS = 60_000
-_ABILITIES = {"host"}
+_ABILITIES = {"gems", "host"}
 _IDLE_TICK_MS = 1000
 _SLOWEST_TICK_MS = 4 * TICK_MS  # of a room that is behind with its steps
 
@@ -214,8 +225,15 @@ class Room:
             welcome.id, welcome.name, welcome.token = seat.id, seat.name, seat.token
             welcome.seq = seat.entry.seq if seat.entry else 0
             welcome.trail = seat.entry.racer.trail.decode() if seat.entry else ""
+        if seat and seat.entry and (racer := seat.entry.racer).maze.gems:
+            welcome.gems = [
+                index for index in range(len(racer.maze.gems)) if racer.held >> index & 1
+            ]
         self._audience.send(member, welcome)
-        self._audience.add(member)
+        latest = self.phases.live
+        self._audience.add(
+            member, sits_out=bool(seat and latest and not seat.can_race(latest.options))
+        )
         self._roster.catch_up(member)
         self._audience.send(member, self.lobby.message(now_ms))
         live = self.phases.running

@@ -2,7 +2,7 @@
 
 from maze_server.game.audience import Audience
 from maze_server.game.events import Member
-from maze_server.game.seats import Seat
+from maze_server.game.seats import Seat, Seats
 from maze_shared.protocol import messages as m
 
 
@@ -19,6 +19,10 @@ def _player(seat: Seat) -> m.Player:
         time_ms=seat.entry.time_ms if seat.entry and place else None,
         host=seat.host or None,
         idle=seat.idle or None,
+        sits_out=seat.sits_out or None,
+        gems=seat.entry.racer.held.bit_count()
+        if seat.entry and seat.entry.racer.maze.gems
+        else None,
     )
 
 
@@ -35,6 +39,12 @@ class Roster:
 
     def changed(self, seat: Seat) -> None:
         self._changed[seat.id] = seat
+
+    def count_gems(self, seats: Seats) -> None:
+        for seat in seats:
+            shown = self._players.get(seat.id)
+            if seat.entry and (not shown or shown.gems != seat.entry.racer.held.bit_count()):
+                self.changed(seat)
 
     def left(self, seat: Seat) -> None:
         self._changed.pop(seat.id, None)

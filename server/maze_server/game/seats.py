@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from maze_server.game.events import Member
 from maze_shared.names import clean_name, unique_name
-from maze_shared.options.race_options import HouseBot
+from maze_shared.options.race_options import HouseBot, RaceOptions
 from maze_shared.protocol.limits import SEAT_HELD_MS
 from maze_shared.rules.race import Entry
 
@@ -22,10 +22,16 @@ class Seat:
     host: bool = False
     ready: bool = False
     idle: bool = False  # it took no step in a race, and has done nothing since
+    can: frozenset[str] = frozenset()  # what its client knows of
+    sits_out: bool = False  # its client lacks a rule of the present race, or of the next
+    told_race: int = 0  # the last race that it was told it sits out
     asked_name: str = ""  # before it was made unique
     said_ms: tuple[int, ...] = ()  # when it last spoke
     wins: int = 0
     entry: Entry | None = None  # in the present race, or in the lobby the last one
+
+    def can_race(self, options: RaceOptions) -> bool:
+        return not options.gems or "gems" in self.can or bool(self.house)
 
     @property
     def identity(self) -> str:
@@ -86,7 +92,7 @@ class Seats:
 
     def occupy(self, seat: Seat, member: Member) -> None:
         self._clear(seat)
-        seat.member = member
+        seat.member, seat.can = member, member.can
         seat.host = member.host = seat.host or member.host
         self._by_member[member] = seat
 

@@ -18,7 +18,7 @@ from maze_shared.options.course_factory import CourseFactory
 
 T = TypeVar("T")
 
-_MOST_TILES_FOR_A_THREAD = 2500
+_MOST_TILES_FOR_A_THREAD, _MOST_GEMS_FOR_A_THREAD = 2500, 8
 
 
 class Workers:
@@ -37,7 +37,8 @@ class Workers:
     async def make(self, factory: CourseFactory) -> Course:
         width, height = factory.size
         job = partial(factory.course, factory.next_seed())
-        return await self.run(job, large=width * height > _MOST_TILES_FOR_A_THREAD)
+        few_gems = factory.options.gems in range(_MOST_GEMS_FOR_A_THREAD + 1)
+        return await self.run(job, large=width * height > _MOST_TILES_FOR_A_THREAD or not few_gems)
 
 
 async def _run_in_process(job: Callable[[], T]) -> T:

@@ -22,7 +22,7 @@ _ROOM_PATH = re.compile(r"/|/new|/room/[^/]{1,64}")
 _REPLAY_PATH = re.compile(r"(/replays|/replay|/api/replays)/([\w-]{1,64})", re.ASCII)
 
 
-class Routes:
+class Router:
     def __init__(
         self,
         config: Config,

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import cast
 
 from maze_shared.bots.view import Step, View
-from maze_shared.mazes.grid import WALL, Grid
+from maze_shared.mazes.grid import WALL, Grid, Maze
+from maze_shared.mazes.routes import Routes
 from maze_shared.mazes.search import BACK, Search, Solver, a_star, breadth_first, depth_first
 
 Strategy = Callable[[View], Step]
@@ -31,7 +32,7 @@ def wall_follower(view: View) -> Step:
 def dfs(view: View) -> Step:
     """Walk as the depth-first solver does, undoing its way out of dead ends."""
     grid, here = _locate(view)
-    if view.memory.get("expected") != here:
+    if _goals_changed(view) or view.memory.get("expected") != here:
         view.memory["events"] = depth_first(grid, [here], _goal_tiles(view, grid))
         next(view.memory["events"])
     kind, tile, _ = next(view.memory["events"])
@@ -49,12 +50,34 @@ def astar(view: View) -> Step:
     return _follow_route(view, a_star, from_goals=False)
 
 
+def planner(view: View) -> Step:
+    """Take the gems in the best order for what it knows, and then the goal."""
+    grid, here = _locate(view)
+    memory = view.memory
+    if not _can_follow_route(view):
+        if "routes" not in memory:
+            goals = frozenset(grid.tile_at(*goal) for goal in view.finish)
+            gems = tuple(grid.tile_at(*gem) for gem in view.gems)
+            memory["routes"] = Routes(Maze(grid.width, grid.height, grid.tiles, here, goals, gems))
+        memory["route"] = []
+        memory["routes"].advance()
+        if memory["routes"].done:
+            memory["route"] = memory.pop("routes").route(here)[::-1]
+        return ""
+    return _next_on_route(view)
+
+
+def _goals_changed(view: View) -> bool:
+    """Whether a gem has been collected since this was last asked."""
+    before, view.memory["gems"] = view.memory.get("gems"), view.gems
+    return bool(before != view.gems)
+
+
 def _follow_route(view: View, solver: Solver, *, from_goals: bool) -> Step:
     """Assume that unseen tiles are floor, and search again when that proves wrong."""
     grid, here = _locate(view)
     memory = view.memory
-    route: list[int] = memory.get("route", [])  # the goal first, this tile last
-    if len(route) < 2 or route[-1] != here or _blocked(grid, route, view.fog):
+    if _goals_changed(view) or not _can_follow_route(view):
         if "search" not in memory:
             starts, targets = {here}, _goal_tiles(view, grid)
             if from_goals:
@@ -66,13 +89,20 @@ def _follow_route(view: View, solver: Solver, *, from_goals: bool) -> Step:
             path = memory.pop("search").path()
             memory["route"] = path if from_goals else path[::-1]
         return ""
-    route.pop()
-    return cast(Step, grid.heading(here, route[-1]))
+    return _next_on_route(view)
 
 
-def _blocked(grid: Grid, route: list[int], fog: int) -> bool:
-    """Whether a wall has come into sight on the stretch of the route just ahead."""
-    return any(grid.tiles[tile] == WALL for tile in route[-(4 * fog + 2) :])
+def _can_follow_route(view: View) -> bool:
+    """Whether the route in memory leads on from here, with no wall in sight on the next stretch."""
+    grid, here = _locate(view)
+    route: list[int] = view.memory.get("route", [])  # the goal first, this tile last
+    ahead = route[-(4 * view.fog + 2) :]
+    return len(route) > 1 and route[-1] == here and all(grid.tiles[t] != WALL for t in ahead)
+
+
+def _next_on_route(view: View) -> Step:
+    route = view.memory["route"]
+    return cast(Step, _locate(view)[0].heading(route.pop(), route[-1]))
 
 
 def _locate(view: View) -> tuple[Grid, int]:
@@ -88,5 +118,6 @@ STRATEGIES: dict[str, Strategy] = {
     "astar": astar,
     "dfs": dfs,
     "floodfill": floodfill,
+    "planner": planner,
     "wall-follower": wall_follower,
 }

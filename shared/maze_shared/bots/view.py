@@ -29,10 +29,12 @@ class Knowledge:
         self.known_maze = maze.with_tiles(self.tiles)
         self.fog = fog
         self.tile = NOWHERE
+        self.held = 0
         self.visits: Counter[int] = Counter()
         self.view = View(self)
 
-    def arrive(self, tile: int, seen: VisibleTiles) -> None:
+    def arrive(self, tile: int, seen: VisibleTiles, held: int = 0) -> None:
+        self.held = held
         if tile != self.tile:
             self.tile = tile
             self.visits[tile] += 1
@@ -43,11 +45,11 @@ class Knowledge:
 class View:
     """What a racer knows. Points are `(x, y)` from the top left, and north is up."""
 
-    __slots__ = ("_goals", "_knowledge", "_memory")
+    __slots__ = ("_finish", "_knowledge", "_memory")
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
-        self._goals = tuple(knowledge.known_maze.goal_points())
+        self._finish = tuple(knowledge.known_maze.goal_points())
         self._memory: dict[Any, Any] = {}
 
     @property
@@ -69,8 +71,19 @@ class View:
 
     @property
     def goals(self) -> tuple[Point, ...]:
-        """Reaching any one of them finishes the race."""
-        return self._goals
+        """Where to go next: to any gem that remains, or when there is none, to any goal."""
+        return self.gems or self._finish
+
+    @property
+    def gems(self) -> tuple[Point, ...]:
+        """Those that the bot has still to collect."""
+        maze = self._knowledge.known_maze
+        return tuple(map(maze.point, maze.gems_left(self._knowledge.held))) if maze.gems else ()
+
+    @property
+    def finish(self) -> tuple[Point, ...]:
+        """The goals themselves. Reaching any one of them with every gem finishes the race."""
+        return self._finish
 
     @property
     def fog(self) -> int:

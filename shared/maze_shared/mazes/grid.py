@@ -66,12 +66,24 @@ class Grid:
 class Maze(Grid):
     start: int
     goals: frozenset[int]
+    gems: tuple[int, ...] = ()  # a set of them is a mask, with bit i for gem i
+
+    @property
+    def all_gems(self) -> int:
+        return (1 << len(self.gems)) - 1
+
+    def gems_left(self, held: int) -> list[int]:
+        return [gem for index, gem in enumerate(self.gems) if not held >> index & 1]
+
+    def targets(self, held: int) -> list[int]:
+        """Where a racer who holds these gems may go next: to the other gems, or else to a goal."""
+        return self.gems_left(held) or sorted(self.goals)
 
     def goal_points(self) -> list[Point]:
         return [self.point(goal) for goal in sorted(self.goals)]
 
     def with_tiles(self, tiles: bytes | bytearray) -> "Maze":
-        return Maze(self.width, self.height, tiles, self.start, self.goals)
+        return Maze(self.width, self.height, tiles, self.start, self.goals, self.gems)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,9 +8,10 @@ from maze_shared.mazes.built_in import BUILT_IN
 from maze_shared.mazes.ends import End, floor_tile, place_ends
 from maze_shared.mazes.files.reader import MazeFile, load_maze_file
 from maze_shared.mazes.files.writer import describe
+from maze_shared.mazes.gems import check_gems_fit, goals_as_gems, scatter_gems
 from maze_shared.mazes.generators import GENERATORS, Carver, open_dead_ends, shape_for_micromouse
 from maze_shared.mazes.grid import Course, Grid, Maze, Point
-from maze_shared.mazes.search import search
+from maze_shared.mazes.routes import shortest
 from maze_shared.mazes.seeded_random import SeededRandom
 from maze_shared.options.race_options import RaceOptions
 
@@ -28,7 +29,14 @@ class CourseFactory:
     def of(cls, options: RaceOptions) -> "CourseFactory":
         if options.maze is None:
             _check_ends_suit_every_seed(options)
-            return cls(options, None)
+            if options.gems == "all":
+                raise BadInput(
+                    "--gems all makes gems of a maze file's goals: give a file, or a number"
+                )
+            factory = cls(options, None)
+            cells = (factory.size[0] // 2) * (factory.size[1] // 2)
+            check_gems_fit(int(options.gems), 2 * cells - 1)
+            return factory
         start, goal = options.start is None, options.goal is None
         return cls(options, load_maze_file(options.maze, options.wall, start=start, goal=goal))
 
@@ -48,7 +56,12 @@ class CourseFactory:
 
     @property
     def uses_seed(self) -> bool:
-        return self.file is None or "random" in (self.options.start, self.options.goal)
+        options = self.options
+        return (
+            not self.file
+            or "random" in (options.start, options.goal)
+            or options.gems not in (0, "all")
+        )
 
     @property
     def varies(self) -> bool:
@@ -76,14 +89,16 @@ class CourseFactory:
             grid = Grid(*self.size, bytes(carver.tiles))
         start = _end(grid, options.start, "--start") or start
         goal = _end(grid, options.goal, "--goal") or goal
-        return place_ends(grid, start, goal, rng)
+        maze = place_ends(grid, start, goal, rng)
+        if isinstance(options.gems, str):
+            return goals_as_gems(maze)
+        return scatter_gems(maze, options.gems, rng) if options.gems else maze
 
     def course(self, seed: int) -> Course:
         maze = self.maze(seed)
-        shortest = search(maze).finish().route
-        if shortest is None:
+        if (steps := shortest(maze)) is None:
             raise self.no_route(maze)
-        return Course(maze, shortest, seed if self.uses_seed else None)
+        return Course(maze, steps, seed if self.uses_seed else None)
 
     def no_route(self, maze: Maze) -> CommandError:
         return CommandError(

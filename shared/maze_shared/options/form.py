@@ -47,6 +47,7 @@ FIELDS = (
         "loops", "Loops", 0, {0: "None", 0.2: "A few", 0.5: "Many", 1: "No dead ends"}, "0.3", True
     ),
     Field("fog", "Fog", 0, {0: "Off"} | {n: f"See {n} tiles" for n in (2, 3, 5, 8)}, "4", True),
+    Field("gems", "Gems", 0, {0: "None"} | {n: f"{n} gems" for n in (3, 5, 8)}, "4", True),
     Field("speed", "Pace", 20, {n: f"{n} steps a second" for n in (5, 10, 20, 40)}, "15", True),
     Field(
         "bots",
@@ -83,11 +84,12 @@ SWITCHES = {
     "listed": "List the room",
 }
 
-_PLAIN = {"size": "39x21", "algorithm": "prim", "loops": 0, "fog": 0}
+_PLAIN = {"size": "39x21", "algorithm": "prim", "loops": 0, "fog": 0, "gems": 0}
 PRESETS = {
     "Classic": _PLAIN,
     "Sprint": _PLAIN | {"size": "21x15", "algorithm": "kruskal"},
     "Fog race": _PLAIN | {"algorithm": "kruskal", "loops": 0.5, "fog": 3},
+    "Gem hunt": _PLAIN | {"algorithm": "kruskal", "loops": 0.5, "gems": 5},
     "Marathon": _PLAIN | {"size": "101x51", "algorithm": "wilson", "loops": 0.2},
 }
 

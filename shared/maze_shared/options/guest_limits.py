@@ -11,9 +11,14 @@ from maze_shared.protocol.codec import with_integers
 
 MAX_GUEST_SIDE = 201
 MAX_GUEST_BOTS = 8
+MAX_GUEST_GEMS = 8
 MAX_GUEST_SECONDS = {"countdown": 60, "grace": 600, "time_limit": 3600}
 
 _TYPES = {name: option.wire for name, option in OPTIONS.items() if name != "wall"} | ROOM_SETTINGS
+
+
+def _wire_type(name: str, value: object) -> type:
+    return str if (name, value) == ("gems", "all") else _TYPES[name]
 
 
 def split_settings(settings: object) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -30,7 +35,7 @@ def split_settings(settings: object) -> tuple[dict[str, Any], dict[str, Any]]:
             continue
         if name not in _TYPES:
             raise BadInput(f"a room's settings can only be {', '.join(_TYPES)}")
-        wire = _TYPES[name]
+        wire = _wire_type(name, value)
         if value is not None and type(value) is not wire and (type(value), wire) != (int, float):
             raise BadInput(f"the setting {name} must be of type {wire.__name__}")
         if name in ROOM_SETTINGS:
@@ -55,6 +60,8 @@ def guest_options(settings: object) -> RaceOptions:
         raise BadInput(f"--size in a guest's room is at most {MAX_GUEST_SIDE}x{MAX_GUEST_SIDE}")
     if len(options.bots) > MAX_GUEST_BOTS:
         raise BadInput(f"--bots in a guest's room are at most {MAX_GUEST_BOTS}")
+    if isinstance(options.gems, int) and options.gems > MAX_GUEST_GEMS:
+        raise BadInput(f"--gems in a guest's room are at most {MAX_GUEST_GEMS}")
     for name, most in MAX_GUEST_SECONDS.items():
         if getattr(options, name) > most:
             raise BadInput(f"{flag(name)} in a guest's room is at most {most} seconds")
@@ -63,7 +70,10 @@ def guest_options(settings: object) -> RaceOptions:
 
 def guest_settings(typed: Mapping[str, object]) -> dict[str, object]:
     """Options from a command line, as `hello.settings`."""
-    parse_options(typed)
-    settings = {name: OPTIONS[name].wire(value) for name, value in typed.items()}
+    options = parse_options(typed)
+    settings = {
+        name: value if OPTIONS[name].wire is str else getattr(options, name)
+        for name, value in typed.items()
+    }
     guest_options(settings)
     return settings

@@ -11,7 +11,7 @@ from maze_shared.errors import BadInput
 from maze_shared.mazes.ends import PLACES
 from maze_shared.mazes.generators import GENERATORS
 from maze_shared.mazes.grid import Point
-from maze_shared.mazes.limits import MAX_SIDE
+from maze_shared.mazes.limits import MAX_GEMS, MAX_SIDE
 from maze_shared.protocol.limits import MAX_FOG, MAX_SPEED
 from maze_shared.rules.race import Rules
 
@@ -36,6 +36,7 @@ class RaceOptions:
     start: Point | str | None = None
     goal: Point | str | None = None
     micromouse: bool = False
+    gems: int | str = 0
     speed: int = 20
     fog: int = 0
     countdown: float = 3
@@ -95,6 +96,13 @@ def _end(text: str) -> Point | str:
     return place
 
 
+def _gems(text: str) -> int | str:
+    try:
+        return "all" if text.lower() == "all" else _whole(0, MAX_GEMS)(text)
+    except ValueError as wanted:
+        raise ValueError(f"{wanted}, or 'all'") from None
+
+
 def _some(text: str) -> str:
     if not text:
         raise ValueError("at least one character")
@@ -134,6 +142,7 @@ OPTIONS = {
     "start": Option("WHERE", _end, str, "X,Y, centre, random or farthest."),
     "goal": Option("WHERE", _end, str, "As --start. [farthest apart, or the file's marks]"),
     "micromouse": Option("", lambda text: text == "True", bool, "16 x 16 cells, as in a contest."),
+    "gems": Option("N", _gems, int, "Gems to collect before the goal counts, or 'all'. [0]"),
     "speed": Option("N", _whole(1, MAX_SPEED), int, "Most steps a second. [20]"),
     "fog": Option("R", _whole(0, MAX_FOG), int, "Racers see R tiles around them. [0: no fog]"),
     "countdown": Option("S", _number(0, 3600), float, "Seconds before the start. [3]"),

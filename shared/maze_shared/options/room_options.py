@@ -24,7 +24,8 @@ ROOM_SETTINGS = {name: type(value) for name, value in asdict(RoomOptions()).item
 def public_settings(race: RaceOptions, room: RoomOptions) -> dict[str, Any]:
     """What the next race will be, for anyone to see. It never holds a seed or a path."""
     settings: dict[str, Any] = {
-        name: getattr(race, name) for name in ("speed", "fog", "countdown", "grace", "time_limit")
+        name: getattr(race, name)
+        for name in ("speed", "fog", "gems", "countdown", "grace", "time_limit")
     }
     settings["bots"] = ",".join(f"{bot.strategy}@{bot.speed:g}" for bot in race.bots)
     if race.micromouse:

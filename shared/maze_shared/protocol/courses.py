@@ -15,6 +15,10 @@ def spots(maze: Maze) -> tuple[Spot, list[Spot]]:
     return Spot(*maze.point(maze.start)), [Spot(*point) for point in maze.goal_points()]
 
 
+def gem_spots(maze: Maze) -> list[Spot] | None:
+    return [Spot(*maze.point(gem)) for gem in maze.gems] or None
+
+
 def known_maze(
     width: int,
     height: int,
@@ -22,6 +26,7 @@ def known_maze(
     goals: Iterable[Spot],
     walls: bytes | None,
     known: bytes | None = None,
+    gems: Iterable[Spot] | None = None,
 ) -> Maze:
     """A maze whose tiles can be filled in later. With no `walls`, all of it is unseen."""
     count = width * height
@@ -36,4 +41,7 @@ def known_maze(
     first, *last = (grid.tile_at(spot.x, spot.y) for spot in (start, *goals))
     if NOWHERE in (first, *last):
         raise ProtocolError("its start or a goal is outside the maze")
-    return Maze(width, height, bytearray(tiles), first, frozenset(last))
+    gem_tiles = tuple(grid.tile_at(spot.x, spot.y) for spot in gems or ())
+    if len({NOWHERE, first, *gem_tiles}) != len(gem_tiles) + 2:
+        raise ProtocolError("a gem is outside the maze, on the start or on another gem")
+    return Maze(width, height, bytearray(tiles), first, frozenset(last), gem_tiles)

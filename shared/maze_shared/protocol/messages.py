@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from maze_shared.mazes.limits import MAX_GOALS, MAX_SIDE
+from maze_shared.mazes.limits import MAX_GEMS, MAX_GOALS, MAX_SIDE
 from maze_shared.protocol.limits import MAX_FOG, MAX_SPEED
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
@@ -101,6 +101,8 @@ class Player(Struct, omit_defaults=True):
     time_ms: Count | None = None
     host: bool | None = None
     idle: bool | None = None
+    sits_out: bool | None = None
+    gems: Count | None = None
 
 
 class Standing(Struct, omit_defaults=True):
@@ -109,6 +111,7 @@ class Standing(Struct, omit_defaults=True):
     moves: Count
     place: Count | None = None
     time_ms: Count | None = None
+    steps: Count | None = None
 
 
 class Best(Struct):
@@ -143,6 +146,7 @@ class Welcome(Message):
     host_key: str | None = None
     host: bool | None = None
     link: str | None = None
+    gems: list[Annotated[int, Meta(ge=0, lt=MAX_GEMS)]] | None = None
 
 
 class Players(Message):
@@ -169,6 +173,7 @@ class Course(Message):
     fog: Fog
     walls: bytes | None = None
     known: bytes | None = None
+    gems: Annotated[list[Spot], Meta(max_length=MAX_GEMS)] | None = None
 
 
 class Reveal(Message):
@@ -186,6 +191,7 @@ class Phase(Message):
 class Tick(Message):
     racers: list[Row]
     hidden: list[Count] | None = None
+    held: list[Count] | None = None
 
 
 class Refused(Message):

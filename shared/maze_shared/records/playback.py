@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from heapq import merge
 from itertools import accumulate, repeat
 
-from maze_shared.mazes.search import search
+from maze_shared.mazes.routes import shortest
 from maze_shared.records.replay import Replay, Run
 from maze_shared.rules.pace import to_ms
 from maze_shared.rules.race import Race
@@ -59,6 +59,6 @@ def find_fault(replay: Replay) -> str | None:
             return f"step {entry.seq + 1} of {run.name} {why or 'comes after its race was over'}"
     if race.standings() != replay.standings:
         return "its steps give other standings than the ones that it records"
-    if search(race.maze).finish().route != replay.shortest:
+    if shortest(race.maze) != replay.shortest:
         return "its maze has another shortest route than the one that it records"
     return None

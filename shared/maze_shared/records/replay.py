@@ -1,24 +1,26 @@
-"""The replay file, described in docs/results.md. Version 1 must stay readable for good."""
+"""The replay file, described in docs/results.md. Every version must stay readable for good."""
 
 import hashlib
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 from msgspec import Meta, Struct
 
 from maze_shared.errors import BadInput
 from maze_shared.mazes.grid import Course, Maze, pack_bits
-from maze_shared.mazes.limits import MAX_GOALS
+from maze_shared.mazes.limits import MAX_GEMS, MAX_GOALS
 from maze_shared.names import clean_name, plain
 from maze_shared.protocol import messages as m
-from maze_shared.protocol.codec import ProtocolError, convert, encode, unpack_map
-from maze_shared.protocol.courses import known_maze, spots
+from maze_shared.protocol.codec import ProtocolError, convert, unpack_map
+from maze_shared.protocol.courses import gem_spots, known_maze, spots
 from maze_shared.protocol.json_codec import encode_json
 from maze_shared.rules.race import Race, Rules
 
 SIGNATURE = b"MAZEREPLAY"
-VERSION = 1
+_PLAIN_VERSION, _GEMS_VERSION = 1, 2
+_OPTIONAL = ("gems", "left")
 SUFFIX = ".mazereplay"
 MAX_REPLAY_BYTES = 32 * 2**20
 
@@ -34,7 +36,7 @@ class Run(Struct):
     waits: list[m.Count]  # for each step, the beats since the one before, or since the start
 
 
-class Replay(Struct):
+class Replay(Struct, omit_defaults=True):
     started: str
     width: m.Side
     height: m.Side
@@ -50,20 +52,26 @@ class Replay(Struct):
     ended_ms: m.Count
     racers: list[Run]
     standings: list[m.Standing]
+    gems: Annotated[list[m.Spot], Meta(max_length=MAX_GEMS)] | None = None
 
     @property
     def rules(self) -> Rules:
         return Rules(self.speed, self.fog, self.grace_ms, self.time_limit_ms)
 
     def maze(self) -> Maze:
-        return known_maze(self.width, self.height, self.start, self.goals, self.walls)
+        return known_maze(
+            self.width, self.height, self.start, self.goals, self.walls, None, self.gems
+        )
 
     def course_id(self) -> str:
         """The same for any two races whose times can be compared."""
         goals = sorted((goal.x, goal.y) for goal in self.goals)
         numbers = [self.width, self.height, self.speed, self.fog, self.start.x, self.start.y]
         numbers += [coordinate for goal in goals for coordinate in goal]
-        return hashlib.sha256(",".join(map(str, numbers)).encode() + self.walls).hexdigest()[:12]
+        text = ",".join(map(str, numbers))
+        if self.gems:
+            text += f" gems {sorted((gem.x, gem.y) for gem in self.gems)}"
+        return hashlib.sha256(text.encode() + self.walls).hexdigest()[:12]
 
 
 def record(race: Race, course: Course, started: datetime) -> Replay:
@@ -86,12 +94,17 @@ def record(race: Race, course: Course, started: datetime) -> Replay:
             for e in race.entries.values()
         ],
         standings=race.standings(),
+        gems=gem_spots(maze),
         **race.rules._asdict(),
     )
 
 
 def replay_bytes(replay: Replay) -> bytes:
-    return SIGNATURE + bytes([VERSION]) + encode(replay)
+    """In the lowest version that can hold it, so that older tools go on reading what they can."""
+    fields = msgspec.structs.asdict(replay)
+    fields = {name: value for name, value in fields.items() if value or name not in _OPTIONAL}
+    version = _GEMS_VERSION if replay.gems else _PLAIN_VERSION
+    return SIGNATURE + bytes([version]) + msgspec.msgpack.encode(fields)
 
 
 def parse_replay(data: bytes) -> Replay:
@@ -100,10 +113,11 @@ def parse_replay(data: bytes) -> Replay:
         raise BadInput(f"it is larger than any replay ({MAX_REPLAY_BYTES // 2**20} MiB)")
     if not data.startswith(SIGNATURE) or len(data) == len(SIGNATURE):
         raise BadInput(f"it is not a Maze Race replay: give a {SUFFIX} file, or a replay's id")
-    if (version := data[len(SIGNATURE)]) != VERSION:
+    if (version := data[len(SIGNATURE)]) not in (_PLAIN_VERSION, _GEMS_VERSION):
         raise BadInput(f"it is a version {version} replay: upgrade Maze Race to play it")
     try:
-        replay = convert(unpack_map(data[len(SIGNATURE) + 1 :]), Replay)
+        fields = unpack_map(data[len(SIGNATURE) + 1 :])
+        replay = convert(fields | {"gems": None} if version == _PLAIN_VERSION else fields, Replay)
         replay.maze()
         if len({run.id for run in replay.racers}) != len(replay.racers):
             raise ProtocolError("two racers have one id")

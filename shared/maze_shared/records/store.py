@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from maze_shared.errors import CommandError
-from maze_shared.records.match_race import MatchRace
+from maze_shared.protocol.messages import Standing
+from maze_shared.records.details import MatchRace
 from maze_shared.records.replay import MAX_REPLAY_BYTES, Replay, replay_bytes
 from maze_shared.records.schema import migrate, migrations_applied
 
@@ -56,6 +57,11 @@ class Finish(NamedTuple):
     replay: str
 
 
+def _stored_row(row: Standing) -> dict[str, object]:
+    always = {name: getattr(row, name) for name in ("id", "name", "moves", "place", "time_ms")}
+    return always | dict(msgspec.to_builtins(row))
+
+
 class Store:
     def __init__(self, folder: Path, patience: float = 2.0) -> None:
         self.path = folder / FILE_NAME
@@ -78,7 +84,7 @@ class Store:
     ) -> bool:
         """Commit a race. Return whether its replay was kept: it must be whole, and not too big."""
         file, course = replay_bytes(replay), replay.course_id()
-        standings = json.dumps([msgspec.structs.asdict(row) for row in replay.standings])
+        standings = json.dumps([_stored_row(row) for row in replay.standings])
         with self._writing() as db:
             race = db.execute(
                 "INSERT INTO races VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",

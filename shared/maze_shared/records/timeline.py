@@ -21,7 +21,11 @@ class Timeline:
         # that a trail covers. `_ends` has the node at which the trail ends after each step.
         self._ends = array("i", [NOWHERE])
         self._parents, self._covered = array("i"), array("i")
+        self._pickups: list[tuple[int, int]] = []  # after which step it held which gems
         self._walk(maze)
+
+    def held(self, steps: int) -> int:
+        return max((held for after, held in self._pickups if after <= steps), default=0)
 
     def steps_by(self, now_ms: int) -> int:
         return min(bisect_right(self._beats, now_ms * self._speed), len(self.tiles) - 1)
@@ -38,7 +42,8 @@ class Timeline:
         racer, node = TrailRacer(maze), NOWHERE
         for step in self.run.steps:
             left, covered = racer.tile, racer.tiles_covered
-            racer.take(step)
+            if not racer.take(step) and racer.picked_up:
+                self._pickups.append((len(self.tiles), racer.held))
             if racer.tiles_covered > covered:
                 self._parents.append(node)
                 self._covered.append(left)

@@ -185,6 +185,8 @@ class Race:
         """Finishers by place, then the others in the order that they joined."""
         last = len(self.entries) + 1
         return [
-            Standing(id=e.id, name=e.name, moves=e.racer.moves, place=e.place, time_ms=e.time_ms)
+            Standing(
+                e.id, e.name, e.racer.moves, e.place, e.time_ms, e.seq if self.maze.gems else None
+            )
             for e in sorted(self.entries.values(), key=lambda e: (e.place or last, e.id))
         ]

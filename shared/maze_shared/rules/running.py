@@ -1,4 +1,4 @@
-"""The running rule: a run follows its corridor, round bends, to the next junction or dead end."""
+"""The running rule: a run follows its corridor, round bends, to a junction, dead end or gem."""
 
 from maze_shared.mazes.grid import HEADINGS, OPPOSITE, UNSEEN, WALL
 from maze_shared.rules.step import Racer
@@ -8,6 +8,8 @@ STOP, WAIT = "stop", "wait"
 
 def run_on(racer: Racer, last_step: str) -> str:
     """The next step of a run, or STOP, or WAIT while fog hides a tile beside this one."""
+    if racer.picked_up:
+        return STOP
     grid, tile = racer.maze, racer.tile
     ahead = {heading: grid.kind(grid.beside(tile, heading)) for heading in HEADINGS}
     if UNSEEN in ahead.values():

@@ -9,14 +9,16 @@ STEPS = ("N", "E", "S", "W", UNDO)
 
 
 class Racer:
-    """Where a racer stands, and the way that it came."""
+    """Where a racer stands, the way that it came, and the gems that it holds."""
 
-    __slots__ = ("maze", "tile", "trail")
+    __slots__ = ("held", "maze", "picked_up", "tile", "trail")
 
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
         self.tile = maze.start
         self.trail = bytearray()  # the headings from the start to here
+        self.held = 0
+        self.picked_up = False  # whether its last move gained a gem
 
     @property
     def position(self) -> Point:
@@ -28,7 +30,7 @@ class Racer:
 
     @property
     def finished(self) -> bool:
-        return self.tile in self.maze.goals
+        return self.tile in self.maze.goals and self.held == self.maze.all_gems
 
     def take(self, step: str) -> str | None:
         """Take a step, or return why it is refused."""
@@ -37,12 +39,18 @@ class Racer:
             if not self.trail:
                 return "no_trail"
             self.tile = maze.beside(self.tile, OPPOSITE[chr(self.trail.pop())])
+            self.picked_up = False
             return None
         target = maze.beside(self.tile, step)
         if target == NOWHERE or maze.tiles[target] == WALL:
             return "wall"
         self.tile = target
         self.trail.append(ord(step))
+        if maze.gems:
+            before = self.held
+            if target in maze.gems:
+                self.held |= 1 << maze.gems.index(target)
+            self.picked_up = self.held != before
         return None
 
 

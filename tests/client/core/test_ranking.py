@@ -21,3 +21,13 @@ def test_a_finisher_keeps_its_place_when_the_winner_has_left():
     state.receive(m.Tick([m.Row(2, 5, 0, 5)]), 300)
     state.receive(m.Players([player(2, "Bob", place=2, time_ms=250)], []), 300)
     assert places(state)[0] == ("Bob", 2)
+
+
+def test_the_order_and_the_progress_count_the_gems_that_are_left():
+    state = racing(maze("$ S   E"))
+    state.step("EEE", 0)
+    state.receive(m.Tick([m.Row(2, 2, 0, 4)], held=[1]), 0)
+    assert [(rank.player.name, rank.progress) for rank in ranking(state)] == [
+        ("Bob", 0.5),
+        ("Ada", 0),
+    ]

@@ -121,7 +121,7 @@ def test_a_resume_in_fog_is_still_in_fog():
     state, explored = racing(HALL), course_message(HALL, race=2)
     explored.fog, explored.known = 1, bytes([0b11100000] * 3)
     state.receive(explored, 0)
-    assert (state.race.fog, state.race.distances) == (1, None)
+    assert (state.race.fog, state.race.routes) == (1, None)
 
 
 def test_steps_that_the_end_cut_off_are_taken_back():
@@ -190,7 +190,7 @@ def test_once_the_fog_lifts_the_shortest_route_can_be_shown():
     state = racing(HALL, fog=1)
     state.receive(course_message(HALL), 200)
     state.race.measure_more()
-    assert (state.race.fog, state.race.distances.route()) == (0, [9, 10, 11, 12, 13, 14])
+    assert (state.race.fog, state.race.routes.route(9)) == (0, [9, 10, 11, 12, 13, 14])
 
 
 def test_a_winner_who_has_left_is_still_named():

@@ -187,3 +187,9 @@ def test_keys_left_over_from_one_race_do_not_run_in_the_next():
 def test_the_repeats_of_a_held_key_do_not_swallow_earlier_taps():
     hands = Hands(LONG, speed=1).type("EEEE").wait(1200).hold("E", 300)
     assert hands.wait(9000).position == (4, 0)
+
+
+def test_a_run_passes_a_shut_goal_and_stops_at_a_gem():
+    hands = Hands(maze("S E $   "))
+    hands.steering.press("E", 0, run=True)
+    assert hands.wait(2000).position == (4, 0)

@@ -64,3 +64,11 @@ def test_the_animation_says_when_there_is_no_route(tmp_path):
         lab.wait_for("no route")
         lab.type("q")
         assert lab.wait_for_exit() == 1
+
+
+def test_solve_gives_the_best_order_of_the_gems(tmp_path):
+    (tmp_path / "dots.lay").write_text("%%%%%%%%\n%.  P .%\n%%%%%%%%")
+    line = ("maze-lab", "solve", tmp_path / "dots.lay", "--gems", "all")
+    solved = json.loads(run(*line, "--json").stdout)
+    assert (solved["route"], solved["gems"]) == (7, [[6, 1], [1, 1]])
+    assert "7 steps. Its gems: 6,1 -> 1,1" in run(*line).stdout

@@ -3,6 +3,7 @@ import pytest
 from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.bots.view import Knowledge, visible_tiles
 from maze_shared.mazes.generators import GENERATORS
+from maze_shared.mazes.routes import shortest
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.rules.step import Racer
@@ -69,3 +70,24 @@ def test_a_bot_that_is_put_back_goes_on_from_where_it_really_is(bot):
         knowledge.arrive(tile, [])
         steps = (STRATEGIES[bot](knowledge.view) for _ in range(5))
         assert next(filter(None, steps)) == "S"
+
+
+def steps_with_gems(name, seed, fog):
+    drawn = CourseFactory.of(RaceOptions(size=(21, 15), loops=0.3, gems=5)).maze(seed)
+    racer, knowledge, steps = Racer(drawn), Knowledge(drawn, fog), 0
+    while not racer.finished and steps < 5000:
+        knowledge.arrive(racer.tile, visible_tiles(drawn, racer.tile, fog), racer.held)
+        view = knowledge.view
+        assert view.goals == (view.gems or view.finish)
+        if step := STRATEGIES[name](view):
+            assert racer.take(step) is None
+            steps += 1
+    assert racer.finished
+    return steps, shortest(drawn)
+
+
+@pytest.mark.parametrize("name", ["astar", "dfs", "floodfill", "planner"])
+@pytest.mark.parametrize("fog", [0, 2])
+def test_a_built_in_bot_goes_from_gem_to_gem_and_only_the_planner_is_always_perfect(name, fog):
+    runs = [steps_with_gems(name, seed, fog) for seed in range(6)]
+    assert all(steps == best for steps, best in runs) == (name == "planner" and not fog)

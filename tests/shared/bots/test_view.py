@@ -22,7 +22,7 @@ def view_after(*points, fog=0, of=BEND):
 def test_the_public_api_is_exactly_this():
     assert bots.__all__ == ["Point", "Step", "View"]
     assert [name for name in dir(bots.View) if not name.startswith("_")] == [
-        *("at", "exits", "fog", "goals", "height", "memory"),
+        *("at", "exits", "finish", "fog", "gems", "goals", "height", "memory"),
         *("position", "start", "tiles", "visits", "width"),
     ]
 

@@ -82,7 +82,7 @@ def test_a_replay_damaged_anywhere_is_refused_or_judged():
 
 UNREADABLE = {
     "not a Maze Race replay": b"SQLite format 3\0",
-    "version 2 replay: upgrade": b"MAZEREPLAY\x02\x80",
+    "version 3 replay: upgrade": b"MAZEREPLAY\x03\x80",
     "not one whole": file_with() + b"\0",
     "walls do not match": file_with(width=50),
     "outside the maze": file_with(start=[5, 0]),
@@ -145,3 +145,16 @@ def test_saving_twice_is_harmless_but_never_overwrites_something_else(tmp_path):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(BadInput, match="absent"):
         read_replay_file(tmp_path / "absent")
+
+
+def test_a_gem_race_is_version_2_with_a_course_of_its_own(version_1):
+    file = (version_1.with_name("v2") / "gems.mazereplay").read_bytes()
+    replay = parse_replay(file)
+    assert (file[10], len(replay.gems), find_fault(replay), replay_bytes(replay)) == (
+        2,
+        3,
+        None,
+        file,
+    )
+    plain = replace(replay, gems=None)
+    assert (replay_bytes(plain)[10], plain.course_id() != replay.course_id()) == (1, True)

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from maze_shared.records.match_race import MatchRace
+from maze_shared.records.details import MatchRace
 from maze_shared.records.schema import MIGRATIONS
 from maze_shared.records.store import FILE_NAME, Store
 

@@ -60,3 +60,9 @@ def test_enough_undos_regain_the_start_from_anywhere(steps):
         assert CROSS.kind(racer.tile) == FLOOR
     assert not any(racer.take("U") for _ in range(racer.moves))
     assert (racer.position, racer.moves) == ((2, 2), 0)
+
+
+def test_a_goal_is_floor_until_every_gem_is_held_and_an_undo_keeps_them():
+    racer = Racer(maze("SE$"))
+    seen = [(racer.take(step), racer.held, racer.picked_up, racer.finished)[1:] for step in "EEU"]
+    assert seen == [(0, False, False), (1, True, False), (1, False, True)]

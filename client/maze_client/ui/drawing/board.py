@@ -113,9 +113,13 @@ class Board:
             first, last = max(span.start, row + self.xs.start), min(span.stop, row + self.xs.stop)
             self._tiles(slice(first, last), overlay, dim=False)
 
-    def goals(self) -> None:
+    def goals(self, held: int | None = None) -> None:
+        """The gems that are not `held`, and the goals, which are shut while any are left."""
+        gems = self.maze.gems_left(held or 0)
         for goal in self.maze.goals:
-            self.mark(goal, "*", style.GOAL)
+            self.mark(goal, "⊗" if gems and held is not None else "*", style.GOAL)
+        for gem in gems:
+            self.mark(gem, "◆", style.GEM)
 
     def mark(self, tile: int, glyphs: str, colour: str) -> None:
         if not (spot := self.spot(tile)):

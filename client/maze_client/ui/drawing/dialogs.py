@@ -52,7 +52,9 @@ def winner(canvas: Canvas, area: Area, names: list[str], time_ms: int, frame: in
     canvas.box(area, lines, style.TRAIL)
 
 
-def help(canvas: Canvas, step_keys: str, quit_key: str, *, racer: bool, host: bool) -> None:
+def help(
+    canvas: Canvas, step_keys: str, quit_key: str, *, racer: bool, host: bool, gems: bool
+) -> None:
     steps = f"arrows, {step_keys}, hjkl", "step one tile"
     keys = [steps, *_RACER_KEYS] if racer else [*_WATCHER_KEYS]
     if host:
@@ -60,6 +62,14 @@ def help(canvas: Canvas, step_keys: str, quit_key: str, *, racer: bool, host: bo
     keys += ("t", "talk, between races"), ("i", "invite: the link and its QR code")
     keys += ("p", "replay the last race"), (f"{quit_key}, Ctrl-C", "quit")
     aim: Text = [("", "The first to the "), (style.GOAL, "*"), ("", " wins.")]
+    if gems:
+        aim = [
+            ("", "Get every "),
+            (style.GEM, "◆"),
+            ("", ", then the "),
+            (style.GOAL, "*"),
+            ("", "."),
+        ]
     if racer:
         aim = [("", "You are "), (style.YOU, "@"), ("", ". "), *aim]
     lines = [[(style.STRONG, f"{key:20}"), ("", does)] for key, does in keys]

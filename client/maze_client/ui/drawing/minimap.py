@@ -11,7 +11,7 @@ _ARROWS = ("↖↑↗", "←*→", "↙↓↘")
 
 
 def draw_minimap(
-    canvas: Canvas, panel: Area, view: Board, state: State, ranks: list[Rank], focus: int
+    canvas: Canvas, panel: Area, view: Board, state: State, ranks: list[Rank], focus: int, held: int
 ) -> int:
     """Draw at the top of the panel, and return the rows used."""
     maze = view.maze
@@ -24,26 +24,28 @@ def draw_minimap(
     (left, top), (right, bottom) = (board.spot(corner) or (0, 0) for corner in corners)
     for y in range(top, bottom + 1):
         canvas.write(left, y, [(style.WALL, "▒" * (right - left + 1))])
-    for player, _, tile in ranks[: area.width * area.height]:
+    for player, _, tile, *_ in ranks[: area.width * area.height]:
         if tile is not None:
             board.mark(tile, "•", standings.colour(state, player.id))
-    board.goals()
+    board.goals(held)
     board.mark(focus, "@", style.YOU)
-    canvas.centre(panel, area.y + area.height, [(style.GOAL, pointer(maze, focus))])
+    canvas.centre(panel, area.y + area.height, [(style.GOAL, pointer(maze, focus, held))])
     return area.height + 2
 
 
-def pointer(maze: Maze, tile: int) -> str:
-    """The way to the nearest goal, as the crow flies."""
+def pointer(maze: Maze, tile: int, held: int = 0) -> str:
+    """The way to the nearest gem, or else goal, as the crow flies."""
     x, y = maze.point(tile)
-    offsets = ((a - x, b - y) for a, b in map(maze.point, maze.goals))
+    offsets = ((a - x, b - y) for a, b in map(maze.point, maze.targets(held)))
     dx, dy = min(offsets, key=lambda offset: abs(offset[0]) + abs(offset[1]))
     ways = []
     if dx:
         ways.append(f"{dx}E" if dx > 0 else f"{-dx}W")
     if dy:
         ways.append(f"{dy}S" if dy > 0 else f"{-dy}N")
-    return " ".join(["goal", _ARROWS[_third(dy, dx)][_third(dx, dy)], *ways])
+    return " ".join(
+        ["gem" if maze.gems_left(held) else "goal", _ARROWS[_third(dy, dx)][_third(dx, dy)], *ways]
+    )
 
 
 def _third(along: int, across: int) -> int:

@@ -47,12 +47,12 @@ class RaceView:
         else:
             board = Board(canvas, area, maze, zoom.SQUARE, self._camera.follow(maze, focus, area))
         board.ground(overlay, (race.me.racer.tile, race.fog) if race.me and race.fog else None)
-        board.goals()
+        board.goals(None if focus is None else race.held_by(chosen))
         self._racers(board, ranks, chosen)
         self.clear = _clear_of(board, area, maze.start if focus is None else focus)
 
         if panel and focus is not None and not board.zoom.fits(maze, area):
-            used = draw_minimap(canvas, panel, board, state, ranks, focus)
+            used = draw_minimap(canvas, panel, board, state, ranks, focus, race.held_by(chosen))
             panel = panel._replace(y=panel.y + used, height=panel.height - used)
         if panel:
             standings.draw_panel(canvas, panel, state, ranks, chosen)
@@ -70,7 +70,7 @@ class RaceView:
             initial = next((c for c in player.name if c.isalnum()), "?").upper()[0]
             glyphs = ("@" if player.id == state.id else initial) + ("+" if others else "")
             # The goal stays in sight under those who have reached it.
-            if tile not in board.maze.goals or player.id == state.id:
+            if not (tile in board.maze.goals and player.place) or player.id == state.id:
                 colour = standings.colour(state, player.id) if player.connected else style.FAINT
                 board.mark(tile, glyphs, colour)
         if state.id is None:

@@ -17,7 +17,12 @@ def colour(state: State, id: int) -> str:
 
 def label(state: State, player: Player, width: int, *, chosen: bool = False) -> Text:
     """A name and what is special about its racer, in `width` columns or fewer."""
-    notes = {" away": not player.connected, " idle": player.idle, " bot": player.bot}
+    notes = {
+        " away": not player.connected,
+        " out": player.sits_out,
+        " idle": player.idle,
+        " bot": player.bot,
+    }
     notes[" host"] = player.host and len(state.players) > 1 and not state.racing
     note = next((note for note, holds in notes.items() if holds), "")
     name, room = player.name, width - len(note)
@@ -30,18 +35,11 @@ def padded(text: Text, width: int) -> Text:
     return [*text, ("", " " * (width - sum(columns(piece) for _, piece in text)))]
 
 
-def _progress(state: State, rank: Rank) -> float | None:
-    distances = state.race and state.race.distances
-    if rank.player.place:
-        return 1
-    return distances.progress(rank.tile) if distances and rank.tile is not None else None
-
-
-def _figure(state: State, rank: Rank) -> str:
+def _figure(rank: Rank) -> str:
     if rank.player.time_ms is not None:
         return formatting.race_time(rank.player.time_ms)
-    progress = _progress(state, rank)
-    return "" if progress is None else f"{int(progress * 100)}%"
+    gems = "" if rank.gems is None else f"◆{rank.gems} "
+    return (gems + ("" if rank.progress is None else f"{int(rank.progress * 100)}%")).rstrip()
 
 
 def draw_line(canvas: Canvas, y: int, state: State, ranks: list[Rank], chosen: int | None) -> None:
@@ -49,7 +47,7 @@ def draw_line(canvas: Canvas, y: int, state: State, ranks: list[Rank], chosen: i
     for rank in _with_own(ranks, chosen or state.id, max(canvas.width // 13, 1)):
         text.append((style.FAINT, f" {rank.place or '–'} "))
         text += label(state, rank.player, 21, chosen=rank.player.id == chosen)
-        text.append(("", f" {_figure(state, rank):<3} "))
+        text.append(("", f" {_figure(rank):<3} "))
     canvas.write(0, y, text)
 
 
@@ -60,7 +58,7 @@ def draw_panel(
 
     def lines() -> Iterator[Text]:
         for rank in _with_own(ranks, chosen or state.id, area.height):
-            place, figure = f"{rank.place or '–':>2} ", _figure(state, rank)
+            place, figure = f"{rank.place or '–':>2} ", _figure(rank)
             room = area.width - len(place) - len(figure) - 1
             inline = 0 if roomy else max(area.width - 26, 0)
             name = label(state, rank.player, room - inline, chosen=rank.player.id == chosen)
@@ -74,7 +72,7 @@ def draw_panel(
 
 
 def _bar(state: State, rank: Rank, width: int) -> Text:
-    if (progress := _progress(state, rank)) is None:
+    if (progress := rank.progress) is None:
         return []
     done = round(progress * width)
     return [(colour(state, rank.player.id), "━" * done), (style.FAINT, "─" * (width - done))]

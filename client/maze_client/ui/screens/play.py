@@ -1,6 +1,7 @@
 """The screen of `maze-client`: it turns keys into messages, and picks the view for the phase."""
 
 import asyncio
+from collections import deque
 from collections.abc import Mapping
 
 from maze_client import formatting
@@ -61,7 +62,7 @@ class PlayScreen:
         self._chat = ChatBox(state, self._session)
         self._form: SettingsForm | None = None
         self._bell = bell
-        self._cue: object = None
+        self._cues: deque[object] = deque(maxlen=32)  # those that have rung
         self._helping = self._inviting = False
         self._quitting_ms: int | None = None  # when it asked whether to
         self._replay: ReplayScreen | None = None
@@ -184,8 +185,8 @@ class PlayScreen:
             wakes.append(self._replay.advance(now_ms))
         if any(race and race.measure_more() for race in (state.race, state.previous)):
             wakes.append(now_ms)
-        if self._bell and (moment := cue(state, now_ms)) and moment != self._cue:
-            self._cue = moment
+        if self._bell and (moment := cue(state, now_ms)) and moment not in self._cues:
+            self._cues.append(moment)
             self._terminal.bell()
         if state.race and state.racing:
             wakes.append(now_ms + next_frame_ms(state.race, state.clock_ms(now_ms)))
@@ -231,7 +232,13 @@ class PlayScreen:
             self._form.draw(canvas)
         if self._helping:
             keys = self._step_keys, self._quit_key
-            dialogs.help(canvas, *keys, racer=state.id is not None, host=state.is_host)
+            dialogs.help(
+                canvas,
+                *keys,
+                racer=state.id is not None,
+                host=state.is_host,
+                gems=bool(state.settings.get("gems")),
+            )
 
     def _draw_lobby(self, canvas: Canvas, race: RaceState | None, waiting: Text) -> Status:
         state, chosen = self._state, self._session.chosen

@@ -10,7 +10,7 @@ from maze_client.ui.drawing.canvas import Canvas
 from maze_client.ui.drawing.race_view import RaceView
 from maze_client.ui.drawing.status_lines import Status
 
-_WINNER_SHOWN_MS = 2500
+_WINNER_SHOWN_MS, _PICKUP_SHOWN_MS = 2500, 1000
 _FRAME_MS = 125  # of the countdown's bar and the winner's sparks
 
 
@@ -44,11 +44,16 @@ class RaceScreen:
             followed = state.players.get(chosen or -1)
             role = f"Following {followed.name}" if followed else "Watching"
             return [role, formatting.clock(clock_ms), formatting.count(len(ranks), "racer")]
+        gems = len(race.maze.gems)
+        last = f"ping {state.round_trips[-1] if state.round_trips else '–'} ms"
+        if gems:
+            held = race.me.racer.held.bit_count()
+            last = "◆" * held + "◇" * (gems - held)
         return [
             f"Moves: {race.me.racer.moves:<3}",
             formatting.clock(clock_ms if own.player.time_ms is None else own.player.time_ms),
             f"{formatting.ordinal(own.place) if own.place else '–'} of {len(ranks)}",
-            f"ping {state.round_trips[-1] if state.round_trips else '–'} ms",
+            last,
         ]
 
 
@@ -59,6 +64,11 @@ def next_frame_ms(race: RaceState, clock_ms: int) -> int:
     return every_ms - clock_ms % every_ms
 
 
+def _just_picked_up(race: RaceState, clock_ms: int) -> bool:
+    picked_ms = race.me and not race.me.racer.finished and race.me.picked_up_ms
+    return bool(picked_ms and clock_ms < picked_ms + _PICKUP_SHOWN_MS)
+
+
 def _just_won(race: RaceState, clock_ms: int) -> bool:
     return race.win is not None and clock_ms < race.win.time_ms + _WINNER_SHOWN_MS
 
@@ -66,8 +76,13 @@ def _just_won(race: RaceState, clock_ms: int) -> bool:
 def _headline(race: RaceState, previous: RaceState | None, clock_ms: int) -> str:
     if clock_ms < 0:
         last = f"{previous.winners[0]} won · " if previous and len(previous.winners) == 1 else ""
+        if race.maze.gems:
+            last = "Every ◆ first · "
         return f"{last}Starting in {formatting.seconds_left(-clock_ms)}"
     left = formatting.seconds_left((race.ends_ms or 2**53) - clock_ms)
+    if race.me and _just_picked_up(race, clock_ms):
+        gems = len(race.maze.gems_left(race.me.racer.held))
+        return f"◆ {gems} to go" if gems else "The goal is open!"
     if race.win:
         return formatting.who_wins(race.winners) + (f" · {left} s left" if left < 100 else "")
     if clock_ms < 1000:

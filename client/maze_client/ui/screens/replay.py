@@ -26,7 +26,7 @@ class ReplayScreen:
         self._state = state = State()
         course = (replay.width, replay.height, replay.start, replay.goals, replay.speed)
         state.receive(m.Welcome(VERSION, [], "", 1), 0)
-        state.receive(m.Course(1, *course, 0, replay.walls), 0)
+        state.receive(m.Course(1, *course, 0, replay.walls, None, replay.gems), 0)
         self._view = RaceView(state)
         self._followed = follow
         maze = replay.maze()
@@ -75,7 +75,7 @@ class ReplayScreen:
         return self._moved_ms and now_ms + TICK_MS
 
     def _report(self, now_ms: int) -> None:
-        at_ms, players, rows, absent = int(self._at_ms), [], [], []
+        at_ms, players, rows, held, absent = int(self._at_ms), [], [], [], []
         for id, timeline in self._timelines.items():
             run, steps = timeline.run, timeline.steps_by(at_ms)
             if run.joined_ms > at_ms:
@@ -84,11 +84,13 @@ class ReplayScreen:
             player = m.Player(id, run.name, run.bot, False, True, 0)
             if (row := self._standings.get(id)) and row.time_ms is not None and row.time_ms < at_ms:
                 player.place, player.time_ms = row.place, row.time_ms
+            held.append(timeline.held(steps))
+            player.gems = held[-1].bit_count() if self._replay.gems else None
             players.append(player)
             y, x = divmod(timeline.tiles[steps], self._replay.width)
             rows.append(m.Row(id, x, y, steps))
         self._state.receive(m.Players(players, absent), now_ms)
-        self._state.receive(m.Tick(rows), now_ms)
+        self._state.receive(m.Tick(rows, None, held), now_ms)
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
         race = self._state.race

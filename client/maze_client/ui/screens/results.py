@@ -24,7 +24,7 @@ _TABLE = 40  # columns
 
 def with_route(race: RaceState, trail: bytes | bytearray | None) -> bytearray:
     overlay = bytearray(trail or len(race.maze.tiles))
-    for tile in race.distances.route() if race.distances else ():
+    for tile in race.routes.route(race.maze.start) if race.routes else ():
         overlay[tile] |= ROUTE
     return overlay
 
@@ -49,13 +49,15 @@ def draw_results(
         table = Area(picture.x + picture.width + 1, top, _TABLE, area.y + area.height - top)
     table = chat.draw_lines(canvas, table)
     upcoming: list[Text] = [[(style.ROUTE, f"  {line}")] for line in wrap(next_race(state), 38)]
-    facts = [*upcoming, *_comparisons(state, race, results), *_facts(results, legend)]
+    facts = [*upcoming, *_comparisons(state, race, results), *_facts(race, results, legend)]
     most = max(table.height - len(facts) - 4, table.height // 2, 3)
     rows = (
         _match_rows(state, results, results.match) if results.match else _race_rows(state, results)
     )
     heading = (
-        f"{'Time':>8}{'Points':>11}" if results.match else f"{'Time':>8}{'Moves':>6}{'Wins':>5}"
+        f"{'Time':>8}{'Points':>11}"
+        if results.match
+        else f"{'Time':>8}{'Steps' if race.maze.gems else 'Moves':>6}{'Wins':>5}"
     )
     own = [row for row in rows[most:] if row.id == (chosen or state.id)]
     lines = [_line(state, row, chosen) for row in rows[: most - len(own)] + own]
@@ -102,7 +104,8 @@ def _race_rows(state: State, results: Results) -> list[_Row]:
     raced, rows = {row.id: row for row in results.standings}, []
     for id in raced | dict.fromkeys(state.players):
         row, here = raced.get(id), state.players.get(id)
-        figures = f"{_time(row):>8}{row.moves if row else '–':>6}{here.wins if here else '–':>4} "
+        moves = "–" if not row else row.moves if row.steps is None else row.steps
+        figures = f"{_time(row):>8}{moves:>6}{here.wins if here else '–':>4} "
         place = [(style.FAINT, f"{(row and row.place) or '–':>3} ")]
         rows.append(_Row(id, row.name if row else state.players[id].name, place, [("", figures)]))
     return rows
@@ -161,8 +164,9 @@ def _comparisons(state: State, race: RaceState, results: Results) -> Iterator[Te
             ]
 
 
-def _facts(results: Results, legend: list[int]) -> Iterator[Text]:
-    shortest = f"shortest route, {formatting.count(results.shortest, 'move')}"
+def _facts(race: RaceState, results: Results, legend: list[int]) -> Iterator[Text]:
+    unit = "step" if race.maze.gems else "move"
+    shortest = f"shortest route, {formatting.count(results.shortest, unit)}"
     meanings = {ROUTE: shortest, TRAIL: "your trail", TRAIL | ROUTE: "both"}
     for overlay in legend:
         glyph, colour = ink(overlay)

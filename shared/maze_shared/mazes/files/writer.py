@@ -14,6 +14,8 @@ def maze_text(maze: Maze, route: Iterable[int] = ()) -> str:
     glyphs = bytearray(tiles.translate(bytes.maketrans(b"\0\1", floor + b"#")))
     for tile in route:
         glyphs[tile] = ord("*")
+    for tile in maze.gems:
+        glyphs[tile] = ord("$")
     for tile in maze.goals:
         glyphs[tile] = ord("E")
     glyphs[maze.start] = ord("S")
@@ -24,5 +26,6 @@ def describe(maze: Maze) -> str:
     points = [f"{x},{y}" for x, y in maze.goal_points()]
     goals = " ".join(points[:4]) + (f" and {len(points) - 4} more" if points[4:] else "")
     x, y = maze.point(maze.start)
+    gems = f", {len(maze.gems)} {'gem' if len(maze.gems) == 1 else 'gems'}" if maze.gems else ""
     word = "goals" if len(points) > 1 else "goal"
-    return f"{maze.width} x {maze.height} tiles, start {x},{y}, {word} {goals}"
+    return f"{maze.width} x {maze.height} tiles, start {x},{y}, {word} {goals}{gems}"

@@ -1,0 +1,52 @@
+"""Where the gems go. A seed must give the same gems for good, so nothing here may change."""
+
+from dataclasses import replace
+
+from maze_shared.errors import BadInput
+from maze_shared.mazes.grid import Maze
+from maze_shared.mazes.limits import MAX_GEMS
+from maze_shared.mazes.routes import UNREACHABLE, distances_from
+from maze_shared.mazes.seeded_random import SeededRandom
+
+_TILES_TO_A_GEM = 3
+_CANDIDATES = 8  # for each gem, of which the one farthest from the others is taken
+
+
+def check_gems_fit(gems: int, floor: int) -> None:
+    """`floor` counts the tiles that can be reached, with the goals as one."""
+    if gems > (most := max(floor // _TILES_TO_A_GEM - 1, 0)):
+        raise BadInput(f"this maze is too small for --gems {gems}: it has room for {most}")
+
+
+def scatter_gems(maze: Maze, count: int, rng: SeededRandom) -> Maze:
+    """Spread gems out, away from every shortest route wherever the maze allows that."""
+    from_start, to_goal = distances_from(maze, [maze.start]), distances_from(maze, maze.goals)
+    free = [
+        tile for tile, steps in enumerate(from_start) if 0 < steps < UNREACHABLE and to_goal[tile]
+    ]
+    check_gems_fit(count, len(free) + 2)
+    aside = [tile for tile in free if from_start[tile] + to_goal[tile] > to_goal[maze.start]]
+    cells = [tile for tile in aside if tile % maze.width % 2 and tile // maze.width % 2]
+    taken = [maze.point(maze.start), maze.point(min(maze.goals))]
+
+    def clearance(tile: int) -> int:
+        x, y = maze.point(tile)
+        return min((x - a) ** 2 + (y - b) ** 2 for a, b in taken)
+
+    gems: list[int] = []
+    for pool in (cells, aside, free):
+        pool[:] = (tile for tile in pool if tile not in gems)
+        while pool and len(gems) < count:
+            gems.append(max((rng.pick(pool) for _ in range(_CANDIDATES)), key=clearance))
+            pool.remove(gems[-1])
+            taken.append(maze.point(gems[-1]))
+    return replace(maze, gems=tuple(sorted(gems)))
+
+
+def goals_as_gems(maze: Maze) -> Maze:
+    if len(maze.goals) > MAX_GEMS:
+        raise BadInput(
+            f"--gems all takes up to {MAX_GEMS} goals, and this maze has {len(maze.goals)}: "
+            "the best order through more takes too long to find"
+        )
+    return replace(maze, gems=tuple(sorted(maze.goals)))
