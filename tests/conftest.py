@@ -4,6 +4,8 @@ import pytest
 import trustme
 from hypothesis import HealthCheck, settings
 
+from tests.support.postgres import postgres_server
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -33,3 +35,19 @@ def certificate(tmp_path):
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
     authority.cert_pem.write_to_path(ca_file)
     return pem, ca_file
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with postgres_server() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, tmp_path):
+    """Where an empty store is, of each kind."""
+    return (
+        tmp_path / "store"
+        if request.param == "sqlite"
+        else request.getfixturevalue("postgres").new_database()
+    )

@@ -18,6 +18,7 @@ from maze_client.lab import tables
 from maze_client.net.address import Address
 from maze_client.net.connection import Connection
 from maze_client.net.download import fetch_json
+from maze_client.net.identity import player_secret, server_key
 from maze_client.net.seat_file import SeatFile
 from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.fullscreen import own_terminal, run_fullscreen
@@ -37,9 +38,8 @@ from maze_shared.cli.options import (
 from maze_shared.cli.run import run_command, tell
 from maze_shared.errors import BadInput
 from maze_shared.names import clean_name
-from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.guest_limits import guest_settings
-from maze_shared.options.race_options import flag, parse_options
+from maze_shared.options.race_options import RaceOptions, flag, parse_options
 from maze_shared.protocol.api import ListedRoom
 from maze_shared.protocol.limits import VERSION
 from maze_shared.protocol.links import http_url, room_link
@@ -66,6 +66,7 @@ _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch":
 @click.option("--rooms", is_flag=True, help="List the server's rooms, and do not join.")
 @click.option("--solo", is_flag=True, help="Play alone or against house bots, with no server.")
 @secret_option("--host-key", "The room's key, to start races, kick and watch fog.")
+@secret_option("--player", "Race as the player with this secret or link, from now on.")
 @click.option("--ready", is_flag=True, help="Always be ready for the next race.")
 @click.option(
     "--keys",
@@ -90,22 +91,22 @@ def play(
     rooms: bool,
     solo: bool,
     host_key: str | None,
+    player: str | None,
     ready: bool,
     keys: str,
     bell: bool,
     match: int,
     ascii: bool,
     race: dict[str, object],
-    data: Path,
+    data: Path | str,
 ) -> None:
     """Race through a maze, or watch. The race options are for --solo and --new."""
     _check_usage([*race, "match"], own_room=solo or new)
     hello = Hello(VERSION, "watcher" if watch else "racer", clean_name(name or _login()), can=CAN)
     interface = _Interface(ascii, keys, ready, bell)
     if solo:
-        asyncio.run(
-            _play_alone(CourseFactory.of(parse_options(race)), match, hello, data, interface)
-        )
+        hello.secret = player_secret("solo", player)
+        asyncio.run(_play_alone(parse_options(race), match, hello, data, interface))
         return
     address = Address.parse(host, ca_file)
     if rooms:
@@ -113,6 +114,7 @@ def play(
         return
     address = replace(address, room=None if new else room or address.room)
     hello.password, hello.host_key = password, None if new else host_key
+    hello.secret = None if watch else player_secret(server_key(address), player)
     if new:
         hello.settings = guest_settings(race) | ({"match": match} if match else {})
     connection = Connection(address, hello, None if watch else SeatFile(address.url, hello.name))
@@ -138,6 +140,8 @@ class _Interface(NamedTuple):
             connection, terminal, invitation, always_ready=self.always_ready, bell=self.bell
         )
         await run_fullscreen(terminal, screen, connection.lost())
+        if line := screen.line_to_share:
+            click.echo(line)
 
 
 def _print_rooms(address: Address, password: str | None) -> None:
@@ -184,17 +188,18 @@ async def _play_online(connection: Connection, join: str, interface: _Interface)
 
 
 async def _play_alone(
-    factory: CourseFactory, match: int, hello: Hello, data: Path, interface: _Interface
+    options: RaceOptions, match: int, hello: Hello, data: Path | str, interface: _Interface
 ) -> None:
-    from maze_client.solo import own_server  # a client that joins starts faster without it
+    from maze_client.solo import own_server  # a client that joins starts faster without these
+    from maze_shared.options.ghosts import first_course
+    from maze_shared.records.store import Store
 
-    if math.prod(factory.size) > _TILES_WORTH_A_WORD:
+    if math.prod(options.size) > _TILES_WORTH_A_WORD:
         tell("Making the maze...")
-    seed = factory.next_seed()
-    course = factory.course(seed)
+    factory, course = first_course(options, Store(data), hello.name or "")
     terminal = interface.terminal()
     if factory.file:
-        tell(factory.summary(course.maze, seed))
+        tell(factory.summary(course.maze, 0))
     async with (
         own_server(factory, course, data, hello, match) as address,
         Connection(address, hello) as connection,

@@ -29,3 +29,7 @@ def who_wins(names: Sequence[str]) -> str:
     if len(names) < 2:
         return f"{names[0]} wins" if names else "Nobody finished"
     return f"{names[0]} and {names[1] if len(names) == 2 else count(len(names) - 1, 'other')} win"
+
+
+def rating(points: int, provisional: bool | None) -> str:
+    return f"{points}?" if provisional else str(points)

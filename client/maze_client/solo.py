@@ -16,7 +16,7 @@ from maze_shared.protocol.messages import Hello
 
 @asynccontextmanager
 async def own_server(
-    factory: CourseFactory, course: Course, data: Path, hello: Hello, match: int
+    factory: CourseFactory, course: Course, data: Path | str, hello: Hello, match: int
 ) -> AsyncIterator[Address]:
     """A server that only `hello` can enter: its password keeps this machine's other users out."""
     hello.password = secrets.token_urlsafe()

@@ -7,9 +7,10 @@ import { loadReplay, ReplayScreen } from "./screens/replay.js";
 /** @param {HomeScreen} home @param {string} id */
 async function openReplay(home, id) {
   try {
-    const screen = new ReplayScreen(id, await loadReplay(id), null, () => {
+    const screen = new ReplayScreen(id, await loadReplay(id), null, (ghost) => {
       screen.close();
-      home.show("");
+      if (ghost) home.raceAlone({ ghost });
+      else home.show("");
     });
   } catch (error) {
     home.show("", `${/** @type {Error} */ (error).message} Check the link, or race instead.`);

@@ -31,10 +31,11 @@ from maze_shared.cli.options import (
 from maze_shared.cli.run import run_command
 from maze_shared.cli.signals import on_signals
 from maze_shared.errors import BadInput
-from maze_shared.options.course_factory import CourseFactory
-from maze_shared.options.race_options import parse_options
+from maze_shared.options.ghosts import first_course
+from maze_shared.options.race_options import BEST, parse_options
 from maze_shared.options.room_options import RoomOptions
 from maze_shared.protocol.limits import DEFAULT_PORT, MAX_PLAYERS
+from maze_shared.records.store import Store
 
 log = logging.getLogger("maze")
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -96,10 +97,13 @@ def serve(
         raise BadInput("--cluster needs --public-url: the URL at which players reach this server")
     if public_url and not re.fullmatch(r"wss?://[\w.:\[\]-]+(/[\w./~-]*)?", public_url, re.ASCII):
         raise BadInput("--public-url takes a URL such as ws://maze.example.org:8765")
-    factory = CourseFactory.of(parse_options(race))
+    options = parse_options(race)
+    if options.ghost == BEST:
+        raise BadInput("--ghost best is for --solo: give a server a replay's id or file")
+    factory, course = first_course(options, Store(settings["data"]))
     config = Config(
         factory=factory,
-        course=factory.course(factory.next_seed()),
+        course=course,
         room=RoomOptions(match, hold, chat),
         tls=tls_context(tls_cert, tls_key),
         max_connections=affordable_connections(max_connections),

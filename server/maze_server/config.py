@@ -14,7 +14,7 @@ from maze_shared.options.room_options import RoomOptions
 class Config:
     factory: CourseFactory
     course: Course  # the first race's, made before listening to prove that the options work
-    data: Path
+    data: Path | str  # a folder, or a database's URL
     room: RoomOptions = field(default_factory=RoomOptions)  # of the server's own room
     host: str | None = "127.0.0.1"  # None is every interface
     port: int = 0

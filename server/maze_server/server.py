@@ -39,7 +39,12 @@ class Server:
         self._handshakes = Handshakes(config, admission, self._cluster)
         replays = Replays(self._recorder, self._cluster)
         routes = Router(
-            config, self.rooms, metrics, self._handshakes, replays, Api(config, admission)
+            config,
+            self.rooms,
+            metrics,
+            self._handshakes,
+            replays,
+            Api(config, admission, self._recorder),
         )
         self.gateway = Gateway(routes.answer, metrics, config.max_connections, config.tls)
         self.port = 0

@@ -1,4 +1,4 @@
-"""The two ways that a command fails. The message is the one line that its user sees."""
+"""The ways that a command fails. The message is the one line that its user sees."""
 
 
 class CommandError(Exception):
@@ -11,3 +11,15 @@ class BadInput(CommandError):
     """An option or a file is wrong."""
 
     status = 2
+
+
+class StoreError(CommandError):
+    """The store cannot be used just now."""
+
+
+class StoreBusy(StoreError):
+    """Someone else has the store locked, which should soon pass."""
+
+
+class StoreDown(StoreError):
+    """The database's server does not answer, and may come back."""

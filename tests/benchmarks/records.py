@@ -1,5 +1,6 @@
 """The rows on a store of 100,000 races."""
 
+import asyncio
 import sqlite3
 import tempfile
 import time
@@ -18,8 +19,10 @@ from maze_shared.records.replay import record
 from maze_shared.records.store import Store
 from maze_shared.rules.race import Race, Rules
 from tests.benchmarks import processes
+from tests.benchmarks.ours import maze_server
 from tests.benchmarks.racer import explore
 from tests.benchmarks.report import Line, Spoiled
+from tests.benchmarks.wire import fetch
 from tests.support.mazes import shortest_route
 
 _RACES, _DISTINCT, _RACERS = 100_000, 100, 4
@@ -34,6 +37,16 @@ _COPIES = (
 )
 
 
+_PLAYERS = (
+    "INSERT INTO players SELECT 'p' || (id - 1), 'racer', id % 10 = 0, id % 499 / 10.0, 2, 40, 10"
+    " FROM races WHERE id <= 10000",
+    "INSERT INTO player_races SELECT 'p' || ((race * 4 + racer) % 10000), race, racer, place,"
+    " time_ms, 4, '' FROM finishes",
+    "INSERT INTO ledger SELECT race, player, place, replay, started, 1500, 1"
+    " FROM player_races JOIN races ON id = race",
+)
+
+
 def a_full_store(effort):
     with tempfile.TemporaryDirectory() as folder:
         store = _fill(Store(Path(folder)))
@@ -42,8 +55,30 @@ def a_full_store(effort):
             seconds = median(_time(folder, flags, least_lines) for _ in range(effort.rounds))
             measure = " ".join(["maze-lab results", *flags])
             lines.append(Line(_WORK, measure, "under 1 s", f"{seconds:.2f} s", seconds < 1))
-        size = store.path.stat().st_size / _RACES / 1000
+        lines += _time_pages(store)
+        size = Path(store.name).stat().st_size / _RACES / 1000
     return [*lines, Line(_WORK, "disk", "", f"{size:.1f} kB a race")]
+
+
+def _time_pages(store):
+    """Give the races 10,000 players, and ask a real server for its pages."""
+    with closing(sqlite3.connect(store.name)) as db, db:
+        for statement in _PLAYERS:
+            db.execute(statement)
+    lines = []
+    with maze_server({"data": Path(store.name).parent}) as server:
+        for path in ("/api/leaderboard", "/api/players/p7"):
+            times = []
+            for _ in range(20):
+                began = time.perf_counter()
+                if len(asyncio.run(fetch(server.port, path))) < 2000:
+                    raise Spoiled(f"{path} was nearly empty")
+                times.append(1000 * (time.perf_counter() - began))
+            work = f"{_WORK}, by 10,000 players"
+            lines.append(
+                Line(work, f"{path}, worst", "under 50 ms", f"{max(times):.0f} ms", max(times) < 50)
+            )
+    return lines
 
 
 def _fill(store):
@@ -58,7 +93,7 @@ def _fill(store):
         race.advance(factory.options.rules.time_limit_ms)
         replay = record(race, course, datetime.now(UTC))
         store.save(f"{seed:x<20}", "main", factory.options.by_name(), replay)
-    with closing(sqlite3.connect(store.path)) as db, db:
+    with closing(sqlite3.connect(Path(store.name))) as db, db:
         for by in range(_DISTINCT, _RACES, _DISTINCT):
             for copy in _COPIES:
                 db.execute(copy, {"by": by, "distinct": _DISTINCT})

@@ -4,6 +4,7 @@ import re
 import signal
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import psutil
 import pytest
@@ -321,7 +322,7 @@ def test_alone_one_key_retries_one_takes_a_new_maze_and_one_goes_up_a_size(clien
     first, route = maze_on(ada), route_on(ada, tmp_path)
     for key, same, told in [
         ("r", True, "off a perfect run"),
-        ("n", False, "A new best|behind your best"),
+        ("n", False, "the ghost"),
     ]:
         ada.type(route)
         ada.wait_for(told)
@@ -332,3 +333,27 @@ def test_alone_one_key_retries_one_takes_a_new_maze_and_one_goes_up_a_size(clien
     ada.wait_for("Nobody finished")
     ada.type("+")
     ada.wait_for(r"goal \S \d+")
+
+
+def test_an_attempt_at_the_daily_is_in_its_table_and_leads_to_a_players_page(client):
+    ada = client("--solo", "--daily", "--name", "Ada", "--countdown", 0)
+    ada.wait_for("(?s)◇◇◇◇◇.*░")
+    factory = CourseFactory.of(parse_options({"daily": True}))
+    ada.type(shortest_route(factory.maze(factory.next_seed()))[:2].translate(KEYS))
+    ada.wait_for("Moves: 2 ")
+    time.sleep(0.3)
+    ada.type("ee")
+    ada.wait_for("Nobody finished")
+    ada.type("b")
+    ada.wait_for("1 +Ada +– +2")
+    ada.type("\r")
+    ada.wait_for("Ada +unrated")
+
+
+def test_a_ghost_comes_from_a_file_or_from_ones_own_best(client):
+    file = Path(__file__).parents[1] / "fixtures" / "v1" / "race.mazereplay"
+    for ghost, name in [(file, "Ann"), ("best", "Ada")]:
+        ada = client("--solo", "--name", "Ada", "--ghost", ghost, "--countdown", 0)
+        ada.wait_for(f"{name} ghost")
+        ada.type("sddw")
+        ada.wait_for("(behind|beat|with) the ghost")

@@ -90,6 +90,7 @@ class SimulatedRoom:
     def __init__(
         self, course=CORRIDOR, *, min_players=1, max_players=200, code="main", solo=False, **typed
     ):
+        pace = {} if typed.get("daily") else {"speed": 10}
         room_options = {name: typed.pop(name) for name in ROOM_SETTINGS if name in typed}
         self.making = False  # if so, the test says when a change's course has been made
         self.now = 1_000_000
@@ -98,10 +99,11 @@ class SimulatedRoom:
         self.ended = []
         self.log = []
         self.deserted = False
+        self.today = "2026-01-31"
         tokens = (f"token-{number}" for number in count())
         self.room = Room(
             code,
-            parse_options({"speed": 10, "countdown": 1} | typed),
+            parse_options(pace | {"countdown": 1} | typed),
             course,
             self.now,
             new_token=lambda: next(tokens),
@@ -109,6 +111,7 @@ class SimulatedRoom:
             max_players=max_players,
             room_options=RoomOptions(**room_options),
             solo=solo,
+            today=lambda: self.today,
         )
 
     @property
@@ -168,8 +171,8 @@ class SimulatedRoom:
                     self.log.append(text)
                 case CourseWanted(options) if self.course:
                     answers += self.room.offer(self.course, options)
-                case ChangeWanted() if not self.making:
-                    answers += self.room.change_tried(self.course, self.now)
+                case ChangeWanted(options) if not self.making:
+                    answers += self.room.change_tried((self.course, options), self.now)
                 case RaceEnded():
                     self.ended.append(event)
                     answers += (

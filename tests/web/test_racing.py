@@ -229,3 +229,40 @@ def test_gems_are_kept_through_a_reload_and_open_the_goal(serve, tab):
     ada.wait_for("Gems: 2/2")
     ada.type(route[-1])
     ada.wait_for(f"Shortest route, {len(route)} steps")
+
+
+def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(serve, tab, stack):
+    server = serve(
+        "--size", "3x9", "--start", "1,1", "--goal", "1,7", "--countdown", 0, "--min-players", 2
+    )
+    bob = stack.enter_context(
+        Terminal("maze-client", "--host", server.url, "--name", "Bob", "--ready")
+    )
+    ada = tab().join(page_url(server))
+    ada.wait_for("Next: .*, rated")
+    ada.click("Ready")
+    ada.wait_for("Moves: 0")
+    ada.type("S" * 6)
+    bob.wait_for("Ada wins")
+    bob.type("S\x7f")
+    bob.wait_for(r"Your rating is 1342\? -158")
+    ada.wait_for(r"Your rating is 1658 \(\+158\)")
+    bob.type("y")
+    phone = tab(PHONE)
+    phone.join(
+        page_url(server, f"/#player={bob.wait_for('[0-9a-f]{32}')[0]}"), "Bobby", "Daily maze"
+    )
+    phone.wait_for("Gems: 0/5")
+    assert "player" not in phone.page.url
+    phone.click("Leave")
+    phone.click("Give up my seat")
+    phone.click("Leaderboard")
+    phone.wait_for(r"1 Ada 1658\? 1 1 2 Bob 1342\?")
+    phone.click("You")
+    phone.wait_for("Bob 1342 provisional")
+    phone.check_access()
+    phone.page.goto(phone.page.locator("td a").get_attribute("href"))
+    phone.click("Race this run")
+    phone.wait_for("Ada ghost")
+    phone.swipe("S")
+    phone.wait_for("(behind|beat) the ghost")

@@ -15,6 +15,7 @@ from maze_client.cli_options import joining_options
 from maze_client.formatting import ordinal, race_time
 from maze_client.net.address import Address
 from maze_client.net.connection import Connection
+from maze_client.net.identity import player_secret, server_key
 from maze_client.net.seat_file import SeatFile
 from maze_shared.cli.options import CLICK_SETTINGS, examples, version_option
 from maze_shared.cli.run import run_command, tell
@@ -57,6 +58,7 @@ def enter(
     hello = Hello(
         VERSION, "racer", clean_name(name or entrant.name), password, bot=True, can=["gems"]
     )
+    hello.secret = player_secret(f"bot {hello.name} at {server_key(address)}")
     connection = Connection(address, hello, SeatFile(address.url, hello.name))
     run_until_stopped(_enter(entrant, connection, races), status=0)
 
@@ -106,6 +108,8 @@ def _outcome(results: Results | None, id: int | None) -> str:
     if own.place and own.time_ms is not None:
         how = f"{ordinal(own.place)} of {len(results.standings)} in {race_time(own.time_ms)} s"
     taken = f"{own.moves} moves" if own.steps is None else f"{own.steps} steps"
+    if own.rating is not None:
+        how += f", rating {own.rating} ({own.rating_change:+})"
     replay = f", replay {results.replay}" if results.replay else ""
     return f"Race {results.race}: {how}, {taken} (shortest {results.shortest}){replay}"
 

@@ -13,7 +13,8 @@ from maze_client.bot.adapter import BotFailure
 
 START_SECONDS = 5  # for an interpreter to load, before any thinking is counted
 MAX_OUTPUT_A_STEP = 2**20
-_SECRETS = {"MAZE_HOST_KEY", "MAZE_PASSWORD", "MAZE_CLUSTER"}  # a URL can hold a password
+# A URL can hold a password.
+_SECRETS = {"MAZE_HOST_KEY", "MAZE_PASSWORD", "MAZE_PLAYER", "MAZE_CLUSTER", "MAZE_STORE"}
 
 
 def bot_environment() -> dict[str, str]:

@@ -44,6 +44,10 @@ def next_race(state: State) -> str:
     words = describe_settings(state.settings)
     if state.lobby.fixed_seed:
         words.append("a set maze")
+    if state.lobby.rated:
+        words.append("rated")
+    elif state.lobby.rated is not None and len(state.players) > 1:
+        words.append("unrated")
     if match := state.lobby.match:
         words.insert(0, f"race {match.race} of {match.of}")
     return "Next: " + ", ".join(words) if words else ""
@@ -55,7 +59,11 @@ def describe_settings(settings: Mapping[str, Any]) -> list[str]:
         return []
     maze = {"file": "a maze file", "classic": "the classic maze"}.get(settings.get("maze", ""))
     size = "micromouse" if settings.get("micromouse") else str(settings.get("size"))
-    words = [maze or f"{size.replace('x', '×')} {settings.get('algorithm')}"]
+    words = [maze or f"{size.replace('x', '×')} {settings.get('algorithm', 'maze')}"]
+    if settings.get("daily"):
+        return ["the daily maze", "a ghost"] if settings.get("ghost") else ["the daily maze"]
+    if settings.get("ghost"):
+        words.append("a ghost")
     if settings.get("loops"):
         words.append("loops")
     if fog := settings.get("fog"):
@@ -67,3 +75,13 @@ def describe_settings(settings: Mapping[str, Any]) -> list[str]:
     if settings.get("locked"):
         words.append("locked")
     return words
+
+
+def line_to_share(state: State) -> str | None:
+    """This racer's daily result, with nothing in it about the course."""
+    results = state.race and state.race.results
+    own = next((row for row in results.standings if row.id == state.id), None) if results else None
+    if not (results and results.daily and own and own.time_ms and own.steps):
+        return None
+    efficiency = round(100 * results.shortest / own.steps)
+    return f"Maze Race daily {results.daily}: {own.time_ms / 1000:.1f} s, {efficiency}% efficient"

@@ -34,9 +34,14 @@ def ranking(state: State) -> list[Rank]:
             rows.append((order, -(gems or 0), id, tile, gems))
     rows.sort()
     ranks: list[Rank] = []
-    for index, (order, _, id, tile, gems) in enumerate(rows):
+    racers, last_order, last_place = 0, None, 0
+    for order, _, id, tile, gems in rows:
         player, left = state.players[id], order[1]
-        place = ranks[-1].place if index and rows[index - 1][0] == order else index + 1
+        place = None  # a ghost has none, and takes none from anyone
+        if not player.ghost:
+            racers += 1
+            place = last_place = last_place if order == last_order else racers
+            last_order = order
         progress = max(1 - left / whole, 0) if whole and left != _UNKNOWN else None
         if player.place or left == _UNKNOWN:
             place, progress = player.place, 1 if player.place else None

@@ -4,7 +4,7 @@ import random
 from collections.abc import Mapping
 
 from maze_client.core.state import State
-from maze_shared.options.race_options import size_above
+from maze_shared.options.race_options import BEST, size_above
 from maze_shared.protocol import messages as m
 
 NOTICE_MS = 5000
@@ -22,7 +22,7 @@ class Session:
         self._always_ready = always_ready
         self._ready_ms: int | None = None  # when to say so
         self._asked: m.Message | None = None  # what it has asked the host to confirm
-        self._chose_seed = False  # for one race
+        self._for_one_race: set[str] = set()  # settings that the next plain `ready` puts back
         self._outbox: list[m.Message] = []
 
     def ready(self, now_ms: int) -> None:
@@ -30,8 +30,8 @@ class Session:
         me = self._state.me
         if not self._state.racing:
             self.wants_race, self._ready_ms = True, now_ms
-            if self._chose_seed:
-                self.configure({"seed": None})
+            if self._for_one_race:
+                self.configure(dict.fromkeys(self._for_one_race))
         elif not me or me.racer.finished:
             self.wants_race = True
 
@@ -43,7 +43,7 @@ class Session:
         self._outbox.append(m.Start())
 
     def configure(self, settings: Mapping[str, object]) -> None:
-        self._chose_seed &= "seed" not in settings
+        self._for_one_race -= settings.keys()
         self._outbox.append(m.Configure(dict(settings)))
 
     def say(self, text: str) -> None:
@@ -58,16 +58,25 @@ class Session:
         return bool(state.is_host and alone and raced and state.offers("configure"))
 
     def retry(self, now_ms: int) -> None:
-        results = self._state.race and self._state.race.results
-        self._race_on(
-            {"seed": results.seed} if results and results.seed is not None else {}, now_ms
-        )
+        """The same course again, against the ghost of this racer's best run on it."""
+        state, settings = self._state, dict[str, object]()
+        results = state.race and state.race.results
+        if state.offers("ghost") and not state.settings.get("ghost"):
+            settings["ghost"] = BEST
+        # A daily course stays the same by itself, as does a ghost's.
+        if results and results.seed is not None and not (results.daily or results.ghost):
+            settings["seed"] = results.seed
+        self._race_on(settings, now_ms)
 
     def race_new_maze(self, now_ms: int, *, bigger: bool = False) -> None:
         state, settings = self._state, dict[str, object]()
         if state.lobby.fixed_seed:
             settings["seed"] = random.getrandbits(53)
-        if state.race and (bigger or state.settings.get("maze")):
+        fixed = (
+            any(state.settings.get(name) for name in ("maze", "daily"))
+            or "algorithm" not in state.settings
+        )
+        if state.race and (bigger or fixed):
             maze = state.race.maze
             settings["size"] = (
                 size_above(maze.width, maze.height) if bigger else f"{maze.width}x{maze.height}"
@@ -77,7 +86,7 @@ class Session:
     def _race_on(self, settings: Mapping[str, object], now_ms: int) -> None:
         if settings:
             self.configure(settings)
-        self._chose_seed = "seed" in settings
+        self._for_one_race |= settings.keys() & {"seed", "ghost"}
         self.wants_race, self._ready_ms = True, now_ms
 
     def choose_next(self, step: int) -> None:

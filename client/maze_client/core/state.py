@@ -201,8 +201,9 @@ class State:
                     standing.name = clean_name(standing.name)
                 for score in message.match.table if message.match else ():
                     score.name = clean_name(score.name)
-                if message.best:
-                    message.best.name = clean_name(message.best.name)
+                for run in filter(None, (message.best, message.ghost)):
+                    run.name = clean_name(run.name)
+                message.daily = message.daily and plain(message.daily, 10)
                 message.replay = message.replay and plain(message.replay, 64)
                 race.results = message
                 race.winners = [row.name for row in standings if row.place == 1]

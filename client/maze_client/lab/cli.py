@@ -4,6 +4,13 @@ import click
 
 from maze_client.lab.arena_command import arena
 from maze_client.lab.maze_commands import generate, solve
+from maze_client.lab.player_commands import (
+    copy_store,
+    hide_name,
+    leaderboard,
+    rebuild_ratings,
+    remove_player,
+)
 from maze_client.lab.replay_command import replay
 from maze_client.lab.results_commands import prune, results
 from maze_shared.cli.options import CLICK_SETTINGS, examples, version_option
@@ -12,7 +19,19 @@ from maze_shared.cli.run import run_command
 
 @click.group(
     "maze-lab",
-    commands=[generate, solve, arena, results, replay, prune],
+    commands=[
+        generate,
+        solve,
+        arena,
+        results,
+        replay,
+        prune,
+        leaderboard,
+        remove_player,
+        hide_name,
+        rebuild_ratings,
+        copy_store,
+    ],
     context_settings=CLICK_SETTINGS,
     epilog=examples(
         "maze-lab generate --size 61x31 > maze.txt",

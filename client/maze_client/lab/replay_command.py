@@ -11,6 +11,7 @@ from maze_client.lab import tables
 from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
+from maze_shared.protocol.links import REPLAY_ID
 from maze_shared.records.playback import find_fault
 from maze_shared.records.replay import Replay, parse_replay, read_replay_file, write_replay_file
 from maze_shared.records.store import Store
@@ -33,7 +34,7 @@ from maze_shared.records.store import Store
 @ascii_option
 def replay(
     source: str,
-    data: Path,
+    data: Path | str,
     host: str | None,
     ca_file: Path | None,
     verify: bool,
@@ -57,10 +58,10 @@ def replay(
         _play(record, ascii=ascii)
 
 
-def _find(source: str, data: Path, host: str | None, ca_file: Path | None) -> bytes:
-    if Path(source).exists() or not re.fullmatch(r"[A-Za-z0-9-]{1,64}", source):
+def _find(source: str, data: Path | str, host: str | None, ca_file: Path | None) -> bytes:
+    if Path(source).exists() or not re.fullmatch(REPLAY_ID, source):
         return read_replay_file(Path(source))
-    if host and not (was_typed("data") and not was_typed("host")):
+    if host and (was_typed("host") or not (was_typed("data") or was_typed("store"))):
         from maze_client.net.address import Address  # ssl and urllib are slow to import
         from maze_client.net.download import download_replay
 
@@ -68,7 +69,7 @@ def _find(source: str, data: Path, host: str | None, ca_file: Path | None) -> by
     store = Store(data)
     if (file := store.replay(source.lower())) is None:
         raise CommandError(
-            f"there is no file '{source}', and no such replay in {store.path}: "
+            f"there is no file '{source}', and no such replay in {store.name}: "
             "give --data, or --host for a server's"
         )
     return file

@@ -27,10 +27,12 @@ _standings = msgspec.json.Decoder(list[Standing]).decode
 @click.option("--course", metavar="ID", help="Whose best times to list. [the latest race's]")
 @click.option("--last", type=click.IntRange(1), metavar="N", help="List only the latest N.")
 @tables.format_options
-def results(data: Path, course: str | None, last: int | None, as_json: bool, as_csv: bool) -> None:
+def results(
+    data: Path | str, course: str | None, last: int | None, as_json: bool, as_csv: bool
+) -> None:
     """List recent races, wins by name and best times. JSON and CSV have every race."""
     tables.check_one_format(as_json, as_csv)
-    store = _store_in(data)
+    store = store_in(data)
     if as_json:
         _print_json(store.races(last))
     elif as_csv:
@@ -40,13 +42,13 @@ def results(data: Path, course: str | None, last: int | None, as_json: bool, as_
     elif races := [race for page in store.races(last or _ROWS) for race in page]:
         _print_tables(store, races, course or races[-1].course)
     else:
-        tell(f"There are no races in {store.path} yet.")
+        tell(f"There are no races in {store.name} yet.")
 
 
-def _store_in(folder: Path) -> Store:
-    if was_typed("data") and not folder.is_dir():
-        raise BadInput(f"--data {folder} is not a folder: give the one that the server was given")
-    return Store(folder, patience=30)
+def store_in(where: Path | str) -> Store:
+    if was_typed("data") and not Path(where).is_dir():
+        raise BadInput(f"--data {where} is not a folder: give the one that the server was given")
+    return Store(where, patience=30)
 
 
 def _print_json(pages: Iterator[list[StoredRace]]) -> None:
@@ -120,8 +122,8 @@ def _print_tables(store: Store, races: list[StoredRace], course: str) -> None:
 @click.command(context_settings=CLICK_SETTINGS, epilog=examples("maze-lab prune --older-than 90"))
 @data_option
 @click.option("--older-than", type=click.IntRange(0, 36500), metavar="DAYS", required=True)
-def prune(data: Path, older_than: int) -> None:
+def prune(data: Path | str, older_than: int) -> None:
     """Delete old races and their replays, for good."""
     before = datetime.now(UTC) - timedelta(days=older_than)
-    deleted = _store_in(data).prune(before.strftime("%Y-%m-%dT%H:%M:%SZ"))
+    deleted = store_in(data).prune(before.strftime("%Y-%m-%dT%H:%M:%SZ"))
     click.echo(f"Deleted {formatting.count(deleted, 'race')}.")

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
 from websockets.asyncio.client import ClientConnection, connect
@@ -14,12 +14,15 @@ from websockets.frames import CloseCode
 
 from maze_client.core.state import State
 from maze_client.net.address import Address
+from maze_client.net.download import fetch_json
 from maze_client.net.errors import Dropped, Refusal, explain
 from maze_client.net.seat_file import SeatFile
 from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, encode, from_server
+
+T = TypeVar("T")
 
 PING_SECONDS = 2.0
 SILENCE_SECONDS = 10.0
@@ -75,6 +78,14 @@ class Connection:
         await asyncio.gather(self._task, return_exceptions=True)
         if self._seat_file and not self.keep_seat:
             self._seat_file.forget()
+
+    @property
+    def secret(self) -> str | None:
+        return self._hello.secret
+
+    async def fetch(self, path: str, kind: type[T]) -> T:
+        """An answer from the JSON API of the server that holds the room."""
+        return await asyncio.to_thread(fetch_json, self.server, path, kind, self._hello.password)
 
     async def lost(self) -> None:
         await asyncio.shield(self._task)

@@ -48,3 +48,13 @@ export function initial(name) {
 export function wellFormed(text) {
   return text.replace(/\p{Surrogate}/gu, "");
 }
+
+/** @param {number} points @param {boolean} [provisional] */
+export function rating(points, provisional) {
+  return provisional ? `${points}?` : String(points);
+}
+
+/** @param {number} change */
+export function signed(change) {
+  return change < 0 ? `−${-change}` : `+${change}`;
+}

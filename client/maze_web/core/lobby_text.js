@@ -28,9 +28,10 @@ export function waitingFor(state, nowMs) {
 }
 
 /** @param {import("./messages.js").Lobby} lobby */
-export function nextRace({ settings, match, fixed_seed }) {
+export function nextRace({ settings, match, fixed_seed, rated }) {
   const words = describeSettings(settings);
   if (fixed_seed) words.push("a set maze");
+  words.push(rated ? "rated" : "unrated");
   if (match) words.unshift(`race ${match.race} of ${match.of}`);
   return `Next: ${words.join(", ")}`;
 }
@@ -38,12 +39,14 @@ export function nextRace({ settings, match, fixed_seed }) {
 /** The maze, and what differs from the defaults. @param {import("./messages.js").Settings} settings */
 export function describeSettings(settings) {
   const { maze, micromouse, size, algorithm, loops, fog, gems, speed, locked } = settings;
-  const generated = `${micromouse ? "micromouse" : String(size).replace("x", "×")} ${algorithm}`;
+  const generated = `${micromouse ? "micromouse" : String(size).replace("x", "×")} ${algorithm ?? "maze"}`;
+  const ghost = settings.ghost ? ["a ghost"] : [];
+  if (settings.daily) return ["the daily maze", ...ghost];
   const words = [maze ? (maze === "file" ? "a maze file" : `the ${maze} maze`) : generated];
   if (loops) words.push("loops");
   if (fog) words.push(`fog ${fog}`);
   if (gems) words.push(gems === 1 ? "1 gem" : `${gems} gems`);
   if (speed && speed !== 20) words.push(`pace ${speed}`);
   if (locked) words.push("locked");
-  return words;
+  return [...words, ...ghost];
 }

@@ -42,6 +42,10 @@
  * @property {boolean} [idle]
  * @property {boolean} [sits_out]
  * @property {number} [gems]
+ * @property {boolean} [ghost]
+ * @property {string} [player]
+ * @property {number} [rating]
+ * @property {boolean} [provisional]
  * @property {number} [place]
  * @property {number} [time_ms]
  *
@@ -50,6 +54,8 @@
  * @property {string} name
  * @property {number} moves
  * @property {number} [steps]
+ * @property {number} [rating]
+ * @property {number} [rating_change]
  * @property {number} [place]
  * @property {number} [time_ms]
  *
@@ -60,6 +66,8 @@
  * @property {number} shortest
  * @property {string} [seed]
  * @property {string} [replay]
+ * @property {{name: string, time_ms: number}} [ghost]
+ * @property {string} [daily]
  * @property {Match} [match]
  *
  * @typedef {object} Lobby
@@ -70,6 +78,7 @@
  * @property {Match} [match]
  * @property {boolean} [fixed_seed]
  * @property {boolean} [server_hold]
+ * @property {boolean} [rated]
  *
  * @typedef {import("../rules/maze.js").Layout} Layout
  * @typedef {Layout & {type: "course", race: number, speed: number, fog: number}} Course
@@ -94,7 +103,7 @@
  * @property {number[]} waits
  *
  * @typedef {Layout & {speed: number, fog: number, ended_ms: number, shortest: number,
- *   started: string, racers: Run[], standings: Standing[]}} Replay
+ *   started: string, racers: Run[], left?: Run[], standings: Standing[]}} Replay
  */
 
 export {};

@@ -39,9 +39,11 @@ export function ranking(state, race) {
       (other.gems ?? 0) - (one.gems ?? 0) ||
       one.player.id - other.player.id,
   );
-  ranks.forEach((rank, index) => {
+  // A ghost has no place, and takes none from anyone.
+  const racers = ranks.filter(({ player }) => !player.ghost);
+  racers.forEach((rank, index) => {
     if (rank.place || rank.left === null) return;
-    const before = ranks[index - 1];
+    const before = racers[index - 1];
     rank.place = before && key(before) === key(rank) ? before.place : index + 1;
   });
   return ranks;

@@ -9,7 +9,8 @@ export class Session {
   #state;
   #send;
   #wantsNextRace = false;
-  #choseSeed = false; // for one race
+  /** @type {Record<string, null>} The settings that the next plain "ready" puts back. */
+  #forOneRace = {};
 
   /**
    * @param {import("./state.js").State} state
@@ -30,7 +31,7 @@ export class Session {
     if (!own || me?.canStep) return;
     const ready = !this.isReady;
     this.#wantsNextRace = ready && racing;
-    if (ready && this.#choseSeed) this.configure({ seed: null });
+    if (ready) this.configure({ ...this.#forOneRace });
     if (!racing) this.#sayReady(ready);
   }
 
@@ -50,7 +51,7 @@ export class Session {
 
   /** @param {import("./messages.js").Settings} settings */
   configure(settings) {
-    if ("seed" in settings) this.#choseSeed = false;
+    for (const name of Object.keys(settings)) delete this.#forOneRace[name];
     if (Object.keys(settings).length) this.#send({ type: "configure", settings });
   }
 
@@ -61,9 +62,15 @@ export class Session {
     return isHost && alone && !racing && Boolean(race?.results && race.me);
   }
 
+  /** The same course again, against the ghost of this racer's best run on it. */
   retry() {
-    const seed = this.#state.race?.results?.seed;
-    this.#raceOn(seed ? { seed } : {});
+    const { race, lobby } = this.#state;
+    const { seed, daily, ghost } = race?.results ?? {};
+    /** @type {import("./messages.js").Settings} */
+    const settings = lobby.settings.ghost ? {} : { ghost: "best" };
+    // A daily course stays the same by itself, as does a ghost's.
+    if (seed && !daily && !ghost) settings.seed = seed;
+    this.#raceOn(settings);
   }
 
   /** @param {string} [size] */
@@ -72,7 +79,7 @@ export class Session {
     /** @type {import("./messages.js").Settings} */
     const settings = {};
     if (lobby.fixed_seed) settings.seed = String(Math.floor(Math.random() * 2 ** 53));
-    if (size || lobby.settings.maze)
+    if (size || lobby.settings.daily || !lobby.settings.algorithm)
       settings.size = size ?? `${race?.maze.width}x${race?.maze.height}`;
     this.#raceOn(settings);
   }
@@ -80,7 +87,7 @@ export class Session {
   /** @param {import("./messages.js").Settings} settings */
   #raceOn(settings) {
     this.configure(settings);
-    this.#choseSeed = "seed" in settings;
+    for (const name of ["seed", "ghost"]) if (name in settings) this.#forOneRace[name] = null;
     this.#sayReady(true);
   }
 

@@ -202,7 +202,7 @@ export class Board {
     for (const { x, y, player, colour, hidden } of shown.reverse()) {
       if (hidden) continue;
       const own = player.id === ownId;
-      context.globalAlpha = player.connected ? 1 : 0.4;
+      context.globalAlpha = player.connected && !player.ghost ? 1 : 0.45;
       const letter = own ? null : initial(player.name);
       racerMark(context, palette(), { x, y, radius: radius * (own ? 1.1 : 1), colour, letter });
     }

@@ -1,7 +1,8 @@
 // The connection to a room: it feeds a State, and resumes by itself when it drops.
 
 import { OutOfStep, State } from "../core/state.js";
-import { tab } from "./storage.js";
+import { playerSecret } from "./identity.js";
+import { device, tab } from "./storage.js";
 import { roomPath, root, urlOf } from "./urls.js";
 
 /** @import { Failure, Hello, Incoming, Outgoing } from "../core/messages.js" */
@@ -73,7 +74,14 @@ export class Connection {
     this.#expect(WELCOME_MS);
     socket.onopen = () => {
       const password = tab.get("password") ?? undefined;
-      this.#write({ type: "hello", protocol: 1, can: ["gems", "host"], ...this.#hello, password });
+      this.#write({
+        type: "hello",
+        protocol: 1,
+        can: ["gems", "host"],
+        ...this.#hello,
+        password,
+        secret: playerSecret(),
+      });
       this.#ping();
     };
     socket.onmessage = (event) => this.#take(JSON.parse(event.data));
@@ -127,6 +135,7 @@ export class Connection {
       this.online = this.welcomed = true;
       this.#failures = 0;
       this.#ping();
+      if (this.state.own?.player) device.set("player", this.state.own.player);
     }
     if (!this.online) return;
     this.#expect(0);

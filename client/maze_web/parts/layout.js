@@ -2,7 +2,17 @@
 
 import { byId, element, fill, setText, show } from "./dom.js";
 
-const PARTS = ["stage", "welcome", "actions", "pad", "player", "invite", "chat", "podium"];
+const PARTS = [
+  "stage",
+  "welcome",
+  "actions",
+  "pad",
+  "player",
+  "invite",
+  "chat",
+  "podium",
+  "boards",
+];
 
 /** @param {string} view @param {string} title @param {Record<string, unknown>} parts By id. */
 export function showView(view, title, parts) {

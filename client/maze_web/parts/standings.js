@@ -1,6 +1,6 @@
 // The list of racers: in the lobby, in a race and in its results.
 
-import { initial } from "../core/formatting.js";
+import { initial, rating } from "../core/formatting.js";
 import { racerColour } from "../drawing/palette.js";
 import { button, byId, element, setText } from "./dom.js";
 
@@ -24,12 +24,17 @@ export function notes(player, ownId) {
   if (!player) return ["left"];
   const words = [];
   if (player.id === ownId) words.push("you");
-  if (player.bot) words.push("bot");
+  if (player.bot && !player.ghost) words.push("bot");
   if (player.host) words.push("host");
   if (!player.connected) words.push("away");
   else if (player.sits_out) words.push("sits out");
   else if (player.idle) words.push("idle");
   return words;
+}
+
+/** @param {import("../core/messages.js").Player} player */
+export function ratingNote(player) {
+  return player.rating === undefined ? [] : [rating(player.rating, player.provisional)];
 }
 
 export class Standings {

@@ -2,11 +2,13 @@
 
 import { wellFormed } from "../core/formatting.js";
 import { Connection, savedSeat } from "../net/connection.js";
+import { adoptSecret, playerSecret } from "../net/identity.js";
 import { device, tab } from "../net/storage.js";
 import { roomPath, showPath } from "../net/urls.js";
 import { byId, inputById, setText, show } from "../parts/dom.js";
 import { closeDialog, notify, openDialog } from "../parts/notices.js";
 import { loadForm, settingsForm, withLabels } from "../parts/settings_form.js";
+import { showBoard, showPlayer } from "./boards.js";
 import { RoomScreen } from "./room.js";
 import { listRooms } from "./room_list.js";
 
@@ -39,17 +41,28 @@ export class HomeScreen {
       this.#join("racer");
     };
     byId("watch").onclick = () => this.#join("watcher");
+    byId("daily").onclick = () => this.raceAlone({ daily: true });
+    byId("leaders").onclick = () => showBoard("People");
+    addEventListener("hashchange", () => location.reload());
     byId("make").onclick = () => this.#offerSettings();
   }
 
   /** Resume this tab's seat, or go on with what another server sent it here for, or else ask.
    * @param {string} path */
   open(path) {
-    const carried = new URLSearchParams(location.hash.slice(1)).get("join");
+    const { hash } = location;
+    const fragment = new URLSearchParams(hash.slice(1).replaceAll("+", "%2B"));
+    const carried = fragment.get("join");
+    if (adoptSecret(fragment.get("player"), !carried) && !carried) {
+      device.set("player", null);
+      notify("This device now races as that player.");
+    }
     const query = location.search;
     const seat = savedSeat(path);
     this.show(path);
-    if (carried) {
+    if (hash.startsWith("#players/")) {
+      showPlayer(hash.replace("#players/", ""));
+    } else if (carried) {
       const { role, name, settings } = JSON.parse(carried);
       inputById("name").value = name;
       this.#enter(settings ? `new${query}` : path, { role, name, settings });
@@ -72,6 +85,12 @@ export class HomeScreen {
       else byId("name").focus();
     });
     if (!matchMedia("(pointer: coarse)").matches) byId("name").focus();
+  }
+
+  /** In a room of one's own, at once. @param {Settings} settings */
+  raceAlone(settings) {
+    this.show("");
+    this.#enter("new", { role: "racer", name: typed("name"), settings });
   }
 
   /** @param {Hello["role"]} role */
@@ -107,7 +126,11 @@ export class HomeScreen {
       inputById("code").value = "";
       closeDialog();
       showPath(connection.path);
-      room = new RoomScreen(connection, () => this.show(""));
+      room = new RoomScreen(connection, (ghost) =>
+        ghost ? this.raceAlone({ ghost }) : this.show(""),
+      );
+      const atOnce = !complain && (hello.settings?.daily || hello.settings?.ghost);
+      if (atOnce) connection.send({ type: "ready", ready: true });
     };
     connection.onNotice = (sentence) => notify(withLabels(sentence));
     connection.onEnd = (failure) => {
@@ -129,9 +152,12 @@ export class HomeScreen {
   }
 }
 
-/** Go to the server that has the room. Secrets stay behind. @param {string} url @param {Hello} hello */
+/** Go to the server that has the room. Passwords and keys stay behind. @param {string} url @param {Hello} hello */
 function follow(url, { role, name, settings }) {
   const target = new URL(url);
-  target.hash = new URLSearchParams({ join: JSON.stringify({ role, name, settings }) }).toString();
+  const join = encodeURIComponent(JSON.stringify({ role, name, settings }));
+  const secret =
+    target.origin === location.origin ? "" : `player=${encodeURIComponent(playerSecret())}&`;
+  target.hash = `${secret}join=${join}`;
   if (target.protocol.startsWith("http")) location.replace(target);
 }

@@ -29,6 +29,7 @@ export function bindHostButtons(connection, session) {
   });
   byId("options").onclick = withForm((form) => {
     const present = { ...state.lobby.settings, seed: state.lobby.fixed_seed ? "(set)" : null };
+    if (state.lobby.settings.ghost) Object.assign(present, { ghost: "(set)" });
     const fields = settingsForm(form, present, "Apply", (changed) => {
       session.configure(changed);
       closeDialog();

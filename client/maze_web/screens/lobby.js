@@ -4,7 +4,7 @@ import { count } from "../core/formatting.js";
 import { byId, fill } from "../parts/dom.js";
 import { setFacts, setHeadline } from "../parts/layout.js";
 import { announce } from "../parts/notices.js";
-import { notes } from "../parts/standings.js";
+import { notes, ratingNote } from "../parts/standings.js";
 
 /** @typedef {import("../core/state.js").State} State */
 
@@ -18,7 +18,7 @@ export function drawLobby(state, standings) {
     id: player.id,
     name: player.name,
     place: "",
-    note: notes(player, state.id).join(" · "),
+    note: [...notes(player, state.id), ...ratingNote(player)].join(" · "),
     figure: player.ready ? "✓ ready" : "not yet",
   }));
   standings.draw(rows, state.id, state.isHost);

@@ -98,7 +98,7 @@ export class RaceView {
     const ping = state.roundTrips.at(-1);
     const facts = [
       words.clock(own.player.time_ms ?? clockMs),
-      `${own.place ? words.ordinal(own.place) : "–"} of ${ranks.length}`,
+      `${own.place ? words.ordinal(own.place) : "–"} of ${ranks.filter(({ player }) => !player.ghost).length}`,
       own.gems === undefined
         ? `Moves: ${race.me.racer.trail.length}`
         : `Gems: ${own.gems}/${race.maze.gems.length}`,

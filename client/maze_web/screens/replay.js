@@ -19,7 +19,10 @@ import { announce } from "../parts/notices.js";
 import { Standings } from "../parts/standings.js";
 import { raceRows } from "./race.js";
 
-/** @typedef {import("../core/messages.js").Replay} Replay */
+/**
+ * @typedef {import("../core/messages.js").Replay} Replay
+ * @typedef {(ghost?: string) => void} Leave With the replay's id, to race against it.
+ */
 
 const SPEEDS = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32];
 const speedMenu = /** @type {HTMLSelectElement} */ (byId("speed"));
@@ -44,13 +47,15 @@ export class ReplayScreen {
   #movedMs = performance.now();
   #showsRoute = false;
 
-  /** @param {string} id @param {Replay} replay @param {number | null} follow @param {() => void} leave */
+  /** @param {string} id @param {Replay} replay @param {number | null} follow @param {Leave} leave */
   constructor(id, replay, follow, leave) {
     const { signal } = this.#open;
     this.#replay = replay;
     this.#race = new Race({ ...replay, type: "course", race: 1 });
     this.#endMs = replay.ended_ms + 1; // a place is given the millisecond after its finish
-    this.#timelines = replay.racers.map((run) => new Timeline(run, this.#race.maze, replay.speed));
+    this.#timelines = [...replay.racers, ...(replay.left ?? [])].map(
+      (run) => new Timeline(run, this.#race.maze, replay.speed),
+    );
     this.#standings.chosen = follow;
     this.#board = new Board(
       /** @type {HTMLCanvasElement} */ (byId("board")),
@@ -72,7 +77,7 @@ export class ReplayScreen {
     this.#open.abort();
   }
 
-  /** @param {string} id @param {() => void} leave */
+  /** @param {string} id @param {Leave} leave */
   #bindControls(id, leave) {
     /** @param {() => void} action */
     const andDraw = (action) => () => {
@@ -89,7 +94,9 @@ export class ReplayScreen {
       this.#showsRoute = !this.#showsRoute;
     });
     byId("help").onclick = () => showHelp("replay");
-    byId("leave").onclick = leave;
+    byId("leave").onclick = () => leave();
+    byId("race-run").onclick = () => leave(id);
+    show({ "race-run": this.#replay.standings.some((row) => row.place) });
     Object.assign(byId("save-replay"), {
       href: urlOf(`replays/${id}`),
       download: `${id}.mazereplay`,
@@ -153,7 +160,7 @@ export class ReplayScreen {
         name,
         bot,
         ready: false,
-        connected: true,
+        connected: Boolean(row) || steps < timeline.run.steps.length,
         wins: 0,
         ...finish,
       });

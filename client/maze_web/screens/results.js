@@ -1,9 +1,10 @@
 // The results of the last race: its maze or the match's podium, its table and its figures.
 
-import { count, ordinal, raceTime, whoWins } from "../core/formatting.js";
+import { count, ordinal, raceTime, signed, whoWins } from "../core/formatting.js";
 import { ranking } from "../core/ranking.js";
 import { device } from "../net/storage.js";
 import { byId, element, fill, show } from "../parts/dom.js";
+import { copyButton } from "../parts/invitation.js";
 import { drawScene, setFacts, setHeadline } from "../parts/layout.js";
 import { announce } from "../parts/notices.js";
 import { drawPodium } from "../parts/podium.js";
@@ -68,12 +69,13 @@ function note(state, id, ...more) {
 
 /** @param {State} state @param {Results} results */
 function raceRows(state, results) {
-  return results.standings.map(({ id, name, moves, steps, place, time_ms }) => {
+  return results.standings.map(({ id, name, moves, steps, place, time_ms, rating_change }) => {
+    const change = rating_change !== undefined && signed(rating_change);
     const taken = steps ? count(steps, "step") : moves && count(moves, "move");
     const wins = state.players.get(id)?.wins;
     return {
       ...{ id, name, place: String(place ?? "–") },
-      note: note(state, id, wins && count(wins, "win"), taken),
+      note: note(state, id, change, wins && count(wins, "win"), taken),
       figure: time_ms === undefined ? "–" : raceTime(time_ms),
     };
   });
@@ -99,7 +101,7 @@ function matchRows(state, results, { table, race }) {
 function newcomers(state, rows) {
   const listed = new Set(rows.map(({ id }) => id));
   return [...state.players.values()]
-    .filter(({ id }) => !listed.has(id))
+    .filter(({ id, ghost }) => !listed.has(id) && !ghost)
     .map(({ id, name }) => ({ id, name, place: "–", note: note(state, id), figure: "" }));
 }
 
@@ -107,7 +109,15 @@ function newcomers(state, rows) {
 function facts(race, results, own) {
   const { shortest, seed } = results;
   const lines = own?.time_ms ? comparisons(race, results, own.time_ms) : [];
+  if (own?.rating)
+    lines.unshift(`Your rating is ${own.rating} (${signed(own.rating_change ?? 0)})`);
+  /** @type {HTMLElement[]} */
   const made = lines.map((line) => element("b", {}, line));
+  if (results.daily && own?.time_ms && own.steps) {
+    const efficiency = Math.round((100 * shortest) / own.steps);
+    const line = `Maze Race daily ${results.daily}: ${(own.time_ms / 1000).toFixed(1)} s, ${efficiency}% efficient`;
+    made.unshift(element("p", {}, line, " ", copyButton("Copy", line)));
+  }
   if (race.endsMatch) return made;
   made.push(
     element(
@@ -123,7 +133,7 @@ function facts(race, results, own) {
 
 /** A time beside a perfect run, and beside this device's best on the course.
  * @param {Race} race @param {Results} results @param {number} timeMs */
-function comparisons({ maze, speed }, { shortest, seed, replay }, timeMs) {
+function comparisons({ maze, speed }, { shortest, seed, replay, ghost }, timeMs) {
   const behindMs = timeMs - Math.ceil((shortest * 1000) / speed);
   const lines = [behindMs > 0 ? `${raceTime(behindMs)} off a perfect run` : "A perfect run!"];
   const course = [seed, maze.width, maze.height, maze.start, shortest, speed].join();
@@ -134,7 +144,13 @@ function comparisons({ maze, speed }, { shortest, seed, replay }, timeMs) {
     ...earlier.filter((run) => run.course === course).map((run) => run.timeMs),
   );
   device.set("runs", JSON.stringify([...earlier.slice(-BESTS_KEPT), { course, replay, timeMs }]));
-  if (bestMs === Infinity) return lines;
+  if (ghost) {
+    const lead = raceTime(Math.abs(timeMs - ghost.time_ms));
+    lines.unshift(
+      timeMs < ghost.time_ms ? `You beat the ghost by ${lead}!` : `${lead} behind the ghost`,
+    );
+  }
+  if (bestMs === Infinity || bestMs === ghost?.time_ms) return lines;
   const gap = raceTime(Math.abs(timeMs - bestMs));
   return [...lines, timeMs < bestMs ? `A new best, by ${gap}!` : `${gap} behind your best`];
 }

@@ -16,6 +16,7 @@ import { setHeadline, showView, swapZoom } from "../parts/layout.js";
 import { closeDialog, notify, openDialog } from "../parts/notices.js";
 import { soundCues } from "../parts/sound.js";
 import { Standings } from "../parts/standings.js";
+import { showBoard } from "./boards.js";
 import { bindHostButtons, showHostButtons, stopButton } from "./host.js";
 import { drawLobby } from "./lobby.js";
 import { RaceView } from "./race.js";
@@ -38,7 +39,7 @@ export class RoomScreen {
   /** @type {ReplayScreen | null} */
   #replay = null;
 
-  /** @param {import("../net/connection.js").Connection} connection @param {() => void} left */
+  /** @param {import("../net/connection.js").Connection} connection @param {import("./replay.js").Leave} left */
   constructor(connection, left) {
     const { signal } = this.#open;
     this.#connection = connection;
@@ -79,6 +80,7 @@ export class RoomScreen {
     const state = this.#state;
     byId("ready").onclick = () => this.#toggleReady();
     byId("show-replay").onclick = () => this.#showReplay();
+    byId("boards").onclick = () => showBoard(state.lobby.settings.daily ? "Daily" : "People");
     byId("invite").onclick = () => openDialog("Invite", this.#invitation());
     byId("help").onclick = () => showHelp(state.id === null ? "watcher" : "racer", state.isHost);
     byId("leave").onclick = () => this.#askToLeave();
@@ -136,13 +138,16 @@ export class RoomScreen {
     this.#frames.request();
   }
 
+  /** @param {string} [ghost] */
+  #leave(ghost) {
+    closeDialog();
+    this.#connection.leave();
+    this.close();
+    this.#left(ghost);
+  }
+
   #askToLeave() {
-    const leave = () => {
-      closeDialog();
-      this.#connection.leave();
-      this.close();
-      this.#left();
-    };
+    const leave = () => this.#leave();
     if (!this.#state.me?.canStep) return leave();
     const buttons = [
       button("Keep racing", closeDialog, "primary wide"),
@@ -157,7 +162,9 @@ export class RoomScreen {
     try {
       const replay = await loadReplay(id);
       if (this.#state.racing || this.#replay || this.#open.signal.aborted) return;
-      this.#replay = new ReplayScreen(id, replay, this.#state.id, () => this.#leaveReplay());
+      this.#replay = new ReplayScreen(id, replay, this.#state.id, (ghost) =>
+        ghost ? this.#leave(ghost) : this.#leaveReplay(),
+      );
     } catch (error) {
       notify(/** @type {Error} */ (error).message);
     }
@@ -210,6 +217,7 @@ export class RoomScreen {
     const chat = !racing && state.lobby.settings.chat;
     showView(view, title, {
       ...parts,
+      boards: between,
       chat,
       podium: ended?.endsMatch,
       pad: steering,

@@ -1,12 +1,12 @@
 """What a room asks of the world outside it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from maze_shared.mazes.grid import Course
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.messages import Best, Message
-from maze_shared.records.details import MatchRace
+from maze_shared.records.details import Attendance, MatchRace, Rating
 from maze_shared.rules.race import Race
 
 
@@ -71,6 +71,13 @@ class RaceEnded(NamedTuple):
     options: RaceOptions
     match: MatchRace | None
     person: str | None  # the name of the only one who raced, house bots apart
+    attendance: Attendance
+
+
+class RatingWanted(NamedTuple):
+    """Answer with `Room.rated`, if this player has a rating."""
+
+    player: str
 
 
 class Saved(NamedTuple):
@@ -79,10 +86,21 @@ class Saved(NamedTuple):
     replay: str | None = None
     best: Best | None = None
     previous_best_ms: int | None = None
+    ratings: Mapping[str, Rating] = {}  # by player
 
 
 class Deserted(NamedTuple):
     """Nobody has been in the room for a minute."""
 
 
-Event = Send | Dismiss | Backlog | Log | CourseWanted | ChangeWanted | RaceEnded | Deserted
+Event = (
+    Send
+    | Dismiss
+    | Backlog
+    | Log
+    | CourseWanted
+    | ChangeWanted
+    | RatingWanted
+    | RaceEnded
+    | Deserted
+)

@@ -52,7 +52,7 @@ class HostCommands:
 
     def _kick(self, host: Member, id: int, now_ms: int) -> None:
         self._phases.run(now_ms)
-        if not (seat := self._seats.by_id(id)):
+        if not (seat := self._seats.by_id(id)) or seat.ghost:
             self._audience.forbid(host, "No racer has that id.")
             return
         self._seating.kick(seat, now_ms)

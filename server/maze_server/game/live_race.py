@@ -5,16 +5,19 @@ from collections.abc import Callable
 
 from maze_server.game.audience import Audience
 from maze_server.game.end_rule import still_waits
+from maze_server.game.entrants import Entrants
 from maze_server.game.events import Backlog, Member, RaceEnded
+from maze_server.game.ghost import GhostRacer
 from maze_server.game.house_bots import HouseRacer, run_house
 from maze_server.game.match import Match
 from maze_server.game.race_feed import RaceFeed
 from maze_server.game.seats import Seat, Seats
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.grid import Course, Ghost
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS, MAX_WAITING_STEPS
+from maze_shared.records.details import Attendance
 from maze_shared.rules.race import Entry, Race, Stepped
 
 _STEPS_AT_A_TIME = 256  # a few milliseconds at worst, after which other rooms get a turn
@@ -34,7 +37,10 @@ class LiveRace:
     ) -> None:
         self.number = number
         self.course, self.options, self.match = course, options, match
-        self.identities: dict[int, str] = {}  # of every racer that was entered, by id
+        self.entrants = Entrants()
+        self.ghost: GhostRacer | None = None
+        self.rated = self.listed = False
+        self.daily: str | None = None  # its date
         self.zero_ms = zero_ms  # the room's time when the race clock reads 0
         self.race = Race(course.maze, options.rules, MAX_RECORDED_STEPS)
         self.feed = RaceFeed(audience, self.race, number)
@@ -54,17 +60,28 @@ class LiveRace:
     def enter(self, seat: Seat, now_ms: int) -> None:
         clock_ms = now_ms - self.zero_ms
         seat.entry = self.race.enter(seat.id, seat.name, bot=seat.bot, now_ms=clock_ms)
-        self.identities[seat.id] = seat.identity
+        self.entrants.add(seat, late=clock_ms > 0)
         self.feed.entered(seat.entry)
         if seat.house:
             seat.entry.house = True
             self._house.append(HouseRacer(seat.house, seat.entry, self.race))
 
+    def add_ghost(self, ghost: Ghost, seat: Seat) -> None:
+        self.ghost = GhostRacer(ghost, seat, self.race)
+        self.feed.entered(self.ghost.entry)
+
+    def move_ghost(self) -> Seat | None:
+        """Return its seat if it has just finished."""
+        if self.ghost and (stepped := self.ghost.advance(self._clock_ms)):
+            self.feed.stepped(stepped)
+            return None if stepped.entry.time_ms is None else self.ghost.seat
+        return None
+
     def withdraw(self, entry: Entry) -> None:
         self.race.withdraw(entry)
         self.feed.withdrawn(entry)
         if not entry.seq:
-            del self.identities[entry.id]
+            self.entrants.forget(entry.id)
 
     def move(self, member: Member, entry: Entry, move: m.Move, now_ms: int) -> None:
         """Queue steps with their arrival. That fixes their times, so they can wait for a tick."""
@@ -110,10 +127,12 @@ class LiveRace:
     def conclude(self) -> RaceEnded:
         """Score the race that has ended, and return all that is to be stored."""
         race = self.race
-        match = self.match.score(race, self.identities) if self.match else None
+        match = self.match.score(race, self.entrants.identities) if self.match else None
         people = [entry.name for entry in race.entries.values() if not entry.house]
         person = people[0] if len(people) == 1 else None
-        return RaceEnded(race, self.course, self.zero_ms, self.options, match, person)
+        players = self.entrants.participants(race, rated=self.rated and race.won_ms is not None)
+        attendance = Attendance(players, self.daily, self.listed)
+        return RaceEnded(race, self.course, self.zero_ms, self.options, match, person, attendance)
 
     def run_house(self, now_ms: int, may_think: Callable[[], bool]) -> None:
         if self._house and not self.race.behind:

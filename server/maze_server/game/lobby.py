@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from maze_server.game.audience import Audience
+from maze_server.game.entrants import has_rivals, may_be_rated
 from maze_server.game.match import Match
 from maze_server.game.phases import Phases
 from maze_server.game.seats import Seats
 from maze_server.game.settings import Settings
 from maze_server.game.start_rule import Readiness, StartRule
+from maze_shared.options import daily
 from maze_shared.protocol import messages as m
 
 _LEADERS_SHOWN = 10  # of a match's table. The results have all of it
@@ -24,7 +26,9 @@ class Lobby:
         min_players: int,
         new_match_id: Callable[[], str],
         *,
-        server_hold: bool,
+        main_room: bool,
+        rates: bool,
+        today: Callable[[], str],
     ) -> None:
         self.draining = False  # if so, no new race starts
         self.stale = False  # something has happened that may change the start
@@ -33,7 +37,8 @@ class Lobby:
         self._settings = settings
         self._rule = StartRule(min_players)
         self._new_match_id = new_match_id
-        self._server_hold = server_hold
+        self._server_hold = main_room and settings.room.hold
+        self._main_room, self._rates, self._today = main_room, rates, today
         self._match: Match | None = None
         self._announced = self._news()
 
@@ -69,8 +74,24 @@ class Lobby:
         else:
             self.starts_ms = starts_ms
         self.announce_changes(now_ms)
-        if due and (course := self._settings.take_course()):
-            self._phases.start(course, self._settings.race, self._next_match(), now_ms)
+        if due:
+            self._start(now_ms)
+
+    def _start(self, now_ms: int) -> None:
+        settings = self._settings
+        date = self._today() if settings.race.daily else None
+        course = settings.take_course()
+        if not course or (date and course.seed != daily.seed_of(date)):
+            return  # yesterday's is dropped, and today's is on its way
+        live = self._phases.start(course, settings.race, self._next_match(), now_ms)
+        live.rated = self._rates and may_be_rated(settings.race)
+        live.listed, live.daily = self._main_room or settings.room.listed, date
+
+    @property
+    def _rated(self) -> bool:
+        options = self._settings.race
+        racers = (seat for seat in self._seats.connected() if seat.can_race(options))
+        return self._rates and may_be_rated(options) and has_rivals(racers)
 
     def announce_changes(self, now_ms: int) -> None:
         if (news := self._news()) != self._announced:
@@ -82,6 +103,7 @@ class Lobby:
         settings = self._settings
         lobby = m.Lobby(self._rule.min_players, wait_ms, settings.public)
         lobby.fixed_seed = settings.race.seed is not None or None
+        lobby.rated = self._rated
         lobby.server_hold = (self._server_hold and settings.room.hold) or None
         if match := self._next_match():
             lobby.match = m.Match(
@@ -91,7 +113,14 @@ class Lobby:
 
     def _news(self) -> tuple[object, ...]:
         match, settings = self._next_match(), self._settings
-        return self.starts_ms, settings.race, settings.room, match, match and match.counted
+        return (
+            self.starts_ms,
+            settings.race,
+            settings.room,
+            match,
+            match and match.counted,
+            self._rated,
+        )
 
     def _next_match(self) -> Match | None:
         """The match that the next race belongs to."""

@@ -11,6 +11,7 @@ from maze_server.game.roster import Roster
 from maze_server.game.seats import Seat, Seats
 from maze_server.game.sitting_out import SittingOut
 from maze_shared.mazes.grid import Course
+from maze_shared.names import clip
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import PHASE_REPEAT_MS
@@ -23,7 +24,7 @@ class Phases:
         self.storing = False  # the race is over, and its results wait for the store
         self._audience, self._seats, self._roster = audience, seats, roster
         self.sitting_out = SittingOut(audience, roster)
-        self._results = Results(audience, seats, roster)
+        self.results = Results(audience, seats, roster)
         self._announced_ms = now_ms
         self._announced_ends_ms: int | None = None
         self._earlier_steps = 0
@@ -38,7 +39,9 @@ class Phases:
         """How many steps all the room's races have applied."""
         return self._earlier_steps + (self.live.steps if self.live else 0)
 
-    def start(self, course: Course, options: RaceOptions, match: Match | None, now_ms: int) -> None:
+    def start(
+        self, course: Course, options: RaceOptions, match: Match | None, now_ms: int
+    ) -> LiveRace:
         self._earlier_steps = self.steps
         zero_ms = now_ms + round(options.countdown * 1000)
         live = self.live = LiveRace(
@@ -55,9 +58,14 @@ class Phases:
             seat.entry = None
             if seat not in out:
                 live.enter(seat, now_ms)
+        if ghost := course.ghost:
+            seat = self._seats.add(f"{clip(ghost.name, 10)} ghost", bot=True, ghost=True)
+            live.add_ghost(ghost, seat)
+            self._roster.changed(seat)
         self._audience.log(f"race {live.number} starts with {len(live.race.entries)} racing")
         self._set_phase("countdown", now_ms)
         self.run(now_ms)
+        return live
 
     def move(self, member: Member, seat: Seat, move: m.Move, now_ms: int) -> None:
         live = self.live
@@ -95,6 +103,7 @@ class Phases:
         """End the running race now, with results."""
         self.run(now_ms)
         if live := self.running:
+            live.rated &= live.over
             live.stop()
             self._tick_race(live, now_ms, lambda: False)
 
@@ -102,6 +111,7 @@ class Phases:
         """After a fault, the race that someone had won, with no more of the game's code run."""
         if not (live := self.running) or live.race.won_ms is None:
             return None
+        live.rated = False
         live.stop()
         return live.conclude()
 
@@ -110,7 +120,10 @@ class Phases:
         assert self.live and self.storing
         self.storing = False
         self._clear_readiness()
-        self._results.announce(self.live, saved)
+        if ghost := self.live.ghost:
+            self._seats.remove(ghost.seat)
+            self._roster.left(ghost.seat)
+        self.results.announce(self.live, saved)
         self._set_phase("lobby", now_ms)
 
     def catch_up(self, member: Member, seat: Seat | None, now_ms: int) -> None:
@@ -137,16 +150,18 @@ class Phases:
     def _tick_race(self, live: LiveRace, now_ms: int, may_think: Callable[[], bool]) -> None:
         live.end_if_nobody_is_trying(self._seats)
         live.release_backlogs()
-        winners = self._results.count_places(live)
+        if ghost_seat := live.move_ghost():
+            self._roster.changed(ghost_seat)
+        winners = self.results.count_places(live)
         if live.over:
             self._clear_readiness()
-            self._results.note_who_was_idle(live)
+            self.results.note_who_was_idle(live)
         if live.race.maze.gems:
             self._roster.count_gems(self._seats)
         self._roster.announce()
         live.feed.tick(urgent=winners)
         if winners:
-            self._results.announce_win(live, winners)
+            self.results.announce_win(live, winners)
         if live.over:
             live.feed.close()
             self.storing = True

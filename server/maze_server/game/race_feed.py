@@ -31,6 +31,7 @@ class RaceFeed:
         self._number = number
         self._walls = pack_bits(race.maze.tiles)
         self._fog = race.rules.fog  # 0 once it has lifted
+        self._entries: dict[int, Entry] = {}  # those that have a row, which a ghost has too
         self._rows: dict[int, m.Row] = {}
         self._unsent: dict[int, None] = {}  # the ids of changed rows, longest waiting first
         self._changed = False
@@ -60,6 +61,7 @@ class RaceFeed:
             self._audience.send(member, self._course(None))
 
     def entered(self, entry: Entry) -> None:
+        self._entries[entry.id] = entry
         if self._fog:
             self._sights[entry.id] = Sight(self._race.maze, self._fog)
         self.stepped(Stepped(entry, 0, entry.racer.tile, None))
@@ -69,6 +71,7 @@ class RaceFeed:
         self._shown.pop(entry.id, None)
         self._changed = True
         if entry.id not in self._race.entries:
+            self._entries.pop(entry.id, None)
             self._rows.pop(entry.id, None)
             self._unsent.pop(entry.id, None)
 
@@ -99,7 +102,7 @@ class RaceFeed:
 
     def close(self) -> None:
         """Send every last row, and lift the fog."""
-        self.tick(urgent=self._race.entries.values())
+        self.tick(urgent=self._entries.values())
         if self._fog:
             all_seeing = self._all_seeing()
             others = [member for member in self._audience.following if member not in all_seeing]
@@ -136,12 +139,12 @@ class RaceFeed:
         for first in range(0, len(rows), MAX_TICK_ROWS):
             tick = m.Tick(rows[first : first + MAX_TICK_ROWS])
             if self._race.maze.gems:
-                tick.held = [self._race.entries[row.id].racer.held for row in tick.racers]
+                tick.held = [self._entries[row.id].racer.held for row in tick.racers]
             self._audience.send_to(members, tick)
 
     def _send_sightings(self, entries: Iterable[Entry]) -> None:
         """Tell each of these racers in fog of itself and of the peers that it can see."""
-        tiles = {id: self._race.entries[id].racer.tile for id in self._sights}
+        tiles = {id: self._entries[id].racer.tile for id in self._sights}
         nearest, rows = in_sight(self._race.maze, tiles, self._fog), self._rows
         for entry in entries:
             if not (member := self._audience.member_for(entry)):

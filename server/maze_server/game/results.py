@@ -6,6 +6,7 @@ from maze_server.game.live_race import LiveRace
 from maze_server.game.roster import Roster
 from maze_server.game.seats import Seats
 from maze_shared.protocol import messages as m
+from maze_shared.records.details import Rating
 from maze_shared.rules.race import Entry
 
 _NAMES_LOGGED = 5
@@ -45,15 +46,29 @@ class Results:
             saved.replay,
             saved.best,
         )
-        live.results.previous_best_ms = saved.previous_best_ms
+        live.results.previous_best_ms, live.results.daily = saved.previous_best_ms, live.daily
+        if ghost := course.ghost:
+            live.results.ghost = m.Best(ghost.name, ghost.time_ms)
+        for row in live.results.standings:
+            if rating := saved.ratings.get(live.entrants.players.get(row.id, "")):
+                row.rating, row.rating_change = rating.rating, rating.change
+        for player, rating in saved.ratings.items():
+            self.note_rating(player, rating)
         if match := live.match:
             live.results.match = m.Match(match.counted, match.races, match.table(self._seats))
         self._audience.send_to(self._audience.following, live.results)
+
+    def note_rating(self, player: str, rating: Rating) -> None:
+        if seat := self._seats.by_player(player):
+            seat.rating = rating
+            self._roster.changed(seat)
 
     def note_who_was_idle(self, live: LiveRace) -> None:
         if not live.race.ended_ms:
             return  # it was called off in its countdown
         for seat in self._seats:
-            if seat.entry and not (seat.entry.seq or seat.entry.waiting or seat.house or seat.idle):
+            if seat.entry and not (
+                seat.entry.seq or seat.entry.waiting or seat.house or seat.ghost or seat.idle
+            ):
                 seat.idle = True
                 self._roster.changed(seat)

@@ -23,6 +23,7 @@ from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import TICK_MS, VERSION
 from maze_shared.protocol.links import MAIN_ROOM, room_link
+from maze_shared.records.details import Rating
 
 FEATURES = [
     "fog",
@@ -35,6 +36,9 @@ FEATURES = [
     "configure",
     "match",
     "gems",
+    "players",
+    "daily",
+    "ghost",
 ]
 DESERTED_MS = 60_000
 _ABILITIES = {"gems", "host"}
@@ -55,6 +59,7 @@ class Room:
         max_players: int = 200,
         room_options: RoomOptions | None = None,
         solo: bool = False,
+        today: Callable[[], str] = str,
     ) -> None:
         self.code = code
         guests_room, room_options = code != MAIN_ROOM, room_options or RoomOptions()
@@ -73,7 +78,9 @@ class Room:
             settings,
             min_players,
             lambda: "m" + hashlib.sha256(new_token().encode()).hexdigest()[:9],
-            server_hold=room_options.hold and not guests_room,
+            main_room=not guests_room,
+            rates=not guests_room and not solo,
+            today=today,
         )
         self._seating = Seating(audience, seats, self._roster, phases, settings, self._host_role)
         self._host_commands = HostCommands(
@@ -150,7 +157,7 @@ class Room:
             self._seating.hold(seat, now_ms)
         return self._audience.take_events()
 
-    def change_tried(self, outcome: Course | str, now_ms: int) -> list[Event]:
+    def change_tried(self, outcome: tuple[Course, RaceOptions] | str, now_ms: int) -> list[Event]:
         """Hand over the course for a change of settings, or why none can be made."""
         self.settings.change_tried(outcome)
         self.lobby.stale = True
@@ -163,10 +170,14 @@ class Room:
         self.lobby.stale = True
         return self._audience.take_events()
 
+    def rated(self, player: str, rating: Rating) -> list[Event]:
+        self.phases.results.note_rating(player, rating)
+        return self._audience.take_events()
+
     def close(self, now_ms: int) -> list[Event]:
-        """The room is about to go. A race that someone has won ends now, so that it is stored."""
+        """The room is about to go. A daily race, or one that is won, ends now to be stored."""
         self.phases.run(now_ms)
-        if (live := self.phases.running) and live.race.won_ms is not None:
+        if (live := self.phases.running) and (live.race.won_ms is not None or live.daily):
             self.phases.stop(now_ms)
         return self._audience.take_events()
 

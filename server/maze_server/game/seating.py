@@ -1,11 +1,11 @@
 """Taking, resuming, holding and giving up a seat."""
 
 from maze_server.game.audience import Audience
-from maze_server.game.events import Member
+from maze_server.game.events import Member, RatingWanted
 from maze_server.game.host_role import HostRole
 from maze_server.game.phases import Phases
 from maze_server.game.roster import Roster
-from maze_server.game.seats import Seat, Seats
+from maze_server.game.seats import Seat, Seats, player_id
 from maze_server.game.settings import Settings
 from maze_shared.names import clean_name
 from maze_shared.options.race_options import HouseBot
@@ -55,6 +55,8 @@ class Seating:
         if member := seat.member:
             self._audience.dismiss(member, "kicked", "The host removed you from the room.")
             self._host_role.dropped(member, now_ms)
+        if live := self._phases.running:
+            live.entrants.kicked.add(seat.id)
         self.vacate(seat, "was kicked")
         kicked = {name: ms for name, ms in self._kicked_until.items() if ms > now_ms}
         names = () if seat.house else (seat.name.casefold(), seat.asked_name.casefold())
@@ -91,7 +93,13 @@ class Seating:
                     f"The room is full, with {seats.capacity} racing. You can still watch.", "full"
                 )
             self.vacate(absent, "lost the seat to a newcomer")
-        return seats.add(hello.name, bot=bool(hello.bot))
+        seat = seats.add(hello.name, bot=bool(hello.bot))
+        if player := player_id(hello):
+            if first := seats.by_player(player):
+                self._roster.changed(first)
+            seats.identify(seat, player)
+            self._audience.emit(RatingWanted(player))
+        return seat
 
     def _resume(self, token: str, now_ms: int) -> Seat:
         if not (seat := self._seats.by_token(token)):

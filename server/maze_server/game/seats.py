@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from maze_server.game.events import Member
 from maze_shared.names import clean_name, unique_name
 from maze_shared.options.race_options import HouseBot, RaceOptions
+from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import SEAT_HELD_MS
+from maze_shared.records.details import Rating
 from maze_shared.rules.race import Entry
 
 
@@ -25,6 +27,9 @@ class Seat:
     can: frozenset[str] = frozenset()  # what its client knows of
     sits_out: bool = False  # its client lacks a rule of the present race, or of the next
     told_race: int = 0  # the last race that it was told it sits out
+    ghost: bool = False
+    player: str | None = None  # its public id
+    rating: Rating | None = None
     asked_name: str = ""  # before it was made unique
     said_ms: tuple[int, ...] = ()  # when it last spoke
     wins: int = 0
@@ -36,12 +41,18 @@ class Seat:
     @property
     def identity(self) -> str:
         """What its points follow, from one seat to another."""
-        return self.name.casefold()
+        return f"\n{self.player}" if self.player else self.name.casefold()  # no name has a newline
 
 
 def _digest(token: str) -> bytes:
     # Looking up the digest, not the token, makes the time taken say nothing about any token.
     return hashlib.sha256(token.encode()).digest()
+
+
+def player_id(hello: m.Hello) -> str | None:
+    """What others see in place of a secret. As a bot, the same secret is another player."""
+    text = f"{'bot' if hello.bot else 'person'} {hello.secret}"
+    return "p" + _digest(text).hex()[:20] if hello.secret else None
 
 
 class Seats:
@@ -51,6 +62,7 @@ class Seats:
         self._last_id = 0
         self._by_id: dict[int, Seat] = {}
         self._by_token: dict[bytes, Seat] = {}  # house bots have no token, and take no room
+        self._by_player: dict[str, Seat] = {}
         self._names: set[str] = set()
         self._by_member: dict[Member, Seat] = {}
         self._away_since: dict[Seat, int] = {}  # longest away first
@@ -71,6 +83,18 @@ class Seats:
     def by_token(self, token: str) -> Seat | None:
         return self._by_token.get(_digest(token))
 
+    def by_player(self, player: str) -> Seat | None:
+        return self._by_player.get(player)
+
+    def identify(self, seat: Seat, player: str) -> None:
+        """A second seat with one secret is nobody's, unless it is the same racer come back."""
+        first = self._by_player.get(player)
+        if first and (first.member or first.asked_name != seat.asked_name):
+            return
+        if first:
+            first.player = None
+        seat.player, self._by_player[player] = player, seat
+
     def of(self, member: Member) -> Seat | None:
         return self._by_member.get(member)
 
@@ -80,13 +104,15 @@ class Seats:
     def expired(self, now_ms: int) -> list[Seat]:
         return [seat for seat, since in self._away_since.items() if now_ms - since >= SEAT_HELD_MS]
 
-    def add(self, name: str | None, *, bot: bool, house: HouseBot | None = None) -> Seat:
+    def add(
+        self, name: str | None, *, bot: bool, house: HouseBot | None = None, ghost: bool = False
+    ) -> Seat:
         self._last_id += 1
         seat = Seat(self._last_id, unique_name(name, self._names), self._new_token(), bot, house)
-        seat.asked_name = clean_name(name)
+        seat.asked_name, seat.ghost = clean_name(name), ghost
         self._by_id[seat.id] = seat
         self._names.add(seat.name.casefold())
-        if not house:
+        if not house and not ghost:
             self._by_token[_digest(seat.token)] = seat
         return seat
 
@@ -104,6 +130,7 @@ class Seats:
     def remove(self, seat: Seat) -> None:
         self._clear(seat)
         del self._by_id[seat.id]
+        self._by_player.pop(seat.player or "", None)
         self._by_token.pop(_digest(seat.token), None)
         self._names.remove(seat.name.casefold())
 

@@ -66,14 +66,14 @@ class Settings:
         self._waiting.append(_Change(host, race, room))
         self._try_next()
 
-    def change_tried(self, outcome: Course | str) -> None:
-        """The course for the change that was being tried, or why there is none."""
+    def change_tried(self, outcome: tuple[Course, RaceOptions] | str) -> None:
+        """The course and the final options of the change being tried, or why there are none."""
         assert self._trying
-        options, self._trying, change = self._trying, None, self._waiting.popleft()
+        self._trying, change = None, self._waiting.popleft()
         if isinstance(outcome, str):
             self._refuse(change.host, outcome)
         else:
-            self.race, self.course = options, outcome
+            self.course, self.race = outcome
             self.change_room(change.room)
         self._try_next()
 
@@ -86,7 +86,9 @@ class Settings:
         while self._waiting and not self._trying:
             change = self._waiting[0]
             try:
-                options = changed_options(self.race, self._opened_race, change.race)
+                options = self.race
+                if change.race:
+                    options = changed_options(self.race, self._opened_race, change.race)
             except BadInput as error:
                 self._refuse(self._waiting.popleft().host, str(error))
                 continue

@@ -11,22 +11,25 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from maze_server.game.events import RaceEnded, Saved
 from maze_shared.clock import now_ms
-from maze_shared.errors import CommandError
+from maze_shared.errors import CommandError, StoreBusy, StoreDown, StoreError
 from maze_shared.protocol.messages import Best
 from maze_shared.records.replay import record
-from maze_shared.records.store import Store, StoreBusy, StoreError
+from maze_shared.records.store import Store
 
 log = logging.getLogger("maze")
 
 MAX_WAITING_BYTES = 256 * 2**20
 _RESULTS_WAIT_SECONDS = 5.0  # results are not held up for longer by a store that is slow
-_SHUTDOWN_WAIT_SECONDS = 30.0  # for a store that is locked
+_SHUTDOWN_WAIT_SECONDS = 30.0  # for a store that is locked or down
 _PATIENCE_SECONDS = 0.25  # for a lock, in one try
-_RETRY_SECONDS = 2.0  # after any other failure
+_RETRY_SECONDS = 1.0  # after any other failure
+_MAX_WAITING_READS = 2000
+
+T = TypeVar("T")
 
 
 class _Waiting(NamedTuple):
@@ -36,8 +39,10 @@ class _Waiting(NamedTuple):
 
 
 class Recorder:
-    def __init__(self, folder: Path, *, with_best: bool = False) -> None:
-        self._store = Store(folder, _PATIENCE_SECONDS)
+    def __init__(self, where: Path | str, *, with_best: bool = False) -> None:
+        self._store, self._patient_store = Store(where, _PATIENCE_SECONDS), Store(where)
+        self._readers = ThreadPoolExecutor(2, "reader")
+        self._reads = 0
         self._with_best = with_best
         self._thread = ThreadPoolExecutor(1, "recorder")
         self._waiting: deque[_Waiting] = deque()
@@ -61,19 +66,33 @@ class Recorder:
         race = ended.race
         started = datetime.now(UTC) - timedelta(milliseconds=now_ms() - ended.zero_ms)
 
+        attendance = ended.attendance._replace(zero_ms=round(started.timestamp() * 1000))
+
         def write() -> Saved:
+            if not race.entries:
+                self._store.save_attempts(attendance)
+                return Saved()
             replay = record(race, ended.course, started)
             course, person = replay.course_id(), ended.person if self._with_best else None
-            before = self._store.best_of(person, course) if person else None
+            before = self._store.best_run(course, person) if person else None
             options = ended.options.by_name()
             kept = self._store.save(
-                id, room, options, replay, whole=race.recorded, match=ended.match
+                id,
+                room,
+                options,
+                replay,
+                whole=race.recorded,
+                match=ended.match,
+                attendance=attendance,
             )
-            return Saved(
-                id if kept else None, self._best(course), before.time_ms if before else None
-            )
+            rated = any(each.rated for each in attendance.players)
+            ratings = self._store.boards.rating_changes(id) if rated else {}
+            before_ms = before[0].time_ms if before else None
+            return Saved(id if kept else None, self._best(course), before_ms, ratings)
 
-        size = len(race.maze.tiles) + sum(2000 + 10 * e.seq for e in race.entries.values())
+        size = len(race.maze.tiles) + sum(
+            2000 + 10 * e.seq for e in (*race.entries.values(), *race.left)
+        )
         waiting = _Waiting(write, size, asyncio.get_running_loop().create_future())
         if self._waiting and self._waiting_bytes + size > MAX_WAITING_BYTES:
             log.warning("a race is lost: %d are already waiting for the store", len(self._waiting))
@@ -87,10 +106,20 @@ class Recorder:
         return asyncio.create_task(self._in_time(waiting.saved))
 
     async def replay(self, id: str) -> bytes | None:
-        return await asyncio.to_thread(Store(self._store.path.parent).replay, id)
+        return await self.read(lambda store: store.replay(id))
+
+    async def read(self, query: Callable[[Store], T]) -> T:
+        """Ask the store something, away from the event loop and from the writes."""
+        if self._reads >= _MAX_WAITING_READS:
+            raise StoreBusy("too many reads are waiting for the store")
+        self._reads += 1
+        try:
+            return await asyncio.wrap_future(self._readers.submit(query, self._patient_store))
+        finally:
+            self._reads -= 1
 
     async def close(self) -> None:
-        """Write the races that are waiting. Only a locked store is waited for."""
+        """Write the races that are waiting. Only a store that is locked or down is waited for."""
         self._closing = True
         self._try_now.set()
         if self._writer:
@@ -100,13 +129,12 @@ class Recorder:
                 await asyncio.wait_for(self._writer, _SHUTDOWN_WAIT_SECONDS)
         if self._waiting:
             log.warning("races that could not be saved: %d", len(self._waiting))
+        self._readers.shutdown(wait=False, cancel_futures=True)
         await asyncio.to_thread(self._thread.shutdown)
 
     def _best(self, course: str) -> Best | None:
-        with suppress(StoreError):  # the race is committed, and must not be written again
-            for finish in self._store.best_times(course, 1) if self._with_best else ():
-                return Best(finish.name, finish.time_ms)
-        return None
+        times = self._store.best_times(course, 1) if self._with_best else []
+        return Best(times[0].name, times[0].time_ms) if times else None
 
     async def _in_time(self, saved: "asyncio.Future[Saved]") -> Saved:
         await asyncio.wait([saved], timeout=_RESULTS_WAIT_SECONDS)
@@ -126,7 +154,7 @@ class Recorder:
                 self._warn(str(error))
                 for waiting in self._waiting:
                     _settle(waiting, Saved())
-                if self._closing:
+                if self._closing and not isinstance(error, StoreDown):
                     return
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._try_now.wait(), _RETRY_SECONDS)

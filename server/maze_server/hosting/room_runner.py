@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,25 +17,25 @@ from maze_server.game.events import (
     Log,
     Member,
     RaceEnded,
+    RatingWanted,
     Saved,
     Send,
 )
 from maze_server.game.room import Room
 from maze_server.hosting.bot_budget import BotBudget
+from maze_server.hosting.courses import Courses
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.scheduler import Scheduler
-from maze_server.hosting.workers import Workers
 from maze_server.net.connection import Connection
 from maze_server.net.fair_share import Core, Share
 from maze_server.net.framing import Frames
 from maze_server.net.metrics import Metrics
 from maze_server.net.tasks import BackgroundTasks
 from maze_shared.clock import now_ms
-from maze_shared.errors import CommandError
+from maze_shared.errors import CommandError, StoreError
 from maze_shared.mazes.built_in import BUILT_IN
 from maze_shared.mazes.grid import Course
-from maze_shared.options.course_factory import CourseFactory
-from maze_shared.options.race_options import RaceOptions
+from maze_shared.options.race_options import BEST, RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
 from maze_shared.protocol.links import MAIN_ROOM
@@ -47,7 +48,6 @@ _NEVER, _AWAKE = 2**62, -(2**62)  # in place of a time to wake
 class Services:
     """What all the rooms of one server share."""
 
-    workers: Workers
     recorder: Recorder
     metrics: Metrics
     core: Core
@@ -61,16 +61,14 @@ class RoomRunner:
     def __init__(
         self,
         room: Room,
-        factory: CourseFactory,
-        course: Course | None,
+        courses: Courses,
         host_key: str,
         services: Services,
     ) -> None:
         self.room = room
         self.host_key = host_key
         self.saves = BackgroundTasks()
-        self._factory = factory
-        self._same_course = (factory.options, course) if course and not factory.varies else None
+        self._courses = courses
         self._services = services
         self._guest = room.code != MAIN_ROOM
         self._connections: dict[Member, Connection] = {}
@@ -168,8 +166,10 @@ class RoomRunner:
                 self._connections[member].hold(full)
             case Log(text):
                 log.info("%s%s", f"[{self.room.code}] " if self._guest else "", text)
-            case CourseWanted(options) if self._same_course and self._same_course[0] == options:
-                self.room.offer(self._same_course[1], options)
+            case CourseWanted(options) if course := self._courses.at_once(options):
+                self.room.offer(course, options)
+            case RatingWanted(player):
+                self._making.start(self._guarded(self._look_up(player)))
             case CourseWanted(options):
                 self._making.start(self._guarded(self._make_course(options)))
             case ChangeWanted(options):
@@ -181,20 +181,25 @@ class RoomRunner:
                 self.stop()
                 self._services.ended(self)
 
-    async def _make(self, options: RaceOptions) -> Course:
-        factory = self._factory.with_options(options)
-        course = await self._services.workers.make(factory)
-        if not factory.varies:
-            self._same_course = options, course
-        return course
+    async def _make(self, options: RaceOptions) -> tuple[Course, RaceOptions]:
+        return await self._courses.make(options, next((s for s in self.room.seats if s.host), None))
 
     async def _make_course(self, options: RaceOptions) -> None:
-        self._apply(self.room.offer, await self._make(options), options)
+        self._apply(self.room.offer, *await self._make(options))
+
+    async def _look_up(self, player: str) -> None:
+        with suppress(CommandError):
+            if rating := await self._services.recorder.read(
+                lambda store: store.boards.rating(player)
+            ):
+                self._apply(self.room.rated, player, rating)
 
     async def _try_change(self, options: RaceOptions) -> None:
-        outcome: Course | str
+        outcome: tuple[Course, RaceOptions] | str
         try:
             outcome = await self._make(options)
+        except StoreError:
+            outcome = "the server cannot read its store just now"
         except CommandError as error:
             outcome = str(error)
             if options.maze and options.maze not in BUILT_IN:
@@ -207,14 +212,17 @@ class RoomRunner:
             connection.messages_a_second = self.room.speed + SPARE_MESSAGES_A_SECOND
 
     def _save(self, ended: RaceEnded) -> Awaitable[Saved] | None:
-        if not ended.race.entries:
-            return None
         services, room = self._services, self.room
-        services.metrics.races.inc()
+        if ended.race.entries:
+            services.metrics.races.inc()
+        elif not (ended.attendance.daily and ended.attendance.players):
+            return None
         return services.recorder.save(services.new_replay_id(), room.code, ended)
 
     async def _announce(self, saving: Awaitable[Saved] | None) -> None:
         saved = await saving if saving else Saved()
+        if self.room.settings.race.ghost == BEST and saved.replay:  # that may have been a new best
+            await self._make_course(self.room.settings.race)
         self._apply(self.room.recorded, now_ms(), saved)
         self._follow_speed()
 

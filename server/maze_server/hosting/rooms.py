@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from maze_server.config import Config
 from maze_server.game.room import Room
 from maze_server.hosting import ids
+from maze_server.hosting.courses import Courses
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.room_runner import RoomRunner, Services
 from maze_server.hosting.scheduler import Scheduler
@@ -13,8 +15,9 @@ from maze_server.hosting.workers import Workers
 from maze_server.net.fair_share import Core
 from maze_server.net.metrics import Metrics
 from maze_shared.clock import now_ms
-from maze_shared.errors import CommandError
+from maze_shared.errors import CommandError, StoreError
 from maze_shared.mazes.grid import Course
+from maze_shared.options import daily
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.guest_limits import guest_options, split_settings, without_nils
 from maze_shared.options.room_options import RoomOptions
@@ -36,8 +39,9 @@ class Rooms:
         self._being_made = 0
         self._with_bots = (0, 0)  # the tick in which they were counted, and the count
         self._closed_rooms_steps = 0
+        self._workers = Workers()
+        self._new_courses = partial(Courses, self._workers, recorder, solo=config.solo)
         self._services = Services(
-            workers=Workers(),
             recorder=recorder,
             metrics=metrics,
             core=Core(),
@@ -81,9 +85,13 @@ class Rooms:
         settings = {} if settings is None else settings
         self._being_made += 1
         try:
-            factory = CourseFactory.of(guest_options(settings))
+            factory = await self._new_courses().factory(guest_options(settings))
             room_options = RoomOptions(**without_nils(split_settings(settings)[1]))
-            course = await self._services.workers.make(factory)
+            course = factory.fixed or await self._workers.make(factory)
+        except StoreError:
+            raise ProtocolError(
+                "The server cannot read its store just now.", "server_error"
+            ) from None
         except CommandError as error:
             raise ProtocolError(f"Bad settings: {error}.", "bad_settings") from None
         finally:
@@ -124,9 +132,12 @@ class Rooms:
             max_players=self._config.max_players,
             room_options=room_options,
             solo=self._config.solo,
+            today=daily.today,
         )
         room.lobby.draining = self.draining
-        return RoomRunner(room, factory, course, host_key, self._services)
+        courses = self._new_courses()
+        courses.open(factory, course)
+        return RoomRunner(room, courses, host_key, self._services)
 
     def _ended(self, runner: RoomRunner) -> None:
         self._closed_rooms_steps += runner.room.phases.steps

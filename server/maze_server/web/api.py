@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from functools import partial
 from urllib.parse import unquote
 
@@ -11,13 +12,17 @@ from websockets.http11 import Request
 from maze_server.config import Config
 from maze_server.hosting.admission import AdmissionRules
 from maze_server.hosting.ids import matches
+from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.workers import Workers
 from maze_server.net.connection import Connection
 from maze_server.net.replies import Reply, header, text_reply
 from maze_server.web.addresses import server_url
 from maze_shared.cli.qr import qr_rows
+from maze_shared.errors import CommandError
+from maze_shared.options import daily
 from maze_shared.protocol.api import ListedRoom
 from maze_shared.protocol.links import MAIN_ROOM, http_url, room_link
+from maze_shared.records.boards import Boards
 
 _MAX_LINK = 300
 
@@ -27,8 +32,8 @@ def json_reply(value: object) -> Reply:
 
 
 class Api:
-    def __init__(self, config: Config, rules: AdmissionRules) -> None:
-        self._config, self._rules = config, rules
+    def __init__(self, config: Config, rules: AdmissionRules, recorder: Recorder) -> None:
+        self._config, self._rules, self._recorder = config, rules, recorder
         self._workers = Workers()
 
     async def answer(self, connection: Connection, request: Request, path: str) -> Reply:
@@ -39,7 +44,22 @@ class Api:
             return await self._qr(header(request, "Maze-Link"))
         if path == "/api/rooms":
             return json_reply(self._rooms(request))
+        if path == "/api/leaderboard":
+            return await self._from_store(Boards.leaderboard)
+        if path == "/api/daily":
+            return await self._from_store(lambda boards: boards.daily(daily.today()))
+        if player := re.fullmatch("/api/players/([a-z0-9]{1,64})", path):
+            return await self._from_store(lambda boards: boards.player(player[1], daily.today()))
         return text_reply(404, "There is nothing at that address.")
+
+    async def _from_store(self, query: Callable[[Boards], object]) -> Reply:
+        try:
+            answer = await self._recorder.read(lambda store: query(store.boards))
+        except CommandError:
+            return text_reply(503, "The server cannot read its store just now. Try again soon.")
+        return (
+            json_reply(answer) if answer else text_reply(404, "That player has no races here yet.")
+        )
 
     async def _has_password(self, connection: Connection, request: Request) -> bool:
         password = self._rules.password

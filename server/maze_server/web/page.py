@@ -23,7 +23,8 @@ _TYPES = {
     "svg": "image/svg+xml",
     "json": "application/json",
 }
-_HEADERS = {
+_HEADERS = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+_DOCUMENT_HEADERS = {
     "Cache-Control": "no-cache",
     "Vary": "Accept, Accept-Encoding",
     "Referrer-Policy": "no-referrer",
@@ -37,11 +38,12 @@ _HEADERS = {
 class File:
     def __init__(self, kind: str, body: bytes) -> None:
         self._type, self._body = _TYPES[kind], body
+        self._headers = _DOCUMENT_HEADERS if kind in ("html", "svg") else _HEADERS
         self._compressed = gzip.compress(body, mtime=0)
         self._etag = f'W/"{hashlib.sha256(body).hexdigest()[:20]}"'
 
     def reply(self, request: Request) -> Reply:
-        headers = _HEADERS | {"ETag": self._etag}
+        headers = self._headers | {"ETag": self._etag}
         if self._etag[2:] in header(request, "If-None-Match"):
             return Reply(304, b"", self._type, headers)
         if re.search(r"\bgzip\b(?! *; *q=0(\.0*)? *(,|$))", header(request, "Accept-Encoding")):

@@ -8,6 +8,7 @@ from typing import Any
 import click
 import platformdirs
 
+from maze_shared.errors import BadInput
 from maze_shared.options.race_options import OPTIONS, flag
 from maze_shared.options.room_options import MAX_MATCH
 
@@ -40,13 +41,30 @@ def race_options(handler: CommandFunction) -> CommandFunction:
     return gather
 
 
-data_option = click.option(
+folder_option = click.option(
     "--data",
     metavar="DIR",
     type=click.Path(path_type=Path, readable=False),
     default=lambda: platformdirs.user_data_path("maze-race", appauthor=False),
     help="Where results and replays are kept. [your data folder]",
 )
+
+
+store_option = click.option(
+    "--store", metavar="URL", help="A postgresql:// database, in place of --data."
+)
+
+
+def data_option(function: CommandFunction) -> CommandFunction:
+    """Add --data and --store. The one that applies reaches the function as `data`."""
+
+    @functools.wraps(function)
+    def choose(data: Path, store: str | None, **arguments: Any) -> Any:
+        if was_typed("data") and was_typed("store"):
+            raise BadInput("--data and --store do not go together: drop one")
+        return function(data=store if store and not was_typed("data") else data, **arguments)
+
+    return folder_option(store_option(choose))
 
 
 def secret_option(name: str, help: str) -> Decorator:

@@ -1,7 +1,7 @@
 """Making each race's course from the race options."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.mazes.built_in import BUILT_IN
@@ -13,6 +13,7 @@ from maze_shared.mazes.generators import GENERATORS, Carver, open_dead_ends, sha
 from maze_shared.mazes.grid import Course, Grid, Maze, Point
 from maze_shared.mazes.routes import shortest
 from maze_shared.mazes.seeded_random import SeededRandom
+from maze_shared.options import daily
 from maze_shared.options.race_options import RaceOptions
 
 MICROMOUSE_SIZE = (33, 33)
@@ -24,9 +25,20 @@ class CourseFactory:
 
     options: RaceOptions
     file: MazeFile | None
+    fixed: Course | None = None  # a ghost's
+
+    @classmethod
+    def of_ghost(cls, options: RaceOptions, course: Course) -> "CourseFactory":
+        maze, ghost = course.maze, course.ghost
+        assert ghost
+        size = maze.width, maze.height
+        options = replace(options, size=size, gems=len(maze.gems), speed=ghost.speed, fog=ghost.fog)
+        return cls(options, None, course)
 
     @classmethod
     def of(cls, options: RaceOptions) -> "CourseFactory":
+        if options.replayed:
+            raise BadInput("--ghost is for a race on a server, or with --solo")
         if options.maze is None:
             _check_ends_suit_every_seed(options)
             if options.gems == "all":
@@ -66,9 +78,11 @@ class CourseFactory:
     @property
     def varies(self) -> bool:
         """Whether each race has a maze of its own."""
-        return self.uses_seed and self.options.seed is None
+        return self.uses_seed and self.options.seed is None and not self.fixed
 
     def next_seed(self) -> int:
+        if self.options.daily:
+            return daily.seed_of(daily.today())
         # A smaller seed could be found by search from the few tiles that fog shows.
         return secrets.randbits(53) if self.options.seed is None else self.options.seed
 
@@ -95,6 +109,8 @@ class CourseFactory:
         return scatter_gems(maze, options.gems, rng) if options.gems else maze
 
     def course(self, seed: int) -> Course:
+        if self.fixed:
+            return self.fixed
         maze = self.maze(seed)
         if (steps := shortest(maze)) is None:
             raise self.no_route(maze)

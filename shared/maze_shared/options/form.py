@@ -71,6 +71,8 @@ FIELDS = (
     Field("time_limit", "Time limit", 600, _seconds(60, 180, 600, 1800), "120"),
     Field("start", "Start", "farthest", _ENDS, "1,1"),
     Field("goal", "Goal", "farthest", _ENDS, "9,9"),
+    Field("daily", "Daily maze", False, {False: "No", True: "Today's"}),
+    Field("ghost", "Ghost", None, {None: "None", "best": "My best here"}, "a replay's id"),
     Field("seed", "Seed", None, {None: "New each race"}, "7"),
     Field("maze", "Built-in maze", None, {None: "No", "classic": "Classic"}),
     Field("micromouse", "Micromouse", False, {False: "No", True: "16 × 16 cells"}),

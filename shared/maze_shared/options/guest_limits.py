@@ -1,5 +1,6 @@
 """The settings that a guest may ask of someone else's server."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,6 +9,7 @@ from maze_shared.mazes.built_in import BUILT_IN
 from maze_shared.options.race_options import OPTIONS, RaceOptions, flag, parse_options
 from maze_shared.options.room_options import MAX_MATCH, ROOM_SETTINGS
 from maze_shared.protocol.codec import with_integers
+from maze_shared.protocol.links import REPLAY_ID
 
 MAX_GUEST_SIDE = 201
 MAX_GUEST_BOTS = 8
@@ -44,6 +46,8 @@ def split_settings(settings: object) -> tuple[dict[str, Any], dict[str, Any]]:
             race[name] = value
     if race.get("maze") and race["maze"] not in BUILT_IN:
         raise BadInput(f"--maze in a guest's room can only be {', '.join(BUILT_IN)}, not a file")
+    if race.get("ghost") is not None and not re.fullmatch(REPLAY_ID, race["ghost"]):
+        raise BadInput("--ghost on a server is the id of one of its replays, not a file")
     if not 0 <= (room.get("match") or 0) <= MAX_MATCH:
         raise BadInput(f"--match takes a whole number from 0 to {MAX_MATCH}")
     return race, room
@@ -55,7 +59,10 @@ def without_nils(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def guest_options(settings: object) -> RaceOptions:
     """The race options among a guest's settings, if they are within the limits."""
-    options = parse_options(without_nils(split_settings(settings)[0]))
+    return within_limits(parse_options(without_nils(split_settings(settings)[0])))
+
+
+def within_limits(options: RaceOptions) -> RaceOptions:
     if max(options.size) > MAX_GUEST_SIDE:
         raise BadInput(f"--size in a guest's room is at most {MAX_GUEST_SIDE}x{MAX_GUEST_SIDE}")
     if len(options.bots) > MAX_GUEST_BOTS:

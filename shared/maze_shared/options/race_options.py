@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from maze_shared.bots.strategies import STRATEGIES
@@ -12,11 +12,13 @@ from maze_shared.mazes.ends import PLACES
 from maze_shared.mazes.generators import GENERATORS
 from maze_shared.mazes.grid import Point
 from maze_shared.mazes.limits import MAX_GEMS, MAX_SIDE
+from maze_shared.options.daily import DAILY
 from maze_shared.protocol.limits import MAX_FOG, MAX_SPEED
 from maze_shared.rules.race import Rules
 
 HOUSE_BOT_SPEED = 4  # steps a second, which a person can beat
 MAX_HOUSE_BOTS = 64
+BEST = "best"  # as a ghost: one's own best run on whichever course the other options give
 SIZES = ("15x11", "21x15", "39x21", "61x31", "101x51", "201x101")  # those that are offered
 
 
@@ -43,10 +45,17 @@ class RaceOptions:
     grace: float = 30
     time_limit: float = 600
     bots: tuple[HouseBot, ...] = ()
+    daily: bool = False
+    ghost: str | None = None  # a replay's id or file, or BEST
     given: frozenset[str] = field(default=frozenset(), compare=False)  # those that someone chose
 
     def by_name(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in OPTIONS}
+
+    @property
+    def replayed(self) -> str | None:
+        """The replay that sets the course, if one does."""
+        return None if self.ghost == BEST else self.ghost
 
     @property
     def rules(self) -> Rules:
@@ -149,12 +158,31 @@ OPTIONS = {
     "grace": Option("S", _number(0, 86400), float, "Seconds to finish after the win. [30]"),
     "time_limit": Option("S", _number(0.001, 86400), float, "Seconds a race may last. [600]"),
     "bots": Option("NAME[@SPEED],...", _bots, str, f"House bots: {', '.join(STRATEGIES)}."),
+    "daily": Option(
+        "", lambda text: text == "True", bool, "Today's course, the same for everyone."
+    ),
+    "ghost": Option("ID|FILE|best", _some, str, "Race a replay's best run, or your own best."),
 }
 
 _CLASHES = {
     "maze": ("size", "algorithm", "loops", "micromouse"),
     "micromouse": ("size", "start", "goal"),
 }
+
+
+_COURSE = (
+    "size",
+    "algorithm",
+    "loops",
+    "seed",
+    "maze",
+    "start",
+    "goal",
+    "micromouse",
+    "gems",
+    "speed",
+    "fog",
+)
 
 
 def flag(name: str) -> str:
@@ -172,7 +200,13 @@ def parse_options(given: Mapping[str, object]) -> RaceOptions:
     _check_clashes(values)
     if "wall" in values and "maze" not in values:
         raise BadInput("--wall says how to read a maze file: give the file too")
-    return RaceOptions(**values, given=frozenset(values))
+    return _chosen(values)
+
+
+def _chosen(values: Mapping[str, Any]) -> RaceOptions:
+    return RaceOptions(
+        **{**values, **(DAILY if values.get("daily") else {})}, given=frozenset(values)
+    )
 
 
 def changed_options(
@@ -185,14 +219,18 @@ def changed_options(
     _check_clashes(chosen)
     kept = {name: getattr(present, name) for name in present.given - values.keys()}
     dropped = {other for pair in _clashes(kept | chosen) for other in pair} - chosen.keys()
-    defaults = {name: getattr(RaceOptions, name) for name in dropped}
-    given = frozenset(kept.keys() - dropped | chosen.keys())
-    return replace(present, **values | defaults, given=given)
+    return _chosen({name: value for name, value in kept.items() if name not in dropped} | chosen)
 
 
 def _clashes(values: Mapping[str, object]) -> list[tuple[str, str]]:
     pairs = ((name, other) for name, others in _CLASHES.items() for other in others)
-    return [(name, other) for name, other in pairs if values.get(name) and values.get(other)]
+    found = [(name, other) for name, other in pairs if values.get(name) and values.get(other)]
+    # These two fix the whole course, so even a 0 clashes with them.
+    fixing = ["daily"] if values.get("daily") else []
+    if values.get("ghost") not in (None, BEST):
+        fixing.append("ghost")
+    present = [name for name in _COURSE if values.get(name, False) is not False] + fixing
+    return found + [(name, other) for name in fixing for other in present if other != name]
 
 
 def _check_clashes(values: Mapping[str, object]) -> None:

@@ -30,6 +30,9 @@ def public_settings(race: RaceOptions, room: RoomOptions) -> dict[str, Any]:
     settings["bots"] = ",".join(f"{bot.strategy}@{bot.speed:g}" for bot in race.bots)
     if race.micromouse:
         settings["micromouse"] = True
+    settings |= {name: True for name in ("daily", "ghost") if getattr(race, name)}
+    if race.replayed:
+        return settings | {"size": "{}x{}".format(*race.size)} | asdict(room)
     if race.maze:
         settings["maze"] = race.maze if race.maze in BUILT_IN else "file"
     else:

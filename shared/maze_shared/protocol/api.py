@@ -9,3 +9,55 @@ class ListedRoom(Struct):
     racers: int
     phase: str
     settings: dict[str, str | float | int | bool | None]
+
+
+class Ranked(Struct):
+    player: str
+    name: str
+    rating: int
+    races: int
+    wins: int
+    provisional: bool
+
+
+class Leaderboard(Struct):
+    people: list[Ranked]
+    bots: list[Ranked]
+
+
+class RatingThen(Struct):
+    started: str
+    rating: int
+
+
+class RecentRace(Struct, omit_defaults=True):
+    started: str
+    racers: int
+    place: int | None = None
+    time_ms: int | None = None
+    rating_change: int | None = None
+    replay: str | None = None
+
+
+class PlayerPage(Struct):
+    player: str
+    name: str
+    bot: bool
+    rating: int | None
+    provisional: bool
+    races: int
+    wins: int
+    history: list[RatingThen]
+    recent: list[RecentRace]
+
+
+class Attempt(Struct, omit_defaults=True):
+    player: str
+    name: str
+    moves: int
+    time_ms: int | None = None
+
+
+class Daily(Struct):
+    date: str
+    table: list[Attempt]

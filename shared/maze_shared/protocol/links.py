@@ -1,6 +1,7 @@
 """The addresses of a server's page."""
 
 MAIN_ROOM = "main"
+REPLAY_ID = "[A-Za-z0-9-]{1,64}"
 
 
 def http_url(websocket_url: str) -> str:

@@ -32,6 +32,7 @@ class Hello(Message):
     settings: Any = None  # checked later, so that a mistake here is `bad_settings`
     bot: bool | None = None
     can: list[str] | None = None
+    secret: Annotated[str, Meta(min_length=22, max_length=64)] | None = None
 
 
 class Ready(Message):
@@ -103,6 +104,10 @@ class Player(Struct, omit_defaults=True):
     idle: bool | None = None
     sits_out: bool | None = None
     gems: Count | None = None
+    ghost: bool | None = None
+    player: str | None = None
+    rating: Clock | None = None
+    provisional: bool | None = None
 
 
 class Standing(Struct, omit_defaults=True):
@@ -112,6 +117,8 @@ class Standing(Struct, omit_defaults=True):
     place: Count | None = None
     time_ms: Count | None = None
     steps: Count | None = None
+    rating: Clock | None = None
+    rating_change: Clock | None = None
 
 
 class Best(Struct):
@@ -161,6 +168,7 @@ class Lobby(Message):
     match: Match | None = None
     fixed_seed: bool | None = None
     server_hold: bool | None = None
+    rated: bool | None = None
 
 
 class Course(Message):
@@ -214,6 +222,8 @@ class Results(Message):
     replay: str | None = None
     best: Best | None = None
     previous_best_ms: Count | None = None
+    ghost: Best | None = None
+    daily: str | None = None
     match: Match | None = None
 
 

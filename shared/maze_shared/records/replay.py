@@ -16,7 +16,7 @@ from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, convert, unpack_map
 from maze_shared.protocol.courses import gem_spots, known_maze, spots
 from maze_shared.protocol.json_codec import encode_json
-from maze_shared.rules.race import Race, Rules
+from maze_shared.rules.race import Entry, Race, Rules
 
 SIGNATURE = b"MAZEREPLAY"
 _PLAIN_VERSION, _GEMS_VERSION = 1, 2
@@ -53,6 +53,11 @@ class Replay(Struct, omit_defaults=True):
     racers: list[Run]
     standings: list[m.Standing]
     gems: Annotated[list[m.Spot], Meta(max_length=MAX_GEMS)] | None = None
+    left: list[Run] | None = None  # quitters, whom the first release's check would not allow
+
+    @property
+    def runs(self) -> list[Run]:
+        return self.racers + (self.left or [])
 
     @property
     def rules(self) -> Rules:
@@ -64,14 +69,23 @@ class Replay(Struct, omit_defaults=True):
         )
 
     def course_id(self) -> str:
-        """The same for any two races whose times can be compared."""
-        goals = sorted((goal.x, goal.y) for goal in self.goals)
-        numbers = [self.width, self.height, self.speed, self.fog, self.start.x, self.start.y]
-        numbers += [coordinate for goal in goals for coordinate in goal]
-        text = ",".join(map(str, numbers))
-        if self.gems:
-            text += f" gems {sorted((gem.x, gem.y) for gem in self.gems)}"
-        return hashlib.sha256(text.encode() + self.walls).hexdigest()[:12]
+        return course_id(self.maze(), self.speed, self.fog)
+
+
+def course_id(maze: Maze, speed: int, fog: int) -> str:
+    """The same for any two races whose times can be compared."""
+    numbers = [maze.width, maze.height, speed, fog, *maze.point(maze.start)]
+    numbers += [coordinate for goal in sorted(maze.goal_points()) for coordinate in goal]
+    text = ",".join(map(str, numbers))
+    if maze.gems:
+        text += f" gems {sorted(map(maze.point, maze.gems))}"
+    return hashlib.sha256(text.encode() + pack_bits(maze.tiles)).hexdigest()[:12]
+
+
+def _run(entry: Entry) -> Run:
+    return Run(
+        entry.id, entry.name, entry.bot, entry.joined_ms, entry.steps.decode(), entry.waits.tolist()
+    )
 
 
 def record(race: Race, course: Course, started: datetime) -> Replay:
@@ -89,10 +103,8 @@ def record(race: Race, course: Course, started: datetime) -> Replay:
         seed=course.seed,
         shortest=course.shortest,
         ended_ms=race.ended_ms,
-        racers=[
-            Run(e.id, e.name, e.bot, e.joined_ms, e.steps.decode(), e.waits.tolist())
-            for e in race.entries.values()
-        ],
+        racers=list(map(_run, race.entries.values())),
+        left=list(map(_run, race.left)) or None,
         standings=race.standings(),
         gems=gem_spots(maze),
         **race.rules._asdict(),
@@ -119,14 +131,14 @@ def parse_replay(data: bytes) -> Replay:
         fields = unpack_map(data[len(SIGNATURE) + 1 :])
         replay = convert(fields | {"gems": None} if version == _PLAIN_VERSION else fields, Replay)
         replay.maze()
-        if len({run.id for run in replay.racers}) != len(replay.racers):
+        if len({run.id for run in replay.runs}) != len(replay.runs):
             raise ProtocolError("two racers have one id")
-        if any(len(run.steps) != len(run.waits) for run in replay.racers):
+        if any(len(run.steps) != len(run.waits) for run in replay.runs):
             raise ProtocolError("a racer's steps and times differ in number")
     except ProtocolError as error:
         raise BadInput(f"it is cut short or damaged ({error}): get a new copy") from None
     replay.started = plain(replay.started, 40)
-    for run in replay.racers:
+    for run in replay.runs:
         run.name = clean_name(run.name)
     for standing in replay.standings:
         standing.name = clean_name(standing.name)

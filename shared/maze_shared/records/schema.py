@@ -2,18 +2,12 @@
 
 A migration only ever adds tables, and `user_version` stays 1, so a server of any release can go on
 saving to the same file. Migrations are applied inside the caller's write transaction: they happen
-whole or not at all, and only one of two servers finds them still to do.
+whole or not at all, and only one of two servers finds them still to do. They are written for
+SQLite,
+and `postgres.py` renames the types.
 """
 
-import sqlite3
-from pathlib import Path
-
-from maze_shared.errors import BadInput
-
-VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"MAZE")
-
-_FIRST_TABLES = (
+FIRST_TABLES = (
     """CREATE TABLE races (
         id INTEGER PRIMARY KEY, replay TEXT NOT NULL UNIQUE, room TEXT NOT NULL,
         started TEXT NOT NULL, course TEXT NOT NULL, shortest INTEGER NOT NULL, seed INTEGER,
@@ -27,8 +21,6 @@ _FIRST_TABLES = (
         time_ms INTEGER NOT NULL, PRIMARY KEY (race, racer)) WITHOUT ROWID""",
     "CREATE INDEX finishes_by_course ON finishes (course, time_ms, name)",
     "CREATE INDEX wins_by_name ON finishes (name, place) WHERE place = 1",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
 )
 
 # Never change or reorder one that has been released.
@@ -39,31 +31,32 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             race INTEGER PRIMARY KEY REFERENCES races ON DELETE CASCADE, match_id TEXT NOT NULL,
             number INTEGER NOT NULL, races INTEGER NOT NULL)""",
     ),
+    (
+        # A player's id is a hash of its secret. A removed one has no name.
+        """CREATE TABLE players (
+            id TEXT PRIMARY KEY, name TEXT, bot INTEGER NOT NULL, mu REAL, sigma REAL,
+            races INTEGER NOT NULL, wins INTEGER NOT NULL)""",
+        "CREATE INDEX players_by_rating ON players (bot, mu)",
+        # It refers to no race, so that pruning leaves it alone. One number is one pool in one race.
+        """CREATE TABLE ledger (
+            number INTEGER NOT NULL, player TEXT NOT NULL, place INTEGER NOT NULL,
+            replay TEXT NOT NULL, started TEXT NOT NULL, rating INTEGER NOT NULL,
+            change INTEGER NOT NULL, PRIMARY KEY (number, player)) WITHOUT ROWID""",
+        "CREATE INDEX ledger_by_player ON ledger (player, number)",
+        "CREATE INDEX ledger_by_replay ON ledger (replay)",
+        """CREATE TABLE player_races (
+            player TEXT NOT NULL, race INTEGER NOT NULL REFERENCES races ON DELETE CASCADE,
+            racer INTEGER NOT NULL, place INTEGER, time_ms INTEGER, racers INTEGER NOT NULL,
+            public_from TEXT, PRIMARY KEY (player, race)) WITHOUT ROWID""",
+        "CREATE INDEX player_races_by_race ON player_races (race)",
+        """CREATE TABLE daily (
+            date TEXT NOT NULL, player TEXT NOT NULL, began_ms INTEGER NOT NULL, time_ms INTEGER,
+            moves INTEGER NOT NULL, PRIMARY KEY (date, player)) WITHOUT ROWID""",
+        "CREATE TABLE hidden_names (name TEXT PRIMARY KEY)",
+    ),
 )
-
-
-def migrations_applied(db: sqlite3.Connection, path: Path) -> int | None:
-    """How many migrations the store has had, or None if it is empty."""
-    (owner,) = db.execute("PRAGMA application_id").fetchone()
-    (version,) = db.execute("PRAGMA user_version").fetchone()
-    tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
-    if owner != _APPLICATION_ID and tables:
-        raise sqlite3.DatabaseError("it belongs to another program")
-    if version > VERSION:
-        raise BadInput(
-            f"{path} has schema version {version}, which is newer than this program's "
-            f"{VERSION}: upgrade Maze Race, or give another --data folder"
-        )
-    if "migrations" not in tables:
-        return 0 if tables else None
-    return int(db.execute("SELECT max(number) FROM migrations").fetchone()[0])
-
-
-def migrate(db: sqlite3.Connection, path: Path) -> None:
-    if (applied := migrations_applied(db, path)) is None:
-        for statement in _FIRST_TABLES:
-            db.execute(statement)
-    for number, statements in list(enumerate(MIGRATIONS, 1))[applied:]:
-        for statement in statements:
-            db.execute(statement)
-        db.execute("INSERT INTO migrations VALUES (?)", (number,))
+MATCHES, PLAYERS = 1, 2  # the migrations that added them
+TABLES = (
+    *("races", "replays", "finishes", "match_races"),
+    *("players", "ledger", "player_races", "daily", "hidden_names"),
+)

@@ -1,39 +1,27 @@
-"""Results and replays in SQLite.
-
-Each call opens the file afresh, so servers and readers can share it, and a store that was
-locked or full works again as soon as it can. The default rollback journal is kept on purpose:
-at rest the store is one file, which can be read on a read-only disk.
-"""
+"""Results and replays, in SQLite or PostgreSQL. The same queries serve both."""
 
 import json
-import sqlite3
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
-from maze_shared.errors import CommandError
+from maze_shared.errors import BadInput
 from maze_shared.protocol.messages import Standing
-from maze_shared.records.details import MatchRace
+from maze_shared.records import ledger
+from maze_shared.records.boards import Boards
+from maze_shared.records.database import Database, next_number
+from maze_shared.records.details import Attendance, MatchRace
 from maze_shared.records.replay import MAX_REPLAY_BYTES, Replay, replay_bytes
-from maze_shared.records.schema import migrate, migrations_applied
+from maze_shared.records.schema import MATCHES, PLAYERS
+from maze_shared.records.sqlite import Sqlite
 
-FILE_NAME = "races.sqlite3"
 # SQLite has no queue for its lock: one who waits only looks again, up to 0.1 s later. So pruning
 # holds the lock briefly, and then stays away for longer than that.
 _PRUNE_HOLD_SECONDS, _PRUNE_PAUSE_SECONDS = 0.1, 0.15
 _PAGE_OF_RACES = 5000  # a reader lets go between pages, so that it never holds up a server
-
-
-class StoreError(CommandError):
-    """The store cannot be used just now."""
-
-
-class StoreBusy(StoreError):
-    """Someone else has the store locked, which should soon pass."""
 
 
 class StoredRace(NamedTuple):
@@ -62,10 +50,25 @@ def _stored_row(row: Standing) -> dict[str, object]:
     return always | dict(msgspec.to_builtins(row))
 
 
+def _open(where: Path | str, patience: float) -> Database:
+    if isinstance(where, Path):
+        return Sqlite(where, patience)
+    if not where.startswith(("postgresql://", "postgres://")):
+        raise BadInput("--store takes a postgresql:// URL. For a folder, give --data")
+    try:
+        from maze_shared.records.postgres import Postgres
+    except ImportError:
+        raise BadInput("--store needs the extra: pip install '.[postgres]'") from None
+    return Postgres(where, patience)
+
+
 class Store:
-    def __init__(self, folder: Path, patience: float = 2.0) -> None:
-        self.path = folder / FILE_NAME
-        self.patience = patience  # seconds to wait for someone else's lock
+    def __init__(self, where: Path | str, patience: float = 2.0) -> None:
+        """`where` is a folder or a URL. `patience` is the seconds to wait for another's lock."""
+        self.database = _open(where, patience)
+        self.name = self.database.name
+        self.boards = Boards(self.database)
+        self._read, self._writing = self.database.read, self.database.writing
 
     def prepare(self) -> None:
         """Make the store if there is none, and check that it is one."""
@@ -81,18 +84,24 @@ class Store:
         *,
         whole: bool = True,
         match: MatchRace | None = None,
+        attendance: Attendance | None = None,
     ) -> bool:
-        """Commit a race. Return whether its replay was kept: it must be whole, and not too big."""
+        """Commit and rate a race. Return whether its replay was whole, and small enough to keep.
+
+        Saving a race again changes nothing, so a commit whose answer was lost can be retried.
+        """
         file, course = replay_bytes(replay), replay.course_id()
+        kept = whole and len(file) <= MAX_REPLAY_BYTES
         standings = json.dumps([_stored_row(row) for row in replay.standings])
         with self._writing() as db:
-            race = db.execute(
-                "INSERT INTO races VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (
-                    *(id, room, replay.started, course, replay.shortest, replay.seed),
-                    *(json.dumps(options), standings),
-                ),
-            ).lastrowid
+            if db.execute("SELECT 1 FROM races WHERE replay = ?", (id,)).fetchall():
+                return kept
+            race = next_number(db, "races", "id")
+            facts = id, room, replay.started, course, replay.shortest, replay.seed
+            db.execute(
+                "INSERT INTO races VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (race, *facts, json.dumps(options), standings),
+            )
             db.executemany(
                 "INSERT INTO finishes VALUES (?, ?, ?, ?, ?, ?)",
                 [
@@ -103,15 +112,26 @@ class Store:
             )
             if match:
                 db.execute("INSERT INTO match_races VALUES (?, ?, ?, ?)", (race, *match))
-            if kept := whole and len(file) <= MAX_REPLAY_BYTES:
+            if kept:
                 db.execute("INSERT INTO replays VALUES (?, ?)", (race, file))
+            if attendance and attendance.players:
+                ledger.note_players(db, attendance.players)
+                ledger.note_race(db, race, len(replay.runs), attendance)
+                ledger.rate_race(db, id, replay.started, attendance.players)
+                ledger.note_daily(db, attendance)
         return kept
+
+    def save_attempts(self, attendance: Attendance) -> None:
+        """Note the attempts at a daily course in a race that everyone left, which is not stored."""
+        with self._writing() as db:
+            ledger.note_players(db, attendance.players)
+            ledger.note_daily(db, attendance)
 
     def prune(self, before: str) -> int:
         """Delete the races that started before an ISO time, and return how many."""
         query = "DELETE FROM races WHERE id IN (SELECT id FROM races WHERE started < ? LIMIT 50)"
         deleted = 0
-        while self.path.exists():
+        while self.database.exists():
             with self._writing() as db:
                 until = time.monotonic() + _PRUNE_HOLD_SECONDS
                 while batch := db.execute(query, (before,)).rowcount:
@@ -136,7 +156,7 @@ class Store:
             query = "SELECT started, id FROM races ORDER BY started DESC, id DESC LIMIT 1 OFFSET ?"
             after = next(iter(self._read(query, min(latest, 2**63 - 1))), after)
         source = "races.*, NULL, NULL, NULL FROM races"
-        if self._read("SELECT 1 FROM sqlite_master WHERE name = 'match_races'"):
+        if self._read("SELECT 1", since=MATCHES):
             source = (
                 "races.*, match_id, number, races FROM races LEFT JOIN match_races ON race = id"
             )
@@ -161,46 +181,22 @@ class Store:
         )
         return list(map(Finish._make, rows))
 
-    def best_of(self, name: str, course: str) -> Finish | None:
-        rows = self._read(
-            "SELECT name, time_ms, replay FROM finishes JOIN races ON races.id = race"
-            " WHERE finishes.course = ? AND name = ? ORDER BY time_ms LIMIT 1",
-            course,
-            name,
+    def best_run(
+        self, course: str | None, name: str, player: str | None = None
+    ) -> tuple[Finish, int] | None:
+        """A player's best finish on a course, or else a name's, with its id in that race.
+
+        With no course, it is the one that the name last finished.
+        """
+        if course is None:
+            query = "SELECT course FROM finishes WHERE name = ? ORDER BY race DESC LIMIT 1"
+            course = next((found for (found,) in self._read(query, name)), "")
+        whose = "name = ?"
+        if player:
+            whose = "(race, racer) IN (SELECT race, racer FROM player_races WHERE player = ?)"
+        query = (
+            "SELECT name, time_ms, replay, racer FROM finishes JOIN races ON races.id = race"
+            f" WHERE finishes.course = ? AND {whose} ORDER BY time_ms LIMIT 1"
         )
-        return Finish(*rows[0]) if rows else None
-
-    def _read(self, query: str, *arguments: object) -> list[Any]:
-        with self._explained():
-            if not self.path.exists():
-                return []
-            with self._connect() as db:
-                db.execute("BEGIN")
-                empty = migrations_applied(db, self.path) is None
-                return [] if empty else db.execute(query, arguments).fetchall()
-
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._explained():
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self._connect() as db:
-                db.execute("PRAGMA foreign_keys = ON")
-                db.execute("BEGIN IMMEDIATE")
-                migrate(db, self.path)
-                yield db
-                db.execute("COMMIT")
-
-    def _connect(self) -> closing[sqlite3.Connection]:
-        return closing(sqlite3.connect(self.path, timeout=self.patience, isolation_level=None))
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, OSError) as error:
-            if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
-                raise StoreBusy(f"{self.path} is locked by another program: try again") from None
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise StoreError(
-                f"cannot use {self.path} ({cause}): mend that, or give another --data folder"
-            ) from None
+        rows = self._read(query, course, player or name, since=PLAYERS if player else 0)
+        return (Finish(*rows[0][:3]), rows[0][3]) if rows else None

@@ -37,6 +37,7 @@ class Entry:
         self.arrivals: deque[int] = deque()  # of each of those, in beats
         self.pace_ahead = Pace(race.rules.speed)  # as it will be once they have been applied
         self.seq = 0  # the number of the last step applied
+        self.began_ms: int | None = None  # when its first step arrived
         self.time_ms: int | None = None
         self.place: int | None = None
         # Every step applied, and the beats since the one before: all that a replay needs.
@@ -102,6 +103,7 @@ class Race:
             return
         if not entry.waiting:
             if not entry.seq and entry.id in self.entries:
+                entry.began_ms = to_ms(arrival, self.rules.speed)
                 self._awaited.add(entry.id)  # one who came after the win is now trying
             heappush(self._turns, (entry.pace.when(arrival), entry.id))
         entry.waiting.extend(steps)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from maze_shared.options.race_options import parse_options
 from maze_shared.protocol import messages as m
 from tests.support.simulated_room import CORRIDOR, SimulatedRoom
 
@@ -78,7 +79,7 @@ def test_changes_are_tried_in_order_and_the_start_waits_for_them():
         "lobby",
         "Nothing was changed: it has no route.",
     )
-    sim.dispatch(sim.room.change_tried(CORRIDOR, sim.now))
+    sim.dispatch(sim.room.change_tried((CORRIDOR, parse_options({"speed": 5})), sim.now))
     sim.until("racing")
     assert (host.last(m.Course).speed, host.last(m.Course).fog, settings(host)["hold"]) == (
         5,

@@ -15,7 +15,8 @@ from maze_server.hosting import recorder
 from maze_shared.errors import BadInput
 from maze_shared.records.playback import find_fault
 from maze_shared.records.replay import parse_replay
-from maze_shared.records.store import FILE_NAME, Store
+from maze_shared.records.sqlite import FILE_NAME
+from maze_shared.records.store import Store
 from tests.support.servers import PATIENCE, eventually, hosted
 from tests.support.wire import http
 

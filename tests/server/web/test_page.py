@@ -29,8 +29,8 @@ async def test_the_whole_page_is_under_100_kb_and_each_file_is_cached_by_etag(tm
                 server.port, path, headers=BROWSER | {"If-None-Match": file.headers["etag"]}
             )
             assert (file.status, again.status, again.body) == (200, 304, b"")
-            assert "default-src 'none'" in file.headers["content-security-policy"]
             size += len(file.body) + len(str(file.headers))
+    assert "default-src 'none'" in page.headers["content-security-policy"]
     assert size < 100_000
 
 

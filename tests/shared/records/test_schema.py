@@ -6,12 +6,14 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from maze_shared.records.details import MatchRace
 from maze_shared.records.schema import MIGRATIONS
-from maze_shared.records.store import FILE_NAME, Store
+from maze_shared.records.sqlite import FILE_NAME
+from maze_shared.records.store import Store
 
 KILLED = """
 import os, sqlite3, sys
@@ -39,14 +41,14 @@ def contents(store):
 
 
 def query(store, sql):
-    with closing(sqlite3.connect(store.path)) as db:
+    with closing(sqlite3.connect(Path(store.name))) as db:
         return [value for (value,) in db.execute(sql)]
 
 
 def test_many_servers_at_once_migrate_it_once_and_lose_nothing(old):
-    before, original = contents(old), old.path.read_bytes()
+    before, original = contents(old), Path(old.name).read_bytes()
     assert before
-    assert old.path.read_bytes() == original  # reading changes nothing
+    assert Path(old.name).read_bytes() == original  # reading changes nothing
     with ThreadPoolExecutor(6) as servers:
         list(servers.map(lambda _: old.prepare(), range(6)))
     assert (contents(old), query(old, "PRAGMA user_version")) == (before, [1])
@@ -59,7 +61,8 @@ def test_many_servers_at_once_migrate_it_once_and_lose_nothing(old):
 def test_a_kill_halfway_leaves_it_as_it_was(old, replay, statement):
     before = contents(old)
     assert (
-        subprocess.run([sys.executable, "-c", KILLED, old.path.parent, statement]).returncode == 9
+        subprocess.run([sys.executable, "-c", KILLED, Path(old.name).parent, statement]).returncode
+        == 9
     )
     assert (contents(old), "migrations" in query(old, "SELECT name FROM sqlite_master")) == (
         before,

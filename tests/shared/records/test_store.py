@@ -3,14 +3,16 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
-from maze_shared.errors import BadInput
+from maze_shared.errors import BadInput, StoreError
 from maze_shared.records import store as store_module
 from maze_shared.records.replay import parse_replay, replay_bytes
-from maze_shared.records.store import FILE_NAME, Store, StoreError
+from maze_shared.records.sqlite import FILE_NAME
+from maze_shared.records.store import Store
 
 connect = sqlite3.connect
 
@@ -26,6 +28,14 @@ def store(empty, replay):
     return empty
 
 
+@pytest.fixture
+def either(database, replay):
+    """A store of each kind, with one race in it."""
+    store = Store(database)
+    store.save("first", "MAIN", {"speed": 10}, replay)
+    return store
+
+
 def ids(store, latest=None):
     return [race.replay for page in store.races(latest) for race in page]
 
@@ -35,13 +45,13 @@ def on_day(day, replay):
 
 
 def run_sql(store, script):
-    store.path.parent.mkdir(parents=True, exist_ok=True)
-    with closing(connect(store.path)) as db:
+    Path(store.name).parent.mkdir(parents=True, exist_ok=True)
+    with closing(connect(Path(store.name))) as db:
         db.executescript(script)
 
 
 def folder_of(store):
-    return {path.name: path.read_bytes() for path in store.path.parent.iterdir()}
+    return {path.name: path.read_bytes() for path in Path(store.name).parent.iterdir()}
 
 
 def assert_holds_the_race(store, replay):
@@ -59,7 +69,7 @@ def assert_holds_the_race(store, replay):
 
 
 def test_a_saved_race_reads_back_from_a_single_file(store, replay):
-    assert_holds_the_race(Store(store.path.parent), replay)
+    assert_holds_the_race(Store(Path(store.name).parent), replay)
     assert list(folder_of(store)) == [FILE_NAME]
     assert store.replay("' OR 1 --") is None
 
@@ -74,41 +84,42 @@ def test_a_version_1_store_opens_whole_and_takes_more_races(version_1, tmp_path,
 
 def test_reading_where_there_is_no_store_makes_none(empty):
     assert (ids(empty), empty.wins(9), empty.replay("x"), empty.prune("2027")) == ([], [], None, 0)
-    assert not empty.path.parent.exists()
+    assert not Path(empty.name).parent.exists()
 
 
 @pytest.mark.parametrize(
     ("latest", "listed"), [(None, "abcde"), (9, "abcde"), (5, "abcde"), (3, "cde"), (0, "")]
 )
-def test_races_are_listed_oldest_first_across_pages(empty, replay, monkeypatch, latest, listed):
+def test_races_are_listed_oldest_first_across_pages(database, replay, monkeypatch, latest, listed):
+    empty = Store(database)
     monkeypatch.setattr(store_module, "_PAGE_OF_RACES", 2)
     for id, day in [("e", 9), ("b", 5), ("c", 5), ("d", 5), ("a", 1)]:
         empty.save(id, "MAIN", {}, on_day(day, replay))
     assert ids(empty, latest) == list(listed)
 
 
-def test_any_number_of_latest_races_may_be_asked_for(store):
-    assert ids(store, 10**30) == ["first"]
+def test_any_number_of_latest_races_may_be_asked_for(either):
+    assert ids(either, 10**30) == ["first"]
 
 
-def test_wins_add_up_by_name_and_times_by_course(store, replay):
+def test_wins_add_up_by_name_and_times_by_course(either, replay):
     ann, zoe, _ = replay.standings
     quicker = replace(zoe, place=1, time_ms=300)
-    store.save("solo", "MAIN", {}, replace(replay, standings=[quicker]))
+    either.save("solo", "MAIN", {}, replace(replay, standings=[quicker]))
     tied = [replace(racer, place=1, time_ms=1) for racer in (ann, zoe)]
-    store.save("other course", "MAIN", {}, replace(replay, speed=1000, standings=tied))
-    store.save("again", "MAIN", {}, replace(replay, standings=[replace(quicker, time_ms=900)]))
-    assert store.wins(9) == [("Zoë", 3), ("Ann", 2)]
-    assert store.best_times(replay.course_id(), 2) == [("Zoë", 300, "solo"), ("Ann", 400, "first")]
+    either.save("other course", "MAIN", {}, replace(replay, speed=1000, standings=tied))
+    either.save("again", "MAIN", {}, replace(replay, standings=[replace(quicker, time_ms=900)]))
+    assert either.wins(9) == [("Zoë", 3), ("Ann", 2)]
+    assert either.best_times(replay.course_id(), 2) == [("Zoë", 300, "solo"), ("Ann", 400, "first")]
 
 
-def test_pruning_takes_a_races_replay_wins_and_times_with_it(store, replay):
-    store.save("kept", "MAIN", {}, on_day(9, replay))
-    assert store.prune("2026-01-09") == 1
-    assert (ids(store), store.replay("first"), store.wins(9)) == (["kept"], None, [("Ann", 1)])
-    assert store.prune("2027") == 1
-    store.save("first", "MAIN", {"speed": 10}, replay)
-    assert_holds_the_race(store, replay)
+def test_pruning_takes_a_races_replay_wins_and_times_with_it(either, replay):
+    either.save("kept", "MAIN", {}, on_day(9, replay))
+    assert either.prune("2026-01-09") == 1
+    assert (ids(either), either.replay("first"), either.wins(9)) == (["kept"], None, [("Ann", 1)])
+    assert either.prune("2027") == 1
+    either.save("first", "MAIN", {"speed": 10}, replay)
+    assert_holds_the_race(either, replay)
 
 
 def test_a_replay_of_the_largest_size_is_both_kept_and_read(empty, replay, monkeypatch):
@@ -119,7 +130,8 @@ def test_a_replay_of_the_largest_size_is_both_kept_and_read(empty, replay, monke
     assert parse_replay(empty.replay("long")) == replay
 
 
-def test_results_are_kept_when_their_replay_is_too_large(empty, replay, monkeypatch):
+def test_results_are_kept_when_their_replay_is_too_large(database, replay, monkeypatch):
+    empty = Store(database)
     monkeypatch.setattr(store_module, "MAX_REPLAY_BYTES", len(replay_bytes(replay)) - 1)
     assert empty.save("long", "MAIN", {}, replay) is False
     assert (ids(empty), empty.replay("long")) == (["long"], None)
@@ -138,7 +150,7 @@ def test_two_stores_may_start_and_write_in_one_folder_at_once(tmp_path, replay):
 @pytest.mark.parametrize("lock", ["BEGIN IMMEDIATE", "BEGIN; SELECT * FROM races"])
 def test_a_locked_store_is_left_as_it_was_and_works_again_afterwards(store, replay, lock):
     before = folder_of(store)
-    with closing(connect(store.path, isolation_level=None)) as other:
+    with closing(connect(Path(store.name), isolation_level=None)) as other:
         other.executescript(lock)
         with pytest.raises(StoreError, match="locked"):
             store.save("second", "MAIN", {}, replay)
@@ -166,21 +178,21 @@ def test_a_store_that_cannot_be_written_can_still_be_read(store, replay, monkeyp
     before = folder_of(store)
     monkeypatch.setattr(sqlite3, "connect", disk)
     with pytest.raises(StoreError, match=f"cannot use .*{cause}.*--data"):
-        store.save("second", "MAIN", {}, replace(replay, walls=bytes(50_000)))
+        store.save("second", "MAIN", {}, replace(replay, started="x" * 50_000))
     assert_holds_the_race(store, replay)
     assert folder_of(store) == before
 
 
 def overwritten(store):
-    store.path.write_bytes(b"Not a database at all. " * 50)
+    Path(store.name).write_bytes(b"Not a database at all. " * 50)
 
 
 def cut_short(store):
-    store.path.write_bytes(store.path.read_bytes()[:5000])
+    Path(store.name).write_bytes(Path(store.name).read_bytes()[:5000])
 
 
 def foreign(store):
-    store.path.unlink()
+    Path(store.name).unlink()
     run_sql(store, "CREATE TABLE recipes (name); PRAGMA user_version = 7")
 
 
@@ -224,7 +236,7 @@ def test_pruning_lets_go_of_the_store_between_batches(store, replay, monkeypatch
 
     def pause(seconds):
         pauses.append(seconds)
-        Store(store.path.parent, patience=0).save(
+        Store(Path(store.name).parent, patience=0).save(
             f"new {len(pauses)}", "MAIN", {}, on_day(9, replay)
         )
 

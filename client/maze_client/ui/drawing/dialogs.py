@@ -60,6 +60,7 @@ def help(
     if host:
         keys += _HOST_KEYS
     keys += ("t", "talk, between races"), ("i", "invite: the link and its QR code")
+    keys.append(("b, y", "the leaderboard, and your own player"))
     keys += ("p", "replay the last race"), (f"{quit_key}, Ctrl-C", "quit")
     aim: Text = [("", "The first to the "), (style.GOAL, "*"), ("", " wins.")]
     if gems:

@@ -68,6 +68,7 @@ class RaceView:
         for tile, (first, *others) in reversed(crowds.items()):
             player = first.player
             initial = next((c for c in player.name if c.isalnum()), "?").upper()[0]
+            initial = "&" if player.ghost else initial
             glyphs = ("@" if player.id == state.id else initial) + ("+" if others else "")
             # The goal stays in sight under those who have reached it.
             if not (tile in board.maze.goals and player.place) or player.id == state.id:

@@ -12,6 +12,8 @@ from maze_shared.protocol.messages import Player
 
 
 def colour(state: State, id: int) -> str:
+    if id in state.players and state.players[id].ghost:
+        return style.GHOST
     return style.YOU if id == state.id else style.peer(id)
 
 
@@ -21,7 +23,7 @@ def label(state: State, player: Player, width: int, *, chosen: bool = False) -> 
         " away": not player.connected,
         " out": player.sits_out,
         " idle": player.idle,
-        " bot": player.bot,
+        " bot": player.bot and not player.ghost,
     }
     notes[" host"] = player.host and len(state.players) > 1 and not state.racing
     note = next((note for note, holds in notes.items() if holds), "")

@@ -11,7 +11,7 @@ def between_races(state: State, session: Session, *, solo: bool) -> Hints:
     if state.id is not None:
         hints.append(("Enter", "ready"))
     if session.may_choose_next_race:
-        hints += ("r", "retry"), ("n", "new maze"), ("+", "bigger")
+        hints += ("r", "retry with ghost"), ("n", "new maze"), ("+", "bigger")
     elif state.is_host:
         hints.append(("g", "start now"))
     if state.is_host and state.offers("configure"):
@@ -20,6 +20,8 @@ def between_races(state: State, session: Session, *, solo: bool) -> Hints:
         hints.append(("t", "talk"))
     if state.race and state.race.results and state.race.results.replay:
         hints.append(("p", "replay"))
+    if state.offers("players"):
+        hints.append(("b", "best players"))
     if state.race and not solo:
         hints.append(("i", "invite"))
     if state.is_host and not solo:

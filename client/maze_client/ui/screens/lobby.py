@@ -1,5 +1,6 @@
 """Before a race: how to join, who is here, and what the next race will be."""
 
+from maze_client import formatting
 from maze_client.core.lobby_text import next_race
 from maze_client.core.state import State
 from maze_client.ui.drawing import standings, style
@@ -8,6 +9,7 @@ from maze_client.ui.drawing.invitation import Invitation, draw_qr, invitation_li
 from maze_client.ui.drawing.standings import ready_mark
 from maze_client.ui.screens.chat import ChatBox
 from maze_shared.names import wrap
+from maze_shared.protocol import messages as m
 
 _LOGO = (
     "█▀▄▀█ ▄▀▀▄ ▀▀▀█ █▀▀▀   █▀▀▄ ▄▀▀▄ ▄▀▀▀ █▀▀▀",
@@ -46,7 +48,15 @@ def draw_lobby(
     for stack in range(stacks):
         x = (area.width - 22 * stacks) // 2 + 22 * stack
         names = (
-            [ready_mark(player), *standings.label(state, player, 19, chosen=player.id == chosen)]
+            [ready_mark(player), *_with_rating(state, player, chosen)]
             for player in players[stack * rows :][:rows]
         )
         canvas.lines(Area(max(x, 0) + (2 if stacks == 1 else 0), top, 21, rows), names)
+
+
+def _with_rating(state: State, player: m.Player, chosen: int | None) -> Text:
+    rating = (
+        "" if player.rating is None else f" {formatting.rating(player.rating, player.provisional)}"
+    )
+    name = standings.label(state, player, 19 - len(rating), chosen=player.id == chosen)
+    return [*name, (style.FAINT, rating)]

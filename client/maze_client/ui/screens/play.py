@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from maze_client import formatting
 from maze_client.core.cues import cue
-from maze_client.core.lobby_text import waiting_for
+from maze_client.core.lobby_text import line_to_share, waiting_for
 from maze_client.core.race_state import RaceState
 from maze_client.core.session import NOTICE_MS, Session
 from maze_client.core.state import State
@@ -19,6 +19,7 @@ from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.drawing.status_lines import Status
 from maze_client.ui.keys import typed_as
 from maze_client.ui.screens import hints
+from maze_client.ui.screens.boards import BoardsScreen, draw_own_player
 from maze_client.ui.screens.chat import ChatBox
 from maze_client.ui.screens.lobby import draw_lobby
 from maze_client.ui.screens.race import RaceScreen, next_frame_ms
@@ -65,7 +66,9 @@ class PlayScreen:
         self._cues: deque[object] = deque(maxlen=32)  # those that have rung
         self._helping = self._inviting = False
         self._quitting_ms: int | None = None  # when it asked whether to
-        self._replay: ReplayScreen | None = None
+        self._overlay: ReplayScreen | BoardsScreen | None = None
+        self._shows_secret = False
+        self.line_to_share: str | None = None  # of the first daily race that was finished
         self._fetching: asyncio.Task[None] | None = None
         connection.on_change = terminal.refresh
 
@@ -77,8 +80,10 @@ class PlayScreen:
         # Letters stay text even when a race starts in the middle of a word. An arrow means racing.
         if self._state.me and key.removeprefix("s-") in _ARROWS:
             self._chat.text = self._form = None
-        if self._replay:
-            self._replay.press(key, now_ms)
+        if self._shows_secret:
+            self._shows_secret = False
+        elif self._overlay:
+            self._overlay.press(key, now_ms)
         elif self._form:
             self._form.press(key)
         elif self._chat.text is not None:
@@ -120,6 +125,12 @@ class PlayScreen:
                 self._form = SettingsForm(state, self._configure)
             case "t" | "/" if self._chat.available:
                 self._chat.text = ""
+            case "b" if not state.racing and state.offers("players"):
+                self._overlay = BoardsScreen(
+                    self._connection, self._terminal.refresh, self._leave_overlay
+                )
+            case "y" if not state.racing and state.own and state.own.player:
+                self._shows_secret = True
             case "i" if not state.racing:
                 self._inviting = not inviting
             case "r" if session.may_choose_next_race:
@@ -158,20 +169,21 @@ class PlayScreen:
                 raise CommandError("There is no replay to show just now.")
             file = await asyncio.to_thread(download_replay, self._connection.server, id)
             replay = await asyncio.to_thread(parse_replay, file)
-            self._replay = ReplayScreen(replay, self._leave_replay, follow=state.id)
+            self._overlay = ReplayScreen(replay, self._leave_overlay, follow=state.id)
         except CommandError as error:
             state.notice = plain(str(error)), now_ms()
         self._fetching = None
         self._terminal.refresh()
 
-    def _leave_replay(self) -> None:
-        self._replay = None
+    def _leave_overlay(self) -> None:
+        self._overlay = None
 
     def advance(self, now_ms: int) -> int | None:
         state, connection = self._state, self._connection
         wakes: list[int | None] = []
         if state.racing:
-            self._replay = None
+            self._overlay, self._shows_secret = None, False
+        self.line_to_share = self.line_to_share or line_to_share(state)
         if connection.online:
             for move in self._steering.advance(now_ms):
                 connection.send(move)
@@ -181,8 +193,8 @@ class PlayScreen:
         wakes.append(self._session.wake_ms)
         if self._quitting_ms is not None and self._asks_to_quit(now_ms):
             wakes.append(self._quitting_ms + NOTICE_MS)
-        if self._replay:
-            wakes.append(self._replay.advance(now_ms))
+        if self._overlay:
+            wakes.append(self._overlay.advance(now_ms))
         if any(race and race.measure_more() for race in (state.race, state.previous)):
             wakes.append(now_ms)
         if self._bell and (moment := cue(state, now_ms)) and moment not in self._cues:
@@ -196,8 +208,12 @@ class PlayScreen:
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
         state, chosen = self._state, self._session.chosen
-        if self._replay:
-            self._replay.draw(canvas, now_ms)
+        if self._overlay:
+            self._overlay.draw(canvas, now_ms)
+            return
+        if self._shows_secret:
+            link = self._invitation and self._invitation.link
+            draw_own_player(canvas, state, link, self._connection.secret or "")
             return
         clock_ms = state.clock_ms(now_ms)
         if not state.race or not state.racing:

@@ -44,7 +44,7 @@ class RaceScreen:
             followed = state.players.get(chosen or -1)
             role = f"Following {followed.name}" if followed else "Watching"
             return [role, formatting.clock(clock_ms), formatting.count(len(ranks), "racer")]
-        gems = len(race.maze.gems)
+        gems, racers = len(race.maze.gems), sum(not rank.player.ghost for rank in ranks)
         last = f"ping {state.round_trips[-1] if state.round_trips else '–'} ms"
         if gems:
             held = race.me.racer.held.bit_count()
@@ -52,7 +52,7 @@ class RaceScreen:
         return [
             f"Moves: {race.me.racer.moves:<3}",
             formatting.clock(clock_ms if own.player.time_ms is None else own.player.time_ms),
-            f"{formatting.ordinal(own.place) if own.place else '–'} of {len(ranks)}",
+            f"{formatting.ordinal(own.place) if own.place else '–'} of {racers}",
             last,
         ]
 

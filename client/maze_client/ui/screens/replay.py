@@ -30,7 +30,7 @@ class ReplayScreen:
         self._view = RaceView(state)
         self._followed = follow
         maze = replay.maze()
-        self._timelines = {run.id: Timeline(run, maze, replay.speed) for run in replay.racers}
+        self._timelines = {run.id: Timeline(run, maze, replay.speed) for run in replay.runs}
         self._standings = {row.id: row for row in replay.standings}
         self._end_ms = replay.ended_ms + 1  # a place is given the millisecond after its finish
         self._at_ms = 0.0
@@ -81,7 +81,8 @@ class ReplayScreen:
             if run.joined_ms > at_ms:
                 absent.append(id)
                 continue
-            player = m.Player(id, run.name, run.bot, False, True, 0)
+            gone = id not in self._standings and steps == len(run.steps)
+            player = m.Player(id, run.name, run.bot, False, not gone, 0)
             if (row := self._standings.get(id)) and row.time_ms is not None and row.time_ms < at_ms:
                 player.place, player.time_ms = row.place, row.time_ms
             held.append(timeline.held(steps))

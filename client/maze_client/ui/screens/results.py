@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from maze_client import formatting
-from maze_client.core.lobby_text import next_race
+from maze_client.core.lobby_text import line_to_share, next_race
 from maze_client.core.race_state import RaceState
 from maze_client.core.state import State
 from maze_client.ui.drawing import standings, style, zoom
@@ -54,10 +54,11 @@ def draw_results(
     rows = (
         _match_rows(state, results, results.match) if results.match else _race_rows(state, results)
     )
+    last = "Rtg" if _is_rated(results) else "Wins"
     heading = (
         f"{'Time':>8}{'Points':>11}"
         if results.match
-        else f"{'Time':>8}{'Steps' if race.maze.gems else 'Moves':>6}{'Wins':>5}"
+        else f"{'Time':>8}{'Steps' if race.maze.gems else 'Moves':>6}{last:>5}"
     )
     own = [row for row in rows[most:] if row.id == (chosen or state.id)]
     lines = [_line(state, row, chosen) for row in rows[: most - len(own)] + own]
@@ -100,14 +101,32 @@ def _time(standing: Standing | None) -> str:
     )
 
 
+def _change(row: Standing | None) -> tuple[str, str]:
+    if not row or row.rating_change is None:
+        return "", "    "
+    return style.YOU if row.rating_change > 0 else style.FAINT, f"{row.rating_change:+4}"
+
+
+def _is_rated(results: Results) -> bool:
+    return any(row.rating is not None for row in results.standings)
+
+
 def _race_rows(state: State, results: Results) -> list[_Row]:
     raced, rows = {row.id: row for row in results.standings}, []
-    for id in raced | dict.fromkeys(state.players):
+    for id in raced | {id: None for id, player in state.players.items() if not player.ghost}:
         row, here = raced.get(id), state.players.get(id)
         moves = "–" if not row else row.moves if row.steps is None else row.steps
-        figures = f"{_time(row):>8}{moves:>6}{here.wins if here else '–':>4} "
+        figures = f"{_time(row):>8}{moves:>6}"
+        last = _change(row) if _is_rated(results) else ("", f"{here.wins if here else '–':>4}")
         place = [(style.FAINT, f"{(row and row.place) or '–':>3} ")]
-        rows.append(_Row(id, row.name if row else state.players[id].name, place, [("", figures)]))
+        rows.append(
+            _Row(
+                id,
+                row.name if row else state.players[id].name,
+                place,
+                [("", figures), last, ("", " ")],
+            )
+        )
     return rows
 
 
@@ -142,14 +161,32 @@ def _line(state: State, row: _Row, chosen: int | None) -> Text:
 
 def _comparisons(state: State, race: RaceState, results: Results) -> Iterator[Text]:
     """How this racer's time stands beside a perfect run and, when playing alone, its own best."""
-    time_ms = next((row.time_ms for row in results.standings if row.id == state.id), None)
-    if time_ms is None:
+    own = next((row for row in results.standings if row.id == state.id), None)
+    if own and own.rating is not None:
+        rating = formatting.rating(own.rating, bool(state.own and state.own.provisional))
+        yield [("", f"  Your rating is {rating} "), _change(own)]
+    if not own or (time_ms := own.time_ms) is None:
         return
+    for line in wrap(share, 38) if (share := line_to_share(state)) else ():
+        yield [(style.TRAIL, f"  {line}")]
+    if ghost := results.ghost:
+        gap = formatting.race_time(abs(time_ms - ghost.time_ms))
+        if time_ms < ghost.time_ms:
+            yield [(style.YOU, f"  You beat the ghost by {gap} s!")]
+        else:
+            yield [
+                (
+                    "",
+                    f"  {gap} s behind the ghost"
+                    if time_ms > ghost.time_ms
+                    else "  Level with the ghost",
+                )
+            ]
     perfect_ms = to_ms(results.shortest * GAP, race.speed)
     behind = formatting.race_time(time_ms - perfect_ms)
     perfect = "A perfect run!" if time_ms <= perfect_ms else f"{behind} s off a perfect run"
     yield [(style.STRONG, f"  {perfect}")]
-    if (best_ms := results.previous_best_ms) is not None:
+    if (best_ms := results.previous_best_ms) not in (None, ghost and ghost.time_ms) and best_ms:
         gap = formatting.race_time(abs(time_ms - best_ms))
         if time_ms < best_ms:
             yield [(style.YOU, f"  A new best, by {gap} s!")]

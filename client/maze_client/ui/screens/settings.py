@@ -16,13 +16,14 @@ _SWITCHES = [
     Field(name, label, False, {False: "Off", True: "On"}) for name, label in SWITCHES.items()
 ]
 _ROWS = [_PRESET, *(f for f in FIELDS if f.main), *_SWITCHES, *(f for f in FIELDS if not f.main)]
-_HIDDEN = "(set)"  # a seed, which the server does not tell
+_HIDDEN = "(set)"  # a seed or a ghost, which the server does not tell
 
 
 class SettingsForm:
     def __init__(self, state: State, done: Callable[[dict[str, Any]], None]) -> None:
         self._before = {row.name: state.settings.get(row.name, row.default) for row in _ROWS}
         self._before["seed"] = _HIDDEN if state.lobby.fixed_seed else None
+        self._before["ghost"] = _HIDDEN if state.settings.get("ghost") else None
         self._changes: dict[str, Any] = {}
         self._done = done
         self._row = 0

@@ -1,0 +1,165 @@
+// The leaderboards, the daily table and a player's page, each in the dialog.
+
+import { count, ordinal, raceTime, rating, signed } from "../core/formatting.js";
+import { ApiError, fetchJson } from "../net/api.js";
+import { playerSecret } from "../net/identity.js";
+import { device } from "../net/storage.js";
+import { urlOf } from "../net/urls.js";
+import { ratingChart } from "../parts/chart.js";
+import { button, element } from "../parts/dom.js";
+import { copyButton, qrCode } from "../parts/invitation.js";
+import { openDialog } from "../parts/notices.js";
+
+/**
+ * @typedef {{player: string, name: string}} Named
+ * @typedef {Named & {rating: number, races: number, wins: number, provisional: boolean}} Ranked
+ * @typedef {{date: string, table: (Named & {time_ms?: number, moves: number})[]}} Daily
+ * @typedef {object} Recent
+ * @property {string} started
+ * @property {number} racers
+ * @property {number} [place]
+ * @property {number} [time_ms]
+ * @property {number} [rating_change]
+ * @property {string} [replay]
+ * @typedef {Ranked & {history: {rating: number}[], recent: Recent[]}} Page
+ * @typedef {"People" | "Bots" | "Daily" | "You"} Tab
+ */
+
+/** @type {Tab[]} */
+const TABS = ["People", "Bots", "Daily", "You"];
+const FIRST_RATING = 1500;
+
+/** @param {Tab} tab */
+export function showBoard(tab) {
+  const own = device.get("player");
+  if (tab === "You")
+    return showIn(tab, () => (own ? playerPage(own) : Promise.resolve([])), carrying());
+  return showIn(tab, () => (tab === "Daily" ? dailyTable() : leaders(tab)));
+}
+
+/** @param {string} id */
+export function showPlayer(id) {
+  return showIn(null, () => playerPage(id));
+}
+
+/** @param {Tab | null} chosen @param {() => Promise<Node[]>} load @param {Node[]} after */
+async function showIn(chosen, load, ...after) {
+  const tabs = TABS.map((tab) => {
+    const made = button(tab, () => showBoard(tab), "small");
+    made.ariaPressed = String(tab === chosen);
+    return made;
+  });
+  const content = element("div", { className: "form" }, "Loading…");
+  openDialog("Leaderboard", element("div", { className: "row" }, ...tabs), content, ...after);
+  tabs[TABS.indexOf(chosen ?? "People")].focus();
+  try {
+    content.replaceChildren(...(await load()));
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    content.replaceChildren(error.status === 401 ? "Join with the password first." : error.message);
+  }
+}
+
+/** @param {string[]} headings @param {{cells: (Node | string | number)[], own?: boolean}[]} rows */
+function table(headings, rows) {
+  if (!rows.length) return element("p", {}, "Nobody is here yet. Be the first!");
+  const lines = rows.map(({ cells, own }) => {
+    const made = cells.map((cell) =>
+      element("td", {}, typeof cell === "number" ? String(cell) : cell),
+    );
+    return element("tr", { className: own ? "own" : "" }, ...made);
+  });
+  const head = element("tr", {}, ...headings.map((heading) => element("th", {}, heading)));
+  return element("table", {}, head, ...lines);
+}
+
+/** @param {Named} named @param {number} index @param {(string | number)[]} figures */
+function playerRow({ player, name }, index, ...figures) {
+  const link = element("a", { href: urlOf(`#players/${player}`), dir: "auto" }, name);
+  link.onclick = (event) => {
+    event.preventDefault();
+    showPlayer(player);
+  };
+  return { cells: [index + 1, link, ...figures], own: player === device.get("player") };
+}
+
+/** @param {"People" | "Bots"} tab */
+async function leaders(tab) {
+  const board = /** @type {{people: Ranked[], bots: Ranked[]}} */ (
+    await fetchJson("api/leaderboard")
+  );
+  const rows = (tab === "People" ? board.people : board.bots).map((each, index) =>
+    playerRow(each, index, rating(each.rating, each.provisional), each.races, each.wins),
+  );
+  const note = "Races in the main room are rated. A ? marks a provisional rating.";
+  return [
+    table(["#", "Player", "Rating", "Races", "Wins"], rows),
+    element("p", { className: "muted" }, note),
+  ];
+}
+
+async function dailyTable() {
+  const daily = /** @type {Daily} */ (await fetchJson("api/daily"));
+  const rows = daily.table.map((each, index) =>
+    playerRow(each, index, each.time_ms ? raceTime(each.time_ms) : "–", each.moves),
+  );
+  const note = `First attempts on ${daily.date}. A new maze comes at midnight UTC.`;
+  return [
+    table(["#", "Player", "Time", "Moves"], rows),
+    element("p", { className: "muted" }, note),
+  ];
+}
+
+/** @param {string} id */
+async function playerPage(id) {
+  const page = /** @type {Page} */ (await fetchJson(`api/players/${encodeURIComponent(id)}`));
+  const figure = element(
+    "b",
+    { className: "rating" },
+    page.races ? String(page.rating) : "Unrated",
+  );
+  const counts = `${count(page.races, "rated race")}, ${count(page.wins, "win")}`;
+  const ratings = page.history.map((then) => then.rating);
+  if (ratings.length === page.races) ratings.unshift(FIRST_RATING);
+  const rows = page.recent.map(({ started, racers, place, time_ms, rating_change, replay }) => {
+    const when = new Date(started).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+    const link = replay
+      ? element("a", { href: urlOf(`replay/${replay}`), target: "_blank" }, when)
+      : when;
+    const change = rating_change === undefined ? "" : signed(rating_change);
+    return {
+      cells: [
+        `${place ? ordinal(place) : "–"} of ${racers}`,
+        link,
+        time_ms ? raceTime(time_ms) : "–",
+        change,
+      ],
+    };
+  });
+  return [
+    element("h3", { dir: "auto" }, page.name),
+    element("p", {}, figure, ` ${page.races && page.provisional ? "provisional · " : ""}${counts}`),
+    ...(ratings.length > 1 ? [ratingChart(ratings)] : []),
+    ...(rows.length ? [table(["Place", "Replay", "Time", "Rating"], rows)] : []),
+  ];
+}
+
+/** The link that carries this player to another device. It is made only when it is asked for. */
+function carrying() {
+  const summary = element("summary", {}, "Race as you on another device");
+  const details = element("details", {}, summary);
+  details.ontoggle = () => {
+    const link = urlOf(`#player=${playerSecret()}`);
+    const words =
+      "Scan this, or give the link to maze-client --player. Anyone who has it can be you.";
+    const parts = details.open
+      ? [
+          qrCode(link, "QR code of your player"),
+          element("p", {}, words),
+          copyButton("Copy link", link),
+        ]
+      : [];
+    details.replaceChildren(summary, element("div", { className: "invitation" }, ...parts));
+  };
+  return details;
+}

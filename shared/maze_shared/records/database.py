@@ -1,0 +1,80 @@
+"""What the store needs of a database: transactions, and the migrations applied within them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, Protocol
+
+from maze_shared.records.schema import FIRST_TABLES, MIGRATIONS
+
+
+class Cursor(Protocol):
+    @property
+    def rowcount(self) -> int: ...
+    def fetchall(self) -> list[Any]: ...
+    def fetchmany(self, size: int, /) -> list[Any]: ...
+
+
+class Transaction(Protocol):
+    """Queries mark their arguments with `?`."""
+
+    def execute(self, query: str, arguments: Sequence[Any] = ..., /) -> Cursor: ...
+    def executemany(self, query: str, rows: Iterable[Sequence[Any]], /) -> object: ...
+
+
+class Database(ABC):
+    """Each transaction connects afresh, so a database that failed works again as soon as it can."""
+
+    name: str  # for messages. It holds no password
+
+    @abstractmethod
+    def _transaction(self, *, write: bool) -> AbstractContextManager[Transaction]:
+        """Only one that writes runs at a time, among all the servers that share the database."""
+
+    @abstractmethod
+    def _tables(self, db: Transaction) -> set[str]: ...
+
+    def _create(self, db: Transaction, statements: Iterable[str]) -> None:
+        for statement in statements:
+            db.execute(statement)
+
+    def exists(self) -> bool:
+        return True
+
+    def read(self, query: str, *arguments: object, since: int = 0) -> list[Any]:
+        """Reading changes nothing. A store that has not had migration `since` has no such rows."""
+        if not self.exists():
+            return []
+        with self._transaction(write=False) as db:
+            applied = self._migrations_applied(db)
+            return (
+                []
+                if applied is None or applied < since
+                else db.execute(query, arguments).fetchall()
+            )
+
+    @contextmanager
+    def reading(self) -> Iterator[tuple[Transaction, set[str]]]:
+        """A transaction for many reads, with the names of the tables."""
+        with self._transaction(write=False) as db:
+            yield db, self._tables(db)
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        with self._transaction(write=True) as db:
+            if (applied := self._migrations_applied(db)) is None:
+                self._create(db, FIRST_TABLES)
+            for number, statements in list(enumerate(MIGRATIONS, 1))[applied:]:
+                self._create(db, statements)
+                db.execute("INSERT INTO migrations VALUES (?)", (number,))
+            yield db
+
+    def _migrations_applied(self, db: Transaction) -> int | None:
+        tables = self._tables(db)
+        if "migrations" not in tables:
+            return 0 if "races" in tables else None
+        return int(db.execute("SELECT max(number) FROM migrations").fetchall()[0][0])
+
+
+def next_number(db: Transaction, table: str, column: str) -> int:
+    return int(db.execute(f"SELECT coalesce(max({column}), 0) + 1 FROM {table}").fetchall()[0][0])
