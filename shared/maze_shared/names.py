@@ -61,6 +61,10 @@ def plain(text: str, width: int = 400) -> str:
     return clip(line, width).rstrip()
 
 
+def indented_plain(line: str) -> str:
+    return " " * (len(line) - len(line.lstrip(" "))) + plain(line)
+
+
 def clean_text(text: str, characters: int) -> str:
     return plain(text, 2 * characters)[:characters].rstrip()
 

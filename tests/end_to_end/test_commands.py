@@ -5,11 +5,12 @@ import sys
 
 import pytest
 
+from maze_client.lab.cli import lab
 from tests.support.commands import complaint, run
 from tests.support.redis import reserved_port
 from tests.support.terminal import Terminal
 
-LAB = [f"maze-lab {name}" for name in ("generate", "solve", "arena", "results", "replay", "prune")]
+LAB = [f"maze-lab {name}" for name in lab.commands]
 
 
 @pytest.mark.parametrize("line", ["maze-server", "maze-client", "maze-bot", "maze-lab", *LAB])

@@ -1,9 +1,11 @@
 """The interface through which `maze-bot` and the arena run any kind of bot."""
 
-from typing import Protocol
+import sys
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
 
 from maze_shared.bots.strategies import Strategy
-from maze_shared.bots.view import Knowledge, VisibleTiles
+from maze_shared.bots.view import Knowledge, Mark, VisibleTiles
 from maze_shared.mazes.grid import Maze
 
 
@@ -15,6 +17,22 @@ class BotFailure(Exception):
         self.traceback = traceback
 
 
+class Mode(NamedTuple):
+    """How a bot is run."""
+
+    quiet: bool = False  # what it prints is hidden
+    debug: bool = False  # what it prints and draws is kept
+    python: str = sys.executable
+    confined: bool = False  # it starts in its own folder, with a limit on its memory
+
+
+class Notes(NamedTuple):
+    """What a bot has printed since it was last asked, and what it has on the maze now."""
+
+    printed: str
+    marks: Mapping[int, Mark]
+
+
 class Adapter(Protocol):
     """One bot, for one race."""
 
@@ -23,6 +41,8 @@ class Adapter(Protocol):
 
     async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
         """The next step from this tile, or "" to be asked again."""
+
+    def notes(self) -> Notes: ...
 
     async def stop(self) -> None: ...
 
@@ -37,6 +57,9 @@ class BuiltInAdapter:
     async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
         self._knowledge.arrive(tile, seen, held)
         return self._strategy(self._knowledge.view)
+
+    def notes(self) -> Notes:
+        return Notes("", {})
 
     async def stop(self) -> None:
         pass

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from maze_client.bot.adapter import BotFailure
+from maze_client.bot.adapter import BotFailure, Mode
 from maze_client.bot.loader import Bot, show_traceback
 from maze_client.bot.online import OnlineBot
 from maze_client.bot.python_adapter import PythonAdapter
@@ -52,7 +52,7 @@ def enter(
 
     BOT is astar, dfs, floodfill, planner, wall-follower, a Python file or mms:COMMAND.
     """
-    entrant = Bot.parse(bot, quiet=False)
+    entrant = Bot.parse(bot, Mode())
     address = Address.parse(host, ca_file)
     address = replace(address, room=room or address.room)
     hello = Hello(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from maze_client.bot.adapter import Adapter, BotFailure, BuiltInAdapter
+from maze_client.bot.adapter import Adapter, BotFailure, BuiltInAdapter, Mode
 from maze_client.bot.mms_adapter import MmsAdapter
 from maze_client.bot.mouse import unsuited
 from maze_client.bot.python_adapter import PythonAdapter
@@ -18,7 +18,7 @@ from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput
 from maze_shared.mazes.grid import Maze
-from maze_shared.names import plain
+from maze_shared.names import indented_plain
 
 
 @dataclass
@@ -29,16 +29,14 @@ class Bot:
     _warned: bool = False
 
     @classmethod
-    def parse(cls, typed: str, *, quiet: bool) -> "Bot":
-        """`quiet` hides what the bot prints."""
+    def parse(cls, typed: str, mode: Mode) -> "Bot":
         if typed.lower() in STRATEGIES:
             return cls(typed.lower(), lambda: BuiltInAdapter(STRATEGIES[typed.lower()]), "built-in")
         if typed.startswith("mms:"):
-            command = _command(typed.removeprefix("mms:"))
-            name = Path(next((w for w in command[:0:-1] if Path(w).is_file()), command[0])).name
-            return cls(name, lambda: MmsAdapter(command, quiet=quiet), "mms")
+            command, program = mms_command(typed)
+            return cls(program.name, lambda: MmsAdapter(command, mode), "mms")
         if Path(typed).is_file():
-            return cls(Path(typed).stem, lambda: PythonAdapter(Path(typed), quiet=quiet), "python")
+            return cls(Path(typed).stem, lambda: PythonAdapter(Path(typed), mode), "python")
         raise BadInput(
             f"there is no bot '{typed}': give a Python file, mms:COMMAND, "
             f"or one of {', '.join(STRATEGIES)}"
@@ -53,7 +51,7 @@ class Bot:
 
 def show_traceback(failure: BotFailure) -> None:
     for line in failure.traceback.splitlines():
-        click.echo(" " * (len(line) - len(line.lstrip(" "))) + plain(line), err=True)
+        click.echo(indented_plain(line), err=True)
 
 
 def split_command(line: str, *, windows: bool) -> list[str]:
@@ -74,11 +72,13 @@ def expand_patterns(typed: Iterable[str]) -> list[str]:
     return bots
 
 
-def _command(line: str) -> list[str]:
+def mms_command(typed: str) -> tuple[list[str], Path]:
+    """The words of an mms: bot's command, and the file among them that is the bot."""
+    line = typed.removeprefix("mms:")
     try:
         words = split_command(line, windows=sys.platform == "win32")
     except ValueError as error:
         raise BadInput(f"cannot read the command after mms: ({error})") from None
     if not words or not shutil.which(words[0]):
         raise BadInput(f"mms:{line} names no program that can be run: try a path, as in ./a.out")
-    return words
+    return words, Path(next((word for word in words[:0:-1] if Path(word).is_file()), words[0]))

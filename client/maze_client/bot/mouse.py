@@ -1,25 +1,13 @@
-"""A micromouse, as the mms simulator's line protocol describes one. A half step is one tile."""
-
-import re
-from collections import Counter
+"""A micromouse in a race. A half step is one tile."""
 
 from maze_client.bot.adapter import BotFailure
+from maze_client.bot.mms_lines import HALF_STEPS, SIDES, TURNS, Drawing, parse_command
+from maze_client.bot.mms_stats import Stats
 from maze_shared.bots.view import Knowledge
 from maze_shared.mazes.grid import FLOOR, Maze
 from maze_shared.rules.step import UNDO
 
 _CLOCKWISE = "NESW"
-_SIDES = {"wallFront": 0, "wallRight": 1, "wallBack": 2, "wallLeft": 3}
-_TURNS = {"turnRight": 1, "turnRight90": 1, "turnLeft": 3, "turnLeft90": 3}
-_TILES = {"moveForward": 2, "moveForwardHalf": 1}
-_DIAGONAL = re.compile(r"turn(Left|Right)45|wall(Front|Back)(Left|Right)")
-_DRAWING = re.compile(r"(set|clear|clearAll)(Wall|Color|Text)")
-_RESET_PENALTY = 15
-_UNSOLVED_SCORE = 2000  # a race ends at the goal, so a mouse never has a finished run
-
-
-class UnknownCommand(Exception):
-    pass
 
 
 def unsuited(maze: Maze) -> str | None:
@@ -44,25 +32,31 @@ class Mouse:
         self._trail = 0
         self._to_go = 0  # tiles forward, or if negative, undos
         self._moving = False
-        self._totals: Counter[str] = Counter()
-        self._run: Counter[str] = Counter()
+        self._stats = Stats()  # a race ends at the goal, so there is never a finished run
+        self.drawing = Drawing(knowledge.known_maze)
 
     def obey(self, line: str) -> str | None:
         """Take a command, and return its reply if there is one to give at once."""
-        command, *arguments = line.split() or [""]
-        if _DRAWING.fullmatch(command):
+        if self.drawing.obey(line):
             return None
-        if _DIAGONAL.fullmatch(command):
-            raise BotFailure(f"sent {command}, but a race has no diagonals")
-        if command in _TURNS:
-            self._facing = (self._facing + _TURNS[command]) % 4
-            self._count("turns", 1)
+        name, number, stat = parse_command(line)
+        maze = self._knowledge.known_maze
+        if (SIDES | TURNS).get(name, 0) % 2:
+            raise BotFailure(f"sent {name}, but a race has no diagonals: try maze-lab mouse")
+        if name in TURNS:
+            self._facing = (self._facing + TURNS[name] // 2) % 4
+            self._stats.turn()
             return "ack"
-        if command in _SIDES:
-            return str(self._wall(_SIDES[command], _number(arguments))).lower()
-        if command in _TILES:
-            return self._set_off(_TILES[command] * _number(arguments))
-        return self._other(command, arguments)
+        if name in SIDES:
+            return str(self._wall(SIDES[name] // 2, number)).lower()
+        if name in HALF_STEPS:
+            return self._set_off(HALF_STEPS[name] * number)
+        if name == "ackReset":
+            self._moving, self._to_go, self._facing = True, -self._trail, 0
+            self._stats.reset()
+            return None
+        facts = {"mazeWidth": maze.width // 2, "mazeHeight": maze.height // 2, "wasReset": "false"}
+        return self._stats.reply(stat) if stat else str(facts[name])
 
     def next_step(self) -> tuple[str, str | None]:
         """The next step of the move under way, or when it is over, its reply."""
@@ -83,25 +77,8 @@ class Mouse:
         if tiles < 1 or self._wall(0, 1):
             return "crash"
         self._moving, self._to_go = True, tiles
-        self._count("distance", tiles)
-        self._count("effective-distance", tiles / 2 + 1 if tiles > 2 else tiles)
+        self._stats.move(tiles, from_start=self._knowledge.tile == self._knowledge.known_maze.start)
         return None
-
-    def _other(self, command: str, arguments: list[str]) -> str | None:
-        match command, arguments:
-            case "mazeWidth", _:
-                return str(self._knowledge.known_maze.width // 2)
-            case "mazeHeight", _:
-                return str(self._knowledge.known_maze.height // 2)
-            case "wasReset", _:
-                return "false"
-            case "ackReset", _:
-                self._moving, self._to_go, self._facing = True, -self._trail, 0
-                self._run = Counter({"effective-distance": _RESET_PENALTY})
-                return None
-            case "getStat", [name]:
-                return self._stat(name)
-        raise UnknownCommand
 
     def _wall(self, side: int, tiles: int) -> bool:
         known_maze, tile = self._knowledge.known_maze, self._knowledge.tile
@@ -110,20 +87,3 @@ class Mouse:
             if known_maze.kind(tile) != FLOOR:
                 return True
         return False
-
-    def _count(self, what: str, amount: float) -> None:
-        self._totals.update({what: amount})
-        self._run.update({what: amount})
-
-    def _stat(self, name: str) -> str:
-        for prefix, counts in (("total-", self._totals), ("current-run-", self._run)):
-            what = name.removeprefix(prefix)
-            if what != name and what in ("distance", "turns", "effective-distance"):
-                return f"{counts[what]:g}"
-        return str(_UNSOLVED_SCORE) if name == "score" else "-1"
-
-
-def _number(arguments: list[str]) -> int:
-    if arguments and not re.fullmatch(r"-?[0-9]{1,9}", arguments[0]):
-        raise UnknownCommand
-    return int(arguments[0]) if arguments else 1

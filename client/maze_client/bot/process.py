@@ -7,12 +7,14 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import cast
 
 from maze_client.bot.adapter import BotFailure
 
 START_SECONDS = 5  # for an interpreter to load, before any thinking is counted
 MAX_OUTPUT_A_STEP = 2**20
+_ERRORS_KEPT = 4000
 # A URL can hold a password.
 _SECRETS = {"MAZE_HOST_KEY", "MAZE_PASSWORD", "MAZE_PLAYER", "MAZE_CLUSTER", "MAZE_STORE"}
 
@@ -26,20 +28,27 @@ class BotProcess(asyncio.SubprocessProtocol):
         self.output = 0  # bytes since the bot's last step
         self._transport: asyncio.SubprocessTransport | None = None
         self._unread = bytearray()
+        self._errors = bytearray()  # the end of its standard error
         self._news = asyncio.Event()
         self._exited = asyncio.Event()
         self._hung_up = False
 
     async def start(
-        self, command: Sequence[str], *, quiet: bool, env: Mapping[str, str] | None = None
+        self,
+        command: Sequence[str],
+        *,
+        quiet: bool,
+        env: Mapping[str, str] | None = None,
+        folder: Path | None = None,
     ) -> None:
-        """`quiet` counts and drops its standard error, which is otherwise this process's."""
+        """`quiet` counts and keeps back its standard error, which is otherwise this process's."""
         try:
             await asyncio.get_running_loop().subprocess_exec(
                 lambda: self,
                 *command,
                 stderr=subprocess.PIPE if quiet else None,
                 env=bot_environment() | dict(env or {}),
+                cwd=folder,
                 start_new_session=True,
             )
         except OSError as error:
@@ -55,8 +64,9 @@ class BotProcess(asyncio.SubprocessProtocol):
 
     async def line(self) -> str:
         while (end := self._unread.find(b"\n")) < 0 or self.output > MAX_OUTPUT_A_STEP:
-            if self.output > MAX_OUTPUT_A_STEP:
+            if max(self.output, len(self._unread)) > MAX_OUTPUT_A_STEP:
                 raise BotFailure("flooded its output")
+            self._output_pipe().resume_reading()
             if self._hung_up:
                 await self._exited.wait()
                 status = self._transport and self._transport.get_returncode()
@@ -66,15 +76,27 @@ class BotProcess(asyncio.SubprocessProtocol):
             await self._news.wait()
         line = self._unread[:end].decode(errors="replace")
         del self._unread[: end + 1]
+        self.output += end + 1
         return line
 
+    def take_errors(self) -> str:
+        errors, self._errors = self._errors, bytearray()
+        return errors.decode(errors="replace")
+
+    def _output_pipe(self) -> asyncio.ReadTransport:
+        assert self._transport
+        return cast(asyncio.ReadTransport, self._transport.get_pipe_transport(1))
+
     async def stop(self) -> None:
-        transport, self._transport = self._transport, None
-        if not transport:
+        if not (transport := self._transport):
             return
+        self._output_pipe().close()  # a pipe that is paused would never see its end
+        self._transport = None
         if sys.platform == "win32":
             tree = ["taskkill", "/T", "/F", "/PID", str(transport.get_pid())]
-            subprocess.run(tree, capture_output=True, check=False)
+            if subprocess.run(tree, capture_output=True, check=False).returncode:
+                with suppress(OSError):
+                    transport.kill()  # Wine's taskkill has no /T
         else:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(transport.get_pid(), signal.SIGKILL)
@@ -87,11 +109,13 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._transport = cast(asyncio.SubprocessTransport, transport)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        self.output += len(data)
-        if fd == 1 and self.output <= MAX_OUTPUT_A_STEP:
+        if fd == 1:
             self._unread += data
-            if len(self._unread) > MAX_OUTPUT_A_STEP:
-                self.output = len(self._unread)  # it writes far ahead of the answers
+            if len(self._unread) > MAX_OUTPUT_A_STEP and self._transport:
+                self._output_pipe().pause_reading()
+        else:
+            self.output += len(data)
+            self._errors = (self._errors + data)[-_ERRORS_KEPT:]
         self._news.set()
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:

@@ -3,26 +3,40 @@
 import asyncio
 import json
 import pickle
-import sys
 from pathlib import Path
 
-from maze_client.bot.adapter import BotFailure
+import maze_shared
+from maze_client.bot.adapter import BotFailure, Mode, Notes
 from maze_client.bot.process import START_SECONDS, BotProcess
-from maze_shared.bots.view import VisibleTiles
+from maze_shared.bots.view import Mark, VisibleTiles
 from maze_shared.mazes.grid import Maze
+
+MEMORY_MIB = 512  # for a confined bot, where the system can limit it
 
 
 class PythonAdapter:
-    def __init__(self, path: Path, *, quiet: bool) -> None:
-        self._path, self._quiet = path, quiet
+    def __init__(self, path: Path, mode: Mode) -> None:
+        self._path, self._mode = path, mode
         self._process = BotProcess()
+        self._printed = ""
+        self._marks: dict[int, Mark] = {}
 
     async def load(self, number: int) -> None:
         """Run the file, and find its `step`."""
-        worker = [sys.executable, "-P", "-m", "maze_client.bot.python_worker"]
-        # With its sets in a fixed order as well, the same race goes the same way.
+        mode, path = self._mode, self._path
+        settings = {
+            "package": maze_shared.__file__,
+            "path": str(path.resolve() if mode.confined else path),
+            "seed": number,
+            "debug": mode.debug,
+            "memory_mib": MEMORY_MIB if mode.confined else 0,
+        }
         await self._process.start(
-            [*worker, str(self._path), str(number)], quiet=self._quiet, env={"PYTHONHASHSEED": "0"}
+            [mode.python, str(Path(__file__).with_name("python_worker.py")), json.dumps(settings)],
+            quiet=mode.quiet,
+            # With its sets in a fixed order as well, the same race goes the same way.
+            env={"PYTHONHASHSEED": "0", "PYTHONSAFEPATH": "1"},
+            folder=path.parent if mode.confined else None,
         )
         try:
             await asyncio.wait_for(self._answer(), START_SECONDS)
@@ -31,19 +45,37 @@ class PythonAdapter:
 
     async def start(self, known_maze: Maze, fog: int, number: int) -> None:
         await self.load(number)
-        self._process.write(pickle.dumps((known_maze, fog)))
+        maze = known_maze
+        self._send(
+            maze.width, maze.height, bytes(maze.tiles), maze.start, maze.goals, maze.gems, fog
+        )
 
     async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
-        self._process.write(pickle.dumps((tile, seen, held)))
+        self._send(tile, seen, held)
         return await self._answer()
+
+    def notes(self) -> Notes:
+        printed, self._printed = self._printed, ""
+        return Notes(printed + self._process.take_errors(), self._marks)
 
     async def stop(self) -> None:
         await self._process.stop()
 
+    def _send(self, *values: object) -> None:
+        self._process.write(pickle.dumps(values, protocol=4))
+
     async def _answer(self) -> str:
-        line = await self._process.line()
-        if len(line) > 1:
-            raise BotFailure(*json.loads(line))
+        while len(line := await self._process.line()) > 1:
+            report = json.loads(line)
+            if "reason" in report:
+                raise BotFailure(report["reason"], report["traceback"])
+            self._process.output -= len(line) + 1  # drawing is not flooding
+            self._printed = (self._printed + report.get("printed", ""))[-4000:]
+            self._marks.update(
+                (tile, (colour, text)) for tile, colour, text in report.get("marks", ())
+            )
+            for tile in report.get("cleared", ()):
+                del self._marks[tile]
         if line:
             self._process.output = 0
         return line

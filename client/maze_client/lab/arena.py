@@ -1,6 +1,7 @@
 """One race between bots, by the real rules, on a clock that never waits."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from maze_client.bot.adapter import Adapter, BotFailure
@@ -18,6 +19,9 @@ class Entrant:
     name: str
     bot: Bot
     gap: int = GAP  # beats between its steps: more for a house bot, which is held back
+    typed: str = ""  # as on a command line
+    # If there is one, it is awaited after each answer, with the step, and at the end with "".
+    watch: Callable[[Entry, Adapter, str], Awaitable[None]] | None = None
 
 
 @dataclass
@@ -68,6 +72,8 @@ async def _run(race: Race, contestants: list[_Contestant]) -> None:
         except BotFailure as failure:
             await _retire(contestant, failure)
             continue
+        if watch := contestant.entrant.watch:
+            await watch(contestant.entry, contestant.adapter, step)
         clock_ms = to_ms(contestant.next_arrival, speed)
         race.submit(contestant.entry, step, contestant.next_arrival)
         race.advance(clock_ms)
@@ -96,4 +102,6 @@ async def _think(contestant: _Contestant, race: Race) -> str:
 
 async def _retire(contestant: _Contestant, failure: BotFailure | None) -> None:
     contestant.failure = failure
+    if watch := contestant.entrant.watch:
+        await watch(contestant.entry, contestant.adapter, "")
     await contestant.adapter.stop()

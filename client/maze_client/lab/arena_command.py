@@ -10,6 +10,7 @@ import click
 
 from maze_client import formatting
 from maze_client.lab import tables
+from maze_client.lab.debug_command import debug_line
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.options.course_factory import CourseFactory
@@ -70,15 +71,27 @@ def arena(
         tables.print_table(heading, ([s["name"], *_row(s)] for s in scores), "<>>>>>")
         if failed := [f"{s['name']} {reason}" for s in scores for reason in _reasons(s)]:
             click.echo("\n" + "\n".join(failed))
+    typed = {entrant.name: entrant.typed for entrant in field}
+    lines = [
+        debug_line(typed[s["name"]], seed, race)
+        for s in scores
+        for seed in _first_seeds(s).values()
+    ]
+    if lines:
+        click.echo("\n  ".join(["\nTo see why:", *lines]), err=as_json or as_csv)
 
 
 def _row(score: dict[str, Any]) -> list[object]:
     return [*(score[figure] for figure in _FIGURES), len(score["failures"])]
 
 
+def _first_seeds(score: dict[str, Any]) -> dict[str, int]:
+    return {failure["reason"]: failure["seed"] for failure in reversed(score["failures"])}
+
+
 def _reasons(score: dict[str, Any]) -> list[str]:
     counts = Counter(failure["reason"] for failure in score["failures"])
-    first = {failure["reason"]: failure["seed"] for failure in reversed(score["failures"])}
+    first = _first_seeds(score)
     return [
         f"{reason} ({formatting.count(times, 'race')}, first on seed {first[reason]})"
         for reason, times in counts.most_common(5)

@@ -3,7 +3,10 @@
 import click
 
 from maze_client.lab.arena_command import arena
+from maze_client.lab.debug_command import debug
+from maze_client.lab.grade_command import grade
 from maze_client.lab.maze_commands import generate, solve
+from maze_client.lab.mouse_command import mouse
 from maze_client.lab.player_commands import (
     copy_store,
     hide_name,
@@ -23,6 +26,9 @@ from maze_shared.cli.run import run_command
         generate,
         solve,
         arena,
+        debug,
+        grade,
+        mouse,
         results,
         replay,
         prune,

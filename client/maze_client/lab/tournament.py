@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from maze_client.bot.adapter import Mode
 from maze_client.bot.loader import Bot, expand_patterns, show_traceback
 from maze_client.lab.arena import Entrant, run_race
 from maze_shared.errors import BadInput
@@ -41,9 +42,9 @@ def line_up(typed: Sequence[str], options: RaceOptions) -> list[Entrant]:
     house = [(bot.strategy, gap_for(bot.speed, options.speed)) for bot in options.bots]
     entrants: list[Entrant] = []
     for given, gap in [(given, GAP) for given in expand_patterns(typed)] + house:
-        bot = Bot.parse(given, quiet=True)
+        bot = Bot.parse(given, Mode(quiet=True))
         name = unique_name(bot.name, {entrant.name.casefold() for entrant in entrants})
-        entrants.append(Entrant(name, bot, gap))
+        entrants.append(Entrant(name, bot, gap, given))
     return entrants
 
 

@@ -11,6 +11,8 @@ Step = Literal["N", "E", "S", "W", "U", ""]
 
 VisibleTiles = list[tuple[int, bytes]]  # runs of tiles in sight, each with the number of its first
 
+Mark = tuple[str | None, str | None]  # a colour and a text
+
 _COMPASS: tuple[Step, ...] = ("N", "E", "S", "W")
 _NAMES: tuple[Literal["floor", "wall", "unseen"], ...] = ("floor", "wall", "unseen")
 
@@ -30,6 +32,7 @@ class Knowledge:
         self.fog = fog
         self.tile = NOWHERE
         self.held = 0
+        self.marks: dict[int, Mark] | None = None  # by tile. Only the debugger keeps them
         self.visits: Counter[int] = Counter()
         self.view = View(self)
 
@@ -119,3 +122,13 @@ class View:
     def visits(self, point: Point) -> int:
         """How many times the bot has arrived at a point in this race."""
         return self._knowledge.visits[self._knowledge.known_maze.tile_at(*point)]
+
+    def mark(self, point: Point, colour: str | None = None, text: str | None = None) -> None:
+        """Draw on a tile, for `maze-lab debug` to show. In a race it does nothing."""
+        if (marks := self._knowledge.marks) is not None:
+            mark = colour and str(colour)[:20], None if text is None else str(text)[:20]
+            marks[self._knowledge.known_maze.tile_at(*point)] = mark
+
+    def clear_marks(self) -> None:
+        if marks := self._knowledge.marks:
+            marks.clear()

@@ -71,3 +71,17 @@ def _main_region(grid: Grid) -> Sequence[int]:
     while (first := unvisited.find(FLOOR, first)) != NOWHERE:
         largest = max(largest, flood(grid.width, grid.height, unvisited, [first]), key=len)
     return largest
+
+
+def contest_ends(grid: Grid) -> tuple[frozenset[int], frozenset[int]]:
+    """A micromouse's start, in the bottom left cell, and its goal, the cells in the middle."""
+    columns, rows = grid.width // 2, grid.height // 2
+    start = frozenset([grid.tile_at(1, grid.height - 2)])
+    xs, ys = {(columns - 1) // 2, columns // 2}, {(rows - 1) // 2, rows // 2}
+    goals = frozenset(grid.tile_at(2 * x + 1, 2 * y + 1) for x in xs for y in ys)
+    of_cells = grid.width % 2 and grid.height % 2 and max(columns, rows) > 2
+    if not of_cells or any(grid.kind(tile) == WALL for tile in start | goals):
+        raise BadInput(
+            "a micromouse needs a maze of at least 3 cells a side, with walls between them"
+        )
+    return start, goals

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.mazes.built_in import BUILT_IN
-from maze_shared.mazes.ends import End, floor_tile, place_ends
+from maze_shared.mazes.ends import End, contest_ends, floor_tile, place_ends
 from maze_shared.mazes.files.reader import MazeFile, load_maze_file
 from maze_shared.mazes.files.writer import describe
 from maze_shared.mazes.gems import check_gems_fit, goals_as_gems, scatter_gems
@@ -49,13 +49,22 @@ class CourseFactory:
             cells = (factory.size[0] // 2) * (factory.size[1] // 2)
             check_gems_fit(int(options.gems), 2 * cells - 1)
             return factory
-        start, goal = options.start is None, options.goal is None
-        return cls(options, load_maze_file(options.maze, options.wall, start=start, goal=goal))
+        start, goal = (not (end or options.micromouse) for end in (options.start, options.goal))
+        file = load_maze_file(options.maze, options.wall, start=start, goal=goal)
+        if options.micromouse:
+            try:
+                corner, middle = contest_ends(file.grid)
+            except BadInput as error:
+                raise BadInput(f"{options.maze}: {error}") from None
+            file = replace(file, start=corner, goals=middle, how=f"{file.how}, a contest's ends")
+        return cls(options, file)
 
     def with_options(self, options: RaceOptions) -> "CourseFactory":
         """For other options, with no file read again."""
         if options.maze != self.options.maze or not self.file or options.maze in BUILT_IN:
             return CourseFactory.of(options)
+        if options.micromouse != self.options.micromouse:
+            raise BadInput("--micromouse cannot be changed for the server's maze")
         if not (options.start or self.file.start) or not (options.goal or self.file.goals):
             raise BadInput("that maze needs --start and --goal")
         return CourseFactory(options, self.file)

@@ -150,7 +150,9 @@ OPTIONS = {
     "wall": Option("CHARS", _some, str, "The glyphs that are walls in that file."),
     "start": Option("WHERE", _end, str, "X,Y, centre, random or farthest."),
     "goal": Option("WHERE", _end, str, "As --start. [farthest apart, or the file's marks]"),
-    "micromouse": Option("", lambda text: text == "True", bool, "16 x 16 cells, as in a contest."),
+    "micromouse": Option(
+        "", lambda text: text == "True", bool, "A contest's maze, or its ends in a file."
+    ),
     "gems": Option("N", _gems, int, "Gems to collect before the goal counts, or 'all'. [0]"),
     "speed": Option("N", _whole(1, MAX_SPEED), int, "Most steps a second. [20]"),
     "fog": Option("R", _whole(0, MAX_FOG), int, "Racers see R tiles around them. [0: no fog]"),
@@ -165,7 +167,7 @@ OPTIONS = {
 }
 
 _CLASHES = {
-    "maze": ("size", "algorithm", "loops", "micromouse"),
+    "maze": ("size", "algorithm", "loops"),
     "micromouse": ("size", "start", "goal"),
 }
 
@@ -219,6 +221,8 @@ def changed_options(
     _check_clashes(chosen)
     kept = {name: getattr(present, name) for name in present.given - values.keys()}
     dropped = {other for pair in _clashes(kept | chosen) for other in pair} - chosen.keys()
+    if chosen.get("maze") or chosen.get("micromouse"):  # a file goes with it only if both are given
+        dropped |= {"maze", "micromouse"}
     return _chosen({name: value for name, value in kept.items() if name not in dropped} | chosen)
 
 

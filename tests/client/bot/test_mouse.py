@@ -1,7 +1,8 @@
 import pytest
 
 from maze_client.bot.adapter import BotFailure
-from maze_client.bot.mouse import Mouse, UnknownCommand, unsuited
+from maze_client.bot.mms_lines import UnknownCommand
+from maze_client.bot.mouse import Mouse, unsuited
 from maze_shared.bots.view import Knowledge, visible_tiles
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
@@ -62,7 +63,9 @@ def test_a_diagonal_ends_the_bot(line):
         converse(line)
 
 
-@pytest.mark.parametrize("line", ["", "jump", "moveForward far", "getStat"])
+@pytest.mark.parametrize(
+    "line", ["", "jump", "moveForward 1 2", "turnLeft now", "getStat", "getStat x"]
+)
 def test_other_lines_are_not_commands(line):
     with pytest.raises(UnknownCommand):
         converse(line)

@@ -53,7 +53,7 @@ def step(view):
         ("python", "return ''", "thought for more than 2 s"),
         ("python", "while True: print('x' * 9999)", "flooded its output"),
         ("python", "return 'N'", "did not arrive in time"),
-        ("mms", "while True: print('setColor 0 0 G')", "flooded its output"),
+        ("mms", "while True: print('setColor 0 0 G')", "thought for more than 2 s"),
         ("mms", "while True: print('x' * 9999, end='')", "flooded its output"),
         ("mms", "print('turnLeft45', flush=True); input()", "no diagonals"),
         ("mms", "print('jump', flush=True); input()", "waits for a reply to 'jump'"),

@@ -22,7 +22,18 @@ def view_after(*points, fog=0, of=BEND):
 def test_the_public_api_is_exactly_this():
     assert bots.__all__ == ["Point", "Step", "View"]
     assert [name for name in dir(bots.View) if not name.startswith("_")] == [
-        *("at", "exits", "finish", "fog", "gems", "goals", "height", "memory"),
+        *(
+            "at",
+            "clear_marks",
+            "exits",
+            "finish",
+            "fog",
+            "gems",
+            "goals",
+            "height",
+            "mark",
+            "memory",
+        ),
         *("position", "start", "tiles", "visits", "width"),
     ]
 
