@@ -6,7 +6,7 @@ from typing import Any
 
 from maze_shared.errors import BadInput
 from maze_shared.mazes.built_in import BUILT_IN
-from maze_shared.options.race_options import OPTIONS, RaceOptions, flag, parse_options
+from maze_shared.options.race_options import FILE_READING, OPTIONS, RaceOptions, flag, parse_options
 from maze_shared.options.room_options import MAX_MATCH, ROOM_SETTINGS
 from maze_shared.protocol.codec import with_integers
 from maze_shared.protocol.links import REPLAY_ID
@@ -16,7 +16,9 @@ MAX_GUEST_BOTS = 8
 MAX_GUEST_GEMS = 8
 MAX_GUEST_SECONDS = {"countdown": 60, "grace": 600, "time_limit": 3600}
 
-_TYPES = {name: option.wire for name, option in OPTIONS.items() if name != "wall"} | ROOM_SETTINGS
+_TYPES = {
+    name: option.wire for name, option in OPTIONS.items() if name not in FILE_READING
+} | ROOM_SETTINGS
 
 
 def _wire_type(name: str, value: object) -> type:

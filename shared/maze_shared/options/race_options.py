@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.errors import BadInput
 from maze_shared.mazes.ends import PLACES
+from maze_shared.mazes.files.format_names import FORMAT_NAMES
 from maze_shared.mazes.generators import GENERATORS
 from maze_shared.mazes.grid import Point
 from maze_shared.mazes.limits import MAX_GEMS, MAX_SIDE
@@ -35,6 +36,7 @@ class RaceOptions:
     seed: int | None = None
     maze: str | None = None
     wall: str | None = None
+    format: str | None = None
     start: Point | str | None = None
     goal: Point | str | None = None
     micromouse: bool = False
@@ -134,6 +136,15 @@ def _bots(text: str) -> tuple[HouseBot, ...]:
     return tuple(bots)
 
 
+def _format(text: str) -> str:
+    if text.lower() not in FORMAT_NAMES:
+        raise ValueError(f"one of {', '.join(FORMAT_NAMES)}")
+    return text.lower()
+
+
+FILE_READING = ("wall", "format")  # how a maze file is read, which is not for guests
+
+
 class Option(NamedTuple):
     metavar: str
     parse: Callable[[str], Any]  # its ValueError says what would have been right
@@ -148,6 +159,7 @@ OPTIONS = {
     "seed": Option("N", _whole(0, 2**63 - 1), int, "Make this maze every time. [a new one]"),
     "maze": Option("FILE", _some, str, "A maze file, or 'classic'."),
     "wall": Option("CHARS", _some, str, "The glyphs that are walls in that file."),
+    "format": Option("NAME", _format, str, f"That file's format: {', '.join(FORMAT_NAMES)}."),
     "start": Option("WHERE", _end, str, "X,Y, centre, random or farthest."),
     "goal": Option("WHERE", _end, str, "As --start. [farthest apart, or the file's marks]"),
     "micromouse": Option(
@@ -200,8 +212,9 @@ def parse_options(given: Mapping[str, object]) -> RaceOptions:
         except ValueError as wanted:
             raise BadInput(f"{flag(name)} takes {wanted}") from None
     _check_clashes(values)
-    if "wall" in values and "maze" not in values:
-        raise BadInput("--wall says how to read a maze file: give the file too")
+    for name in FILE_READING:
+        if name in values and "maze" not in values:
+            raise BadInput(f"{flag(name)} says how to read a maze file: give the file too")
     return _chosen(values)
 
 
