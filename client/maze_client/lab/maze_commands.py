@@ -3,14 +3,18 @@
 import json
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 
 import click
 
 from maze_client import formatting
 from maze_client.cli_options import ascii_option
+from maze_client.lab import tables
+from maze_client.lab.picture_option import output_option, save_picture
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput
+from maze_shared.mazes.files.picture import Panel
 from maze_shared.mazes.files.writer import maze_text
 from maze_shared.mazes.grid import Maze
 from maze_shared.mazes.routes import Routes
@@ -24,13 +28,14 @@ from maze_shared.options.race_options import parse_options
     context_settings=CLICK_SETTINGS,
     epilog=examples("maze-lab generate --algorithm wilson --size 61x31 > maze.txt"),
 )
+@output_option
 @race_options
-def generate(race: dict[str, object]) -> None:
+def generate(output: Path | None, race: dict[str, object]) -> None:
     """Print a maze, as text that --maze reads back."""
     factory = CourseFactory.of(parse_options(race))
     seed = factory.next_seed()
     maze = factory.course(seed).maze if factory.file else factory.maze(seed)
-    click.echo(maze_text(maze))
+    _show(factory, Panel(maze), output)
     tell(factory.summary(maze, seed))
 
 
@@ -45,6 +50,8 @@ def generate(race: dict[str, object]) -> None:
 @click.argument("file", required=False)
 @click.option("--solver", type=click.Choice(list(SOLVERS), False), default="bfs", help="[bfs]")
 @click.option("--animate", is_flag=True, help="Watch the search.")
+@click.option("--compare", is_flag=True, help="Run every solver, and give a table.")
+@output_option
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @ascii_option
 @race_options
@@ -52,6 +59,8 @@ def solve(
     file: str | None,
     solver: str,
     animate: bool,
+    compare: bool,
+    output: Path | None,
     as_json: bool,
     ascii: bool,
     race: dict[str, object],
@@ -63,28 +72,72 @@ def solve(
     seed = factory.next_seed()
     maze = factory.maze(seed)
     if maze.gems:
-        if animate or was_typed("solver"):
+        if animate or compare or was_typed("solver"):
             raise BadInput(
-                "with --gems the best route is worked out exactly: drop --solver and --animate"
+                "with --gems the best route is worked out exactly: "
+                "drop --solver, --compare and --animate"
             )
-        _solve_with_gems(factory, maze, seed, as_json=as_json)
+        _solve_with_gems(factory, maze, seed, output, as_json=as_json)
+        return
+    if compare:
+        if animate or was_typed("solver"):
+            raise BadInput("--compare runs every solver: drop --solver and --animate")
+        _compare(factory, maze, seed, output, as_json=as_json)
         return
     if animate and sys.stdout.isatty():
         solver = _animate(maze, solver, ascii=ascii)
     found = search(maze, SOLVERS[solver]).finish()
     figures = _figures(found, solver)
+    if output or not as_json:
+        _show(factory, Panel(maze, found.path() if found.found else ()), output)
     if as_json:
         _print_json(maze, figures | {"solver": solver, "read": factory.summary(maze, seed)})
     else:
-        click.echo(maze_text(maze, found.path() if found.found else ()))
         click.echo(plain(factory.summary(maze, seed)))
         click.echo(_summary(found, solver))
     if not found.found:
         raise factory.no_route(maze)
 
 
-def _solve_with_gems(factory: CourseFactory, maze: Maze, seed: int, *, as_json: bool) -> None:
+def _show(factory: CourseFactory, panel: Panel, output: Path | None) -> None:
+    if output:
+        save_picture(output, [panel], factory.options.maze)
+    else:
+        click.echo(maze_text(panel.maze, panel.route))
+
+
+def _compare(
+    factory: CourseFactory, maze: Maze, seed: int, output: Path | None, *, as_json: bool
+) -> None:
+    searches = {name: search(maze, solver).finish() for name, solver in SOLVERS.items()}
+    if output:
+        panels = [
+            Panel(
+                maze,
+                each.path() if each.found else (),
+                each.order,
+                f"{name}: route {each.route or 'none'}, visited {len(each.order)}",
+            )
+            for name, each in searches.items()
+        ]
+        save_picture(output, panels, factory.options.maze)
+    if as_json:
+        rows = [{"solver": name, **_figures(each, name)} for name, each in searches.items()]
+        _print_json(maze, {"solvers": rows, "read": factory.summary(maze, seed)})
+    else:
+        click.echo(plain(factory.summary(maze, seed)))
+        cells = ([name, each.route, len(each.order)] for name, each in searches.items())
+        tables.print_table(["Solver", "Route", "Visited"], cells, "<>>")
+    if not searches["bfs"].found:
+        raise factory.no_route(maze)
+
+
+def _solve_with_gems(
+    factory: CourseFactory, maze: Maze, seed: int, output: Path | None, *, as_json: bool
+) -> None:
     route = Routes(maze).finish().route(maze.start)
+    if output or not as_json:
+        _show(factory, Panel(maze, route), output)
     order = [maze.point(gem) for gem in sorted(maze.gems, key=route.index if route else None)]
     read = factory.summary(maze, seed)
     if as_json:
@@ -94,7 +147,7 @@ def _solve_with_gems(factory: CourseFactory, maze: Maze, seed: int, *, as_json: 
             maze, figures | {"visited": visited, "gems": order, "solver": "bfs", "read": read}
         )
     else:
-        click.echo(f"{maze_text(maze, route)}\n{plain(read)}")
+        click.echo(plain(read))
     if not route:
         raise factory.no_route(maze)
     if not as_json:

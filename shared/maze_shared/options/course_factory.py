@@ -50,7 +50,7 @@ class CourseFactory:
             check_gems_fit(int(options.gems), 2 * cells - 1)
             return factory
         start, goal = (not (end or options.micromouse) for end in (options.start, options.goal))
-        file = load_maze_file(options.maze, options.wall, start=start, goal=goal)
+        file = load_maze_file(options.maze, options.wall, options.format, start=start, goal=goal)
         if options.micromouse:
             try:
                 corner, middle = contest_ends(file.grid)

@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 from maze_shared.errors import BadInput
+from maze_shared.mazes.ends import contest_ends
 from maze_shared.mazes.files.glyph_grid import GlyphGrid
 from maze_shared.mazes.grid import FLOOR, Grid
 from maze_shared.mazes.limits import MAX_GOALS
@@ -16,10 +17,12 @@ def find_ends(
 ) -> tuple[list[int], list[int], str]:
     present = set(glyphs) - set(glyph_grid.walls)
     pairs = ("p.", *_PAIRS) if "%" in glyphs and "p" in present else _PAIRS
+    if glyph_grid.walls in ("0", "1") and glyphs.count("2") == 1 and "3" in present:
+        pairs = (*pairs, "23")
     whole = [pair for pair in pairs if set(pair) <= present]
     halves = [pair for pair in pairs if pair[0] in present or pair[1] in present - {"*"}]
     if not whole and not halves:
-        first, second = _gaps(grid)
+        first, second = _gaps(grid, glyph_grid.of_cells)
         return first[:1], second, "ends at the two gaps in the border"
     wanted = 0 if want_start else 1
     pair = (whole or sorted(halves, key=lambda pair: pair[wanted] not in present))[0]
@@ -52,7 +55,14 @@ def find_ends(
     return starts, goals, note
 
 
-def _gaps(grid: Grid) -> list[list[int]]:
+def _suits_a_mouse(grid: Grid) -> bool:
+    try:
+        return bool(contest_ends(grid))
+    except BadInput:
+        return False
+
+
+def _gaps(grid: Grid, of_cells: bool) -> list[list[int]]:
     """The two openings in the border, in reading order."""
     width, size = grid.width, len(grid.tiles)
     sides = (
@@ -70,5 +80,10 @@ def _gaps(grid: Grid) -> list[list[int]]:
         raise BadInput(
             f"it marks no start or goal, and its border has {len(gaps)} gaps, not 2: "
             "mark them with S and E, or give --start X,Y and --goal X,Y"
+            + (
+                ", or --micromouse for a contest's ends"
+                if of_cells and _suits_a_mouse(grid)
+                else ""
+            )
         )
     return sorted(sorted(gap) for gap in gaps)

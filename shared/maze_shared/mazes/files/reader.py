@@ -2,14 +2,38 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from maze_shared.errors import BadInput
 from maze_shared.mazes.built_in import BUILT_IN
-from maze_shared.mazes.files.glyph_grid import read_glyph_grid
+from maze_shared.mazes.files.format_names import FORMAT_NAMES
+from maze_shared.mazes.files.formats import (
+    box,
+    grid,
+    matrix,
+    mms,
+    nested_list,
+    png,
+    posts,
+    pyamaze,
+    wide,
+)
+from maze_shared.mazes.files.glyph_grid import GlyphGrid
 from maze_shared.mazes.files.marks import find_ends
+from maze_shared.mazes.files.source import Source
 from maze_shared.mazes.grid import Grid
 
 MAX_FILE_BYTES = 16 * 2**20
+
+
+class _Format(Protocol):
+    def claims(self, source: Source) -> bool: ...
+    def read(self, source: Source) -> GlyphGrid: ...
+
+
+# The first that claims a file reads it.
+_MODULES: list[_Format] = [png, pyamaze, mms, nested_list, box, posts, matrix, wide, grid]
+_FORMATS = dict(zip(FORMAT_NAMES, _MODULES, strict=True))
 
 
 @dataclass(frozen=True)
@@ -22,10 +46,13 @@ class MazeFile:
     how: str  # how it was read, for its author to check
 
 
-def load_maze_file(name: str, wall: str | None, *, start: bool, goal: bool) -> MazeFile:
+def load_maze_file(
+    name: str, wall: str | None, format: str | None = None, *, start: bool, goal: bool
+) -> MazeFile:
     """Read a file or a built-in maze. `start` and `goal` say which ends it must supply."""
     try:
-        return read_maze_file(BUILT_IN.get(name) or _contents(name), wall, start=start, goal=goal)
+        data = BUILT_IN.get(name) or _contents(name)
+        return read_maze_file(data, wall, format, start=start, goal=goal)
     except BadInput as error:
         raise BadInput(f"{name}: {error}") from None
 
@@ -42,19 +69,33 @@ def _contents(name: str) -> bytes:
 
 
 def read_maze_file(
-    data: bytes, wall: str | None = None, *, start: bool = True, goal: bool = True
+    data: bytes,
+    wall: str | None = None,
+    format: str | None = None,
+    *,
+    start: bool = True,
+    goal: bool = True,
 ) -> MazeFile:
-    glyph_grid = read_glyph_grid(data, wall)
+    source = Source(data, wall and wall.lower())
+    reader = _FORMATS[format] if format else next(f for f in _MODULES if f.claims(source))
+    glyph_grid = reader.read(source)
+    doubt = f" ({glyph_grid.doubt})" if glyph_grid.doubt and not format else ""
     glyphs = "".join(row.text for row in glyph_grid.rows)
     tiles = glyphs.translate({ord(glyph): int(glyph in glyph_grid.walls) for glyph in set(glyphs)})
-    grid = Grid(len(glyph_grid.rows[0].text), len(glyph_grid.rows), tiles.encode())
-    notes = [glyph_grid.kind]
+    walls = Grid(len(glyph_grid.rows[0].text), len(glyph_grid.rows), tiles.encode())
+    notes = [glyph_grid.kind + doubt]
     starts: list[int] = []
     goals: list[int] = []
     if start or goal:
-        starts, goals, note = find_ends(glyph_grid, glyphs, grid, start, goal)
+        try:
+            starts, goals, note = find_ends(glyph_grid, glyphs, walls, start, goal)
+        except BadInput as error:
+            raise BadInput(f"{error}{doubt}") from None
         notes.append(note)
+    ends = {glyphs[tile] for tile in starts + goals}
+    if glyph_grid.walls in ("0", "1") and (odd := set(glyphs) & set("23456789") - ends):
+        notes.append(f"{' and '.join(sorted(odd))} taken as floor")
     if glyph_grid.skipped:
         lines = "1 line" if glyph_grid.skipped == 1 else f"{glyph_grid.skipped} lines"
         notes.append(f"{lines} of text skipped")
-    return MazeFile(grid, frozenset(starts), frozenset(goals), ", ".join(notes))
+    return MazeFile(walls, frozenset(starts), frozenset(goals), ", ".join(notes))

@@ -3,12 +3,10 @@
 import csv
 import re
 import textwrap
-from collections import Counter
 
 from maze_shared.errors import BadInput
 from maze_shared.mazes.files.lines import (
     MARK_GLYPHS,
-    WALL_GLYPHS,
     Line,
     is_spoilt_row,
     usual_length,
@@ -18,33 +16,15 @@ _NUMBERS = re.compile(r"[\d\s,;x×]+")
 _RULE = re.compile(r"([-=_~*])\1{2,}")
 
 
-def wall_glyphs(body: list[Line], wall: str | None) -> tuple[str, str]:
-    counts = Counter("".join(line.text for line in body))
-    if wall:
-        if not any(counts[glyph] for glyph in wall):
-            raise BadInput(f"it has no '{wall}': give --wall the glyph that its walls are made of")
-        return "a tile grid", wall
-    drawn = sum(counts[glyph] for glyph in WALL_GLYPHS)
-    others = Counter({glyph: n for glyph, n in counts.items() if glyph not in ' \t,;".'})
-    if counts["0"] and counts["0"] + counts["1"] > max(others.total() / 2, 8 * drawn):
-        return "a 0/1 matrix", "1"
-    if drawn or (others.total() == 2 and set(others) <= set(MARK_GLYPHS)):
-        return "a tile grid", WALL_GLYPHS
-    guess = next((glyph for glyph, _ in others.most_common() if glyph not in "_ "), "X")
-    raise BadInput(
-        f"it has no walls of #, █ or %: name its wall glyph, as in --wall '{guess.upper()}'"
-    )
-
-
-def tile_rows(body: list[Line], walls: str) -> list[Line]:
-    if walls == "1":  # a matrix may be pasted from a program, as a list of lists
+def tile_rows(body: list[Line], walls: str, *, is_matrix: bool) -> list[Line]:
+    if is_matrix:  # a matrix may be pasted from a program, with a row in brackets
         bare = [Line(number, _without_brackets(text)) for number, text in body]
         body = [line for line in bare if line.text] or body
-    while len(body) > 1 and _is_caption(body[0].text, body[1:], walls):
+    while len(body) > 1 and _is_caption(body[0].text, body[1:], walls, is_matrix):
         body = body[1:]
-    while len(body) > 1 and _is_caption(body[-1].text, body[:-1], walls):
+    while len(body) > 1 and _is_caption(body[-1].text, body[:-1], walls, is_matrix):
         body = body[:-1]
-    rows = _without_separators(body, walls)
+    rows = _without_separators(body, walls, is_matrix)
     for line, row in zip(body, rows, strict=True):
         if "\t" in row:
             raise BadInput(f"line {line.number} has a tab, whose width is unclear: use spaces")
@@ -55,7 +35,7 @@ def _without_brackets(text: str) -> str:
     return text.strip("[]{},; \t") if set(text) & set("[]{}") else text
 
 
-def _is_caption(text: str, rest: list[Line], walls: str) -> bool:
+def _is_caption(text: str, rest: list[Line], walls: str, is_matrix: bool) -> bool:
     """Whether an outermost line is a size, a header or a rule, and no row of the maze."""
     fits = len(text) == usual_length(rest)
     if _RULE.fullmatch(text) and all(text[0] not in line.text for line in rest):
@@ -68,8 +48,8 @@ def _is_caption(text: str, rest: list[Line], walls: str) -> bool:
     strange = glyphs - set(MARK_GLYPHS + walls + " .")
     if not any(all(glyph not in line.text for line in rest) for glyph in strange):
         return False
-    if walls == "1":
-        return (len(strange - set('0,;\t"')) > 1 or not fits) and not is_spoilt_row(text)
+    if is_matrix:
+        return (len(strange - set('0123,;\t"')) > 1 or not fits) and not is_spoilt_row(text)
     return not (fits and glyphs & set(MARK_GLYPHS + walls))
 
 
@@ -77,7 +57,7 @@ def _cell_count(text: str) -> int:
     return len(re.split(r"[,;\t] *| +", text.lstrip(" ").rstrip(",;")))
 
 
-def _without_separators(body: list[Line], walls: str) -> list[str]:
+def _without_separators(body: list[Line], walls: str, is_matrix: bool) -> list[str]:
     rows = [line.text for line in body]
     for separator in ",;\t":
         if separator not in walls and 2 * sum(separator in row.lstrip() for row in rows) > len(
@@ -90,7 +70,7 @@ def _without_separators(body: list[Line], walls: str) -> list[str]:
             if all(len(cell) <= 1 for cells in table for cell in cells):
                 rows = ["".join(cell or " " for cell in cells).rstrip() for cells in table]
                 return _dedent(rows)
-            if walls == "1":
+            if is_matrix:
                 number, odd = next(
                     (line.number, cell)
                     for line, cells in zip(body, table, strict=True)
@@ -100,7 +80,7 @@ def _without_separators(body: list[Line], walls: str) -> list[str]:
                 raise BadInput(
                     f"line {number} has a cell '{odd[:20]}': use 1 for wall and 0 for floor"
                 )
-    if walls == "1":
+    if is_matrix:
         return ["".join(row.split()) for row in rows]
     rows = _dedent(rows)
     if not any(row[1::2].strip() for row in rows):

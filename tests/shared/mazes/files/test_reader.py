@@ -25,6 +25,15 @@ ONE_OF_EACH = {
     "spaced matrix": ("1 0 1 1 1/1 0 1 0 0/1 0 0 0 1/1 1 1 1 1", GAPS),
     "csv": ("1,1,1,1,1/1,S,1,F,1/1,0,0,0,1/1,1,1,1,1", BEND),
     "posts": ("+--+--+/|S |G |/+  +  +/|     |/+--+--+", CELLS),
+    "zero walls": ("00000/0S0E0/0   0/00000", BEND),
+    "two and three": ("1,1,1,1,1/1,2,1,3,1/1,0,0,0,1/1,1,1,1,1", BEND),
+    "wide": ("██████████/██S ██ E██/██      ██/██████████", BEND),
+    "box": ("┌───┬───┐/│ S │ E │/│   ╵   │/│       │/└───────┘", CELLS),
+    "json": ("[[1,0,1,1,1],[1,0,1,0,0],[1,0,0,0,1],[1,1,1,1,1]]", GAPS),
+    "pyamaze": (
+        '  cell  ,E,W,N,S/"(1, 1)",0,0,0,1/"(2, 1)",1,0,1,0/"(1, 2)",0,0,0,1/"(2, 2)",0,1,1,0',
+        "#####/#E#.#/#.#.#/#..S#/#####",
+    ),
 }
 each_kind = pytest.mark.parametrize(("text", "maze"), ONE_OF_EACH.values(), ids=ONE_OF_EACH)
 
@@ -67,6 +76,19 @@ def read(text, wall=None):
         ("[[1 0 1]/ [1 0 1]/ [1 0 1]]", "#S#/#.#/#E#"),
         ("1,,1/1,0,1/1,0,1/1,0,1,", "#S#/#.#/#.#/#E#"),
         ("111/S0E/111", "###/S.E/###"),
+        # Lists.
+        ('{"maze": [/[/1,/0,/1/],/[/true,/false,/true/]/]}', "#S#/#E#"),
+        (
+            "m = (  # top/ ('#', 'S', '#'),  # row 1/ ('#', ' ', '#'),/ ('#', 'E', '#'))",
+            "#S#/#.#/#E#",
+        ),
+        ('["#####", "#S#E#",/"#   #", "#####"]', BEND),
+        ("[[1. 0. 1.]/ [1. 0. 1.]]", "#S#/#E#"),
+        ("int m[2][3] = {{1, 0, 1}, {1, 0, 1}};", "#S#/#E#"),
+        # Box-drawing lines.
+        ("╔═╦═╗/║S║E║/║ ║ ║/║   ║/╚═══╝", CELLS),
+        ("╔═╦═╗/║S║E║/║   ║/╚═══╝", BEND),
+        ("╷ ┌─┐/│ ╵ ╵/└───╴", "#S###/#.#.#/#.#.#/#...E/#####"),
         # Posts and walls.
         ("+-+-+/|S|E|/+ + +/|   |/+-+-+", CELLS),
         ("o---o---o/| S | G |/o   o   o/|       |/o---o---o", CELLS),
@@ -91,6 +113,8 @@ def test_how_a_file_is_read(text, maze):
         ("XXXXX/XSXEX/X###X/xxxxx", "X"),
         ("*****/*S*E*/*   */*****", "*"),
         ("+---+/|S|E|/|   |/+---+", "+-|"),
+        ("11111/1S1E1/1   1/11111", "1"),
+        ("[[0,0,0,0,0],[0,2,0,3,0],[0,1,1,1,0],[0,0,0,0,0]]", "0"),
     ],
 )
 def test_the_wall_glyphs_can_be_named(text, wall):
@@ -144,7 +168,15 @@ def test_the_reading_is_explained(text, how):
     [
         ("", "it is empty"),
         (" /,,/\t", "it is empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
+        (b"PK\3\4\0\0", "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not a picture that can be opened"),
+        ("[[1,0,1],[1,0]]", "row 2 has 2 cells, and row 1 has 3"),
+        ("[[1,0,1],[1,0,1],[1,", "breaks off after row 2"),
+        ('cell,E,W,N,S/"(1, 1)",1,0,0,0/"(1, 2)",0,0,0,0', "line 3 and its neighbour to the W"),
+        ('cell,E,W,N,S/"(1, 1)",0,0,0,0/"(2, 2)",0,0,0,0', "lists 2 of its 4 cells"),
+        ("+-+-+-+/|     |/+ + + +/|     |/+ + + +/|     |/+-+-+-+", "or --micromouse"),
+        ("00000/01110/00000", "if 0 is its wall, give --wall 0"),
+        (" _ _/|_  |/|_ _|", "redraw it with #"),
         (b"#####\n#S\xdbE#\n#####", "line 2 is not UTF-8"),
         ("Dear diary/nothing today", "words but no maze"),
         ("XXXXX/XS EX/XXXXX", "no walls.*--wall 'X'"),
@@ -226,15 +258,17 @@ def corpus():
     if not (folder := os.environ.get("MAZE_CORPUS")):
         why = "set MAZE_CORPUS to a folder of other people's mazes, listed in its expected.tsv"
         return [pytest.param(None, None, marks=pytest.mark.skip(reason=why))]
-    table = Path(folder, "expected.tsv").read_text(encoding="utf-8").splitlines()
-    rows = csv.DictReader(table, delimiter="\t")
-    return [pytest.param(Path(folder, row["file"]), row, id=row["file"]) for row in rows]
+    return [
+        pytest.param(table.with_name(row["file"]), row, id=row["file"])
+        for table in sorted(Path(folder).rglob("expected.tsv"))
+        for row in csv.DictReader(table.read_text(encoding="utf-8").splitlines(), delimiter="\t")
+    ]
 
 
 @pytest.mark.parametrize(("file", "row"), corpus())
 def test_other_peoples_mazes(file, row):
-    words = row["options"].split()
-    options = dict(zip((word.removeprefix("--") for word in words[::2]), words[1::2], strict=True))
+    flags = (flag.split() for flag in row["options"].split("--")[1:])
+    options = {name: value[0] if value else True for name, *value in flags}
     try:
         route = str(CourseFactory.of(parse_options({"maze": file, **options})).course(0).shortest)
     except CommandError as problem:

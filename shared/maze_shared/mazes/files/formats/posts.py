@@ -4,12 +4,25 @@ import re
 from itertools import pairwise
 
 from maze_shared.errors import BadInput
+from maze_shared.mazes.files.glyph_grid import GlyphGrid
 from maze_shared.mazes.files.lines import MARK_GLYPHS, Line
+from maze_shared.mazes.files.source import Source
 
 _POSTS = re.compile(r"[+o](?:[-=_ sapegfb@!*]+[+o])+")
 
 
-def post_drawing(body: list[Line]) -> list[Line]:
+def claims(source: Source) -> bool:
+    return not source.wall and bool(_drawing(source.body))
+
+
+def read(source: Source) -> GlyphGrid:
+    if not (drawing := _drawing(source.body)):
+        raise BadInput("it has no rows of posts and walls, such as +---+---+")
+    skipped = len(source.lines) - len(drawing)
+    return GlyphGrid("posts and walls", _rows(drawing), skipped=skipped, of_cells=True)
+
+
+def _drawing(body: list[Line]) -> list[Line]:
     """The lines from the first row of posts to the last, if this is such a drawing."""
     fences = [
         index
@@ -24,7 +37,7 @@ def post_drawing(body: list[Line]) -> list[Line]:
     return drawing if any("|" in line.text for line in drawing) else []
 
 
-def rows_from_posts(drawing: list[Line]) -> list[Line]:
+def _rows(drawing: list[Line]) -> list[Line]:
     def posts_of(text: str) -> list[int]:
         return [column for column, glyph in enumerate(text) if glyph in "+o"]
 

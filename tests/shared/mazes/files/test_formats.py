@@ -1,0 +1,109 @@
+"""Pictures in and out, doubtful files, and damaged ones."""
+
+import io
+import json
+import random
+import zlib
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image, ImageOps
+
+from maze_shared.errors import BadInput
+from maze_shared.mazes.files.format_names import FORMAT_NAMES
+from maze_shared.mazes.files.picture import Panel, as_png
+from maze_shared.mazes.files.reader import read_maze_file
+from maze_shared.mazes.grid import Maze
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
+from tests.shared.mazes.files.test_reader import ONE_OF_EACH, file_of
+from tests.support.commands import run
+
+MAZE = CourseFactory.of(parse_options({"size": "21x11"})).maze(1)
+NUMBERS = b"0 0 0 1 1 1\n0 1 1 0 0 1\n1 0 0 1 1 1\n1 1 1 1 0 0\n"
+
+
+def saved(image, kind="PNG"):
+    file = io.BytesIO()
+    image.save(file, kind)
+    return file.getvalue()
+
+
+def walls(data, format=None):
+    return read_maze_file(data, None, format, start=False, goal=False)
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "RGBA"])
+@pytest.mark.parametrize(("scale", "margin"), [(1, 0), (1, 3), (7, 0), (4, 9), (2.5, 1)])
+def test_a_picture_is_read_at_any_scale_and_margin(mode, scale, margin):
+    image = Image.frombytes("L", (21, 11), bytes(255 - 255 * tile for tile in MAZE.tiles))
+    image = image.resize((int(21 * scale), int(11 * scale)), Image.Resampling.NEAREST)
+    grid = walls(saved(ImageOps.expand(image, margin, 255).convert(mode))).grid
+    assert (grid.width, grid.tiles) == (21, MAZE.tiles)
+
+
+@pytest.mark.parametrize("maze", [MAZE, Maze(4, 2, bytes(8), 0, frozenset([3, 7]))])
+def test_our_own_png_reads_back(maze):
+    found = read_maze_file(
+        as_png([Panel(maze, [maze.start, maze.start + 1][: maze is not MAZE and 2])])
+    )
+    assert (found.grid.tiles, found.start, found.goals) == (maze.tiles, {maze.start}, maze.goals)
+
+
+def test_a_photograph_and_a_huge_picture_are_refused():
+    with pytest.raises(BadInput, match="photograph"):
+        walls(saved(Image.radial_gradient("L"), "JPEG"))
+    small = saved(Image.new("1", (1, 1)))
+    for side in (6000, 60000):  # only the header says so, so decoding would give another error
+        header = b"IHDR" + side.to_bytes(4) * 2 + small[24:29]
+        with pytest.raises(BadInput, match="more than 25 million pixels"):
+            walls(small[:12] + header + zlib.crc32(header).to_bytes(4) + small[33:])
+
+
+@pytest.mark.parametrize(
+    ("data", "size", "other", "other_size"),
+    [
+        (NUMBERS, (5, 5), "matrix", (6, 4)),
+        (file_of(ONE_OF_EACH["wide"][0]), (5, 4), "grid", (10, 4)),
+    ],
+)
+def test_a_doubtful_file_names_the_flag_that_settles_it(data, size, other, other_size):
+    first, second = walls(data), walls(data, other)
+    assert [(f.grid.width, f.grid.height) for f in (first, second)] == [size, other_size]
+    assert (f"--format {other}" in first.how, "--format" in second.how) == (True, False)
+
+
+def test_mms_counts_from_the_bottom_left():
+    assert walls(NUMBERS).grid.tiles[5:20] == bytes([1, 0, 0, 0, 1] + [1, 0, 1, 0, 1] * 2)
+
+
+def test_a_damaged_file_gives_a_maze_or_one_line_in_any_format():
+    rng = random.Random(1)
+    samples = [
+        NUMBERS,
+        saved(Image.new("P", (9, 9))),
+        *(file_of(t) for t, _ in ONE_OF_EACH.values()),
+    ]
+    for _ in range(4000):
+        data = bytearray(rng.choice(samples))
+        for _ in range(rng.randrange(4)):
+            at, donor = rng.randrange(len(data) + 1), rng.choice(samples)
+            data[at : at + rng.randrange(9)] = donor[rng.randrange(len(donor)) :][
+                : rng.randrange(9)
+            ]
+        try:
+            grid = walls(bytes(data), rng.choice([None] * 9 + list(FORMAT_NAMES))).grid
+            assert len(grid.tiles) == grid.width * grid.height > 0
+        except BadInput as error:
+            assert "\n" not in str(error)
+
+
+def test_solvers_are_compared_and_drawn(tmp_path):
+    made = run("maze-lab", "generate", "--seed", 1, "--output", "a.png", cwd=tmp_path)
+    line = ("maze-lab", "solve", "a.png", "--compare", "--json", "--output")
+    solvers = json.loads(run(*line, "b.svg", cwd=tmp_path).stdout)["solvers"]
+    route = json.loads(run("maze-lab", "solve", "--seed", 1, "--json").stdout)["route"]
+    assert (made.stdout, [row["route"] for row in solvers]) == ("", [route] * 3)
+    captions = [text.text for text in ElementTree.parse(tmp_path / "b.svg").findall("{*}text")]
+    assert captions == [f"{r['solver']}: route {route}, visited {r['visited']}" for r in solvers]
+    assert "the maze itself" in run(*line, "a.png", cwd=tmp_path).stderr
