@@ -357,3 +357,7 @@ def test_a_ghost_comes_from_a_file_or_from_ones_own_best(client):
         ada.wait_for(f"{name} ghost")
         ada.type("sddw")
         ada.wait_for("(behind|beat|with) the ghost")
+    ada.type("+")
+    ada.wait_for("Moves: 0 ")
+    ada.type("ee")
+    ada.wait_for("Next: 15.11 prim")

@@ -11,7 +11,7 @@ from maze_shared.mazes.grid import Course
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.ghosts import best_ghost, stored_replay
 from maze_shared.options.guest_limits import within_limits
-from maze_shared.options.race_options import BEST, RaceOptions
+from maze_shared.options.race_options import RaceOptions
 from maze_shared.records.ghosts import ghost_course
 from maze_shared.records.replay import course_id
 
@@ -31,7 +31,7 @@ class Courses:
             self._same = factory.options, course
 
     def at_once(self, options: RaceOptions) -> Course | None:
-        same = self._same and self._same[0] == options and options.ghost != BEST
+        same = self._same and self._same[0] == options and not options.ghost_is_own_best
         return self._same[1] if self._same and same else None
 
     async def factory(self, options: RaceOptions) -> CourseFactory:
@@ -56,7 +56,7 @@ class Courses:
             factory = await self.factory(options)
             options, course = factory.options, factory.fixed or await self._workers.make(factory)
             self._same = self._same if factory.varies else (options, course)
-        if options.ghost == BEST and host and (self._solo or host.player):
+        if options.ghost_is_own_best and host and (self._solo or host.player):
             id = course_id(course.maze, options.speed, options.fog)
             # Solo games from before there were players have only names.
             find = partial(

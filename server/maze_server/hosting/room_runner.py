@@ -35,7 +35,7 @@ from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError, StoreError
 from maze_shared.mazes.built_in import BUILT_IN
 from maze_shared.mazes.grid import Course
-from maze_shared.options.race_options import BEST, RaceOptions
+from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
 from maze_shared.protocol.links import MAIN_ROOM
@@ -221,7 +221,7 @@ class RoomRunner:
 
     async def _announce(self, saving: Awaitable[Saved] | None) -> None:
         saved = await saving if saving else Saved()
-        if self.room.settings.race.ghost == BEST and saved.replay:  # that may have been a new best
+        if self.room.settings.race.ghost_is_own_best and saved.replay:  # it may be a new best
             await self._make_course(self.room.settings.race)
         self._apply(self.room.recorded, now_ms(), saved)
         self._follow_speed()

@@ -6,7 +6,7 @@ from pathlib import Path
 from maze_shared.errors import BadInput
 from maze_shared.mazes.grid import Course
 from maze_shared.options.course_factory import CourseFactory
-from maze_shared.options.race_options import RaceOptions
+from maze_shared.options.race_options import RaceOptions, on_latest_course
 from maze_shared.protocol.links import REPLAY_ID
 from maze_shared.records.ghosts import ghost_course
 from maze_shared.records.replay import course_id, read_replay_file
@@ -43,7 +43,7 @@ def first_course(
     if factory.varies and not options.daily:  # no course was chosen, so take the last one raced
         if not (latest := best_ghost(store, None, name, None)):
             raise BadInput("--ghost best needs a race that you have finished: run one first")
-        return CourseFactory.of_ghost(options, latest), latest
+        return CourseFactory.of_ghost(on_latest_course(options), latest), latest
     return factory, best_ghost(
         store, course_id(course.maze, options.speed, options.fog), name, None
     ) or course

@@ -20,6 +20,7 @@ from maze_shared.rules.race import Rules
 HOUSE_BOT_SPEED = 4  # steps a second, which a person can beat
 MAX_HOUSE_BOTS = 64
 BEST = "best"  # as a ghost: one's own best run on whichever course the other options give
+LATEST_BEST = "latest best"  # likewise, on the course last finished, which it sets as a replay does
 SIZES = ("15x11", "21x15", "39x21", "61x31", "101x51", "201x101")  # those that are offered
 
 
@@ -48,7 +49,7 @@ class RaceOptions:
     time_limit: float = 600
     bots: tuple[HouseBot, ...] = ()
     daily: bool = False
-    ghost: str | None = None  # a replay's id or file, or BEST
+    ghost: str | None = None  # a replay's id or file, BEST or LATEST_BEST
     given: frozenset[str] = field(default=frozenset(), compare=False)  # those that someone chose
 
     def by_name(self) -> dict[str, Any]:
@@ -58,6 +59,10 @@ class RaceOptions:
     def replayed(self) -> str | None:
         """The replay that sets the course, if one does."""
         return None if self.ghost == BEST else self.ghost
+
+    @property
+    def ghost_is_own_best(self) -> bool:
+        return self.ghost in (BEST, LATEST_BEST)
 
     @property
     def rules(self) -> Rules:
@@ -222,6 +227,12 @@ def _chosen(values: Mapping[str, Any]) -> RaceOptions:
     return RaceOptions(
         **{**values, **(DAILY if values.get("daily") else {})}, given=frozenset(values)
     )
+
+
+def on_latest_course(options: RaceOptions) -> RaceOptions:
+    """With LATEST_BEST in place of whatever they say of the course."""
+    kept = options.given - {*_COURSE, *FILE_READING}
+    return _chosen({name: getattr(options, name) for name in kept} | {"ghost": LATEST_BEST})
 
 
 def changed_options(
