@@ -266,6 +266,11 @@ def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(ser
     phone.wait_for("Ada ghost")
     phone.swipe("S")
     phone.wait_for("(behind|beat) the ghost")
+    phone.click("Options")
+    phone.page.get_by_text("More options").click()
+    phone.field("Ghost").select_option("None")
+    phone.click("Apply")
+    phone.wait_for("Next: 39×21 prim, unrated")
 
 
 def test_a_long_name_wraps_in_the_leaderboard_and_its_figures_do_not(serve, tab):

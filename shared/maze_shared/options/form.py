@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from maze_shared.mazes.ends import PLACES
-from maze_shared.options.race_options import OPTIONS, SIZES
+from maze_shared.options.race_options import OFF, OPTIONS, SIZES
 from maze_shared.options.room_options import ROOM_SETTINGS
 
 
@@ -72,8 +72,8 @@ FIELDS = (
     Field("start", "Start", "farthest", _ENDS, "1,1"),
     Field("goal", "Goal", "farthest", _ENDS, "9,9"),
     Field("daily", "Daily maze", False, {False: "No", True: "Today's"}),
-    Field("ghost", "Ghost", None, {None: "None", "best": "My best here"}, "a replay's id"),
-    Field("seed", "Seed", None, {None: "New each race"}, "7"),
+    Field("ghost", "Ghost", OFF, {OFF: "None", "best": "My best here"}, "a replay's id"),
+    Field("seed", "Seed", OFF, {OFF: "New each race"}, "7"),
     Field("maze", "Built-in maze", None, {None: "No", "classic": "Classic"}),
     Field("micromouse", "Micromouse", False, {False: "No", True: "16 × 16 cells"}),
 )

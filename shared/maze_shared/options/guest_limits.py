@@ -6,7 +6,14 @@ from typing import Any
 
 from maze_shared.errors import BadInput
 from maze_shared.mazes.built_in import BUILT_IN
-from maze_shared.options.race_options import FILE_READING, OPTIONS, RaceOptions, flag, parse_options
+from maze_shared.options.race_options import (
+    FILE_READING,
+    OPTIONS,
+    RaceOptions,
+    flag,
+    is_off,
+    parse_options,
+)
 from maze_shared.options.room_options import MAX_MATCH, ROOM_SETTINGS
 from maze_shared.protocol.codec import with_integers
 from maze_shared.protocol.links import REPLAY_ID
@@ -22,7 +29,7 @@ _TYPES = {
 
 
 def _wire_type(name: str, value: object) -> type:
-    return str if (name, value) == ("gems", "all") else _TYPES[name]
+    return str if (name, value) == ("gems", "all") or is_off(name, value) else _TYPES[name]
 
 
 def split_settings(settings: object) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -48,7 +55,7 @@ def split_settings(settings: object) -> tuple[dict[str, Any], dict[str, Any]]:
             race[name] = value
     if race.get("maze") and race["maze"] not in BUILT_IN:
         raise BadInput(f"--maze in a guest's room can only be {', '.join(BUILT_IN)}, not a file")
-    if race.get("ghost") is not None and not re.fullmatch(REPLAY_ID, race["ghost"]):
+    if race.get("ghost") and not re.fullmatch(REPLAY_ID, race["ghost"]):
         raise BadInput("--ghost on a server is the id of one of its replays, not a file")
     if not 0 <= (room.get("match") or 0) <= MAX_MATCH:
         raise BadInput(f"--match takes a whole number from 0 to {MAX_MATCH}")
@@ -61,7 +68,9 @@ def without_nils(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def guest_options(settings: object) -> RaceOptions:
     """The race options among a guest's settings, if they are within the limits."""
-    return within_limits(parse_options(without_nils(split_settings(settings)[0])))
+    race = without_nils(split_settings(settings)[0])
+    given = {name: value for name, value in race.items() if not is_off(name, value)}
+    return within_limits(parse_options(given))
 
 
 def within_limits(options: RaceOptions) -> RaceOptions:

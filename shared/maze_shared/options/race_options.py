@@ -21,6 +21,7 @@ HOUSE_BOT_SPEED = 4  # steps a second, which a person can beat
 MAX_HOUSE_BOTS = 64
 BEST = "best"  # as a ghost: one's own best run on whichever course the other options give
 LATEST_BEST = "latest best"  # likewise, on the course last finished, which it sets as a replay does
+OFF = ""  # in settings, as a seed or a ghost: none, whatever the room was opened with
 SIZES = ("15x11", "21x15", "39x21", "61x31", "101x51", "201x101")  # those that are offered
 
 
@@ -235,15 +236,21 @@ def on_latest_course(options: RaceOptions) -> RaceOptions:
     return _chosen({name: getattr(options, name) for name in kept} | {"ghost": LATEST_BEST})
 
 
+def is_off(name: str, value: object) -> bool:
+    return name in ("seed", "ghost") and value == OFF
+
+
 def changed_options(
     present: RaceOptions, opened: RaceOptions, changes: Mapping[str, object]
 ) -> RaceOptions:
     """Apply changes, each dropping what it clashes with. None restores the value in `opened`."""
+    off = {name for name, value in changes.items() if is_off(name, value)}
+    changes = {name: value for name, value in changes.items() if name not in off}
     new = parse_options({name: value for name, value in changes.items() if value is not None})
     values = {name: getattr(new if name in new.given else opened, name) for name in changes}
     chosen = {name: values[name] for name in new.given | (opened.given & values.keys())}
     _check_clashes(chosen)
-    kept = {name: getattr(present, name) for name in present.given - values.keys()}
+    kept = {name: getattr(present, name) for name in present.given - values.keys() - off}
     dropped = {other for pair in _clashes(kept | chosen) for other in pair} - chosen.keys()
     if chosen.get("maze") or chosen.get("micromouse"):  # a file goes with it only if both are given
         dropped |= {"maze", "micromouse"}

@@ -156,3 +156,10 @@ def test_a_hosts_hold_and_lock_lapse_and_the_servers_hold_does_not(code, opened_
     sim.wait(2100)
     assert (settings(ann)["hold"], settings(ann)["locked"], ann.host) == (still_held, False, False)
     assert bool(ann.last(m.Lobby).server_hold) == still_held
+
+
+def test_the_empty_string_turns_off_the_seed_that_the_room_opened_with():
+    sim, host = hosted(seed=5)
+    for sent, seed in [("", None), (None, 5)]:
+        host.configure(seed=sent)
+        assert (sim.room.settings.race.seed, host.all(m.Error)) == (seed, [])

@@ -10,6 +10,7 @@ from maze_client.ui.drawing.canvas import Area, Canvas, Text
 from maze_client.ui.keys import edited
 from maze_shared.names import clip
 from maze_shared.options.form import FIELDS, PRESETS, SWITCHES, Field, is_numeric
+from maze_shared.options.race_options import OFF
 
 _PRESET = Field("preset", "Preset", None, {None: "Your own"} | {name: name for name in PRESETS})
 _SWITCHES = [
@@ -22,8 +23,8 @@ _HIDDEN = "(set)"  # a seed or a ghost, which the server does not tell
 class SettingsForm:
     def __init__(self, state: State, done: Callable[[dict[str, Any]], None]) -> None:
         self._before = {row.name: state.settings.get(row.name, row.default) for row in _ROWS}
-        self._before["seed"] = _HIDDEN if state.lobby.fixed_seed else None
-        self._before["ghost"] = _HIDDEN if state.settings.get("ghost") else None
+        self._before["seed"] = _HIDDEN if state.lobby.fixed_seed else OFF
+        self._before["ghost"] = _HIDDEN if state.settings.get("ghost") else OFF
         self._changes: dict[str, Any] = {}
         self._done = done
         self._row = 0
