@@ -287,3 +287,25 @@ def test_a_long_name_wraps_in_the_leaderboard_and_its_figures_do_not(serve, tab)
         return new Set([...range.getClientRects()].map(({ top }) => top)).size > 1;
     })"""
     assert ada.page.locator("td").evaluate_all(wrapped) == [False, True, False, False, False]
+
+
+def test_each_retry_has_the_same_maze_and_its_results_promise_a_new_one(serve, tab):
+    ada = tab()
+    ada.page.goto(page_url(serve()))
+    ada.field("Name").fill("Ada")
+    ada.click("Make a room")
+    ada.field("Size").select_option("15 × 11")
+    ada.page.get_by_text("More options").click()
+    ada.field("Countdown").select_option("1 s")
+    ada.click("Make the room")
+    seeds = set()
+    for button in ("Ready", "Retry with ghost", "Retry with ghost"):
+        ada.click(button)
+        ada.wait_for("You can go", "#announcer")
+        ada.type("NESW")
+        ada.wait_for("Moves: [1-9]")
+        ada.page.evaluate("document.getElementById('stop').click()")
+        ada.click("End it for everyone")
+        seeds.add(ada.wait_for(r"Seed (\d+)")[1])
+        ada.wait_for("Next: 15×11 prim, unrated")
+    assert len(seeds) == 1

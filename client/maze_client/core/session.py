@@ -4,7 +4,7 @@ import random
 from collections.abc import Mapping
 
 from maze_client.core.state import State
-from maze_shared.options.race_options import BEST, size_above
+from maze_shared.options.race_options import BEST, OFF, size_above
 from maze_shared.protocol import messages as m
 
 NOTICE_MS = 5000
@@ -22,7 +22,9 @@ class Session:
         self._always_ready = always_ready
         self._ready_ms: int | None = None  # when to say so
         self._asked: m.Message | None = None  # what it has asked the host to confirm
-        self._for_one_race: set[str] = set()  # settings that the next plain `ready` puts back
+        self._for_one_race: set[str] = set()  # settings to put back after the next race
+        self._last_race = 0  # the number of the one before that
+        self._usual: dict[str, object] = {}  # what to put them back to, where that is known
         self._outbox: list[m.Message] = []
 
     def ready(self, now_ms: int) -> None:
@@ -30,8 +32,7 @@ class Session:
         me = self._state.me
         if not self._state.racing:
             self.wants_race, self._ready_ms = True, now_ms
-            if self._for_one_race:
-                self.configure(dict.fromkeys(self._for_one_race))
+            self._put_back()
         elif not me or me.racer.finished:
             self.wants_race = True
 
@@ -44,6 +45,7 @@ class Session:
 
     def configure(self, settings: Mapping[str, object]) -> None:
         self._for_one_race -= settings.keys()
+        self._usual |= settings
         self._outbox.append(m.Configure(dict(settings)))
 
     def say(self, text: str) -> None:
@@ -61,16 +63,19 @@ class Session:
         """The same course again, against the ghost of this racer's best run on it."""
         state, settings = self._state, dict[str, object]()
         results = state.race and state.race.results
-        if state.offers("ghost") and not state.settings.get("ghost"):
+        if not state.settings.get("ghost"):
+            self._usual["ghost"] = OFF
+        if state.offers("ghost") and self._usual.get("ghost") == OFF:
             settings["ghost"] = BEST
-        # A daily course stays the same by itself, as does a ghost's.
-        if results and results.seed is not None and not (results.daily or results.ghost):
+        # A daily course stays the same by itself, as does a replay's, which has no source.
+        has_source = state.settings.keys() & {"algorithm", "maze"}
+        if results and results.seed is not None and has_source and not results.daily:
             settings["seed"] = results.seed
         self._race_on(settings, now_ms)
 
     def race_new_maze(self, now_ms: int, *, bigger: bool = False) -> None:
         state, settings = self._state, dict[str, object]()
-        if state.lobby.fixed_seed:
+        if state.lobby.fixed_seed and self._usual.get("seed") != OFF:
             settings["seed"] = random.getrandbits(53)
         fixed = (
             any(state.settings.get(name) for name in ("maze", "daily"))
@@ -84,10 +89,18 @@ class Session:
         self._race_on(settings, now_ms)
 
     def _race_on(self, settings: Mapping[str, object], now_ms: int) -> None:
+        state = self._state
+        if not state.lobby.fixed_seed:
+            self._usual["seed"] = OFF
         if settings:
-            self.configure(settings)
+            self._outbox.append(m.Configure(dict(settings)))
         self._for_one_race |= settings.keys() & {"seed", "ghost"}
+        self._last_race = state.race.number if state.race else 0
         self.wants_race, self._ready_ms = True, now_ms
+
+    def _put_back(self) -> None:
+        if self._for_one_race:
+            self.configure({name: self._usual.get(name) for name in self._for_one_race})
 
     def choose_next(self, step: int) -> None:
         self.chosen = self._state.racer_after(self.chosen, step)
@@ -120,6 +133,8 @@ class Session:
         state = self._state
         if state.notice and now_ms >= state.notice[1] + NOTICE_MS:
             state.notice = self._asked = None
+        if online and not state.racing and state.race and state.race.number != self._last_race:
+            self._put_back()
         wakes = [self._get_ready(now_ms) if online else None]
         wakes.append(state.notice[1] + NOTICE_MS if state.notice else None)
         self.wake_ms = min(filter(None, wakes), default=None)

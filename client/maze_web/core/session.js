@@ -9,8 +9,12 @@ export class Session {
   #state;
   #send;
   #wantsNextRace = false;
-  /** @type {Record<string, null>} The settings that the next plain "ready" puts back. */
+  /** @type {import("./messages.js").Settings} What to put back after the next race. */
   #forOneRace = {};
+  /** @type {import("./messages.js").Settings} The host's own choices, where known. "" is off. */
+  #usual = {};
+  /** @type {number | undefined} */
+  #lastRace;
 
   /**
    * @param {import("./state.js").State} state
@@ -38,6 +42,7 @@ export class Session {
   /** @param {number} nowMs */
   advance(nowMs) {
     const { phase, racing, race } = this.#state;
+    if (!racing && race && race.number !== this.#lastRace) this.configure({ ...this.#forOneRace });
     if (phase === "countdown") this.#wantsNextRace = false;
     if (racing || !phase || !this.#wantsNextRace) {
       this.wakeMs = null;
@@ -52,6 +57,7 @@ export class Session {
   /** @param {import("./messages.js").Settings} settings */
   configure(settings) {
     for (const name of Object.keys(settings)) delete this.#forOneRace[name];
+    Object.assign(this.#usual, settings);
     if (Object.keys(settings).length) this.#send({ type: "configure", settings });
   }
 
@@ -65,11 +71,13 @@ export class Session {
   /** The same course again, against the ghost of this racer's best run on it. */
   retry() {
     const { race, lobby } = this.#state;
-    const { seed, daily, ghost } = race?.results ?? {};
+    const { seed, daily } = race?.results ?? {};
+    const { ghost, algorithm, maze } = lobby.settings;
+    if (!ghost) this.#usual.ghost = "";
     /** @type {import("./messages.js").Settings} */
-    const settings = lobby.settings.ghost ? {} : { ghost: "best" };
-    // A daily course stays the same by itself, as does a ghost's.
-    if (seed && !daily && !ghost) settings.seed = seed;
+    const settings = this.#usual.ghost === "" ? { ghost: "best" } : {};
+    // A daily course stays the same by itself, as does a replay's, which has no source.
+    if (seed && !daily && (algorithm || maze)) settings.seed = seed;
     this.#raceOn(settings);
   }
 
@@ -78,7 +86,8 @@ export class Session {
     const { lobby, race } = this.#state;
     /** @type {import("./messages.js").Settings} */
     const settings = {};
-    if (lobby.fixed_seed) settings.seed = String(Math.floor(Math.random() * 2 ** 53));
+    if (lobby.fixed_seed && this.#usual.seed !== "")
+      settings.seed = String(Math.floor(Math.random() * 2 ** 53));
     if (size || lobby.settings.daily || !lobby.settings.algorithm)
       settings.size = size ?? `${race?.maze.width}x${race?.maze.height}`;
     this.#raceOn(settings);
@@ -86,8 +95,12 @@ export class Session {
 
   /** @param {import("./messages.js").Settings} settings */
   #raceOn(settings) {
-    this.configure(settings);
-    for (const name of ["seed", "ghost"]) if (name in settings) this.#forOneRace[name] = null;
+    const { lobby, race } = this.#state;
+    if (!lobby.fixed_seed) this.#usual.seed = "";
+    if (Object.keys(settings).length) this.#send({ type: "configure", settings });
+    for (const name of ["seed", "ghost"])
+      if (name in settings) this.#forOneRace[name] = this.#usual[name] ?? null;
+    this.#lastRace = race?.number;
     this.#sayReady(true);
   }
 

@@ -151,3 +151,29 @@ def test_a_notice_shows_for_five_seconds():
     assert (state.notice[0], session.wake_ms) == ("Only the host can do that.", 5100)
     said(session, 5100)
     assert (state.notice, session.wake_ms) == (None, None)
+
+
+def race_alone(state, number, *, fixed_seed, **settings):
+    state.receive(m.Lobby(1, None, {"algorithm": "prim"} | settings, fixed_seed=fixed_seed), 0)
+    state.receive(course_message(HALL, race=number), 0)
+    state.receive(m.Phase("racing", number, 0), 0)
+    state.receive(m.Results(number, [], 3, 77), 0)
+    end_the_race(state, 0)
+
+
+@pytest.mark.parametrize(
+    ("fixed_seed", "chosen", "seed_after"),
+    [(None, {}, ""), (True, {}, None), (True, {"seed": 7}, 7)],
+)
+def test_a_retry_is_undone_with_its_results_and_can_be_repeated(fixed_seed, chosen, seed_after):
+    state = lobby()
+    state.welcome.features.append("ghost")
+    session = Session(state, always_ready=False)
+    session.configure(chosen)
+    race_alone(state, 1, fixed_seed=fixed_seed)
+    said(session, 0)
+    for number in (2, 3):
+        session.retry(0)
+        assert said(session, 0, 0) == [m.Configure({"ghost": "best", "seed": 77}), *READY]
+        race_alone(state, number, fixed_seed=True, ghost=True)
+        assert said(session, 0, 0) == [m.Configure({"ghost": "", "seed": seed_after})]
