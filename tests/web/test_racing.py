@@ -309,3 +309,14 @@ def test_each_retry_has_the_same_maze_and_its_results_promise_a_new_one(serve, t
         seeds.add(ada.wait_for(r"Seed (\d+)")[1])
         ada.wait_for("Next: 15×11 prim, unrated")
     assert len(seeds) == 1
+
+
+def test_a_change_to_the_daily_keeps_the_rest_of_the_course_shown(serve, tab):
+    ada = tab().join(page_url(serve()), button="Make a room")
+    ada.page.get_by_text("More options").click()
+    ada.field("Daily maze").select_option("Today's")
+    ada.click("Make the room")
+    ada.click("Options")
+    ada.field("Fog").select_option("See 5 tiles")
+    ada.click("Apply")
+    ada.wait_for("Next: 39×21 kruskal, loops, fog 5, 5 gems, pace 10")

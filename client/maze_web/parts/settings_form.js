@@ -19,6 +19,7 @@ import { button, checkbox, element } from "./dom.js";
  * @property {Field[]} fields
  * @property {Record<string, Settings>} presets
  * @property {Record<string, string>} switches
+ * @property {string[]} course
  * @property {string[]} sizes
  * @property {string[]} phrases
  */
@@ -123,6 +124,14 @@ export function settingsForm(form, present, action, submit) {
       ({ field, value }) => value !== before(field) || field.name in preset,
     );
     const settings = Object.fromEntries(changed.map(({ field, value }) => [field.name, value]));
+    // The daily course goes with `daily`, so changes that drop it carry what the form showed.
+    const drops = present.daily && ["daily", ...form.course].some((name) => name in settings);
+    if (drops && (settings.ghost || "best") === "best") {
+      const shown = ["fog", "gems", "speed"];
+      if (!settings.maze) shown.push("algorithm", "loops");
+      if (!settings.maze && !settings.micromouse) shown.push("size");
+      for (const name of shown) settings[name] ??= present[name];
+    }
     submit({ ...settings, ...switched }, (why) => {
       error.textContent = withLabels(why);
       error.hidden = false;

@@ -13,7 +13,7 @@ from websockets.http11 import Request
 
 from maze_server.net.replies import Reply, header
 from maze_shared.options.form import FIELDS, PHRASES, PRESETS, SWITCHES, is_numeric
-from maze_shared.options.race_options import SIZES
+from maze_shared.options.race_options import COURSE, SIZES
 
 # `mimetypes` depends on the machine, and a module with the wrong type does not load.
 _TYPES = {
@@ -89,6 +89,7 @@ def _form() -> bytes:
             "fields": fields,
             "presets": PRESETS,
             "switches": SWITCHES,
+            "course": COURSE,
             "sizes": SIZES,
             "phrases": PHRASES,
         }

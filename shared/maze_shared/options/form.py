@@ -1,9 +1,10 @@
 """The form on which a host chooses a room's settings, the same in the terminal and the browser."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from maze_shared.mazes.ends import PLACES
-from maze_shared.options.race_options import OFF, OPTIONS, SIZES
+from maze_shared.options.race_options import BEST, COURSE, OFF, OPTIONS, SIZES
 from maze_shared.options.room_options import ROOM_SETTINGS
 
 
@@ -98,6 +99,17 @@ PRESETS = {
 
 def is_numeric(field: Field) -> bool:
     return field.name in ROOM_SETTINGS or OPTIONS[field.name].wire is not str
+
+
+def with_course_shown(before: Mapping[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """The daily course goes with `daily`, so changes that drop it carry what the form showed."""
+    drops_daily = before["daily"] and changes.keys() & {"daily", *COURSE}
+    if not drops_daily or changes.get("ghost", OFF) not in (OFF, BEST):
+        return changes
+    shown = ["fog", "gems", "speed"]
+    if not changes.get("maze"):
+        shown += ["algorithm", "loops"] + ([] if changes.get("micromouse") else ["size"])
+    return {name: before[name] for name in shown} | changes
 
 
 PHRASES = ("Good race!", "One more?", "So close!", "Wait for me")  # for chat, at one tap

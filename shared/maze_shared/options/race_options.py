@@ -190,7 +190,7 @@ _CLASHES = {
 }
 
 
-_COURSE = (
+COURSE = (
     "size",
     "algorithm",
     "loops",
@@ -232,7 +232,7 @@ def _chosen(values: Mapping[str, Any]) -> RaceOptions:
 
 def on_latest_course(options: RaceOptions) -> RaceOptions:
     """With LATEST_BEST in place of whatever they say of the course."""
-    kept = options.given - {*_COURSE, *FILE_READING}
+    kept = options.given - {*COURSE, *FILE_READING}
     return _chosen({name: getattr(options, name) for name in kept} | {"ghost": LATEST_BEST})
 
 
@@ -264,7 +264,7 @@ def _clashes(values: Mapping[str, object]) -> list[tuple[str, str]]:
     fixing = ["daily"] if values.get("daily") else []
     if values.get("ghost") not in (None, BEST):
         fixing.append("ghost")
-    present = [name for name in _COURSE if values.get(name, False) is not False] + fixing
+    present = [name for name in COURSE if values.get(name, False) is not False] + fixing
     return found + [(name, other) for name in fixing for other in present if other != name]
 
 

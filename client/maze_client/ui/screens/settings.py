@@ -9,7 +9,7 @@ from maze_client.ui.drawing import style
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
 from maze_client.ui.keys import edited
 from maze_shared.names import clip
-from maze_shared.options.form import FIELDS, PRESETS, SWITCHES, Field, is_numeric
+from maze_shared.options.form import FIELDS, PRESETS, SWITCHES, Field, is_numeric, with_course_shown
 from maze_shared.options.race_options import OFF
 
 _PRESET = Field("preset", "Preset", None, {None: "Your own"} | {name: name for name in PRESETS})
@@ -35,7 +35,8 @@ class SettingsForm:
         if key == "escape":
             self._done({})
         elif key == "enter":
-            self._done({name: value for name, value in self._changes.items() if name != "preset"})
+            changes = {name: value for name, value in self._changes.items() if name != "preset"}
+            self._done(with_course_shown(self._before, changes))
         elif key in ("up", "down", "tab", "s-tab"):
             self._row = (self._row + (1 if key in ("down", "tab") else -1)) % len(_ROWS)
             self._typed = ""
