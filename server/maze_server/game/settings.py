@@ -58,13 +58,19 @@ class Settings:
             race, room = split_settings(settings)
             if self._limited:
                 guest_options(race)
-            if len(self._waiting) >= _MAX_WAITING_CHANGES:
+            if race and len(self._waiting) >= _MAX_WAITING_CHANGES:
                 raise BadInput("earlier changes are still being made")
         except BadInput as error:
             self._refuse(host, str(error))
             return
-        self._waiting.append(_Change(host, race, room))
-        self._try_next()
+        if race:
+            self._waiting.append(_Change(host, race, room))
+            self._try_next()
+            return
+        for earlier in self._waiting:  # none of them may undo this one
+            for name in room:
+                earlier.room.pop(name, None)
+        self.change_room(room)
 
     def change_tried(self, outcome: tuple[Course, RaceOptions] | str) -> None:
         """The course and the final options of the change being tried, or why there are none."""
@@ -86,9 +92,7 @@ class Settings:
         while self._waiting and not self._trying:
             change = self._waiting[0]
             try:
-                options = self.race
-                if change.race:
-                    options = changed_options(self.race, self._opened_race, change.race)
+                options = changed_options(self.race, self._opened_race, change.race)
             except BadInput as error:
                 self._refuse(self._waiting.popleft().host, str(error))
                 continue

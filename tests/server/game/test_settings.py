@@ -163,3 +163,13 @@ def test_the_empty_string_turns_off_the_seed_that_the_room_opened_with():
     for sent, seed in [("", None), (None, 5)]:
         host.configure(seed=sent)
         assert (sim.room.settings.race.seed, host.all(m.Error)) == (seed, [])
+
+
+def test_a_lock_does_not_wait_for_courses_and_no_earlier_change_undoes_it():
+    sim, host = hosted()
+    sim.making = True
+    host.configure(speed=5, locked=False, chat=False)
+    host.configure(locked=True)
+    assert (settings(host)["locked"], sim.join().dismissed) == (True, "full")
+    sim.dispatch(sim.room.change_tried((CORRIDOR, parse_options({"speed": 5})), sim.now))
+    assert [settings(host)[name] for name in ("speed", "locked", "chat")] == [5, True, False]
