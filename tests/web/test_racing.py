@@ -320,3 +320,11 @@ def test_a_change_to_the_daily_keeps_the_rest_of_the_course_shown(serve, tab):
     ada.field("Fog").select_option("See 5 tiles")
     ada.click("Apply")
     ada.wait_for("Next: 39×21 kruskal, loops, fog 5, 5 gems, pace 10")
+
+
+def test_the_daily_asks_for_a_name_first(serve, tab):
+    ada = tab(PHONE).join(page_url(serve()), "", "Daily maze")
+    ada.wait_for("Type a name first", "#join-error")
+    ada.page.keyboard.type("Ada")
+    ada.click("Daily maze")
+    ada.wait_for("Gems: 0/5")

@@ -41,7 +41,11 @@ export class HomeScreen {
       this.#join("racer");
     };
     byId("watch").onclick = () => this.#join("watcher");
-    byId("daily").onclick = () => this.raceAlone({ daily: true });
+    byId("daily").onclick = () => {
+      if (typed("name").trim()) return this.raceAlone({ daily: true });
+      this.show(this.#path, "Type a name first, for the daily table.");
+      byId("name").focus();
+    };
     byId("leaders").onclick = () => showBoard("People");
     addEventListener("hashchange", () => location.reload());
     byId("make").onclick = () => this.#offerSettings();

@@ -14,12 +14,14 @@ from maze_client.ui.drawing.camera import Camera
 from maze_client.ui.drawing.canvas import Area, Canvas, Capabilities
 from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.drawing.minimap import pointer
+from maze_client.ui.screens.boards import _page_lines, draw_own_player
 from maze_client.ui.screens.play import PlayScreen
 from maze_client.ui.screens.search import SearchScreen
 from maze_shared.names import columns
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
 from maze_shared.protocol import messages as m
+from maze_shared.protocol.api import PlayerPage
 from tests.support.mazes import maze
 from tests.support.states import player, racing
 
@@ -154,3 +156,25 @@ def test_places_and_winners_in_words():
     assert [ordinal(n) for n in (1, 2, 11, 23, 112)] == ["1st", "2nd", "11th", "23rd", "112th"]
     said = [who_wins(list("ABC"[:n])) for n in range(4)]
     assert said == ["Nobody finished", "A wins", "A and B win", "A and 2 others win"]
+
+
+@pytest.mark.parametrize(
+    ("link", "height", "scan"),
+    [
+        ("http://127.0.0.1:8765/", 40, True),
+        ("http://127.0.0.1:8765/", 14, False),
+        (None, 40, False),
+    ],
+)
+def test_a_player_is_told_to_scan_only_beside_a_code(link, height, scan):
+    screen = SimpleNamespace(
+        draw=lambda canvas, _: draw_own_player(canvas, State(), link, "a" * 32)
+    )
+    text = "".join(lines(screen, 100, height))
+    assert ("Scan this" in text, "--player" in text) == (scan, True)
+
+
+@pytest.mark.parametrize(("races", "chart"), [(1, "▁█  1500 to 1658"), (2, "▁  1658 to 1658")])
+def test_the_chart_of_a_whole_history_starts_at_the_first_rating(races, chart):
+    page = PlayerPage("a", "Ada", False, 1658, True, races, 1, [SimpleNamespace(rating=1658)], [])
+    assert "".join(text for _, text in list(_page_lines(page, True))[1]) == chart

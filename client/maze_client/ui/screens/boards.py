@@ -15,6 +15,7 @@ from maze_shared.names import clean_name, plain, wrap
 from maze_shared.protocol.api import Daily, Leaderboard, PlayerPage
 
 _TABS = ("People", "Bots", "Daily")
+_FIRST_RATING = 1500
 _BARS = "▁▂▃▄▅▆▇█"
 
 
@@ -121,7 +122,10 @@ def _page_lines(page: PlayerPage, blocks: bool) -> Iterator[Text]:
     rating = "unrated" if page.rating is None else formatting.rating(page.rating, page.provisional)
     counts = f"{formatting.count(page.races, 'rated race')}, {formatting.count(page.wins, 'win')}"
     yield [(style.STRONG, clean_name(page.name)), ("", f"  {rating}  "), (style.FAINT, counts)]
-    if ratings := [then.rating for then in page.history[-44:]]:
+    history = [then.rating for then in page.history]
+    if history and len(history) == page.races:
+        history.insert(0, _FIRST_RATING)
+    if ratings := history[-44:]:
         low, high, bars = min(ratings), max(ratings), _BARS if blocks else "_.-~^"
         chart = "".join(bars[(each - low) * len(bars) // (high - low + 1)] for each in ratings)
         yield [(style.ROUTE, chart), (style.FAINT, f"  {low} to {high}")]
@@ -135,12 +139,11 @@ def _page_lines(page: PlayerPage, blocks: bool) -> Iterator[Text]:
 
 def draw_own_player(canvas: Canvas, state: State, link: str | None, secret: str) -> None:
     """The secret, and a QR code that carries this player to a phone."""
-    area = Area(0, 1, canvas.width, canvas.height - 2)
-    if link:
-        area = draw_qr(canvas, area, f"{link}#player={secret}", spare=38)
-    words = (
-        "Scan this to race as you on a phone. On another computer, give maze-client --player with:"
-    )
+    whole = Area(0, 1, canvas.width, canvas.height - 2)
+    area = draw_qr(canvas, whole, f"{link}#player={secret}", spare=38) if link else whole
+    words = "On another computer, give maze-client --player with:"
+    if area != whole:
+        words = f"Scan this to race as you on a phone. {words}"
     lines: list[Text] = [[("", line)] for line in wrap(words, 36)]
     lines += [], [(style.STRONG, secret)], [], [(style.URGENT, "Anyone who sees this can be you.")]
     canvas.lines(Area(2, max(canvas.height // 2 - 4, 1), area.width - 2, len(lines)), lines)
