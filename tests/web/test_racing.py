@@ -5,7 +5,7 @@ import re
 import pytest
 
 from maze_shared.options.course_factory import CourseFactory
-from maze_shared.options.race_options import RaceOptions
+from maze_shared.options.race_options import RaceOptions, parse_options
 from tests.support.browser import DESKTOP, PHONE, page_url
 from tests.support.mazes import shortest_route
 from tests.support.relay import Relay
@@ -328,3 +328,19 @@ def test_the_daily_asks_for_a_name_first(serve, tab):
     ada.page.keyboard.type("Ada")
     ada.click("Daily maze")
     ada.wait_for("Gems: 0/5")
+
+
+def test_the_daily_line_to_share_shows_without_scrolling_on_small_screens(serve, tab):
+    ada = tab(SMALL_PHONE).join(page_url(serve()), button="Daily maze")
+    factory = CourseFactory.of(parse_options({"daily": True}))
+    ada.wait_for("You can go", "#announcer")
+    for step in shortest_route(factory.maze(factory.next_seed())):
+        ada.type(step)
+        ada.page.wait_for_timeout(100)  # the daily's pace
+    ada.wait_for("efficient Copy")
+    for width, height in [(320, 520), (667, 320), (844, 340)]:
+        ada.page.set_viewport_size({"width": width, "height": height})
+        panel, line = (
+            ada.page.locator(part).first.bounding_box() for part in ("#panel", "#race-facts p")
+        )
+        assert line["y"] + line["height"] <= panel["y"] + panel["height"], (width, height)
