@@ -5,7 +5,7 @@ import re
 import pytest
 
 from maze_shared.options.course_factory import CourseFactory
-from maze_shared.options.race_options import RaceOptions
+from maze_shared.options.race_options import RaceOptions, parse_options
 from tests.support.browser import DESKTOP, PHONE, page_url
 from tests.support.mazes import shortest_route
 from tests.support.relay import Relay
@@ -266,3 +266,81 @@ def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(ser
     phone.wait_for("Ada ghost")
     phone.swipe("S")
     phone.wait_for("(behind|beat) the ghost")
+    phone.click("Options")
+    phone.page.get_by_text("More options").click()
+    phone.field("Ghost").select_option("None")
+    phone.click("Apply")
+    phone.wait_for("Next: 39×21 prim, unrated")
+
+
+def test_a_long_name_wraps_in_the_leaderboard_and_its_figures_do_not(serve, tab):
+    ada = tab(SMALL_PHONE)
+    row = {"player": "a", "name": "W" * 16, "rating": 1658, "races": 1234, "wins": 567}
+    board = {"people": [row | {"provisional": True}], "bots": []}
+    ada.page.route("**/api/leaderboard", lambda route: route.fulfill(json=board))
+    ada.page.goto(page_url(serve()))
+    ada.click("Leaderboard")
+    ada.wait_for("1658")
+    wrapped = """(cells) => cells.map((cell) => {
+        const range = new Range();
+        range.selectNodeContents(cell);
+        return new Set([...range.getClientRects()].map(({ top }) => top)).size > 1;
+    })"""
+    assert ada.page.locator("td").evaluate_all(wrapped) == [False, True, False, False, False]
+
+
+def test_each_retry_has_the_same_maze_and_its_results_promise_a_new_one(serve, tab):
+    ada = tab()
+    ada.page.goto(page_url(serve()))
+    ada.field("Name").fill("Ada")
+    ada.click("Make a room")
+    ada.field("Size").select_option("15 × 11")
+    ada.page.get_by_text("More options").click()
+    ada.field("Countdown").select_option("1 s")
+    ada.click("Make the room")
+    seeds = set()
+    for button in ("Ready", "Retry with ghost", "Retry with ghost"):
+        ada.click(button)
+        ada.wait_for("You can go", "#announcer")
+        ada.type("NESW")
+        ada.wait_for("Moves: [1-9]")
+        ada.page.evaluate("document.getElementById('stop').click()")
+        ada.click("End it for everyone")
+        seeds.add(ada.wait_for(r"Seed (\d+)")[1])
+        ada.wait_for("Next: 15×11 prim, unrated")
+    assert len(seeds) == 1
+
+
+def test_a_change_to_the_daily_keeps_the_rest_of_the_course_shown(serve, tab):
+    ada = tab().join(page_url(serve()), button="Make a room")
+    ada.page.get_by_text("More options").click()
+    ada.field("Daily maze").select_option("Today's")
+    ada.click("Make the room")
+    ada.click("Options")
+    ada.field("Fog").select_option("See 5 tiles")
+    ada.click("Apply")
+    ada.wait_for("Next: 39×21 kruskal, loops, fog 5, 5 gems, pace 10")
+
+
+def test_the_daily_asks_for_a_name_first(serve, tab):
+    ada = tab(PHONE).join(page_url(serve()), "", "Daily maze")
+    ada.wait_for("Type a name first", "#join-error")
+    ada.page.keyboard.type("Ada")
+    ada.click("Daily maze")
+    ada.wait_for("Gems: 0/5")
+
+
+def test_the_daily_line_to_share_shows_without_scrolling_on_small_screens(serve, tab):
+    ada = tab(SMALL_PHONE).join(page_url(serve()), button="Daily maze")
+    factory = CourseFactory.of(parse_options({"daily": True}))
+    ada.wait_for("You can go", "#announcer")
+    for step in shortest_route(factory.maze(factory.next_seed())):
+        ada.type(step)
+        ada.page.wait_for_timeout(100)  # the daily's pace
+    ada.wait_for("efficient Copy")
+    for width, height in [(320, 520), (667, 320), (844, 340)]:
+        ada.page.set_viewport_size({"width": width, "height": height})
+        panel, line = (
+            ada.page.locator(part).first.bounding_box() for part in ("#panel", "#race-facts p")
+        )
+        assert line["y"] + line["height"] <= panel["y"] + panel["height"], (width, height)

@@ -20,6 +20,8 @@ from maze_shared.rules.race import Rules
 HOUSE_BOT_SPEED = 4  # steps a second, which a person can beat
 MAX_HOUSE_BOTS = 64
 BEST = "best"  # as a ghost: one's own best run on whichever course the other options give
+LATEST_BEST = "latest best"  # likewise, on the course last finished, which it sets as a replay does
+OFF = ""  # in settings, as a seed or a ghost: none, whatever the room was opened with
 SIZES = ("15x11", "21x15", "39x21", "61x31", "101x51", "201x101")  # those that are offered
 
 
@@ -48,7 +50,7 @@ class RaceOptions:
     time_limit: float = 600
     bots: tuple[HouseBot, ...] = ()
     daily: bool = False
-    ghost: str | None = None  # a replay's id or file, or BEST
+    ghost: str | None = None  # a replay's id or file, BEST or LATEST_BEST
     given: frozenset[str] = field(default=frozenset(), compare=False)  # those that someone chose
 
     def by_name(self) -> dict[str, Any]:
@@ -58,6 +60,10 @@ class RaceOptions:
     def replayed(self) -> str | None:
         """The replay that sets the course, if one does."""
         return None if self.ghost == BEST else self.ghost
+
+    @property
+    def ghost_is_own_best(self) -> bool:
+        return self.ghost in (BEST, LATEST_BEST)
 
     @property
     def rules(self) -> Rules:
@@ -184,7 +190,7 @@ _CLASHES = {
 }
 
 
-_COURSE = (
+COURSE = (
     "size",
     "algorithm",
     "loops",
@@ -224,15 +230,27 @@ def _chosen(values: Mapping[str, Any]) -> RaceOptions:
     )
 
 
+def on_latest_course(options: RaceOptions) -> RaceOptions:
+    """With LATEST_BEST in place of whatever they say of the course."""
+    kept = options.given - {*COURSE, *FILE_READING}
+    return _chosen({name: getattr(options, name) for name in kept} | {"ghost": LATEST_BEST})
+
+
+def is_off(name: str, value: object) -> bool:
+    return name in ("seed", "ghost") and value == OFF
+
+
 def changed_options(
     present: RaceOptions, opened: RaceOptions, changes: Mapping[str, object]
 ) -> RaceOptions:
     """Apply changes, each dropping what it clashes with. None restores the value in `opened`."""
+    off = {name for name, value in changes.items() if is_off(name, value)}
+    changes = {name: value for name, value in changes.items() if name not in off}
     new = parse_options({name: value for name, value in changes.items() if value is not None})
     values = {name: getattr(new if name in new.given else opened, name) for name in changes}
     chosen = {name: values[name] for name in new.given | (opened.given & values.keys())}
     _check_clashes(chosen)
-    kept = {name: getattr(present, name) for name in present.given - values.keys()}
+    kept = {name: getattr(present, name) for name in present.given - values.keys() - off}
     dropped = {other for pair in _clashes(kept | chosen) for other in pair} - chosen.keys()
     if chosen.get("maze") or chosen.get("micromouse"):  # a file goes with it only if both are given
         dropped |= {"maze", "micromouse"}
@@ -246,7 +264,7 @@ def _clashes(values: Mapping[str, object]) -> list[tuple[str, str]]:
     fixing = ["daily"] if values.get("daily") else []
     if values.get("ghost") not in (None, BEST):
         fixing.append("ghost")
-    present = [name for name in _COURSE if values.get(name, False) is not False] + fixing
+    present = [name for name in COURSE if values.get(name, False) is not False] + fixing
     return found + [(name, other) for name in fixing for other in present if other != name]
 
 
