@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test test-lowest lint bench pictures clean
+.PHONY: run test test-lowest test-wine lint bench pictures clean
 
 run: .venv/installed
 	@echo "The commands below are in $(BIN), which '. $(BIN)/activate' puts on your PATH." >&2
@@ -17,6 +17,9 @@ test-lowest:
 		| grep -v -e hatchling -e import-linter > .venv/lowest/versions.txt
 	.venv/lowest/bin/python -m pip install --quiet -c .venv/lowest/versions.txt --editable ".[dev]"
 	.venv/lowest/bin/pytest -n 4 --dist worksteal $(ARGS)
+
+test-wine: .venv/installed-dev
+	.ci/wine
 
 lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/ruff check .

@@ -10,13 +10,26 @@ import click
 import maze_client
 import maze_server
 import maze_shared
-from tests.benchmarks import crowds, endurance, fairness, making, processes, records, screens
+from tests.benchmarks import (
+    browsers,
+    crowds,
+    endurance,
+    fairness,
+    making,
+    processes,
+    records,
+    screens,
+)
 from tests.benchmarks.report import Effort, Line, Spoiled, hardware, table
 
 ROWS = {
     "rooms": crowds.fifty_rooms,
     "200": crowds.room_of_200,
     "1000": crowds.room_of_1000,
+    "2000": crowds.room_of_2000,
+    "json": browsers.speaking_json,
+    "phones": browsers.phones_arriving,
+    "frames": browsers.on_a_slow_phone,
     "fog": crowds.room_in_fog,
     "fairness": fairness.beside_a_busy_room,
     "seek": records.seeking,
@@ -70,7 +83,7 @@ def _compile_as_pip_does():
 def _allow_many_sockets():
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096), hard))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 8192), hard))
 
 
 if __name__ == "__main__":

@@ -93,6 +93,11 @@ def room_of_1000(effort):
     ]
 
 
+def room_of_2000(effort):
+    contest = Contest(Work("one room of 2,000", rooms=1, seats=2000), effort, with_peer=False)
+    return [contest.bounded("ticks", "at least", 19), contest.figure("cpu")]
+
+
 def room_in_fog(effort):
     work = Work("one room of 200 under fog", rooms=1, seats=200, size="101x101", fog=3)
     contest = Contest(work, effort, with_peer=False)

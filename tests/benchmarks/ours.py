@@ -5,8 +5,11 @@ import time
 from contextlib import contextmanager
 
 import msgpack
+import msgspec
 from prometheus_client.parser import text_string_to_metric_families
+from websockets.frames import Opcode
 
+from maze_shared.protocol.json_codec import SUBPROTOCOL
 from maze_shared.protocol.limits import VERSION
 from tests.benchmarks import processes
 from tests.benchmarks.racer import Racer
@@ -80,3 +83,21 @@ class OurRacer(Racer):
                     self.zero = time.perf_counter() - clock_ms / 1000
             case {"type": "error", "message": why}:
                 self.fault = why
+
+
+class BrowserRacer(OurRacer):
+    """It speaks JSON, as the page does."""
+
+    opcode, headers = Opcode.TEXT, f"Sec-WebSocket-Protocol: {SUBPROTOCOL}\r\n"
+
+    def encode(self, kind, **fields):
+        return msgspec.json.encode({"type": kind, **fields})
+
+    def hear(self, payload):
+        if payload.startswith(b'{"type":"tick"'):
+            self.ticks += 1
+            if self.follows:
+                rows = msgspec.json.decode(payload)["racers"]
+                self.acknowledge((row[0], row[3]) for row in rows)
+        elif not payload.startswith(b'{"type":"players"'):
+            self._take(msgspec.json.decode(payload))

@@ -9,7 +9,7 @@ from websockets.frames import Frame, Opcode
 from tests.benchmarks.processes import HOST
 from tests.benchmarks.report import Spoiled
 
-_WHOLE_BINARY = 0x80 | Opcode.BINARY
+_WHOLE_MESSAGE = 0x80 | Opcode.BINARY, 0x80 | Opcode.TEXT
 _PING = 0x80 | Opcode.PING
 
 
@@ -33,6 +33,8 @@ async def fetch(port, path, body=b""):
 class Socket(asyncio.Protocol):
     """A WebSocket client that counts bytes, answers pings and hands each message to `hear`."""
 
+    opcode, headers = Opcode.BINARY, ""
+
     def __init__(self):
         self.bytes_in = 0
         self.fault = None
@@ -48,7 +50,7 @@ class Socket(asyncio.Protocol):
         self._answer = loop.create_future()
         await loop.create_connection(lambda: self, HOST, port)
         self.transport.write(
-            f"GET {path} HTTP/1.1\r\nHost: {HOST}:{port}\r\n"
+            f"GET {path} HTTP/1.1\r\nHost: {HOST}:{port}\r\n{self.headers}"
             "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
             f"Sec-WebSocket-Key: {base64.b64encode(os.urandom(16)).decode()}\r\n\r\n".encode()
         )
@@ -56,7 +58,7 @@ class Socket(asyncio.Protocol):
             raise Spoiled(f"the handshake was answered with {answer[:40]}")
 
     def send(self, payload):
-        self.transport.write(frame(payload))
+        self.transport.write(frame(payload, self.opcode))
 
     def connection_made(self, transport):
         self.transport = transport
@@ -88,7 +90,7 @@ class Socket(asyncio.Protocol):
                 length = int.from_bytes(data[at + 2 : start])
             if (end := start + length) > size:
                 break
-            if data[at] == _WHOLE_BINARY:
+            if data[at] in _WHOLE_MESSAGE:
                 self.hear(data[start:end])
             elif data[at] == _PING:
                 self.transport.write(frame(data[start:end], Opcode.PONG))

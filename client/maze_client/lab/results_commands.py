@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 
 import click
@@ -36,9 +37,7 @@ def results(
     if as_json:
         _print_json(store.races(last))
     elif as_csv:
-        heading = ["replay", "room", "started", "course", "name", "place", "time_ms", "moves"]
-        heading += "match", "match_race", "match_of"
-        tables.print_csv(heading, _csv_rows(store.races(last)))
+        _print_csv(store.races(last))
     elif races := [race for page in store.races(last or _ROWS) for race in page]:
         _print_tables(store, races, course or races[-1].course)
     else:
@@ -70,12 +69,24 @@ def _print_json(pages: Iterator[list[StoredRace]]) -> None:
     click.echo("[]" if before == "[\n" else "\n]")
 
 
-def _csv_rows(pages: Iterator[list[StoredRace]]) -> Iterator[tuple[object, ...]]:
+def _print_csv(pages: Iterator[list[StoredRace]]) -> None:
+    # The csv module takes twice as long, since it quotes a race's cells again for each racer.
+    none = '""'
+    click.echo(b"replay,room,started,course,name,place,time_ms,moves,match,match_race,match_of")
     for page in pages:
-        for _, replay, room, started, course, _, _, _, standings, *match in page:
+        lines = []
+        for _, replay, room, started, course, _, _, _, standings, match, number, of in page:
+            race = f'"{replay}","{room}","{started}","{course}"'
+            in_match = f'"{match}",{number},{of}' if match else '"","",""'
             for row in _standings(standings):
-                name = tables.as_text(row.name)
-                yield replay, room, started, course, name, row.place, row.time_ms, row.moves, *match
+                finish = '"",""' if row.time_ms is None else f"{row.place or none},{row.time_ms}"
+                lines.append(f"{race},{_name_cell(row.name)},{finish},{row.moves},{in_match}\n")
+        click.echo("".join(lines).encode(), nl=False)
+
+
+@lru_cache(maxsize=4096)
+def _name_cell(name: str) -> str:
+    return '"' + tables.as_text(name).replace('"', '""') + '"'
 
 
 def _print_tables(store: Store, races: list[StoredRace], course: str) -> None:

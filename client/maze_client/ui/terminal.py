@@ -5,14 +5,14 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 
-from prompt_toolkit.application import Application, create_app_session, run_in_terminal
+from prompt_toolkit.application import Application, create_app_session, get_app, run_in_terminal
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.screen import Char, WritePosition
 from prompt_toolkit.layout.screen import Screen as ScreenBuffer
-from prompt_toolkit.layout.screen import WritePosition
 from prompt_toolkit.output import ColorDepth, Output
 
 from maze_client.ui.drawing.canvas import Canvas, Capabilities
@@ -171,6 +171,7 @@ class _CanvasWindow(Window):
     def __init__(self, picture: Callable[[int, int], Canvas], output: Output) -> None:
         super().__init__()
         self._picture, self._output = picture, output
+        self._shown: list[list[Char]] = []
 
     def write_to_screen(
         self,
@@ -182,8 +183,17 @@ class _CanvasWindow(Window):
         z_index: int | None,
     ) -> None:
         canvas = self._picture(write_position.width, write_position.height)
+        # prompt_toolkit compares two screens cell by cell, so a row that has not changed is left
+        # out of both. It has no last screen after a resize or a pause.
+        last = get_app().renderer.last_rendered_screen
         for y, row in enumerate(canvas.rows):
+            if last:
+                last.data_buffer[y].clear()
+                if row == self._shown[y]:
+                    continue
+                last.data_buffer[y].update(enumerate(self._shown[y]))
             screen.data_buffer[y].update(enumerate(row))
+        self._shown = canvas.rows
         # prompt_toolkit moves the cursor by offsets, which a resize in mid-frame throws out.
         self._output.cursor_goto(0, 0)
         screen.height = canvas.height

@@ -46,7 +46,8 @@ def rows_from_cells(cells: Iterable[Cell], order: str, wall: str) -> list[Line]:
     cells = list(cells)
     if min(min(x, y) for _, x, y, _ in cells) < 0:
         raise BadInput("it has a row or column 0: pyamaze counts them from 1")
-    width, height = (2 * max(cell[axis] for cell in cells) + 3 for axis in (1, 2))
+    width = 2 * max(x for _, x, _, _ in cells) + 3
+    height = 2 * max(y for _, _, y, _ in cells) + 3
     if max(width, height) > MAX_SIDE:
         raise BadInput(TOO_LARGE)
     rows = [bytearray(b"?" * width) for _ in range(height)]

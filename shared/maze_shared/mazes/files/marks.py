@@ -16,9 +16,9 @@ def find_ends(
     glyph_grid: GlyphGrid, glyphs: str, grid: Grid, want_start: bool, want_goal: bool
 ) -> tuple[list[int], list[int], str]:
     present = set(glyphs) - set(glyph_grid.walls)
-    pairs = ("p.", *_PAIRS) if "%" in glyphs and "p" in present else _PAIRS
+    pairs = ["p.", *_PAIRS] if "%" in glyphs and "p" in present else [*_PAIRS]
     if glyph_grid.walls in ("0", "1") and glyphs.count("2") == 1 and "3" in present:
-        pairs = (*pairs, "23")
+        pairs.append("23")
     whole = [pair for pair in pairs if set(pair) <= present]
     halves = [pair for pair in pairs if pair[0] in present or pair[1] in present - {"*"}]
     if not whole and not halves:

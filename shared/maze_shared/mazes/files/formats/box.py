@@ -69,7 +69,7 @@ def read(source: Source) -> GlyphGrid:
 
 def _posts(strips: list[str], crossing: str) -> range:
     """Which strips have posts: those with more in them than lines that cross straight over."""
-    plain = (frozenset(), frozenset(crossing))
+    plain = (frozenset(""), frozenset(crossing))
     found = [n for n, strip in enumerate(strips) if any(_arms(g) not in plain for g in set(strip))]
     if len(found) < 2:
         raise BadInput("its box-drawing lines enclose nothing: draw the maze's four sides")

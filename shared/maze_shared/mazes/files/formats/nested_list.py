@@ -51,7 +51,7 @@ def read(source: Source) -> GlyphGrid:
     if not _CLOSING.match(text, end):
         raise BadInput(f"the list breaks off after row {len(rows)}: mend its brackets")
     inner = Source("\n".join(rows).encode(), source.wall)
-    found = (matrix if matrix.claims(inner) else grid).read(inner)
+    found = matrix.read(inner) if matrix.claims(inner) else grid.read(inner)
     return replace(found, kind=f"a list that holds {found.kind}")
 
 

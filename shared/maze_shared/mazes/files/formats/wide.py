@@ -6,8 +6,8 @@ from maze_shared.mazes.files.lines import MARK_GLYPHS, Line
 from maze_shared.mazes.files.source import Source
 
 
-def _pairs(text: str) -> list[str]:
-    return [text[at : at + 2].ljust(2) for at in range(0, len(text), 2)]
+def _pairs(text: str) -> list[tuple[str, str]]:
+    return list(zip(text[::2], text[1::2] + " ", strict=False))
 
 
 def claims(source: Source) -> bool:
@@ -25,7 +25,7 @@ def claims(source: Source) -> bool:
 def read(source: Source) -> GlyphGrid:
     rows, walls = rows_and_walls(source)
     narrow = [
-        Line(number, "".join(b if b in MARK_GLYPHS else a for a, b in map(tuple, _pairs(text))))
+        Line(number, "".join(b if b in MARK_GLYPHS else a for a, b in _pairs(text)))
         for number, text in rows
     ]
     doubt = "if each character is a tile, give --format grid"
