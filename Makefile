@@ -1,11 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test test-lowest test-wine lint bench pictures clean
+.PHONY: run compiled test test-compiled test-lowest test-wine lint bench pictures clean
 
 run: .venv/installed
 	@echo "The commands below are in $(BIN), which '. $(BIN)/activate' puts on your PATH." >&2
 	@$(BIN)/maze-server $(ARGS)
+
+# The same commands in .venv/compiled/bin, with a faster server. It needs a C compiler.
+compiled:
+	$(PYTHON) -m venv .venv/compiled
+	HATCH_BUILD_HOOK_ENABLE_CUSTOM=1 .venv/compiled/bin/python -m pip install --quiet ".$(EXTRAS)"
 
 test: .venv/installed-dev $(if $(shell command -v npm),node_modules/.installed)
 	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
@@ -17,6 +22,11 @@ test-lowest:
 		| grep -v -e hatchling -e import-linter > .venv/lowest/versions.txt
 	.venv/lowest/bin/python -m pip install --quiet -c .venv/lowest/versions.txt --editable ".[dev]"
 	.venv/lowest/bin/pytest -n 4 --dist worksteal $(ARGS)
+
+test-compiled: EXTRAS := [dev]
+test-compiled: compiled
+	.venv/compiled/bin/maze-server --version | grep compiled
+	.venv/compiled/bin/pytest -n 4 --dist worksteal $(ARGS)
 
 test-wine: .venv/installed-dev
 	.ci/wine

@@ -11,6 +11,7 @@ import platformdirs
 from maze_shared.errors import BadInput
 from maze_shared.options.race_options import OPTIONS, flag
 from maze_shared.options.room_options import MAX_MATCH
+from maze_shared.rules import pace
 
 CommandFunction = Callable[..., Any]
 Decorator = Callable[[CommandFunction], CommandFunction]
@@ -76,9 +77,10 @@ def secret_option(name: str, help: str) -> Decorator:
     return click.option(name, metavar="TEXT", callback=sendable, help=help)
 
 
+_BUILD = "pure Python" if str(pace.__file__).endswith(".py") else "compiled"
 # Containers often set MAZE_VERSION, which must not set this off.
 version_option = click.version_option(
-    package_name="maze-race", message="Maze Race %(version)s", allow_from_autoenv=False
+    package_name="maze-race", message=f"Maze Race %(version)s ({_BUILD})", allow_from_autoenv=False
 )
 
 

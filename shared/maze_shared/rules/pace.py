@@ -3,8 +3,6 @@
 Time here is exact, in beats of 1 / speed ms from the start of the race.
 """
 
-import copy
-
 GAP = 1000  # beats from one step to the next, at any speed
 LAG_MADE_GOOD_MS = 250
 
@@ -36,7 +34,9 @@ class Pace:
         self.last = at
 
     def copy(self) -> "Pace":
-        return copy.copy(self)
+        other = Pace(0)
+        other._credit, other._due, other.last = self._credit, self._due, self.last
+        return other
 
     def spend_all(self, steps: int, arrival: int) -> None:
         """Note several steps that arrived together, as `when` and `spend` would one by one."""
