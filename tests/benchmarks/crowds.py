@@ -3,6 +3,7 @@
 import operator
 from statistics import median
 
+from maze_shared.rules import pace
 from tests.benchmarks import load, peer
 from tests.benchmarks.load import Work
 from tests.benchmarks.ours import OurRacer
@@ -66,7 +67,7 @@ class Contest:
 def _everyday(work, effort):
     contest = Contest(work, effort)
     return [
-        contest.compared("cpu", 0.8),
+        contest.compared("cpu", 0.8 if pace.__file__.endswith(".py") else 0.65),
         contest.compared("megabytes", 0.6),
         contest.bounded("ticks", "at least", 19),
         contest.bounded("p99_ms", "under", 80),

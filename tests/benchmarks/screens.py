@@ -16,7 +16,7 @@ from tests.benchmarks.terminal import maze_client
 from tests.support.mazes import shortest_route
 
 _SMALL, _LARGE = (80, 24), (200, 60)
-_MOST_MS = {_SMALL: 10, _LARGE: 20}
+_MOST_MS = {_SMALL: 10, _LARGE: 16}
 _MAZES = ("39x21", "1001x1001")
 _KEYS = {"N": "w", "W": "a", "S": "s", "E": "d"}
 _PRESSES = 50

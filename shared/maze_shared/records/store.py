@@ -21,7 +21,7 @@ from maze_shared.records.sqlite import Sqlite
 # SQLite has no queue for its lock: one who waits only looks again, up to 0.1 s later. So pruning
 # holds the lock briefly, and then stays away for longer than that.
 _PRUNE_HOLD_SECONDS, _PRUNE_PAUSE_SECONDS = 0.1, 0.15
-_PAGE_OF_RACES = 5000  # a reader lets go between pages, so that it never holds up a server
+_PAGE_OF_RACES = 500  # a reader lets go between pages, so that it never holds up a server
 
 
 class StoredRace(NamedTuple):

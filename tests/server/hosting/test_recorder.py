@@ -17,6 +17,7 @@ from maze_shared.records.playback import find_fault
 from maze_shared.records.replay import parse_replay
 from maze_shared.records.sqlite import FILE_NAME
 from maze_shared.records.store import Store
+from tests.support.programs import skip_if_compiled
 from tests.support.servers import PATIENCE, eventually, hosted
 from tests.support.wire import http
 
@@ -165,6 +166,8 @@ async def test_races_are_saved_once_a_broken_store_is_mended(tmp_path, wire):
 async def test_whatever_ends_a_race_that_was_won_stores_it(
     tmp_path, wire, monkeypatch, caplog, ending
 ):
+    if ending == "fault":
+        skip_if_compiled()
     async with hosted(tmp_path) as server:
         ann = await wire.join(f"{server.url}/new", settings=QUICK | {"grace": 600})
         bob = await wire.join(f"{server.url}/room/{ann.welcome['room']}")

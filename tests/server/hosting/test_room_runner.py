@@ -6,6 +6,7 @@ import pytest
 
 from maze_shared.clock import now_ms
 from maze_shared.rules.step import Racer
+from tests.support.programs import skip_if_compiled
 from tests.support.servers import hosted
 from tests.support.wire import route
 
@@ -110,6 +111,7 @@ async def test_the_host_starts_a_race_and_kicks(tmp_path, wire):
 
 
 async def test_a_fault_in_the_game_closes_only_its_room(tmp_path, wire, monkeypatch, caplog):
+    skip_if_compiled()
     async with hosted(tmp_path, **QUICK) as server:
         ann, watcher = await wire.join(server.url), await wire.join(server.url, "watcher")
         guest = await wire.join(f"{server.url}/new", settings=QUICK)

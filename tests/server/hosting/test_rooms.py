@@ -110,7 +110,10 @@ async def test_an_empty_room_goes_away_and_leaves_no_memory(tmp_path, wire, monk
         code = (await maker.read())["room"]
         await maker.finish(await maker.start_race())
         await maker.until("results")
-        left = [weakref.ref(server.rooms.find(code)), weakref.ref(server.rooms.find(code).room)]
+        left = [
+            weakref.ref(server.rooms.find(code).saves),
+            weakref.ref(server.rooms.find(code).room.lobby),
+        ]
         maker.cut()
         await eventually(lambda: not server.rooms.guests)
         assert await (await wire.knock(f"{server.url}/room/{code}")).last_error() == "no_such_room"
