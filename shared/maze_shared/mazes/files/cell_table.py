@@ -12,6 +12,7 @@ _GAP = r'[ \t,;"()]'
 _CELL = re.compile(
     rf"{_GAP}*+([0-9]{{1,6}}){_GAP}++([0-9]{{1,6}})" + rf"{_GAP}++([01])" * 4 + f"{_GAP}*+"
 )
+_SPOILT_CELL = re.compile(rf"{_GAP}*+[0-9]++{_GAP}++[0-9]++{_GAP}++\S")
 _SIDES = {"n": (0, -1), "e": (1, 0), "s": (0, 1), "w": (-1, 0)}
 _MOST_TITLE_LINES = 20
 
@@ -31,8 +32,9 @@ def cells_in(text: str) -> Iterator[Cell]:
             yield number, int(cell[1]), int(cell[2]), "".join(cell.groups()[2:])
         elif line.strip(' \t\n,;"'):
             others += 1
-            stray = stray or (number if count else 0)
-            if others > _MOST_TITLE_LINES or (count and not re.search("[a-zA-Z]{3}", line)):
+            spoilt = _SPOILT_CELL.match(line)
+            stray = stray or (number if count or spoilt else 0)
+            if others > _MOST_TITLE_LINES or spoilt or (count and line.strip()[0].isdigit()):
                 break
     else:
         if count:

@@ -147,7 +147,7 @@ def test_a_title_changes_nothing(text, maze):
         *("5 4", "5x4", "4,5", "11", "type octile/height 4/width 5/map", "sep=,"),
     ]
     assert {title: read(f"{title}/{text}") for title in titles} == dict.fromkeys(titles, maze)
-    assert read(f"{text}/Solved in 4 moves") == maze
+    assert read(f"{text}/Solved in 4 moves") == read(f"```/{text}/```") == maze
 
 
 @pytest.mark.parametrize(
@@ -175,6 +175,7 @@ def test_the_reading_is_explained(text, how):
         ('cell,E,W,N,S/"(1, 1)",1,0,0,0/"(1, 2)",0,0,0,0', "line 3 and its neighbour to the W"),
         ('cell,E,W,N,S/"(1, 1)",0,0,0,0/"(2, 2)",0,0,0,0', "lists 2 of its 4 cells"),
         ("+-+-+-+/|     |/+ + + +/|     |/+ + + +/|     |/+-+-+-+", "or --micromouse"),
+        ('cell,E,W,N,S/"(1, 1)",n a,0,0,0/"(1, 2)",0,0,0,0', "line 2 is not a cell"),
         ("00000/01110/00000", "if 0 is its wall, give --wall 0"),
         (" _ _/|_  |/|_ _|", "redraw it with #"),
         (b"#####\n#S\xdbE#\n#####", "line 2 is not UTF-8"),
