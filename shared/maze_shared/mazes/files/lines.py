@@ -15,6 +15,7 @@ _MAX_COLUMNS = 8 * MAX_SIDE
 TOO_LARGE = f"it is larger than {MAX_SIDE} x {MAX_SIDE} tiles: use a smaller maze"
 EMPTY = "it is empty: draw a maze with # for walls, S for start and E for goal"
 _WORD = re.compile(r"[^\W\d_]{3,}")
+_CODE_FENCE = re.compile(r"\s*+```\w*+\s*+")
 _LOOK_ALIKES = str.maketrans("\xa0０１", " 01")
 
 
@@ -33,6 +34,7 @@ def filled_lines(text: str) -> list[Line]:
         for number, line in enumerate(everything, 1)
     ]
     filled = [line for line in lines if line.text.strip(' \t,;"\x1a')]
+    filled = [line for line in filled if not _CODE_FENCE.fullmatch(line.text)]
     if not filled:
         raise BadInput(EMPTY)
     width = max(len(line.text.rstrip()) for line in filled)
