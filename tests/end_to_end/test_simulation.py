@@ -50,7 +50,6 @@ RUNS = settings(max_examples=80, stateful_step_count=30)
 class Client:
     def __init__(self, delay_ms, format, secret):
         self.format, self.secret = format, secret
-        self.rating = None  # the latest that the store gave it
         self.state = State()
         self.steering = Steering(self.state)
         self.delay_ms = delay_ms

@@ -70,7 +70,7 @@ def _print_json(pages: Iterator[list[StoredRace]]) -> None:
 
 
 def _print_csv(pages: Iterator[list[StoredRace]]) -> None:
-    # The csv module takes twice as long, since it quotes a race's cells again for each racer.
+    # The csv module is slower, since it quotes a race's cells again for each racer.
     none = '""'
     click.echo(b"replay,room,started,course,name,place,time_ms,moves,match,match_race,match_of")
     for page in pages:
