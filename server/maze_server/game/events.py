@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from maze_shared.mazes.grid import Course
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.messages import Best, Message
@@ -24,7 +26,7 @@ class Member:
         self.held_back = False  # its messages have been left unread, so they may come in a rush
 
 
-class Send(NamedTuple):
+class Send(Struct, gc=False):  # made far faster than a NamedTuple
     to: Sequence[Member]
     message: Message
 

@@ -90,11 +90,13 @@ class RaceFeed:
 
     def tick(self, *, urgent: Iterable[Entry] = ()) -> None:
         """Send the rows that have waited longest, and the urgent ones whatever their turn."""
-        ids = dict.fromkeys(islice(self._unsent, MAX_TICK_ROWS))
-        ids.update((entry.id, None) for entry in urgent if entry.id in self._unsent)
-        if ids:
+        ids, self._unsent = self._unsent, {}
+        if len(ids) > MAX_TICK_ROWS:
+            self._unsent, ids = ids, dict.fromkeys(islice(ids, MAX_TICK_ROWS))
+            ids.update((entry.id, None) for entry in urgent if entry.id in self._unsent)
             for id in ids:
                 del self._unsent[id]
+        if ids:
             self._send_rows(self._all_seeing(), ids)
         if self._fog and self._changed:
             self._send_sightings(self._race.entries.values())

@@ -104,6 +104,12 @@ class Room:
     def phase(self) -> str:
         return self.phases.phase
 
+    @property
+    def moves_wait_for_tick(self) -> bool:
+        """Whether a move need not be received before the next `advance`, which is then near."""
+        live = self.phases.running
+        return live is not None and not live.options.fog
+
     def join(
         self, member: Member, hello: m.Hello, now_ms: int, host_key: str | None = None
     ) -> list[Event]:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from time import perf_counter
 from typing import Any
 
 from maze_server.game.events import (
@@ -83,12 +85,17 @@ class RoomRunner:
         self._connections[member] = connection
         connection.share = self._share
         connection.messages_a_second = self.room.speed + SPARE_MESSAGES_A_SECOND
+        self._share.catch_up()
         self._apply(self.room.join, member, hello, now_ms(), self.host_key if maker else None)
 
     def receive(self, member: Member, message: m.Message, now_ms: int) -> None:
         self._apply(self.room.receive, member, message, now_ms)
 
     def drop(self, member: Member, *, for_good: bool) -> None:
+        """Forget a member once the moves that came before its leaving have been received."""
+        self._share.run(partial(self._drop, member, for_good))
+
+    def _drop(self, member: Member, for_good: bool) -> None:
         if member in self._connections:
             # The room catches up before it forgets a member, and may still address it.
             self._apply(lambda: self.room.drop(member, now_ms(), for_good=for_good))
@@ -96,6 +103,7 @@ class RoomRunner:
 
     def close_race(self) -> None:
         """Store the race under way, if it has been won."""
+        self._share.catch_up()
         self._apply(self.room.close, now_ms())
 
     def stop(self) -> None:
@@ -113,6 +121,9 @@ class RoomRunner:
         try:
             if events := change(*arguments):
                 self._dispatch(events)
+            # Nothing comes sooner than the next tick, if that is what the room waits for.
+            if self._share.works_soon and self._wake_ms != _NEVER:
+                return
             if (wake_ms := self.room.wake_ms) < self._wake_ms and not self._stopped:
                 self._services.scheduler.cancel(self._wake_ms, self._wake)
                 self._services.scheduler.set(wake_ms, self._wake)
@@ -127,6 +138,7 @@ class RoomRunner:
     def _advance(self) -> None:
         now, self._wake_ms = now_ms(), _NEVER
         self._apply(self.room.advance, now, lambda: self._bot_budget.may_think(now))
+        self._share.works_soon = self.room.moves_wait_for_tick and not self._stopped
 
     def _dispatch(self, events: list[Event]) -> None:
         # Most of a race is one tick that everyone shares, which needs no sorting by connection.
@@ -135,10 +147,9 @@ class RoomRunner:
             and isinstance(tick := events[0], Send)
             and isinstance(tick.message, m.Tick)
         ):
-            framed = Frames(tick.message)
-            for member in tick.to:
-                connection = self._connections[member]
-                connection.send(framed[connection.format])
+            framed, connections = Frames(tick.message), self._connections
+            writes = [(to := connections[member], framed[to.format]) for member in tick.to]
+            self._services.scheduler.after_the_others(partial(self._write, writes))
             return
         # A connection gets all its frames in one write: system calls are most of the cost.
         frames: defaultdict[Connection, list[bytes]] = defaultdict(list)
@@ -157,6 +168,12 @@ class RoomRunner:
             connection.send(b"".join(parts))
         for other in others:
             self._handle(other)
+
+    def _write(self, writes: list[tuple[Connection, bytes]]) -> None:
+        began = perf_counter()
+        for connection, data in writes:
+            connection.send(data)
+        self._share.charge(began)
 
     def _handle(self, event: Event) -> None:
         match event:

@@ -9,7 +9,6 @@ import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from time import perf_counter
 from typing import Protocol, cast
 
 from websockets.frames import CloseCode, Frame, Opcode
@@ -141,7 +140,7 @@ class Connection(asyncio.BufferedProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._transport = None
         if self.share and self._deferred_reads:
-            self.share.defer(self._lost)  # its last steps and its goodbye come first
+            self.share.run(self._lost)  # its last steps and its goodbye come first
         else:
             self._lost()
 
@@ -170,13 +169,16 @@ class Connection(asyncio.BufferedProtocol):
         data, share = self._pool.buffer[:nbytes].tobytes(), self.share
         if not share:
             self._read(data, now_ms())
-        elif share.allows(began := perf_counter()):
-            self._read(data, now_ms())
-            share.charge(began)
+            return
+        self._deferred_reads += 1
+        self._deferred_bytes += nbytes
+        job = partial(self._read_deferred, data, now_ms())
+        # A move counts from when it came, and shows in the next tick, so it can wait for that.
+        can_wait = share.works_soon and self._deferred_reads < _MAX_DEFERRED_READS
+        if can_wait and nbytes in self.format.move_sizes:
+            share.postpone(job)
         else:
-            self._deferred_reads += 1
-            self._deferred_bytes += nbytes
-            share.defer(partial(self._read_deferred, data, now_ms()))
+            share.run(job)
             self._pause_if_need_be()
 
     def _read_deferred(self, data: bytes, now: int) -> None:
@@ -184,7 +186,8 @@ class Connection(asyncio.BufferedProtocol):
         self._deferred_bytes -= len(data)
         if not self.closing:
             self._read(data, now)
-        self._pause_if_need_be()
+        if self._paused:
+            self._pause_if_need_be()
 
     def _pause_if_need_be(self) -> None:
         full = (
@@ -205,15 +208,14 @@ class Connection(asyncio.BufferedProtocol):
             self._handler.held_back()
 
     def _read(self, data: bytes, now: int) -> None:
-        earned = (now - self._heard_ms) * self.messages_a_second / 1000
-        self._allowance = min(self._allowance + earned, self._most_allowance)
+        self._allowance += (now - self._heard_ms) * self.messages_a_second / 1000
+        if self._allowance > self._most_allowance:
+            self._allowance = self._most_allowance
         self._heard_ms = now
         between_messages = not self._unparsed and not self._fragments
-        message = (
-            sole_message(data, self.format) if between_messages and self._allowance >= 1 else None
-        )
+        message = between_messages and self._allowance >= 1.0 and sole_message(data, self.format)
         if message and self._handler:
-            self._allowance -= 1
+            self._allowance -= 1.0
             self._handler.received(message, now)
             return
         self._unparsed += len(data) if self._handler else 0

@@ -6,16 +6,17 @@ from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-def
 
 from maze_shared.protocol.codec import encode, from_client
 from maze_shared.protocol.json_codec import encode_json, from_browser
-from maze_shared.protocol.messages import Message
+from maze_shared.protocol.messages import Message, Move, Ping
 
 _FINAL = _MASKED = 0x80
+_HEADER = 6  # of a client's short frame, with its mask
 _SHORT = 126  # a payload below this has its length in the header's second byte (RFC 6455, 5.2)
 
 
 class Format:
     """How one kind of client's messages are encoded."""
 
-    __slots__ = ("decode", "encode", "first_byte", "opcode", "rule")
+    __slots__ = ("decode", "encode", "first_byte", "move_sizes", "opcode", "rule")
 
     def __init__(
         self,
@@ -26,6 +27,9 @@ class Format:
     ) -> None:
         self.opcode, self.encode, self.decode, self.rule = opcode, encode, decode, rule
         self.first_byte = _FINAL | opcode
+        # The sizes of a read that may be a move, but is too long for a ping and too short for both.
+        move, ping = (_HEADER + len(encode(least)) for least in (Move(0, 1, "N"), Ping(0)))
+        self.move_sizes = frozenset(range(move, move + ping))
 
 
 MSGPACK = Format(Opcode.BINARY, encode, from_client, "messages are msgpack, in binary frames")
@@ -57,12 +61,12 @@ class Frames(dict[Format, bytes]):
 
 def sole_message(read: bytes, format: Format = MSGPACK) -> bytes | None:
     """The payload, if a read is exactly one short and whole message from a client."""
-    size = len(read) - 6
+    size = len(read) - _HEADER
     if 0 <= size < _SHORT and read[0] == format.first_byte and read[1] == _MASKED + size:
-        return apply_mask(read[6:], read[2:6])
+        return apply_mask(read[_HEADER:], read[2:_HEADER])
     return None
 
 
 def wire_size(sent: Frame) -> int:
     """The fewest bytes in which a client can have sent this frame."""
-    return len(sent.data) + (6 if len(sent.data) < _SHORT else 8)
+    return _HEADER + len(sent.data) + (0 if len(sent.data) < _SHORT else 2)

@@ -44,12 +44,27 @@ async def test_a_group_past_its_share_waits_in_order_and_another_does_not(work):
 
 async def test_busy_groups_take_turns(work):
     core = Core()
-    for name in "ab":
-        share = Share(core)
+    for name, share in zip("ab", (Share(core), Share(core)), strict=True):
+        share.run(work("", 500))
         for _ in range(3):
-            share.defer(work(name, 5))
-    await eventually(lambda: len(work.done) == 6)
+            share.run(work(name, 5))
+    await eventually(lambda: len(work.done) == 8)
     assert "".join(work.done) == "ababab"
+
+
+async def test_postponed_jobs_come_first_and_a_job_never_runs_inside_another(work):
+    share = Share(Core())
+
+    def job_that_asks_for_more():
+        share.run(work("asked for", 0))
+        work.done.append("postponed")
+
+    for _ in range(2000):
+        share.postpone(job_that_asks_for_more)
+    await asyncio.sleep(0)
+    assert work.done == []
+    share.run(work("next", 0))
+    assert work.done == ["postponed"] * 2000 + ["next"] + ["asked for"] * 2000
 
 
 async def test_a_room_that_is_always_past_its_share_still_races(tmp_path, wire, monkeypatch):
