@@ -38,6 +38,7 @@ from maze_shared.protocol.limits import DEFAULT_PORT, MAX_PLAYERS
 from maze_shared.records.store import Store
 
 log = logging.getLogger("maze")
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000  # more than the moves that wait for one tick
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -150,6 +151,7 @@ async def _serve(config: Config, show_key: bool, open_page: bool) -> None:
             url = page_urls(config, server.port)[0]
             threading.Thread(target=_open_in_browser, args=[url], daemon=True).start()
         gc.freeze()  # full collections then skip all that start-up made
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         draining = asyncio.create_task(drain_when_asked(server))
         await stop.wait()
         draining.cancel()

@@ -95,7 +95,8 @@ class LiveRace:
             raise ProtocolError(f"a gap in `seq`: the next step is number {received + 1}")
         steps = move.steps[received + 1 - move.seq :]
         # A move read along with its `hello` has an older time than the join, which ran the race.
-        arrival = max(now_ms - self.zero_ms, self._clock_ms) * race.rules.speed
+        clock_ms = now_ms - self.zero_ms
+        arrival = (clock_ms if clock_ms > self._clock_ms else self._clock_ms) * race.rules.speed
         if len(entry.waiting) + len(steps) > MAX_WAITING_STEPS:
             self._check_backlog(member, entry, len(steps), arrival)
         race.submit(entry, steps, arrival)
@@ -104,8 +105,9 @@ class LiveRace:
 
     def run(self, now_ms: int) -> None:
         """Apply the steps that are due. If there are many, `race.behind` asks for another call."""
-        self._clock_ms = max(self._clock_ms, now_ms - self.zero_ms)
-        for event in self.race.advance(now_ms - self.zero_ms, _STEPS_AT_A_TIME):
+        if (clock_ms := now_ms - self.zero_ms) > self._clock_ms:
+            self._clock_ms = clock_ms
+        for event in self.race.advance(clock_ms, _STEPS_AT_A_TIME):
             if isinstance(event, Stepped):
                 self.steps += 1
                 self.feed.stepped(event)

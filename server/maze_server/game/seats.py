@@ -102,6 +102,8 @@ class Seats:
         return next(iter(self._away_since), None)
 
     def expired(self, now_ms: int) -> list[Seat]:
+        if not self._away_since:
+            return []
         return [seat for seat, since in self._away_since.items() if now_ms - since >= SEAT_HELD_MS]
 
     def add(

@@ -57,7 +57,7 @@ class Admission:
                 error.code, f"Cut off, as that message cannot be read: {error}."
             )
             return
-        if isinstance(message, m.Ping) and self._early is not None:
+        if type(message) is m.Ping and self._early is not None:
             self._connection.send_message(m.Pong(message.t))
         elif message and self._runner:
             self._runner.receive(self._member, message, now_ms)

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -89,7 +89,14 @@ class RoomRunner:
         self._apply(self.room.join, member, hello, now_ms(), self.host_key if maker else None)
 
     def receive(self, member: Member, message: m.Message, now_ms: int) -> None:
-        self._apply(self.room.receive, member, message, now_ms)
+        if type(message) is not m.Move or not self._share.works_soon:
+            self._apply(self.room.receive, member, message, now_ms)
+            return
+        try:  # `_apply` for a move, which cannot bring the room's next wake any nearer
+            if events := self.room.receive(member, message, now_ms):
+                self._dispatch(events)
+        except Exception:
+            self._fail()
 
     def drop(self, member: Member, *, for_good: bool) -> None:
         """Forget a member once the moves that came before its leaving have been received."""
@@ -115,15 +122,12 @@ class RoomRunner:
         self._making.cancel()
 
     def _apply(self, change: Callable[..., list[Event]], *arguments: object) -> None:
-        """Every call into the game goes through here, so that a fault ends only this room."""
+        """Call into the game, so that a fault ends only this room."""
         if self._stopped:
             return
         try:
             if events := change(*arguments):
                 self._dispatch(events)
-            # Nothing comes sooner than the next tick, if that is what the room waits for.
-            if self._share.works_soon and self._wake_ms != _NEVER:
-                return
             if (wake_ms := self.room.wake_ms) < self._wake_ms and not self._stopped:
                 self._services.scheduler.cancel(self._wake_ms, self._wake)
                 self._services.scheduler.set(wake_ms, self._wake)
@@ -147,9 +151,8 @@ class RoomRunner:
             and isinstance(tick := events[0], Send)
             and isinstance(tick.message, m.Tick)
         ):
-            framed, connections = Frames(tick.message), self._connections
-            writes = [(to := connections[member], framed[to.format]) for member in tick.to]
-            self._services.scheduler.after_the_others(partial(self._write, writes))
+            framed = Frames(tick.message)
+            self._services.scheduler.after_the_others(partial(self._write, tick.to, framed))
             return
         # A connection gets all its frames in one write: system calls are most of the cost.
         frames: defaultdict[Connection, list[bytes]] = defaultdict(list)
@@ -169,10 +172,11 @@ class RoomRunner:
         for other in others:
             self._handle(other)
 
-    def _write(self, writes: list[tuple[Connection, bytes]]) -> None:
-        began = perf_counter()
-        for connection, data in writes:
-            connection.send(data)
+    def _write(self, members: Sequence[Member], framed: Frames) -> None:
+        began, connections = perf_counter(), self._connections
+        for member in members:
+            if connection := connections.get(member):
+                connection.send(framed[connection.format])
         self._share.charge(began)
 
     def _handle(self, event: Event) -> None:

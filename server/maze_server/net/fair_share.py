@@ -68,8 +68,11 @@ class Share:
 
     def charge(self, began: float) -> None:
         now = perf_counter()
-        earned_at = max(self._earned_at, now - _WINDOW_SECONDS) + (now - began) * self._core.cost
-        self._earned_at = min(earned_at, now + _MOST_OWED_SECONDS)
+        if self._earned_at < now - _WINDOW_SECONDS:
+            self._earned_at = now - _WINDOW_SECONDS
+        self._earned_at += (now - began) * self._core.cost
+        if self._earned_at > now + _MOST_OWED_SECONDS:
+            self._earned_at = now + _MOST_OWED_SECONDS
 
     def postpone(self, job: Job) -> None:
         """Do a job just before the group's next work. It is for when that `works_soon`."""

@@ -17,6 +17,8 @@ def gap_for(steps_a_second: float, speed: int) -> int:
 
 
 class Pace:
+    """Every step passes through here four times, so it does without `max`, which is slow."""
+
     __slots__ = ("_credit", "_due", "last")
 
     def __init__(self, speed: int) -> None:
@@ -26,11 +28,13 @@ class Pace:
 
     def when(self, arrival: int) -> int:
         """The time at which the next step counts, if it arrives at `arrival`."""
-        return max(arrival, self._due, self.last)
+        soonest = self._due if self._due > self.last else self.last
+        return arrival if arrival > soonest else soonest
 
     def spend(self, at: int) -> None:
         """Note a step at this time, whether or not it was refused."""
-        self._due = max(self._due, at - self._credit) + GAP
+        oldest = at - self._credit
+        self._due = (oldest if oldest > self._due else self._due) + GAP
         self.last = at
 
     def copy(self) -> "Pace":
@@ -40,8 +44,9 @@ class Pace:
 
     def spend_all(self, steps: int, arrival: int) -> None:
         """Note several steps that arrived together, as `when` and `spend` would one by one."""
-        self._due = max(self._due, arrival - self._credit) + steps * GAP
-        self.last = max(arrival, self._due - GAP)
+        oldest = arrival - self._credit
+        self._due = due = (oldest if oldest > self._due else self._due) + steps * GAP
+        self.last = arrival if arrival > due - GAP else due - GAP
 
     def steps_after(self, now: int) -> int:
         """How many of the steps noted count only after this time."""

@@ -106,8 +106,9 @@ class Race:
                 entry.began_ms = to_ms(arrival, self.rules.speed)
                 self._awaited.add(entry.id)  # one who came after the win is now trying
             heappush(self._turns, (entry.pace.when(arrival), entry.id))
-        entry.waiting.extend(steps)
-        entry.arrivals.extend([arrival] * len(steps))
+        for step in steps:
+            entry.waiting.append(step)
+            entry.arrivals.append(arrival)
         entry.pace_ahead.spend_all(len(steps), arrival)
 
     @property
@@ -121,7 +122,7 @@ class Race:
             return events
         turns, speed = self._turns, self.rules.speed
         self.behind = False
-        while turns and turns[0][0] <= min(now_ms, self.ends_ms) * speed:
+        while turns and turns[0][0] <= now_ms * speed and turns[0][0] <= self.ends_ms * speed:
             if len(events) >= most:
                 self.behind = True
                 now_ms = to_ms(turns[0][0], speed)  # as far as the race has really got
