@@ -56,8 +56,7 @@ class Postgres(Database):
                 db = _Transaction(connection)
                 if write:
                     db.execute(f"SET LOCAL lock_timeout = {max(round(self._patience * 1000), 1)}")
-                    # A server that stalls while it holds the lock must not hold up the others for
-                    # good.
+                    # A server that stalls with the lock must not hold up the others for good.
                     db.execute("SET LOCAL idle_in_transaction_session_timeout = '30s'")
                     db.execute("SELECT pg_advisory_xact_lock(?)", (_WRITE_LOCK,))
                 yield db

@@ -3,8 +3,7 @@
 A migration only ever adds tables, and `user_version` stays 1, so a server of any release can go on
 saving to the same file. Migrations are applied inside the caller's write transaction: they happen
 whole or not at all, and only one of two servers finds them still to do. They are written for
-SQLite,
-and `postgres.py` renames the types.
+SQLite, and `postgres.py` renames the types.
 """
 
 FIRST_TABLES = (

@@ -11,10 +11,11 @@ import msgspec
 from maze_shared.errors import BadInput
 from maze_shared.protocol.messages import Standing
 from maze_shared.records import ledger
+from maze_shared.records.blanking import blank_new_race
 from maze_shared.records.boards import Boards
 from maze_shared.records.database import Database, next_number
 from maze_shared.records.details import Attendance, MatchRace
-from maze_shared.records.replay import MAX_REPLAY_BYTES, Replay, replay_bytes
+from maze_shared.records.replay import MAX_REPLAY_BYTES, Replay, Run, replay_bytes
 from maze_shared.records.schema import MATCHES, PLAYERS
 from maze_shared.records.sqlite import Sqlite
 
@@ -119,6 +120,8 @@ class Store:
                 ledger.note_race(db, race, len(replay.runs), attendance)
                 ledger.rate_race(db, id, replay.started, attendance.players)
                 ledger.note_daily(db, attendance)
+            named: list[Run | Standing] = [*replay.runs, *replay.standings]
+            blank_new_race(db, race, (each.name for each in named))
         return kept
 
     def save_attempts(self, attendance: Attendance) -> None:

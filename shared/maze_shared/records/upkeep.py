@@ -4,9 +4,7 @@ import json
 
 from maze_shared.errors import CommandError
 from maze_shared.names import clean_name
-from maze_shared.protocol.messages import Standing
-from maze_shared.records.boards import HIDDEN_NAME
-from maze_shared.records.replay import Run, parse_replay, replay_bytes
+from maze_shared.records.blanking import blank
 from maze_shared.records.schema import TABLES
 from maze_shared.records.store import Store
 
@@ -20,7 +18,8 @@ def remove_player(store: Store, player: str) -> bool:
     for race, racer in store.database.read(
         "SELECT race, racer FROM player_races WHERE player = ?", player
     ):
-        _rename(store, race, {racer}, None)
+        with store.database.writing() as db:
+            blank(db, race, {racer}, set())
     with store.database.writing() as db:
         db.execute("DELETE FROM daily WHERE player = ?", (player,))
         db.execute("DELETE FROM player_races WHERE player = ?", (player,))
@@ -39,27 +38,9 @@ def hide_name(store: Store, name: str) -> int:
         if any(row["name"].casefold() == name for row in json.loads(race.standings))
     ]
     for race in races:
-        _rename(store, race, set(), name)
+        with store.database.writing() as db:
+            blank(db, race, set(), {name})
     return len(races)
-
-
-def _rename(store: Store, race: int, racers: set[int], name: str | None) -> None:
-    """Blank out the racers with these ids, or this name, in a race's results and replay."""
-    with store.database.writing() as db:
-        for (text,) in db.execute("SELECT standings FROM races WHERE id = ?", (race,)).fetchall():
-            rows = json.loads(text)
-            racers |= {row["id"] for row in rows if row["name"].casefold() == name}
-            rows = [row | {"name": HIDDEN_NAME} if row["id"] in racers else row for row in rows]
-            db.execute("UPDATE races SET standings = ? WHERE id = ?", (json.dumps(rows), race))
-        query = "UPDATE finishes SET name = ? WHERE race = ? AND racer = ?"
-        db.executemany(query, [(HIDDEN_NAME, race, racer) for racer in racers])
-        for (file,) in db.execute("SELECT file FROM replays WHERE race = ?", (race,)).fetchall():
-            replay = parse_replay(file)
-            named: list[Run | Standing] = [*replay.runs, *replay.standings]
-            for each in named:
-                if each.id in racers or each.name.casefold() == name:
-                    each.name = HIDDEN_NAME
-            db.execute("UPDATE replays SET file = ? WHERE race = ?", (replay_bytes(replay), race))
 
 
 def copy_store(source: Store, target: Store) -> int:

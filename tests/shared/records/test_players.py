@@ -136,6 +136,7 @@ def test_a_removed_player_and_a_hidden_name_are_gone_from_pages_results_and_repl
     save("two", *field, daily=TODAY)
     shown = [*store.boards.leaderboard().people, *store.boards.daily(TODAY).table]
     assert [row.name for row in shown] == [HIDDEN_NAME] * 2
+    assert not re.search("Ann|Zo", str([list(store.races()), store.wins(9), store.replay("two")]))
 
 
 @pytest.mark.parametrize(("fixture", "players"), [("v1", 0), ("v2", 2)])
