@@ -61,6 +61,16 @@ def test_a_whole_race_against_a_terminal_with_a_replay_and_a_rematch(
     assert ada.page.evaluate("[scrollX, scrollY, visualViewport.scale]") == [0, 0, 1]
 
 
+def test_a_racer_who_is_always_ready_races_again_with_no_key(serve, tab):
+    ada = tab().join(page_url(serve(*CLASSIC)))
+    ada.click("Help")
+    ada.field("Always ready").click()
+    ada.wait_for("Moves: 0")
+    ada.type(ROUTE)
+    ada.wait_for("Race 1 is over")
+    assert ada.wait_for("Moves: 0")
+
+
 def test_keys_go_by_position_and_shift_runs(serve, tab):
     ada = racing(tab(), page_url(serve(*CLASSIC)))
     russian = "new KeyboardEvent(type, {code: 'KeyS', key: 'ы'})"

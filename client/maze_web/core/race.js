@@ -31,6 +31,7 @@ export class Race {
     this.number = course.race;
     this.speed = course.speed;
     this.maze = new Maze(course);
+    this.sight = course.fog; // which, unlike `fog`, stays when the fog lifts
     this.fog = course.walls && !course.known ? 0 : course.fog;
     if (!this.fog) this.#routes = new Routes(this.maze);
   }

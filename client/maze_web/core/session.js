@@ -6,6 +6,7 @@ const PODIUM_MS = 8000;
 export class Session {
   /** @type {number | null} When `advance` next has something to do. */
   wakeMs = null;
+  alwaysReady = false;
   #state;
   #send;
   #wantsNextRace = false;
@@ -35,20 +36,22 @@ export class Session {
     if (!own || me?.canStep) return;
     const ready = !this.isReady;
     this.#wantsNextRace = ready && racing;
+    this.alwaysReady &&= ready;
     if (ready) this.configure({ ...this.#forOneRace });
     if (!racing) this.#sayReady(ready);
   }
 
   /** @param {number} nowMs */
   advance(nowMs) {
-    const { phase, racing, race } = this.#state;
+    const { phase, racing, race, own } = this.#state;
     if (!racing && race && race.number !== this.#lastRace) this.configure({ ...this.#forOneRace });
     if (phase === "countdown") this.#wantsNextRace = false;
+    if (this.alwaysReady && !racing && own && !own.ready) this.#wantsNextRace = true;
     if (racing || !phase || !this.#wantsNextRace) {
       this.wakeMs = null;
       return;
     }
-    this.wakeMs ??= nowMs + (race?.endsMatch ? PODIUM_MS : RESULTS_MS);
+    this.wakeMs ??= nowMs + (race ? (race.endsMatch ? PODIUM_MS : RESULTS_MS) : 0);
     if (nowMs < this.wakeMs) return;
     this.wakeMs = null;
     this.#sayReady(true);

@@ -21,8 +21,8 @@ const REPLAY = [
   ["+ −", "Change speed."],
 ];
 
-/** @param {"racer" | "watcher" | "replay"} role @param {boolean} [host] */
-export function showHelp(role, host = false) {
+/** @param {"racer" | "watcher" | "replay"} role @param {boolean} [host] @param {Node[]} switches */
+export function showHelp(role, host = false, ...switches) {
   const rows = { racer: [...RACER], watcher: [...WATCHER], replay: [...REPLAY, ...WATCHER] }[role];
   if (host) rows.push(...HOST);
   rows.push(["Z", "Zoom in or out."]);
@@ -38,6 +38,7 @@ export function showHelp(role, host = false) {
       "The first to the star wins. If there are gems, collect them all first. Everyone is held to the same pace.",
     ),
     checkbox("Sound at the start and the end", soundIsOn(), setSound),
+    ...switches,
     element("dl", { className: "keys" }, ...list),
   );
 }

@@ -37,7 +37,7 @@ export function drawResults(state, race, board, standings, nowMs) {
   setHeadline(won, race.win ? "win" : "");
   setFacts([], over);
   announce(`${over}. ${won}. ${own?.place ? `You were ${ordinal(own.place)}.` : ""}`);
-  const rows = match ? matchRows(state, results, match) : raceRows(state, results);
+  const rows = match ? matchRows(state, results, match) : standingRows(state, results);
   standings.draw([...rows, ...newcomers(state, rows)], state.id, state.isHost);
   fill(byId("race-facts"), [results.replay, results.race, own], () => facts(race, results, own));
   show({ "stage-note": false, board: !race.endsMatch, zoom: false });
@@ -68,7 +68,7 @@ function note(state, id, ...more) {
 }
 
 /** @param {State} state @param {Results} results */
-function raceRows(state, results) {
+function standingRows(state, results) {
   return results.standings.map(({ id, name, moves, steps, place, time_ms, rating_change }) => {
     const change = rating_change !== undefined && signed(rating_change);
     const taken = steps ? count(steps, "step") : moves && count(moves, "move");
@@ -133,10 +133,10 @@ function facts(race, results, own) {
 
 /** A time beside a perfect run, and beside this device's best on the course.
  * @param {Race} race @param {Results} results @param {number} timeMs */
-function comparisons({ maze, speed }, { shortest, seed, replay, ghost }, timeMs) {
+function comparisons({ maze, speed, sight }, { shortest, seed, replay, ghost }, timeMs) {
   const behindMs = timeMs - Math.ceil((shortest * 1000) / speed);
   const lines = [behindMs > 0 ? `${raceTime(behindMs)} off a perfect run` : "A perfect run!"];
-  const course = [seed, maze.width, maze.height, maze.start, shortest, speed].join();
+  const course = [seed, maze.width, maze.height, maze.start, shortest, speed, sight].join();
   /** @type {{course: string, replay?: string, timeMs: number}[]} */
   const runs = JSON.parse(device.get("runs") ?? "[]");
   const earlier = runs.filter((run) => run.course !== course || run.replay !== replay);
@@ -144,13 +144,13 @@ function comparisons({ maze, speed }, { shortest, seed, replay, ghost }, timeMs)
     ...earlier.filter((run) => run.course === course).map((run) => run.timeMs),
   );
   device.set("runs", JSON.stringify([...earlier.slice(-BESTS_KEPT), { course, replay, timeMs }]));
-  if (ghost) {
-    const lead = raceTime(Math.abs(timeMs - ghost.time_ms));
-    lines.unshift(
-      timeMs < ghost.time_ms ? `You beat the ghost by ${lead}!` : `${lead} behind the ghost`,
-    );
-  }
+  if (ghost) lines.unshift(against(timeMs - ghost.time_ms, "the ghost", "You beat the ghost"));
   if (bestMs === Infinity || bestMs === ghost?.time_ms) return lines;
-  const gap = raceTime(Math.abs(timeMs - bestMs));
-  return [...lines, timeMs < bestMs ? `A new best, by ${gap}!` : `${gap} behind your best`];
+  return [...lines, against(timeMs - bestMs, "your best", "A new best,")];
+}
+
+/** @param {number} behindMs @param {string} other @param {string} beaten */
+function against(behindMs, other, beaten) {
+  if (behindMs < 0) return `${beaten} by ${raceTime(-behindMs)}!`;
+  return behindMs ? `${raceTime(behindMs)} behind ${other}` : `Level with ${other}`;
 }

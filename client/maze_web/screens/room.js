@@ -8,7 +8,7 @@ import { isForGame, isOnControl, steerByKeyboard } from "../input/keyboard.js";
 import { steerByButtons, steerBySwipes } from "../input/touch.js";
 import { urlOf } from "../net/urls.js";
 import { addLine, openChat } from "../parts/chat.js";
-import { button, byId, element, fill, setText, show } from "../parts/dom.js";
+import { button, byId, checkbox, element, fill, setText, show } from "../parts/dom.js";
 import { Frames } from "../parts/frames.js";
 import { showHelp } from "../parts/help.js";
 import { invitation } from "../parts/invitation.js";
@@ -82,7 +82,7 @@ export class RoomScreen {
     byId("show-replay").onclick = () => this.#showReplay();
     byId("boards").onclick = () => showBoard(state.lobby.settings.daily ? "Daily" : "People");
     byId("invite").onclick = () => openDialog("Invite", this.#invitation());
-    byId("help").onclick = () => showHelp(state.id === null ? "watcher" : "racer", state.isHost);
+    byId("help").onclick = () => this.#showHelp();
     byId("leave").onclick = () => this.#askToLeave();
     byId("zoom").onclick = () => this.#swapZoom();
   }
@@ -97,6 +97,16 @@ export class RoomScreen {
     else if (event.code === "KeyT" && !byId("chat").hidden)
       setTimeout(() => byId("chat-text").focus());
     this.#frames.request();
+  }
+
+  #showHelp() {
+    const { id, isHost } = this.#state;
+    if (id === null) return showHelp("watcher", isHost);
+    const always = checkbox("Always ready", this.#session.alwaysReady, (on) => {
+      this.#session.alwaysReady = on;
+      this.#steer();
+    });
+    showHelp("racer", isHost, always);
   }
 
   #swapZoom() {
