@@ -12,8 +12,8 @@ def seconds_left(ms: int) -> int:
     return max(-(-ms // 1000), 0)
 
 
-def race_time(ms: int) -> str:
-    return f"{ms / 1000:.3f}"
+def race_time(ms: int | None) -> str:
+    return "–" if ms is None else f"{ms / 1000:.3f}"
 
 
 def ordinal(number: int) -> str:

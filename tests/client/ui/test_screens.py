@@ -66,7 +66,7 @@ def lines(screen, width=80, height=24, capabilities=LOOKS[0], now_ms=0):
     st.sampled_from(["countdown", "racing", "results", "lobby", "search"]),
     st.sampled_from([1, None]),
     st.sampled_from([0, 2]),
-    st.lists(st.sampled_from(["tab", "?", "f"]), max_size=2),
+    st.lists(st.sampled_from(["tab", "?", "f", "z"]), max_size=2),
 )
 def test_every_view_fills_any_window_exactly(
     course, width, height, capabilities, moment, id, fog, keys
@@ -99,6 +99,19 @@ def test_a_wide_window_gets_progress_bars():
     text = "\n".join(lines(game(state), 120, 30))
     assert "40%" in text
     assert "━" * 9 + "─" * 13 in text
+
+
+@pytest.mark.parametrize("fog", [0, 2])
+def test_z_shows_a_racer_the_whole_maze_and_then_its_own_part_again(fog):
+    screen = game(racing(generated("75x41"), fog=fog))
+    near = lines(screen)
+    screen.press("z", 0)
+    whole = lines(screen)
+    assert [len(line.strip()) for line in whole[1:21]] == [75] * 20
+    assert ["".join(whole[1:22]).count(glyph) for glyph in "@*"] == [1, 1]
+    assert ("░" in "".join(whole)) == bool(fog)
+    screen.press("z", 0)
+    assert lines(screen) == near != whole
 
 
 def test_a_name_that_is_cut_says_so():

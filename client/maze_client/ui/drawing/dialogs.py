@@ -1,27 +1,13 @@
-"""The boxes shown over a race: the countdown, the winner and the help."""
+"""The boxes shown over a race: the countdown and the winner."""
 
 from maze_client import formatting
 from maze_client.ui.drawing import style
-from maze_client.ui.drawing.canvas import Area, Canvas, Text, width_of
+from maze_client.ui.drawing.canvas import Area, Canvas, width_of
 
 _DIGITS = (
     "█▀█ ▀█  ▀▀█ ▀▀█ █ █ █▀▀ █▀▀ ▀▀█ █▀█ █▀█ ",
     "█ █  █  █▀▀  ▀█ ▀▀█ ▀▀█ █▀█   █ █▀█ ▀▀█ ",
     "▀▀▀ ▀▀▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀ ",
-)
-_RACER_KEYS = (
-    ("with Shift", "run to the next junction"),
-    ("r", "make running the default, or not"),
-    ("Space", "stop, and forget keys typed ahead"),
-    ("u", "undo a step"),
-    ("Enter, Backspace", "ready, not ready"),
-)
-_WATCHER_KEYS = (("Tab, Shift-Tab", "follow a racer"), ("Esc", "see the whole maze"))
-_HOST_KEYS = (
-    ("g", "start the race now"),
-    ("e twice", "end the race now"),
-    ("o", "options: the next race, hold, lock"),
-    ("Tab, then x twice", "choose a racer, and kick"),
 )
 _SPARKS = "*  ·  +  .  "
 
@@ -50,29 +36,3 @@ def winner(canvas: Canvas, area: Area, names: list[str], time_ms: int, frame: in
         sparks = (_SPARKS * (width // len(_SPARKS) + 2))[frame % len(_SPARKS) :][:width]
         lines = [[(style.GOAL, sparks)], line, [(style.ROUTE, sparks[::-1])]]
     canvas.box(area, lines, style.TRAIL)
-
-
-def help(
-    canvas: Canvas, step_keys: str, quit_key: str, *, racer: bool, host: bool, gems: bool
-) -> None:
-    steps = f"arrows, {step_keys}, hjkl", "step one tile"
-    keys = [steps, *_RACER_KEYS] if racer else [*_WATCHER_KEYS]
-    if host:
-        keys += _HOST_KEYS
-    keys += ("t", "talk, between races"), ("i", "invite: the link and its QR code")
-    keys.append(("b, y", "the leaderboard, and your own player"))
-    keys += ("p", "replay the last race"), (f"{quit_key}, Ctrl-C", "quit")
-    aim: Text = [("", "The first to the "), (style.GOAL, "*"), ("", " wins.")]
-    if gems:
-        aim = [
-            ("", "Get every "),
-            (style.GEM, "◆"),
-            ("", ", then the "),
-            (style.GOAL, "*"),
-            ("", "."),
-        ]
-    if racer:
-        aim = [("", "You are "), (style.YOU, "@"), ("", ". "), *aim]
-    lines = [[(style.STRONG, f"{key:20}"), ("", does)] for key, does in keys]
-    closing = [(style.FAINT, "Any key closes this.")]
-    canvas.box(Area(0, 0, canvas.width, canvas.height), [aim, [], *lines, [], closing], style.WALL)

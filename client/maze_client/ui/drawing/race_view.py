@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from maze_client.core.race_state import RaceState
 from maze_client.core.ranking import Rank
 from maze_client.core.state import State
 from maze_client.ui.drawing import standings, style, zoom
@@ -10,6 +9,7 @@ from maze_client.ui.drawing.board import Board
 from maze_client.ui.drawing.camera import Camera
 from maze_client.ui.drawing.canvas import Area, Canvas
 from maze_client.ui.drawing.minimap import draw_minimap
+from maze_shared.mazes.grid import Maze
 
 _PANEL = 26  # columns, where there is room to spare
 _NARROW_PANEL = 20  # beside a maze that scrolls, since the minimap has to go somewhere
@@ -20,6 +20,7 @@ class RaceView:
     def __init__(self, state: State) -> None:
         self._state = state
         self._camera = Camera()
+        self.whole = False  # whether the player has asked to see all of the maze
         self.clear = Area(0, 0, 0, 0)  # a part of the last picture that hides nothing vital
         self.panel: Area | None = None  # and its side panel
 
@@ -35,14 +36,17 @@ class RaceView:
         race = state.race
         assert race
         focus = race.me.racer.tile if race.me else race.tiles.get(chosen or -1)
-        area, panel = _layout(canvas, race, following=focus is not None)
+        following = focus is not None and not self.whole
+        area, panel = _layout(
+            canvas, race.maze, racing=following and bool(race.me), following=following
+        )
         self.clear, self.panel = area, panel
         if race.fog and not race.me:
             self._standings_only(canvas, area, ranks, chosen)
             return
 
         maze = race.maze
-        if focus is None or (not race.me and zoom.SQUARE.fits(maze, area)):
+        if focus is None or self.whole or (not race.me and zoom.SQUARE.fits(maze, area)):
             board = Board(canvas, area, maze, zoom.whole(maze, area, canvas.capabilities))
         else:
             board = Board(canvas, area, maze, zoom.SQUARE, self._camera.follow(maze, focus, area))
@@ -91,9 +95,11 @@ class RaceView:
         standings.draw_panel(canvas, table, self._state, ranks, chosen)
 
 
-def _layout(canvas: Canvas, race: RaceState, *, following: bool) -> tuple[Area, Area | None]:
+def _layout(
+    canvas: Canvas, maze: Maze, *, racing: bool, following: bool
+) -> tuple[Area, Area | None]:
     """Where the maze goes, and the side panel if there is one."""
-    width, height, maze = canvas.width, canvas.height, race.maze
+    width, height = canvas.width, canvas.height
     full = (
         Area(0, 1, width, height - 3)
         if height > 4
@@ -105,11 +111,11 @@ def _layout(canvas: Canvas, race: RaceState, *, following: bool) -> tuple[Area, 
             return full, None
         rest = rest if width >= 106 else rest._replace(width=width - _NARROW_PANEL)
     else:
-        best = zoom.whole(maze, full, canvas.capabilities) if not race.me else zoom.SQUARE
+        best = zoom.SQUARE if racing else zoom.whole(maze, full, canvas.capabilities)
         # The panel may cost a zoom, but never the maze's legibility.
         if not (zoom.SQUARE if best.rows > 1 else best).fits(maze, rest):
             return full, None
-        used = zoom.whole(maze, rest, canvas.capabilities) if not race.me else zoom.SQUARE
+        used = zoom.SQUARE if racing else zoom.whole(maze, rest, canvas.capabilities)
         if following and not zoom.SQUARE.fits(maze, rest):
             return full, None
         # Maze and panel stand together in the middle.

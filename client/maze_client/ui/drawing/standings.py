@@ -6,7 +6,7 @@ from maze_client import formatting
 from maze_client.core.ranking import Rank
 from maze_client.core.state import State
 from maze_client.ui.drawing import style
-from maze_client.ui.drawing.canvas import Area, Canvas, Text
+from maze_client.ui.drawing.canvas import Area, Canvas, Text, width_of
 from maze_shared.names import clip, columns
 from maze_shared.protocol.messages import Player
 
@@ -34,7 +34,7 @@ def label(state: State, player: Player, width: int, *, chosen: bool = False) -> 
 
 
 def padded(text: Text, width: int) -> Text:
-    return [*text, ("", " " * (width - sum(columns(piece) for _, piece in text)))]
+    return [*text, ("", " " * (width - width_of(text)))]
 
 
 def _figure(rank: Rank) -> str:

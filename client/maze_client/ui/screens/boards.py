@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from maze_client import formatting
 from maze_client.core.state import State
+from maze_client.formatting import race_time
 from maze_client.net.connection import Connection
 from maze_client.ui.drawing import standings, status_lines, style
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
@@ -56,7 +57,7 @@ class BoardsScreen:
             for pool in (board.people, board.bots)
         ]
         self._tables.append(
-            [(a.player, a.name, f"{_time(a.time_ms):>10}{a.moves:>7}") for a in daily.table]
+            [(a.player, a.name, f"{race_time(a.time_ms):>10}{a.moves:>7}") for a in daily.table]
         )
 
     async def _open(self, player: str) -> None:
@@ -114,10 +115,6 @@ class BoardsScreen:
             yield [(style.FAINT, f"{index + 1:>4}  "), *standings.padded(label, 16), ("", figures)]
 
 
-def _time(time_ms: int | None) -> str:
-    return "–" if time_ms is None else formatting.race_time(time_ms)
-
-
 def _page_lines(page: PlayerPage, blocks: bool) -> Iterator[Text]:
     rating = "unrated" if page.rating is None else formatting.rating(page.rating, page.provisional)
     counts = f"{formatting.count(page.races, 'rated race')}, {formatting.count(page.wins, 'win')}"
@@ -133,7 +130,8 @@ def _page_lines(page: PlayerPage, blocks: bool) -> Iterator[Text]:
     for race in page.recent:
         place = f"{formatting.ordinal(race.place) if race.place else '–'} of {race.racers}"
         change = "" if race.rating_change is None else f"{race.rating_change:+}"
-        figures = f"{plain(race.started, 10):10} {place:>10} {_time(race.time_ms):>8} {change:>5}  "
+        time = race_time(race.time_ms)
+        figures = f"{plain(race.started, 10):10} {place:>10} {time:>8} {change:>5}  "
         yield [("", figures), (style.FAINT, plain(race.replay or "", 24))]
 
 

@@ -7,24 +7,23 @@ from collections.abc import Mapping
 from maze_client import formatting
 from maze_client.core.cues import cue
 from maze_client.core.lobby_text import line_to_share, waiting_for
-from maze_client.core.race_state import RaceState
 from maze_client.core.session import NOTICE_MS, Session
 from maze_client.core.state import State
 from maze_client.core.steering import Steering
 from maze_client.net.connection import Connection
 from maze_client.net.download import download_replay
-from maze_client.ui.drawing import dialogs, status_lines, style
-from maze_client.ui.drawing.canvas import Area, Canvas, Text
+from maze_client.ui.drawing import status_lines, style
+from maze_client.ui.drawing.canvas import Canvas
 from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.drawing.status_lines import Status
 from maze_client.ui.keys import typed_as
 from maze_client.ui.screens import hints
+from maze_client.ui.screens.between import draw_between_races
 from maze_client.ui.screens.boards import BoardsScreen, draw_own_player
 from maze_client.ui.screens.chat import ChatBox
-from maze_client.ui.screens.lobby import draw_lobby
+from maze_client.ui.screens.help import draw_help
 from maze_client.ui.screens.race import RaceScreen, next_frame_ms
 from maze_client.ui.screens.replay import ReplayScreen
-from maze_client.ui.screens.results import draw_results
 from maze_client.ui.screens.settings import SettingsForm
 from maze_client.ui.terminal import Terminal
 from maze_shared.clock import now_ms
@@ -113,6 +112,8 @@ class PlayScreen:
                 session.choose_next(-1 if shifted else 1)
             case "escape":
                 session.chosen = None
+            case "z" if state.racing:
+                self._race_screen.swap_zoom()
             case "p":
                 self._fetching = self._fetching or asyncio.create_task(self._fetch_replay())
             case "g" if state.is_host:
@@ -207,7 +208,7 @@ class PlayScreen:
         return min(filter(None, wakes), default=None)
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
-        state, chosen = self._state, self._session.chosen
+        state = self._state
         if self._overlay:
             self._overlay.draw(canvas, now_ms)
             return
@@ -215,19 +216,7 @@ class PlayScreen:
             link = self._invitation and self._invitation.link
             draw_own_player(canvas, state, link, self._connection.secret or "")
             return
-        clock_ms = state.clock_ms(now_ms)
-        if not state.race or not state.racing:
-            waiting = [("", waiting_for(state, now_ms))]
-            if state.own and not state.own.ready and state.lobby.min_players:
-                waiting.insert(0, (style.YOU, "Press Enter when you are ready. "))
-            status = self._draw_lobby(canvas, None if self._inviting else state.race, waiting)
-        elif state.id is None and clock_ms < -1000 and state.previous and state.previous.results:
-            # Bots are ready at once, and their audience would never see a result.
-            wait = f"The next race starts in {formatting.seconds_left(-clock_ms)} s."
-            status = self._draw_lobby(canvas, state.previous, [("", wait)])
-        else:
-            status = self._race_screen.draw(canvas, state.race, chosen, clock_ms)
-        facts, headline = status
+        facts, headline = self._draw_phase(canvas, now_ms)
         if not self._connection.online:
             headline = [(style.ALARM, " Connection lost: reconnecting… ")]
         if canvas.height > 2:
@@ -247,34 +236,25 @@ class PlayScreen:
         if self._form:
             self._form.draw(canvas)
         if self._helping:
-            keys = self._step_keys, self._quit_key
-            dialogs.help(
-                canvas,
-                *keys,
-                racer=state.id is not None,
-                host=state.is_host,
-                gems=bool(state.settings.get("gems")),
-            )
+            draw_help(canvas, state, self._terminal.layout)
 
-    def _draw_lobby(self, canvas: Canvas, race: RaceState | None, waiting: Text) -> Status:
+    def _draw_phase(self, canvas: Canvas, now_ms: int) -> Status:
         state, chosen = self._state, self._session.chosen
-        facts = ["Maze Race", f"{formatting.count(len(state.players), 'racer')} here"]
-        area = Area(0, 1, canvas.width, canvas.height - 3)
-        if race and race.results:
-            draw_results(canvas, area, state, race, chosen, self._chat)
-            match = race.results.match
-            facts[0] = f"Race {race.number} is over"
-            if match and race.win:
-                facts[0] = f"Race {match.race} of {match.of} is over"
-            if race.me:
-                facts.insert(0, f"Moves: {race.me.racer.moves:<3}")
+        clock_ms = state.clock_ms(now_ms)
+        if not state.race or not state.racing:
+            shown = None if self._inviting else state.race
+            waiting = [("", waiting_for(state, now_ms))]
+            if state.own and not state.own.ready and state.lobby.min_players:
+                waiting.insert(0, (style.YOU, "Press Enter when you are ready. "))
+        elif state.id is None and clock_ms < -1000 and state.previous and state.previous.results:
+            # Bots are ready at once, and their audience would never see a result.
+            shown = state.previous
+            waiting = [("", f"The next race starts in {formatting.seconds_left(-clock_ms)} s.")]
         else:
-            draw_lobby(canvas, area, state, self._invitation, chosen, self._chat)
-        if self._invitation and self._invitation.code:
-            facts.append(f"room {self._invitation.code}")
+            return self._race_screen.draw(canvas, state.race, chosen, clock_ms)
+        status = draw_between_races(canvas, state, shown, self._invitation, chosen, self._chat)
         canvas.write(1, canvas.height - 2, waiting)
-        role = "Watching" if state.id is None else state.welcome and state.welcome.name
-        return Status(facts, [(style.BAR, f"{role}, host " if state.is_host else f"{role} ")])
+        return status
 
     def _hints(self) -> hints.Hints:
         state, session = self._state, self._session

@@ -19,6 +19,9 @@ class RaceScreen:
         self._state = state
         self._view = RaceView(state)
 
+    def swap_zoom(self) -> None:
+        self._view.whole = not self._view.whole
+
     def draw(self, canvas: Canvas, race: RaceState, chosen: int | None, clock_ms: int) -> Status:
         ranks, me = ranking(self._state), race.me
         self._view.draw(canvas, ranks, race.trail, chosen)

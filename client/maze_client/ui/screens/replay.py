@@ -9,6 +9,7 @@ from maze_client.ui.drawing import status_lines, style
 from maze_client.ui.drawing.canvas import Canvas
 from maze_client.ui.drawing.race_view import RaceView
 from maze_client.ui.screens.results import with_route
+from maze_client.ui.screens.speed import Speed
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import TICK_MS, VERSION
 from maze_shared.records.replay import Replay
@@ -36,10 +37,11 @@ class ReplayScreen:
         self._at_ms = 0.0
         self._moved_ms: int | None = None  # when `_at_ms` was last right. None is paused
         self._playing = True
-        self._speed = _SPEEDS.index(1)
+        self._speed = Speed(_SPEEDS, 1)
         self._show_route = False
 
     def press(self, key: str, now_ms: int) -> None:
+        self._speed.press(key)
         match key.lower():
             case "q":
                 self._leave()
@@ -47,10 +49,6 @@ class ReplayScreen:
                 self._at_ms, self._playing = 0, True
             case "space" | "enter":
                 self._playing = not self._playing
-            case "+" | "=" | "up":
-                self._speed = min(self._speed + 1, len(_SPEEDS) - 1)
-            case "-" | "down":
-                self._speed = max(self._speed - 1, 0)
             case "home" | "0":
                 self._at_ms = 0
             case "end":
@@ -59,6 +57,8 @@ class ReplayScreen:
                 self._followed = self._state.racer_after(self._followed, 1 if key == "tab" else -1)
             case "escape":
                 self._followed = None
+            case "z":
+                self._view.whole = not self._view.whole
             case "o":
                 self._show_route = not self._show_route
             case _:
@@ -66,7 +66,7 @@ class ReplayScreen:
 
     def advance(self, now_ms: int) -> int | None:
         if self._moved_ms is not None:
-            self._at_ms += (now_ms - self._moved_ms) * _SPEEDS[self._speed]
+            self._at_ms += (now_ms - self._moved_ms) * self._speed.value
         self._at_ms = min(max(self._at_ms, 0), self._end_ms)
         self._moved_ms = now_ms if self._playing and self._at_ms < self._end_ms else None
         self._report(now_ms)
@@ -105,7 +105,7 @@ class ReplayScreen:
         facts = [
             "Replay",
             f"{self._at_ms / 1000:.1f} of {self._replay.ended_ms / 1000:.1f} s",
-            "ended" if over else f"×{_SPEEDS[self._speed]}" if self._playing else "paused",
+            "ended" if over else f"×{self._speed.value}" if self._playing else "paused",
         ]
         if followed:
             facts.append(f"{followed.run.name}: {formatting.count(followed.moves[steps], 'move')}")

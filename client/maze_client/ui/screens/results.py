@@ -96,9 +96,7 @@ class _Row(NamedTuple):
 
 
 def _time(standing: Standing | None) -> str:
-    return (
-        "–" if not standing or standing.time_ms is None else formatting.race_time(standing.time_ms)
-    )
+    return formatting.race_time(standing.time_ms if standing else None)
 
 
 def _change(row: Standing | None) -> tuple[str, str]:
@@ -119,14 +117,8 @@ def _race_rows(state: State, results: Results) -> list[_Row]:
         figures = f"{_time(row):>8}{moves:>6}"
         last = _change(row) if _is_rated(results) else ("", f"{here.wins if here else '–':>4}")
         place = [(style.FAINT, f"{(row and row.place) or '–':>3} ")]
-        rows.append(
-            _Row(
-                id,
-                row.name if row else state.players[id].name,
-                place,
-                [("", figures), last, ("", " ")],
-            )
-        )
+        name = row.name if row else state.players[id].name
+        rows.append(_Row(id, name, place, [("", figures), last, ("", " ")]))
     return rows
 
 
@@ -170,35 +162,20 @@ def _comparisons(state: State, race: RaceState, results: Results) -> Iterator[Te
     for line in wrap(share, 38) if (share := line_to_share(state)) else ():
         yield [(style.TRAIL, f"  {line}")]
     if ghost := results.ghost:
-        gap = formatting.race_time(abs(time_ms - ghost.time_ms))
-        if time_ms < ghost.time_ms:
-            yield [(style.YOU, f"  You beat the ghost by {gap} s!")]
-        else:
-            yield [
-                (
-                    "",
-                    f"  {gap} s behind the ghost"
-                    if time_ms > ghost.time_ms
-                    else "  Level with the ghost",
-                )
-            ]
+        yield _against(time_ms, ghost.time_ms, "the ghost", "You beat the ghost")
     perfect_ms = to_ms(results.shortest * GAP, race.speed)
     behind = formatting.race_time(time_ms - perfect_ms)
     perfect = "A perfect run!" if time_ms <= perfect_ms else f"{behind} s off a perfect run"
     yield [(style.STRONG, f"  {perfect}")]
     if (best_ms := results.previous_best_ms) not in (None, ghost and ghost.time_ms) and best_ms:
-        gap = formatting.race_time(abs(time_ms - best_ms))
-        if time_ms < best_ms:
-            yield [(style.YOU, f"  A new best, by {gap} s!")]
-        else:
-            yield [
-                (
-                    "",
-                    f"  {gap} s behind your best"
-                    if time_ms > best_ms
-                    else "  Level with your best",
-                )
-            ]
+        yield _against(time_ms, best_ms, "your best", "A new best,")
+
+
+def _against(time_ms: int, other_ms: int, other: str, beaten: str) -> Text:
+    gap = formatting.race_time(abs(time_ms - other_ms))
+    if time_ms < other_ms:
+        return [(style.YOU, f"  {beaten} by {gap} s!")]
+    return [("", f"  {gap} s behind {other}" if time_ms > other_ms else f"  Level with {other}")]
 
 
 def _facts(race: RaceState, results: Results, legend: list[int]) -> Iterator[Text]:

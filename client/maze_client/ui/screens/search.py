@@ -7,6 +7,7 @@ from maze_client.ui.drawing import status_lines, style, zoom
 from maze_client.ui.drawing.board import ABANDONED, FRONTIER, TRAIL, Board
 from maze_client.ui.drawing.camera import Camera
 from maze_client.ui.drawing.canvas import Area, Canvas
+from maze_client.ui.screens.speed import Speed
 from maze_shared.mazes.grid import Maze
 from maze_shared.mazes.search import QUEUE, SOLVERS, search
 
@@ -19,7 +20,7 @@ class SearchScreen:
     def __init__(self, maze: Maze, solver: str, leave: Callable[[], object]) -> None:
         self._maze, self._leave = maze, leave
         # To begin with, a search of the whole maze takes about half a minute.
-        self._speed = next(i for i, n in enumerate(_SPEEDS) if n >= max(len(maze.tiles) / 60, 10))
+        self._speed = Speed(_SPEEDS, max(len(maze.tiles) / 60, 10))
         self._playing = True
         self._following = False
         self._camera = Camera()
@@ -43,6 +44,7 @@ class SearchScreen:
 
     def press(self, key: str, now_ms: int) -> None:
         solvers = list(SOLVERS)
+        self._speed.press(key)
         match key.lower():
             case "q":
                 self._leave()
@@ -51,10 +53,6 @@ class SearchScreen:
             case "n" | "right" | ".":
                 self._playing = False
                 self._step()
-            case "+" | "=" | "up":
-                self._speed = min(self._speed + 1, len(_SPEEDS) - 1)
-            case "-" | "down":
-                self._speed = max(self._speed - 1, 0)
             case "s" | "tab":
                 self._begin(solvers[(solvers.index(self.solver) + 1) % len(solvers)])
             case "r":
@@ -63,7 +61,7 @@ class SearchScreen:
                 self._following = not self._following
 
     def advance(self, now_ms: int) -> int | None:
-        speed = _SPEEDS[self._speed]
+        speed = self._speed.value
         if self._playing and self._moved_ms is not None:
             # A machine that cannot keep up goes slower, and still answers keys.
             self._owed += min((now_ms - self._moved_ms) * speed / 1000, speed / 10 + 1)
@@ -98,7 +96,7 @@ class SearchScreen:
             "exit {},{}".format(*maze.point(goal)),
         ]
         outcome = f"found: {formatting.count(len(path) - 1, 'move')}" if found.found else "no route"
-        pace = f"{_SPEEDS[self._speed]} a second " if self._playing else "paused "
+        pace = f"{self._speed.value} a second " if self._playing else "paused "
         headline = (style.HEADLINE, f" {outcome} ") if found.done else (style.BAR, pace)
         status_lines.status_bar(canvas, facts, [headline])
         hints = [("Space", "pause"), ("n", "step"), ("+ -", "speed"), ("r", "restart")]

@@ -10,6 +10,7 @@ from maze_client.ui.drawing import status_lines, style, zoom
 from maze_client.ui.drawing.board import Board
 from maze_client.ui.drawing.camera import Camera
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
+from maze_client.ui.screens.speed import Speed
 from maze_client.ui.terminal import Terminal
 from maze_shared.mazes.grid import Maze
 from maze_shared.names import plain, wrap
@@ -18,18 +19,16 @@ from maze_shared.names import plain, wrap
 Recorder = Callable[[Trace, Callable[[], Awaitable[None]]], Awaitable[None]]
 
 _SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)  # steps a second
+_STEPS = {
+    **{"n": 1, "right": 1, ".": 1, "end": math.inf},
+    **{"b": -1, "left": -1, ",": -1, "home": -math.inf},
+}
 _FRAME_MS = 40
 _PANEL = 34  # columns, at least
 _COLOURS = {
-    **{
-        "red": "#d70000",
-        "green": "#008700",
-        "blue": "#005fd7",
-        "yellow": "#af8700",
-        "cyan": "#0087af",
-    },
+    **{"red": "#d70000", "green": "#008700", "blue": "#005fd7", "yellow": "#af8700"},
     **{"magenta": "#af00af", "orange": "#d75f00", "grey": "#6c6c6c", "gray": "#6c6c6c"},
-    **{"white": "#9e9e9e", "black": "#303030", "purple": "#8700d7"},
+    **{"white": "#9e9e9e", "black": "#303030", "purple": "#8700d7", "cyan": "#0087af"},
 }
 
 
@@ -43,7 +42,7 @@ class TraceScreen:
         self._wanted = 0.0  # the frame to show
         self._more_wanted = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
-        self._speed, self._moved_ms = _SPEEDS.index(10), 0
+        self._speed, self._moved_ms = Speed(_SPEEDS, 10), 0
         self._playing, self._following, self._lifted = True, False, False
 
     async def stop(self) -> None:
@@ -69,25 +68,12 @@ class TraceScreen:
         self._terminal.refresh()
 
     def press(self, key: str, now_ms: int) -> None:
-        steps = {
-            "n": 1,
-            "right": 1,
-            ".": 1,
-            "b": -1,
-            "left": -1,
-            ",": -1,
-            "home": -math.inf,
-            "end": math.inf,
-        }
+        self._speed.press(key)
         match key := key.lower():
             case "q":
                 self._terminal.close()
             case "space":
                 self._playing, self._wanted = not self._playing, max(self.trace.index, 0)
-            case "+" | "=" | "up":
-                self._speed = min(self._speed + 1, len(_SPEEDS) - 1)
-            case "-" | "down":
-                self._speed = max(self._speed - 1, 0)
             case "f":
                 self._following = not self._following
             case "v":
@@ -95,19 +81,16 @@ class TraceScreen:
             case "r":
                 self.trace, self._wanted = Trace(self.trace.maze, self.trace.fog), 0
                 self._task = asyncio.create_task(self._run(self.trace, self._task))
-            case _ if key in steps:
-                here = (
-                    self.trace.index if self._playing or self._wanted == math.inf else self._wanted
-                )
-                self._playing, self._wanted = False, max(here + steps[key], 0)
+            case _ if key in _STEPS:
+                at_shown = self._playing or self._wanted == math.inf
+                here = self.trace.index if at_shown else self._wanted
+                self._playing, self._wanted = False, max(here + _STEPS[key], 0)
 
     def advance(self, now_ms: int) -> int | None:
         trace = self.trace
         self._task = self._task or asyncio.create_task(self._run(trace, None))
         if self._playing and self._wanted < len(trace.frames):
-            self._wanted += (
-                min(now_ms - self._moved_ms, 2 * _FRAME_MS) * _SPEEDS[self._speed] / 1000
-            )
+            self._wanted += min(now_ms - self._moved_ms, 2 * _FRAME_MS) * self._speed.value / 1000
         self._moved_ms = now_ms
         if trace.ending:
             self._wanted = min(self._wanted, max(len(trace.frames) - 1, 0))
@@ -145,7 +128,7 @@ class TraceScreen:
         panel = Area(left, 1, canvas.width - left, area.height)
         canvas.lines(panel, self._panel(frame, panel))
         facts = [self._title, f"step {trace.index + 1}", "at {},{}".format(*maze.point(frame.tile))]
-        pace = f"{_SPEEDS[self._speed]} a second" if self._playing else "paused"
+        pace = f"{self._speed.value} a second" if self._playing else "paused"
         status_lines.status_bar(
             canvas, facts, [(style.BAR, "ended " if self._at_end else f"{pace} ")]
         )

@@ -1,0 +1,43 @@
+"""The box that lists the keys."""
+
+from maze_client.core.state import State
+from maze_client.ui.drawing import style
+from maze_client.ui.drawing.canvas import Area, Canvas, Text
+from maze_client.ui.keys import typed_as
+
+_RACER_KEYS = (
+    ("with Shift", "run to the next junction"),
+    ("r", "make running the default, or not"),
+    ("Space", "stop, and forget keys typed ahead"),
+    ("u", "undo a step"),
+    ("Enter, Backspace", "ready, not ready"),
+)
+_WATCHER_KEYS = (("Tab, Shift-Tab", "follow a racer"), ("Esc", "follow nobody"))
+_HOST_KEYS = (
+    ("g, e twice", "start the race now, or end it"),
+    ("o", "options: the next race, hold, lock"),
+    ("Tab, then x twice", "choose a racer, and kick"),
+)
+
+
+def draw_help(canvas: Canvas, state: State, layout: str) -> None:
+    racer = state.id is not None
+    steps = f"arrows, {typed_as('WASD', layout)}, hjkl", "step one tile"
+    keys = [
+        *((steps, *_RACER_KEYS) if racer else _WATCHER_KEYS),
+        (typed_as("z", layout), "see the whole maze, or come back"),
+        *(_HOST_KEYS if state.is_host else ()),
+        ("t", "talk, between races"),
+        ("i", "invite: the link and its QR code"),
+        ("b, y", "the leaderboard, and your own player"),
+        ("p", "replay the last race"),
+        (f"{typed_as('q', layout)}, Ctrl-C", "quit"),
+    ]
+    you: Text = [("", "You are "), (style.YOU, "@"), ("", ". ")] if racer else []
+    aim: Text = [("", "The first to the "), (style.GOAL, "*"), ("", " wins.")]
+    if state.settings.get("gems"):
+        aim = [("", "Get every "), (style.GEM, "◆"), ("", ", then the "), (style.GOAL, "*")]
+    lines = [[(style.STRONG, f"{key:20}"), ("", does)] for key, does in keys]
+    closing = [(style.FAINT, "Any key closes this.")]
+    whole = Area(0, 0, canvas.width, canvas.height)
+    canvas.box(whole, [[*you, *aim], [], *lines, [], closing], style.WALL)
