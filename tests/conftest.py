@@ -1,10 +1,12 @@
 import os
+from contextlib import ExitStack
 
 import pytest
 import trustme
 from hypothesis import HealthCheck, settings
 
 from tests.support.postgres import postgres_server
+from tests.support.servers import server_process
 
 settings.register_profile(
     "seeded",
@@ -26,6 +28,17 @@ def own_home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     for name in ("HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as opened:
+        yield opened
+
+
+@pytest.fixture
+def serve(stack):
+    return lambda *args: stack.enter_context(server_process(*args))
 
 
 @pytest.fixture

@@ -9,11 +9,8 @@ from maze_shared.protocol.limits import DEFAULT_PORT
 
 
 def banner(config: Config, port: int, *, show_key: bool, with_qr: bool = False) -> str:
-    everywhere, names, pages = (
-        listens_everywhere(config),
-        host_names(config),
-        page_urls(config, port),
-    )
+    everywhere = listens_everywhere(config)
+    names, pages = host_names(config), page_urls(config, port)
     scheme = "wss" if config.tls else "ws"
 
     def typed(name: str) -> str:

@@ -3,7 +3,6 @@
 import re
 import signal
 import time
-from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
@@ -17,22 +16,11 @@ from maze_shared.records.replay import parse_replay
 from maze_shared.records.store import Store
 from tests.support.mazes import shortest_route
 from tests.support.relay import Relay
-from tests.support.servers import command, server_process
+from tests.support.servers import command
 from tests.support.terminal import DOWN, KEYS, RIGHT, SHIFT_DOWN, UP, Terminal
 
 CLASSIC = ("--maze", "classic", "--countdown", 0, "--speed", 200)
 CLASSIC_ROUTE = "SSSSEENNNEESSSSSSSEEEENNNNNNNN".translate(KEYS)
-
-
-@pytest.fixture
-def stack():
-    with ExitStack() as opened:
-        yield opened
-
-
-@pytest.fixture
-def serve(stack):
-    return lambda *args: stack.enter_context(server_process(*args))
 
 
 @pytest.fixture

@@ -1,20 +1,6 @@
-from contextlib import ExitStack
-
 import pytest
 
 from tests.support.browser import DESKTOP, Tab, chromium
-from tests.support.servers import server_process
-
-
-@pytest.fixture
-def stack():
-    with ExitStack() as opened:
-        yield opened
-
-
-@pytest.fixture
-def serve(stack):
-    return lambda *args: stack.enter_context(server_process(*args))
 
 
 @pytest.fixture(scope="module")

@@ -82,3 +82,9 @@ class Drawing:
         for tile in colours.keys() | texts.keys():
             marks[tile] = _COLOURS.get(colours.get(tile, "").strip().lower()), texts.get(tile)
         return marks
+
+
+def fact(name: str, grid: Grid) -> str:
+    """The reply to a question whose answer never changes."""
+    facts = {"mazeWidth": grid.width // 2, "mazeHeight": grid.height // 2, "wasReset": "false"}
+    return str(facts[name])

@@ -1,7 +1,7 @@
 """A micromouse in a race. A half step is one tile."""
 
 from maze_client.bot.adapter import BotFailure
-from maze_client.bot.mms_lines import HALF_STEPS, SIDES, TURNS, Drawing, parse_command
+from maze_client.bot.mms_lines import HALF_STEPS, SIDES, TURNS, Drawing, fact, parse_command
 from maze_client.bot.mms_stats import Stats
 from maze_shared.bots.view import Knowledge
 from maze_shared.mazes.grid import FLOOR, Maze
@@ -55,8 +55,7 @@ class Mouse:
             self._moving, self._to_go, self._facing = True, -self._trail, 0
             self._stats.reset()
             return None
-        facts = {"mazeWidth": maze.width // 2, "mazeHeight": maze.height // 2, "wasReset": "false"}
-        return self._stats.reply(stat) if stat else str(facts[name])
+        return self._stats.reply(stat) if stat else fact(name, maze)
 
     def next_step(self) -> tuple[str, str | None]:
         """The next step of the move under way, or when it is over, its reply."""

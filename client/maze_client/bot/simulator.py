@@ -1,6 +1,6 @@
 """A micromouse under the mms simulator's own rules: half steps, diagonals, runs and resets."""
 
-from maze_client.bot.mms_lines import HALF_STEPS, SIDES, TURNS, Command
+from maze_client.bot.mms_lines import HALF_STEPS, SIDES, TURNS, Command, fact
 from maze_client.bot.mms_stats import Stats
 from maze_shared.mazes.grid import WALL, Maze
 
@@ -31,12 +31,7 @@ class Simulator:
             self.tile, self.facing, self.passed = self.maze.start, 0, [self.maze.start]
             self.stats.reset()
             return "ack"
-        facts = {
-            "mazeWidth": self.maze.width // 2,
-            "mazeHeight": self.maze.height // 2,
-            "wasReset": "false",
-        }
-        return self.stats.reply(stat) if stat else str(facts[name])
+        return self.stats.reply(stat) if stat else fact(name, self.maze)
 
     def _move(self, half_steps: int) -> str:
         self.passed = self._way(0, half_steps)

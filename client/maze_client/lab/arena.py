@@ -1,8 +1,9 @@
 """One race between bots, by the real rules, on a clock that never waits."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from maze_client.bot.adapter import Adapter, BotFailure
 from maze_client.bot.loader import Bot
@@ -105,3 +106,13 @@ async def _retire(contestant: _Contestant, failure: BotFailure | None) -> None:
     if watch := contestant.entrant.watch:
         await watch(contestant.entry, contestant.adapter, "")
     await contestant.adapter.stop()
+
+
+def finish_figures(finishes: Sequence[tuple[int, int]]) -> dict[str, object]:
+    """A bot's figures, from the steps and the shortest route of each maze that it finished."""
+    steps, ratios = [steps for steps, _ in finishes], [steps / best for steps, best in finishes]
+    return {
+        "finishes": len(finishes),
+        "mean_steps": round(fmean(steps), 1) if finishes else None,
+        "mean_ratio": round(fmean(ratios), 3) if finishes else None,
+    }

@@ -10,7 +10,7 @@ import click
 
 from maze_client import formatting
 from maze_client.lab import tables
-from maze_client.lab.debug_command import debug_line
+from maze_client.lab.debugging import debug_line
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.options.course_factory import CourseFactory

@@ -1,40 +1,25 @@
 """`maze-lab debug`."""
 
-import shlex
-import subprocess
-import sys
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 import click
 
 from maze_client.cli_options import ascii_option
+from maze_client.lab.debugging import show_trace
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
 from maze_shared.cli.run import tell
-from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import CommandError
-from maze_shared.mazes.grid import HEADINGS, WALL, Maze
+from maze_shared.mazes.grid import HEADINGS, WALL
 from maze_shared.names import plain
 from maze_shared.options.course_factory import CourseFactory
-from maze_shared.options.race_options import flag, parse_options
+from maze_shared.options.race_options import parse_options
 from maze_shared.rules.race import Entry
 
 if TYPE_CHECKING:
     from maze_client.core.trace import Trace
-    from maze_client.ui.screens.trace import Recorder
 
 _WAYS = {"N": "north", "E": "east", "S": "south", "W": "west", "U": "undo"}
-
-
-def debug_line(bot: str, seed: int, race: Mapping[str, object]) -> str:
-    """The command that runs a bot again on one of a tournament's mazes."""
-    words = ["maze-lab", "debug", bot]
-    for name, value in {**race, "seed": seed}.items():
-        if name not in ("bots", "seed") or (name == "seed" and not race.get("daily")):
-            words += [flag(name)] if value is True else [flag(name), str(value)]
-    return plain(
-        subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words), 2000
-    )
 
 
 @click.command(
@@ -50,10 +35,8 @@ def debug(typed: str, ascii: bool, race: dict[str, object]) -> None:
     from maze_client.bot.loader import Bot
     from maze_client.lab.arena import Entrant, run_race
 
-    bot, factory = (
-        Bot.parse(typed, Mode(quiet=True, debug=True)),
-        CourseFactory.of(parse_options(race)),
-    )
+    bot = Bot.parse(typed, Mode(quiet=True, debug=True))
+    factory = CourseFactory.of(parse_options(race))
     seed = factory.next_seed()
     course = factory.course(seed)
     bot.check_course(course.maze)
@@ -85,31 +68,6 @@ def debug(typed: str, ascii: bool, race: dict[str, object]) -> None:
         if not trace.ending.startswith("Finished in "):
             raise CommandError(trace.ending)
         click.echo(trace.ending)
-
-
-def show_trace(
-    title: str, maze: Maze, fog: int, record: "Recorder", *, ascii: bool
-) -> "Trace | None":
-    """Show a run on the screen. With no terminal, record all of it, and return that."""
-    import asyncio
-
-    from maze_client.core.trace import Trace
-    from maze_client.ui.fullscreen import has_terminal, own_terminal, run_fullscreen
-    from maze_client.ui.screens.trace import TraceScreen
-
-    async def show() -> Trace | None:
-        if not has_terminal():
-            await record(trace := Trace(maze, fog), lambda: asyncio.sleep(0))
-            return trace
-        terminal = own_terminal(ascii=ascii)
-        screen = TraceScreen(title, maze, fog, record, terminal)
-        try:
-            await run_fullscreen(terminal, screen)
-        finally:
-            await screen.stop()
-        return None
-
-    return run_until_stopped(show(), status=130)
 
 
 def _print_trace(trace: "Trace") -> None:

@@ -4,12 +4,11 @@ import math
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from maze_client.bot.adapter import Mode
 from maze_client.bot.loader import Bot
-from maze_client.lab.arena import Entrant, run_race
+from maze_client.lab.arena import Entrant, finish_figures, run_race
 from maze_client.lab.submissions import Submission
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.mazes.grid import Course
@@ -35,15 +34,11 @@ class Report(NamedTuple):
     worst: tuple[int, bytes] | None  # its seed, and its replay
 
     def figures(self) -> dict[str, Any]:
-        done = [each for each in self.outcomes if not each.reason]
+        done = [(each.steps, each.shortest) for each in self.outcomes if not each.reason]
         return {
             "name": self.submission.name,
             "path": self.submission.path,
-            "finishes": len(done),
-            "mean_steps": round(fmean(each.steps for each in done), 1) if done else None,
-            "mean_ratio": round(fmean(each.steps / each.shortest for each in done), 3)
-            if done
-            else None,
+            **finish_figures(done),
             "runs": [
                 {
                     "seed": each.seed,

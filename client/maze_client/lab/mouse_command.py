@@ -11,7 +11,7 @@ import click
 
 from maze_client.cli_options import ascii_option
 from maze_client.lab import tables
-from maze_client.lab.debug_command import show_trace
+from maze_client.lab.debugging import show_trace
 from maze_shared.cli.options import CLICK_SETTINGS, examples, was_typed
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError

@@ -9,7 +9,7 @@ import msgspec
 from maze_client import formatting
 from maze_client.cli_options import ca_file_option
 from maze_client.lab import tables
-from maze_client.lab.results_commands import store_in
+from maze_client.lab.sources import server_to_ask, store_in
 from maze_shared.cli.options import (
     CLICK_SETTINGS,
     CommandFunction,
@@ -18,7 +18,6 @@ from maze_shared.cli.options import (
     folder_option,
     secret_option,
     store_option,
-    was_typed,
 )
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import plain
@@ -49,7 +48,7 @@ def leaderboard(
 ) -> None:
     """List the best 100 people and the best 100 bots."""
     tables.check_one_format(as_json, as_csv)
-    if host and (was_typed("host") or not (was_typed("data") or was_typed("store"))):
+    if host := server_to_ask(host):
         from maze_client.net.address import Address  # ssl and urllib are slow to import
         from maze_client.net.download import fetch_json
 
@@ -101,10 +100,8 @@ def remove_player(id: str, data: Path | str) -> None:
 @data_option
 def hide_name(text: str, data: Path | str) -> None:
     """Keep a name off every page, and take it out of stored races, for good."""
-    click.echo(
-        "Hidden, and taken out of"
-        f" {formatting.count(upkeep.hide_name(store_in(data), text), 'race')}."
-    )
+    races = upkeep.hide_name(store_in(data), text)
+    click.echo(f"Hidden, and taken out of {formatting.count(races, 'race')}.")
 
 
 @_command("rebuild-ratings", "")
@@ -126,6 +123,5 @@ def copy_store(data: Path, store: str | None) -> None:
         raise BadInput("give --store, with the postgresql:// URL to copy to")
     if not source.database.exists():
         raise BadInput(f"there is no store at {source.name}: give --data")
-    click.echo(
-        f"Copied {formatting.count(upkeep.copy_store(source, Store(store, patience=30)), 'race')}."
-    )
+    races = upkeep.copy_store(source, Store(store, patience=30))
+    click.echo(f"Copied {formatting.count(races, 'race')}.")

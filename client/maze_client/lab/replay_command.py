@@ -8,7 +8,8 @@ import click
 from maze_client import formatting
 from maze_client.cli_options import ascii_option, ca_file_option
 from maze_client.lab import tables
-from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples, was_typed
+from maze_client.lab.sources import server_to_ask
+from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.protocol.links import REPLAY_ID
@@ -61,7 +62,7 @@ def replay(
 def _find(source: str, data: Path | str, host: str | None, ca_file: Path | None) -> bytes:
     if Path(source).exists() or not re.fullmatch(REPLAY_ID, source):
         return read_replay_file(Path(source))
-    if host and (was_typed("host") or not (was_typed("data") or was_typed("store"))):
+    if host := server_to_ask(host):
         from maze_client.net.address import Address  # ssl and urllib are slow to import
         from maze_client.net.download import download_replay
 

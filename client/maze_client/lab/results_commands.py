@@ -10,9 +10,10 @@ import msgspec
 
 from maze_client import formatting
 from maze_client.lab import tables
-from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples, was_typed
+from maze_client.lab.sources import store_in
+from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples
 from maze_shared.cli.run import tell
-from maze_shared.errors import BadInput, CommandError
+from maze_shared.errors import CommandError
 from maze_shared.protocol.messages import Standing
 from maze_shared.records.store import Store, StoredRace
 
@@ -42,12 +43,6 @@ def results(
         _print_tables(store, races, course or races[-1].course)
     else:
         tell(f"There are no races in {store.name} yet.")
-
-
-def store_in(where: Path | str) -> Store:
-    if was_typed("data") and not Path(where).is_dir():
-        raise BadInput(f"--data {where} is not a folder: give the one that the server was given")
-    return Store(where, patience=30)
 
 
 def _print_json(pages: Iterator[list[StoredRace]]) -> None:

@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 from maze_client.bot.adapter import Mode
 from maze_client.bot.loader import Bot, expand_patterns, show_traceback
-from maze_client.lab.arena import Entrant, run_race
+from maze_client.lab.arena import Entrant, finish_figures, run_race
 from maze_shared.errors import BadInput
 from maze_shared.names import plain, unique_name
 from maze_shared.options.course_factory import CourseFactory
@@ -27,13 +26,10 @@ class Score:
     failures: list[tuple[int, str]] = field(default_factory=list)  # the seed, and the reason
 
     def figures(self) -> dict[str, Any]:
-        done = self.finishes
         return {
             "name": self.name,
             "wins": self.wins,
-            "finishes": len(done),
-            "mean_steps": round(fmean(steps for steps, _ in done), 1) if done else None,
-            "mean_ratio": round(fmean(steps / best for steps, best in done), 3) if done else None,
+            **finish_figures(self.finishes),
             "failures": [{"seed": seed, "reason": reason} for seed, reason in self.failures],
         }
 

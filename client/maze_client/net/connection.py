@@ -21,6 +21,7 @@ from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, encode, from_server
+from maze_shared.protocol.links import MAIN_ROOM
 
 T = TypeVar("T")
 
@@ -60,7 +61,7 @@ class Connection:
 
     async def __aenter__(self) -> Self:
         if self._seat_file and self._hello.settings is None:
-            self._hello.token = self._seat_file.claim(self._entry.room or "main")
+            self._hello.token = self._seat_file.claim(self._entry.room or MAIN_ROOM)
         self._task = asyncio.create_task(self._run())
         self._task.add_done_callback(lambda _: self._welcomed.set())
         try:
@@ -205,7 +206,7 @@ class Connection:
             self._entry = replace(self._entry, room=welcome.room)
             self.server = replace(self.server, room=welcome.room)
         if self._seat_file and welcome.token and welcome.token != hello.token:
-            self._seat_file.keep(self._entry.room or "main", welcome.token)
+            self._seat_file.keep(self._entry.room or MAIN_ROOM, welcome.token)
         hello.settings, hello.token = None, welcome.token
         hello.host_key = welcome.host_key or hello.host_key
 

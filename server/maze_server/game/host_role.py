@@ -59,9 +59,8 @@ class HostRole:
     def _pass_on(self) -> None:
         able = [s for s in self._seats.connected() if s.member and "host" in s.member.can]
         people = [seat for seat in able if not seat.bot]
-        if (
-            heir := min(people, key=lambda seat: (seat.idle, seat.id), default=None)
-        ) and heir.member:
+        heir = min(people, key=lambda seat: (seat.idle, seat.id), default=None)
+        if heir and heir.member:
             heir.host = heir.member.host = True
             self.joined(heir.member)
             self._roster.changed(heir)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.bots.view import Knowledge, visible_tiles
-from maze_shared.options.race_options import HouseBot
+from maze_shared.options.values import HouseBot
 from maze_shared.protocol.limits import TICK_MS
 from maze_shared.rules.pace import gap_for
 from maze_shared.rules.race import Entry, Race

@@ -52,9 +52,8 @@ class Match:
     def table(self, seats: Iterable[Seat], most: int = MAX_PLAYERS) -> list[m.Score]:
         seated = {seat.identity: seat for seat in seats}
         rows: list[m.Score] = []
-        for identity, total in sorted(self._totals.items(), key=lambda item: -item[1].points)[
-            :most
-        ]:
+        best_first = sorted(self._totals.items(), key=lambda item: -item[1].points)
+        for identity, total in best_first[:most]:
             tied = rows and rows[-1].points == total.points
             row = m.Score(
                 total.name, total.points, total.gained, rows[-1].place if tied else len(rows) + 1

@@ -8,6 +8,7 @@ from maze_shared.protocol import messages as m
 
 def _player(seat: Seat) -> m.Player:
     place = seat.entry.place if seat.entry else None
+    racer = seat.entry.racer if seat.entry else None
     return m.Player(
         id=seat.id,
         name=seat.name,
@@ -24,9 +25,7 @@ def _player(seat: Seat) -> m.Player:
         host=seat.host or None,
         idle=seat.idle or None,
         sits_out=seat.sits_out or None,
-        gems=seat.entry.racer.held.bit_count()
-        if seat.entry and seat.entry.racer.maze.gems
-        else None,
+        gems=racer.held.bit_count() if racer and racer.maze.gems else None,
     )
 
 

@@ -8,7 +8,7 @@ from maze_server.game.roster import Roster
 from maze_server.game.seats import Seat, Seats, player_id
 from maze_server.game.settings import Settings
 from maze_shared.names import clean_name
-from maze_shared.options.race_options import HouseBot
+from maze_shared.options.values import HouseBot
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from maze_server.game.events import Member
 from maze_shared.names import clean_name, unique_name
-from maze_shared.options.race_options import HouseBot, RaceOptions
+from maze_shared.options.race_options import RaceOptions
+from maze_shared.options.values import HouseBot
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import SEAT_HELD_MS
 from maze_shared.records.details import Rating

@@ -21,6 +21,10 @@ def text_reply(status: int, text: str) -> Reply:
     return Reply(status, text.encode() + b"\n")
 
 
+NOTHING = text_reply(404, "There is nothing at that address.")
+NO_STORE = text_reply(503, "The server cannot read its store just now. Try again soon.")
+
+
 def redirect(url: str) -> Reply:
     return Reply(307, b"", headers={"Location": url})
 

@@ -15,7 +15,7 @@ from maze_server.hosting.ids import matches
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.workers import Workers
 from maze_server.net.connection import Connection
-from maze_server.net.replies import Reply, header, text_reply
+from maze_server.net.replies import NO_STORE, NOTHING, Reply, header, text_reply
 from maze_server.web.addresses import server_url
 from maze_shared.cli.qr import qr_rows
 from maze_shared.errors import CommandError
@@ -50,13 +50,13 @@ class Api:
             return await self._from_store(lambda boards: boards.daily(daily.today()))
         if player := re.fullmatch("/api/players/([a-z0-9]{1,64})", path):
             return await self._from_store(lambda boards: boards.player(player[1], daily.today()))
-        return text_reply(404, "There is nothing at that address.")
+        return NOTHING
 
     async def _from_store(self, query: Callable[[Boards], object]) -> Reply:
         try:
             answer = await self._recorder.read(lambda store: query(store.boards))
         except CommandError:
-            return text_reply(503, "The server cannot read its store just now. Try again soon.")
+            return NO_STORE
         return (
             json_reply(answer) if answer else text_reply(404, "That player has no races here yet.")
         )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from maze_server.hosting import ids
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.workers import Workers
-from maze_server.net.replies import Reply, redirect, text_reply
+from maze_server.net.replies import NO_STORE, Reply, redirect, text_reply
 from maze_shared.errors import CommandError
 from maze_shared.protocol.links import http_url
 from maze_shared.records.replay import replay_json
@@ -49,7 +49,7 @@ class Replays:
         try:
             file = await self._recorder.replay(id)
         except CommandError:
-            return text_reply(503, "The server cannot read its store just now.")
+            return NO_STORE
         if file is not None:
             return Reply(200, file, "application/octet-stream")
         if self._cluster and (owner := self._owner(id)):

@@ -9,7 +9,7 @@ from maze_server.config import Config
 from maze_server.hosting.rooms import Rooms
 from maze_server.net.connection import Connection, MessageHandler
 from maze_server.net.metrics import CONTENT_TYPE, Metrics
-from maze_server.net.replies import Reply, header, text_reply
+from maze_server.net.replies import NOTHING, Reply, header, text_reply
 from maze_server.web.addresses import server_url
 from maze_server.web.api import Api
 from maze_server.web.handshakes import Handshakes
@@ -17,7 +17,6 @@ from maze_server.web.page import Page
 from maze_server.web.replays import Replays
 from maze_shared.protocol.links import http_url
 
-_NOTHING = text_reply(404, "There is nothing at that address.")
 _ROOM_PATH = re.compile(r"/|/new|/room/[^/]{1,64}")
 _REPLAY_PATH = re.compile(r"(/replays|/replay|/api/replays)/([\w-]{1,64})", re.ASCII)
 
@@ -53,13 +52,13 @@ class Router:
             )
         if path.startswith("/static/"):
             file = (await self._load_page()).files.get(path.removeprefix("/static/"))
-            return file.reply(request) if file else _NOTHING
+            return file.reply(request) if file else NOTHING
         if replay := _REPLAY_PATH.fullmatch(path):
             return await self._replay(request, replay[1], replay[2].lower())
         if path.startswith("/api/"):
             return await self._api.answer(connection, request, path)
         if not _ROOM_PATH.fullmatch(path):
-            return _NOTHING
+            return NOTHING
         if "websocket" in header(request, "Upgrade").lower():
             return await self._handshakes.answer(connection, request, path, query)
         if path != "/new" and _wants_page(request):
@@ -73,7 +72,7 @@ class Router:
         if route == "/api/replays":
             return await self._replays.fields(id)
         if not _wants_page(request):
-            return _NOTHING
+            return NOTHING
         elsewhere = await self._replays.page_elsewhere(id)
         return elsewhere or (await self._load_page()).one_down.reply(request)
 

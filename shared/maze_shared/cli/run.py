@@ -12,7 +12,6 @@ from maze_shared.names import plain
 
 
 def run_command(command: click.Command) -> NoReturn:
-    """Run a command so that any failure is one line and the right exit status."""
     name = str(command.name)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

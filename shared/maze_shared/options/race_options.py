@@ -1,33 +1,25 @@
 """The race options, defined once for every command and for a guest's settings."""
 
 import math
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.errors import BadInput
-from maze_shared.mazes.ends import PLACES
 from maze_shared.mazes.files.format_names import FORMAT_NAMES
 from maze_shared.mazes.generators import GENERATORS
 from maze_shared.mazes.grid import Point
-from maze_shared.mazes.limits import MAX_GEMS, MAX_SIDE
+from maze_shared.mazes.limits import MAX_SIDE
+from maze_shared.options import values as read
 from maze_shared.options.daily import DAILY
 from maze_shared.protocol.limits import MAX_FOG, MAX_SPEED
 from maze_shared.rules.race import Rules
 
-HOUSE_BOT_SPEED = 4  # steps a second, which a person can beat
-MAX_HOUSE_BOTS = 64
 BEST = "best"  # as a ghost: one's own best run on whichever course the other options give
 LATEST_BEST = "latest best"  # likewise, on the course last finished, which it sets as a replay does
 OFF = ""  # in settings, as a seed or a ghost: none, whatever the room was opened with
 SIZES = ("15x11", "21x15", "39x21", "61x31", "101x51", "201x101")  # those that are offered
-
-
-class HouseBot(NamedTuple):
-    strategy: str
-    speed: float
 
 
 @dataclass(frozen=True)
@@ -48,7 +40,7 @@ class RaceOptions:
     countdown: float = 3
     grace: float = 30
     time_limit: float = 600
-    bots: tuple[HouseBot, ...] = ()
+    bots: tuple[read.HouseBot, ...] = ()
     daily: bool = False
     ghost: str | None = None  # a replay's id or file, BEST or LATEST_BEST
     given: frozenset[str] = field(default=frozenset(), compare=False)  # those that someone chose
@@ -70,118 +62,46 @@ class RaceOptions:
         return Rules(self.speed, self.fog, round(self.grace * 1000), round(self.time_limit * 1000))
 
 
-def _whole(low: int, high: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not re.fullmatch(r"[0-9]{1,20}", text) or not low <= int(text) <= high:
-            raise ValueError(f"a whole number from {low} to {high}")
-        return int(text)
-
-    return parse
-
-
-def _number(low: float, high: float) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        if not re.fullmatch(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)(e-?[0-9]+)?", text) or not (
-            low <= float(text) <= high
-        ):
-            raise ValueError(f"a number from {low:g} to {high:g}")
-        return float(text)
-
-    return parse
-
-
-def _size(text: str) -> Point:
-    match = re.fullmatch(r"([0-9]{1,9}) *[xX×] *([0-9]{1,9})", text)
-    width, height = (int(match[1]) | 1, int(match[2]) | 1) if match else (0, 0)
-    if min(width, height) < 3 or not 5 <= max(width, height) <= MAX_SIDE:
-        raise ValueError(f"WIDTHxHEIGHT in tiles, from 5x3 to {MAX_SIDE}x{MAX_SIDE}")
-    return width, height
-
-
-def _algorithm(text: str) -> str:
-    if text.lower() not in GENERATORS:
-        raise ValueError(f"one of {', '.join(GENERATORS)}")
-    return text.lower()
-
-
-def _end(text: str) -> Point | str:
-    if match := re.fullmatch(r"([0-9]{1,9}) *, *([0-9]{1,9})", text):
-        return int(match[1]), int(match[2])
-    place = text.lower().replace("center", "centre")
-    if place not in PLACES:
-        raise ValueError(f"X,Y or one of {', '.join(PLACES)}")
-    return place
-
-
-def _gems(text: str) -> int | str:
-    try:
-        return "all" if text.lower() == "all" else _whole(0, MAX_GEMS)(text)
-    except ValueError as wanted:
-        raise ValueError(f"{wanted}, or 'all'") from None
-
-
-def _some(text: str) -> str:
-    if not text:
-        raise ValueError("at least one character")
-    return text
-
-
-def _bots(text: str) -> tuple[HouseBot, ...]:
-    bots = []
-    for item in filter(None, text.lower().replace(" ", "").split(",")):
-        strategy, given, speed = item.partition("@")
-        if strategy not in STRATEGIES:
-            raise ValueError(f"NAME or NAME@SPEED, each name one of {', '.join(STRATEGIES)}")
-        try:
-            pace = _number(0.1, MAX_SPEED)(speed) if given else HOUSE_BOT_SPEED
-        except ValueError as wanted:
-            raise ValueError(f"NAME@SPEED, where SPEED is {wanted}") from None
-        bots.append(HouseBot(strategy, pace))
-    if len(bots) > MAX_HOUSE_BOTS:
-        raise ValueError(f"at most {MAX_HOUSE_BOTS} bots")
-    return tuple(bots)
-
-
-def _format(text: str) -> str:
-    if text.lower() not in FORMAT_NAMES:
-        raise ValueError(f"one of {', '.join(FORMAT_NAMES)}")
-    return text.lower()
-
-
 FILE_READING = ("wall", "format")  # how a maze file is read, which is not for guests
 
 
 class Option(NamedTuple):
     metavar: str
-    parse: Callable[[str], Any]  # its ValueError says what would have been right
+    parse: Callable[[str], Any]
     wire: type  # the type that carries it in a guest's settings
     help: str
 
 
 OPTIONS = {
-    "size": Option("WxH", _size, str, "Tiles across and down. [39x21]"),
-    "algorithm": Option("NAME", _algorithm, str, f"One of {', '.join(GENERATORS)}. [prim]"),
-    "loops": Option("F", _number(0, 1), float, "Share of dead ends to open, 0 to 1. [0]"),
-    "seed": Option("N", _whole(0, 2**63 - 1), int, "Make this maze every time. [a new one]"),
-    "maze": Option("FILE", _some, str, "A maze file, or 'classic'."),
-    "wall": Option("CHARS", _some, str, "The glyphs that are walls in that file."),
-    "format": Option("NAME", _format, str, f"That file's format: {', '.join(FORMAT_NAMES)}."),
-    "start": Option("WHERE", _end, str, "X,Y, centre, random or farthest."),
-    "goal": Option("WHERE", _end, str, "As --start. [farthest apart, or the file's marks]"),
+    "size": Option("WxH", read.size, str, "Tiles across and down. [39x21]"),
+    "algorithm": Option("NAME", read.algorithm, str, f"One of {', '.join(GENERATORS)}. [prim]"),
+    "loops": Option("F", read.number(0, 1), float, "Share of dead ends to open, 0 to 1. [0]"),
+    "seed": Option("N", read.whole(0, 2**63 - 1), int, "Make this maze every time. [a new one]"),
+    "maze": Option("FILE", read.some_text, str, "A maze file, or 'classic'."),
+    "wall": Option("CHARS", read.some_text, str, "The glyphs that are walls in that file."),
+    "format": Option(
+        "NAME", read.file_format, str, f"That file's format: {', '.join(FORMAT_NAMES)}."
+    ),
+    "start": Option("WHERE", read.end, str, "X,Y, centre, random or farthest."),
+    "goal": Option("WHERE", read.end, str, "As --start. [farthest apart, or the file's marks]"),
     "micromouse": Option(
         "", lambda text: text == "True", bool, "A contest's maze, or its ends in a file."
     ),
-    "gems": Option("N", _gems, int, "Gems to collect before the goal counts, or 'all'. [0]"),
-    "speed": Option("N", _whole(1, MAX_SPEED), int, "Most steps a second. [20]"),
-    "fog": Option("R", _whole(0, MAX_FOG), int, "Racers see R tiles around them. [0: no fog]"),
-    "countdown": Option("S", _number(0, 3600), float, "Seconds before the start. [3]"),
-    "grace": Option("S", _number(0, 86400), float, "Seconds to finish after the win. [30]"),
-    "time_limit": Option("S", _number(0.001, 86400), float, "Seconds a race may last. [600]"),
-    "bots": Option("NAME[@SPEED],...", _bots, str, f"House bots: {', '.join(STRATEGIES)}."),
+    "gems": Option("N", read.gems, int, "Gems to collect before the goal counts, or 'all'. [0]"),
+    "speed": Option("N", read.whole(1, MAX_SPEED), int, "Most steps a second. [20]"),
+    "fog": Option("R", read.whole(0, MAX_FOG), int, "Racers see R tiles around them. [0: no fog]"),
+    "countdown": Option("S", read.number(0, 3600), float, "Seconds before the start. [3]"),
+    "grace": Option("S", read.number(0, 86400), float, "Seconds to finish after the win. [30]"),
+    "time_limit": Option("S", read.number(0.001, 86400), float, "Seconds a race may last. [600]"),
+    "bots": Option(
+        "NAME[@SPEED],...", read.house_bots, str, f"House bots: {', '.join(STRATEGIES)}."
+    ),
     "daily": Option(
         "", lambda text: text == "True", bool, "Today's course, the same for everyone."
     ),
-    "ghost": Option("ID|FILE|best", _some, str, "Race a replay's best run, or your own best."),
+    "ghost": Option(
+        "ID|FILE|best", read.some_text, str, "Race a replay's best run, or your own best."
+    ),
 }
 
 _CLASHES = {
@@ -275,5 +195,5 @@ def _check_clashes(values: Mapping[str, object]) -> None:
 
 def size_above(width: int, height: int) -> str:
     """The next size up: one of those that are offered, or past them half as large again."""
-    larger = (size for size in SIZES if math.prod(_size(size)) > width * height)
+    larger = (size for size in SIZES if math.prod(read.size(size)) > width * height)
     return next(larger, f"{min(width * 3 // 2, MAX_SIDE)}x{min(height * 3 // 2, MAX_SIDE)}")

@@ -1,0 +1,19 @@
+"""Where a command finds races: in a store, or on a server."""
+
+from pathlib import Path
+
+from maze_shared.cli.options import was_typed
+from maze_shared.errors import BadInput
+from maze_shared.records.store import Store
+
+
+def store_in(where: Path | str) -> Store:
+    if was_typed("data") and not Path(where).is_dir():
+        raise BadInput(f"--data {where} is not a folder: give the one that the server was given")
+    return Store(where, patience=30)
+
+
+def server_to_ask(host: str | None) -> str | None:
+    """The host, unless it came from the environment and a store was typed."""
+    store_typed = was_typed("data") or was_typed("store")
+    return None if store_typed and not was_typed("host") else host

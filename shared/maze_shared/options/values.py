@@ -1,0 +1,99 @@
+"""Reading a race option's value from text. Each ValueError says what would have been right."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from maze_shared.bots.strategies import STRATEGIES
+from maze_shared.mazes.ends import PLACES
+from maze_shared.mazes.files.format_names import FORMAT_NAMES
+from maze_shared.mazes.generators import GENERATORS
+from maze_shared.mazes.grid import Point
+from maze_shared.mazes.limits import MAX_GEMS, MAX_SIDE
+from maze_shared.protocol.limits import MAX_SPEED
+
+HOUSE_BOT_SPEED = 4  # steps a second, which a person can beat
+MAX_HOUSE_BOTS = 64
+
+
+class HouseBot(NamedTuple):
+    strategy: str
+    speed: float
+
+
+def whole(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,20}", text) or not low <= int(text) <= high:
+            raise ValueError(f"a whole number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def number(low: float, high: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        if not re.fullmatch(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)(e-?[0-9]+)?", text) or not (
+            low <= float(text) <= high
+        ):
+            raise ValueError(f"a number from {low:g} to {high:g}")
+        return float(text)
+
+    return parse
+
+
+def size(text: str) -> Point:
+    match = re.fullmatch(r"([0-9]{1,9}) *[xX×] *([0-9]{1,9})", text)
+    width, height = (int(match[1]) | 1, int(match[2]) | 1) if match else (0, 0)
+    if min(width, height) < 3 or not 5 <= max(width, height) <= MAX_SIDE:
+        raise ValueError(f"WIDTHxHEIGHT in tiles, from 5x3 to {MAX_SIDE}x{MAX_SIDE}")
+    return width, height
+
+
+def algorithm(text: str) -> str:
+    if text.lower() not in GENERATORS:
+        raise ValueError(f"one of {', '.join(GENERATORS)}")
+    return text.lower()
+
+
+def end(text: str) -> Point | str:
+    if match := re.fullmatch(r"([0-9]{1,9}) *, *([0-9]{1,9})", text):
+        return int(match[1]), int(match[2])
+    place = text.lower().replace("center", "centre")
+    if place not in PLACES:
+        raise ValueError(f"X,Y or one of {', '.join(PLACES)}")
+    return place
+
+
+def gems(text: str) -> int | str:
+    try:
+        return "all" if text.lower() == "all" else whole(0, MAX_GEMS)(text)
+    except ValueError as wanted:
+        raise ValueError(f"{wanted}, or 'all'") from None
+
+
+def some_text(text: str) -> str:
+    if not text:
+        raise ValueError("at least one character")
+    return text
+
+
+def house_bots(text: str) -> tuple[HouseBot, ...]:
+    bots = []
+    for item in filter(None, text.lower().replace(" ", "").split(",")):
+        strategy, given, speed = item.partition("@")
+        if strategy not in STRATEGIES:
+            raise ValueError(f"NAME or NAME@SPEED, each name one of {', '.join(STRATEGIES)}")
+        try:
+            pace = number(0.1, MAX_SPEED)(speed) if given else HOUSE_BOT_SPEED
+        except ValueError as wanted:
+            raise ValueError(f"NAME@SPEED, where SPEED is {wanted}") from None
+        bots.append(HouseBot(strategy, pace))
+    if len(bots) > MAX_HOUSE_BOTS:
+        raise ValueError(f"at most {MAX_HOUSE_BOTS} bots")
+    return tuple(bots)
+
+
+def file_format(text: str) -> str:
+    if text.lower() not in FORMAT_NAMES:
+        raise ValueError(f"one of {', '.join(FORMAT_NAMES)}")
+    return text.lower()
