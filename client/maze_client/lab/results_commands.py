@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
 from pathlib import Path
 
 import click
@@ -14,11 +13,21 @@ from maze_client.lab.sources import store_in
 from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples
 from maze_shared.cli.run import tell
 from maze_shared.errors import CommandError
-from maze_shared.protocol.messages import Standing
 from maze_shared.records.store import Store, StoredRace
 
 _ROWS = 10
-_standings = msgspec.json.Decoder(list[Standing]).decode
+
+
+class _Standing(msgspec.Struct, gc=False):
+    """What is printed of a stored standing."""
+
+    name: str
+    moves: int
+    place: int | None = None
+    time_ms: int | None = None
+
+
+_standings = msgspec.json.Decoder(list[_Standing]).decode
 
 
 @click.command(
@@ -38,7 +47,7 @@ def results(
     if as_json:
         _print_json(store.races(last))
     elif as_csv:
-        _print_csv(store.races(last))
+        _print_csv(store, last)
     elif races := [race for page in store.races(last or _ROWS) for race in page]:
         _print_tables(store, races, course or races[-1].course)
     else:
@@ -64,24 +73,31 @@ def _print_json(pages: Iterator[list[StoredRace]]) -> None:
     click.echo("[]" if before == "[\n" else "\n]")
 
 
-def _print_csv(pages: Iterator[list[StoredRace]]) -> None:
+def _print_csv(store: Store, last: int | None) -> None:
     # The csv module is slower, since it quotes a race's cells again for each racer.
-    none = '""'
     click.echo(b"replay,room,started,course,name,place,time_ms,moves,match,match_race,match_of")
-    for page in pages:
+    cells = _Cells()
+    for page in store.pages("replay, room, course, standings", last):
         lines = []
-        for _, replay, room, started, course, _, _, _, standings, match, number, of in page:
+        for started, _, replay, room, course, standings, match, number, of in page:
             race = f'"{replay}","{room}","{started}","{course}"'
             in_match = f'"{match}",{number},{of}' if match else '"","",""'
             for row in _standings(standings):
-                finish = '"",""' if row.time_ms is None else f"{row.place or none},{row.time_ms}"
-                lines.append(f"{race},{_name_cell(row.name)},{finish},{row.moves},{in_match}\n")
+                lines.append(
+                    f"{race},{cells[row.name]},{cells[row.place]},{cells[row.time_ms]},"
+                    f"{cells[row.moves]},{in_match}\n"
+                )
         click.echo("".join(lines).encode(), nl=False)
+        cells.clear()
 
 
-@lru_cache(maxsize=4096)
-def _name_cell(name: str) -> str:
-    return '"' + tables.as_text(name).replace('"', '""') + '"'
+class _Cells(dict[str | int | None, str]):
+    """Values as CSV, each worked out once."""
+
+    def __missing__(self, value: str | int | None) -> str:
+        if isinstance(value, int):
+            return self.setdefault(value, str(value))
+        return self.setdefault(value, '"' + tables.as_text(value or "").replace('"', '""') + '"')
 
 
 def _print_tables(store: Store, races: list[StoredRace], course: str) -> None:

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -22,14 +22,14 @@ from maze_shared.records.sqlite import Sqlite
 # SQLite has no queue for its lock: one who waits only looks again, up to 0.1 s later. So pruning
 # holds the lock briefly, and then stays away for longer than that.
 _PRUNE_HOLD_SECONDS, _PRUNE_PAUSE_SECONDS = 0.1, 0.15
-_PAGE_OF_RACES = 500  # a reader lets go between pages, so that it never holds up a server
+_PAGE_OF_RACES = 1000  # a reader lets go between pages, so that it never holds up a server
 
 
 class StoredRace(NamedTuple):
+    started: str
     id: int
     replay: str
     room: str
-    started: str
     course: str
     shortest: int
     seed: int | None
@@ -154,19 +154,25 @@ class Store:
 
     def races(self, latest: int | None = None) -> Iterator[list[StoredRace]]:
         """Pages of races, oldest first: all of them, or only the latest."""
+        columns = "replay, room, course, shortest, seed, options, standings"
+        return (list(map(StoredRace._make, page)) for page in self.pages(columns, latest))
+
+    def pages(self, columns: str, latest: int | None = None) -> Iterator[list[Any]]:
+        """The same, sooner: a row is `started`, `id`, these columns, and the three of its match."""
         after = ("", 0)
         if latest is not None:
             query = "SELECT started, id FROM races ORDER BY started DESC, id DESC LIMIT 1 OFFSET ?"
             after = next(iter(self._read(query, min(latest, 2**63 - 1))), after)
-        source = "races.*, NULL, NULL, NULL FROM races"
+        match = "NULL, NULL, NULL FROM races"
         if self._read("SELECT 1", since=MATCHES):
-            source = (
-                "races.*, match_id, number, races FROM races LEFT JOIN match_races ON race = id"
-            )
-        query = f"SELECT {source} WHERE (started, id) > (?, ?) ORDER BY started, id LIMIT ?"
-        while page := list(map(StoredRace._make, self._read(query, *after, _PAGE_OF_RACES))):
+            match = "match_id, number, races FROM races LEFT JOIN match_races ON race = id"
+        query = (
+            f"SELECT started, id, {columns}, {match}"
+            " WHERE (started, id) > (?, ?) ORDER BY started, id LIMIT ?"
+        )
+        while page := self._read(query, *after, _PAGE_OF_RACES):
             yield page
-            after = (page[-1].started, page[-1].id)
+            after = page[-1][:2]
 
     def wins(self, most: int) -> list[tuple[str, int]]:
         return self._read(

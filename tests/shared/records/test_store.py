@@ -56,7 +56,8 @@ def folder_of(store):
 
 def assert_holds_the_race(store, replay):
     [[race]] = store.races()
-    assert race[1:7] == ("first", "MAIN", "2026-01-02T03:04:05Z", replay.course_id(), 4, 7)
+    assert (race.replay, race.room, race.started) == ("first", "MAIN", "2026-01-02T03:04:05Z")
+    assert (race.course, race.shortest, race.seed) == (replay.course_id(), 4, 7)
     assert json.loads(race.options) == {"speed": 10}
     assert json.loads(race.standings) == [
         {"id": 1, "name": "Ann", "moves": 4, "place": 1, "time_ms": 400},
