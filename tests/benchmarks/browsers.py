@@ -1,14 +1,18 @@
 """The rows on browsers: what they cost the server, and how the page runs on a slow phone."""
 
 import asyncio
+import multiprocessing
 import re
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
 import uvloop
 
 import maze_web
+from maze_shared.protocol.limits import TICK_MS
 from tests.benchmarks import load
+from tests.benchmarks.fairness import hall_time
 from tests.benchmarks.load import Work
 from tests.benchmarks.ours import BrowserRacer, OurRacer, maze_server
 from tests.benchmarks.racer import explore
@@ -42,31 +46,46 @@ def speaking_json(effort):
 
 
 def phones_arriving(effort):
-    work = Work(f"8 racers, as {_PHONES} phones load the page", rooms=1, seats=8)
+    alone = hall_time()
+    worst = max(hall_time(meanwhile=_phones) for _ in range(effort.rounds))
+    figure = f"{worst} ms, against {alone} alone"
+    work = f"as {_PHONES} phones load the page"
+    return [Line(work, "a racer's time, worst", "within a tick", figure, worst < alone + TICK_MS)]
+
+
+@contextmanager
+def _phones(port):
+    """They have a process of their own, so that they do not hold up the racer's sending."""
+    forking = multiprocessing.get_context("fork")
+    loads = forking.Value("i", 0)
+    process = forking.Process(target=lambda: uvloop.run(_load_again_and_again(port, loads)))
+    process.start()
+    try:
+        yield
+        if not process.is_alive() or loads.value < _PHONES:
+            raise Spoiled(f"the page was loaded only {loads.value} times")
+    finally:
+        process.kill()
+        process.join()
+
+
+async def _load_again_and_again(port, loads):
     folder = Path(maze_web.__path__[0])
     files = (path.relative_to(folder).as_posix() for path in folder.rglob("*"))
     paths = ["/", *(f"/static/{name}" for name in files if re.search(r"\.(js|css)$", name))]
 
-    async def download(port, some):
+    async def download(some):
         for path in some:
             if not await fetch(port, path):
                 raise Spoiled(f"{path} did not come")
 
-    async def arrive(port, phones):
-        await asyncio.sleep(load.WARM_UP_SECONDS)
-        shares = [paths[n::_CONNECTIONS_EACH] for n in range(_CONNECTIONS_EACH)]
-        await asyncio.gather(*(download(port, share) for share in shares * phones))
+    async def phone():
+        while True:
+            shares = (paths[n::_CONNECTIONS_EACH] for n in range(_CONNECTIONS_EACH))
+            await asyncio.gather(*map(download, shares))
+            loads.value += 1
 
-    async def measure(server, phones):
-        async with load.racing(OurRacer, server, work, effort.seconds) as racers:
-            return (await asyncio.gather(racers.measure(), arrive(server.port, phones)))[0]
-
-    worst = []
-    for phones in (_PHONES, 0):
-        with OurRacer.serve(work) as server:
-            worst.append(uvloop.run(measure(server, phones)).worst_ms)
-    figure = "{:.0f} ms, against {:.0f} with no phones".format(*worst)
-    return [Line(work.title, "step to acknowledgement, worst", "", figure)]
+    await asyncio.gather(*(phone() for _ in range(_PHONES)))
 
 
 def on_a_slow_phone(effort):

@@ -3,6 +3,7 @@
 import asyncio
 import tempfile
 import time
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 
@@ -35,10 +36,10 @@ class Timed(OurRacer):
 
 
 def beside_a_busy_room(effort):
-    alone = _hall_time(0, 0, 0, 1)
+    alone = hall_time()
     lines = [Line("a racer alone", "time along a hall", "", f"{alone} ms")]
     for title, load in _LOADS.items():
-        worst = max(_hall_time(*load) for _ in range(effort.rounds))
+        worst = max(hall_time(load) for _ in range(effort.rounds))
         figure = f"{worst} ms, {100 * (worst / alone - 1):+.1f}%"
         lines.append(
             Line(f"beside {title}", "time, worst", "within 2%", figure, worst <= 1.02 * alone)
@@ -46,13 +47,14 @@ def beside_a_busy_room(effort):
     return lines
 
 
-def _hall_time(*load):
+def hall_time(load=(0, 0, 0, 1), meanwhile=nullcontext):
+    """`meanwhile` is given the server's port, and is open for the whole race."""
     with tempfile.TemporaryDirectory() as folder:
         hall = Path(folder) / "hall.txt"
         hall.write_text(
             "\n".join(["#" * (_HALL + 3), f"#S{' ' * (_HALL - 1)}E#", "#" * (_HALL + 3)])
         )
-        with maze_server({"maze": hall, "countdown": 1}) as server:
+        with maze_server({"maze": hall, "countdown": 1}) as server, meanwhile(server.port):
             return uvloop.run(_race_beside(server.port, *load))
 
 
