@@ -275,7 +275,7 @@ def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(ser
     phone.click("Race this run")
     phone.wait_for("Ada ghost")
     phone.swipe("S")
-    phone.wait_for("(behind|beat) the ghost")
+    phone.wait_for("(behind|beat|Level with) the ghost")
     phone.click("Options")
     phone.page.get_by_text("More options").click()
     phone.field("Ghost").select_option("None")

@@ -68,8 +68,8 @@ export class ReplayScreen {
     show({ "stage-note": false, board: true });
     fill(byId("race-facts"), id, () => [
       element("p", {}, `Raced on ${new Date(replay.started).toLocaleString()}`),
-      copyButton("Copy link", urlOf(`replay/${id}`)),
     ]);
+    byId("replay-link").replaceChildren(copyButton("Copy link", urlOf(`replay/${id}`)));
     this.#frames.request();
   }
 

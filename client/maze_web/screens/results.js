@@ -64,7 +64,8 @@ function outcome(race, match) {
 function note(state, id, ...more) {
   const player = state.players.get(id);
   const ready = player?.ready && !player.bot && "✓";
-  return [ready, ...notes(player, state.id), ...more].filter(Boolean).join(" · ");
+  const parts = [ready, ...notes(player, state.id), ...more].filter(Boolean);
+  return parts.map((part) => String(part).replaceAll(" ", "\u00a0")).join(" · ");
 }
 
 /** @param {State} state @param {Results} results */
