@@ -1,6 +1,7 @@
 """The views, drawn on a canvas with no terminal."""
 
 import re
+import unicodedata
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 from maze_client.core.ranking import ranking
 from maze_client.core.state import State
 from maze_client.formatting import ordinal, who_wins
+from maze_client.ui.drawing import zoom
+from maze_client.ui.drawing.board import Board
 from maze_client.ui.drawing.camera import Camera
 from maze_client.ui.drawing.canvas import Area, Canvas, Capabilities
 from maze_client.ui.drawing.invitation import Invitation
@@ -38,7 +41,11 @@ def generated(size):
     return CourseFactory.of(parse_options({"size": size})).maze(1)
 
 
-MAZES = [HALL, maze("SE"), *map(generated, ("39x21", "75x41", "201x5", "5x201", "201x201"))]
+MAZES = [
+    HALL,
+    maze("SE"),
+    *map(generated, ("39x21", "75x41", "121x61", "201x5", "5x201", "201x201")),
+]
 
 
 def game(state):
@@ -90,7 +97,7 @@ def test_the_default_maze_fits_80_by_24_with_all_around_it():
     assert drawn[0].split()[:6] == ["Moves:", "0", "0:00", "1st", "of", "2"]
     assert drawn[1] == drawn[21] == " " + "█" * 78 + " "
     assert drawn[22].split() == ["1", "Ada", "0%", "1", "Bob", "0%"]
-    assert drawn[23].rstrip().endswith("u undo  ? help  q quit")
+    assert drawn[23].rstrip().endswith("u undo  z zoom  ? help  q quit")
 
 
 def test_a_wide_window_gets_progress_bars():
@@ -112,6 +119,25 @@ def test_z_shows_a_racer_the_whole_maze_and_then_its_own_part_again(fog):
     assert ("░" in "".join(whole)) == bool(fog)
     screen.press("z", 0)
     assert lines(screen) == near != whole
+
+
+def test_a_maze_too_large_for_half_blocks_has_every_wall_as_a_braille_dot():
+    course, area = generated("121x61"), Area(0, 0, 61, 16)
+    canvas = Canvas(61, 16, LOOKS[0])
+    Board(canvas, area, course, zoom.whole(course, area, LOOKS[0])).ground(None)
+    names = [[unicodedata.name(cell.char) for cell in row] for row in canvas.rows]
+    numbers = ("14", "25", "36", "78")  # as Unicode names the dots, row by row
+    drawn = [numbers[y % 4][x % 2] in names[y // 4][x // 2] for y in range(61) for x in range(121)]
+    assert bytes(drawn) == course.tiles
+
+
+def test_choosing_another_racer_zooms_in_again():
+    screen = game(racing(generated("121x61"), id=None))
+    whole = lines(screen)[1:23]
+    screen.press("z", 0)
+    screen.press("tab", 0)
+    assert lines(screen)[1:23] != whole
+    assert "goal" in "".join(lines(screen))
 
 
 def test_a_name_that_is_cut_says_so():

@@ -7,27 +7,12 @@ from prompt_toolkit.layout.screen import Char
 
 from maze_client.ui.drawing import style
 from maze_client.ui.drawing.canvas import Area, Canvas, Capabilities, cells
-from maze_client.ui.drawing.zoom import HALF_BLOCKS, Zoom
-from maze_shared.mazes.grid import FLOOR, UNSEEN, WALL, Maze, Point
+from maze_client.ui.drawing.inks import OVERLAYS, ROUTE, TRAIL, ink
+from maze_client.ui.drawing.shrunk import shrunk_row
+from maze_client.ui.drawing.zoom import Zoom
+from maze_shared.mazes.grid import Maze, Point
 from maze_shared.names import columns
 from maze_shared.rules.sight import window
-
-# An overlay has a byte for each tile, made of these.
-TRAIL, ROUTE, FRONTIER, ABANDONED = 1, 2, 4, 8
-_INKS = {
-    TRAIL: ("·", style.TRAIL),
-    ROUTE: ("∘", style.ROUTE),
-    TRAIL | ROUTE: ("•", style.TRAIL),
-    FRONTIER: ("+", style.ROUTE),
-    ABANDONED: ("x", style.FAINT),
-}
-_OVERLAYS = range(16)
-_KINDS = (FLOOR, WALL, UNSEEN)
-
-
-def ink(overlay: int) -> tuple[str, str]:
-    """The glyph and style of an overlay that has only one cell."""
-    return _INKS.get(overlay) or _INKS.get(overlay & -overlay, (" ", ""))
 
 
 @cache
@@ -43,33 +28,16 @@ def _blocks(
     def floor(overlay: int) -> tuple[Char, ...]:
         inks = [ink(overlay)] if row == (zoom.rows - 1) // 2 else []
         if inks and overlay == TRAIL | ROUTE and zoom.columns > 1:
-            inks = [_INKS[TRAIL], _INKS[ROUTE]]
+            inks = [ink(TRAIL), ink(ROUTE)]
         run = cells(capabilities, " " * ((zoom.columns - 1) // 2))
         run += tuple(cells(capabilities, *each)[0] for each in inks)
         return run + cells(capabilities, " " * (zoom.columns - len(run)))
 
     return [
-        [floor(overlay) for overlay in _OVERLAYS],
-        [cells(capabilities, wall[0] * zoom.columns, wall[1])] * len(_OVERLAYS),
-        [cells(capabilities, "░" * zoom.columns, style.UNSEEN)] * len(_OVERLAYS),
+        [floor(overlay) for overlay in OVERLAYS],
+        [cells(capabilities, wall[0] * zoom.columns, wall[1])] * len(OVERLAYS),
+        [cells(capabilities, "░" * zoom.columns, style.UNSEEN)] * len(OVERLAYS),
     ]
-
-
-@cache
-def _halves(capabilities: Capabilities) -> list[list[list[Char]]]:
-    """The cell for two tiles, by the upper one's kind, the lower one's, and their overlay."""
-
-    def cell(upper: int, lower: int, overlay: int) -> Char:
-        glyph, colour = ink(overlay)
-        if WALL in (upper, lower):
-            behind = " bg" + colour[2:] if overlay else ""
-            glyph = "█" if upper == lower else "▀" if upper == WALL else "▄"
-            colour = style.WALL + behind
-        elif UNSEEN in (upper, lower):
-            glyph, colour = "░", style.UNSEEN
-        return cells(capabilities, glyph, colour)[0]
-
-    return [[[cell(a, b, overlay) for overlay in _OVERLAYS] for b in _KINDS] for a in _KINDS]
 
 
 class Board:
@@ -144,9 +112,7 @@ class Board:
         (x, y), width, area = spot, columns(name), self.area
         for dy in (0, -1, 1, -2, 2, -3, 3, -4, 4):
             for left in (x + self.zoom.columns + 1, x - width - 1):
-                needed = {
-                    (left + dx, y + dy) for dx in range(-1, width + 1)
-                }  # with a gap each side
+                needed = {(left + dx, y + dy) for dx in range(-1, width + 1)}  # and a gap each side
                 inside = area.y <= y + dy < area.y + area.height
                 inside &= area.x <= left <= max(area.x + area.width - width, area.x + 3)
                 if inside and needed.isdisjoint(self._taken):
@@ -166,12 +132,8 @@ class Board:
 
     def _shrunk(self, rows: range, overlay: bytes | bytearray | None) -> list[Char]:
         """One row of cells for the rows of tiles that start at these tiles."""
-        capabilities, width, across = self.canvas.capabilities, len(self.xs), self.zoom.across
+        width = len(self.xs)
         merged = [int.from_bytes(overlay[row : row + width]) for row in rows] if overlay else []
         overlays = reduce(or_, merged, 0).to_bytes(width)
-        if self.zoom == HALF_BLOCKS:
-            upper, lower, *_ = [self.maze.tiles[row : row + width] for row in rows] + [bytes(width)]
-            halves = _halves(capabilities)
-            return [halves[a][b][over] for a, b, over in zip(upper, lower, overlays, strict=True)]
-        blocks = (reduce(or_, set(overlays[x : x + across])) for x in range(0, width, across))
-        return [cells(capabilities, *ink(b) if b else ("░", style.UNSEEN))[0] for b in blocks]
+        tiles = [self.maze.tiles[row : row + width] for row in rows]
+        return shrunk_row(self.canvas.capabilities, self.zoom, tiles, overlays)

@@ -36,6 +36,10 @@ class Capabilities:
     def half_blocks(self) -> bool:
         return not self.ascii and self.can_encode("▀▄")
 
+    @property
+    def braille(self) -> bool:
+        return not self.ascii and self.can_encode("⣿")
+
 
 @lru_cache(maxsize=4096)
 def _cell(glyph: str, style: str) -> Char:

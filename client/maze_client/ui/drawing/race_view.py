@@ -21,6 +21,7 @@ class RaceView:
         self._state = state
         self._camera = Camera()
         self.whole = False  # whether the player has asked to see all of the maze
+        self._chosen: int | None = None  # choosing another racer zooms in again
         self.clear = Area(0, 0, 0, 0)  # a part of the last picture that hides nothing vital
         self.panel: Area | None = None  # and its side panel
 
@@ -36,6 +37,8 @@ class RaceView:
         race = state.race
         assert race
         focus = race.me.racer.tile if race.me else race.tiles.get(chosen or -1)
+        if not race.me and chosen != self._chosen:
+            self.whole, self._chosen = False, chosen
         following = focus is not None and not self.whole
         area, panel = _layout(
             canvas, race.maze, racing=following and bool(race.me), following=following

@@ -27,6 +27,7 @@ class Zoom(NamedTuple):
 SQUARE = Zoom(2, 1)
 NARROW = Zoom(1, 1)
 HALF_BLOCKS = Zoom(1, 1, 1, 2)
+BRAILLE = Zoom(1, 1, 2, 4)
 _ZOOMS = (Zoom(6, 3), Zoom(4, 2), SQUARE)
 
 
@@ -38,7 +39,7 @@ def whole(
     for zoom in (*_ZOOMS, *(reversed(small) if narrow_first else small)):
         if zoom.fits(grid, area):
             return zoom
-    return overview(grid, area)
+    return BRAILLE if capabilities.braille and BRAILLE.fits(grid, area) else overview(grid, area)
 
 
 def overview(grid: Grid, area: Area) -> Zoom:

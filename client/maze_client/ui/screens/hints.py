@@ -2,6 +2,7 @@
 
 from maze_client.core.session import Session
 from maze_client.core.state import State
+from maze_client.ui.keys import typed_as
 
 Hints = list[tuple[str, str]]
 
@@ -29,8 +30,8 @@ def between_races(state: State, session: Session, *, solo: bool) -> Hints:
     return hints
 
 
-def in_race(state: State, session: Session, step_keys: str, *, run_by_default: bool) -> Hints:
-    me = state.me
+def in_race(state: State, session: Session, layout: str, *, run_by_default: bool) -> Hints:
+    me, step_keys = state.me, typed_as("WASD", layout)
     if not me:
         hints = [("Tab", "follow a racer")]
     elif me.racer.finished:
@@ -39,6 +40,8 @@ def in_race(state: State, session: Session, step_keys: str, *, run_by_default: b
         plain_keys, shifted = ("run", "step") if run_by_default else ("step", "run")
         hints = [(f"arrows/{step_keys}", plain_keys), ("+Shift", shifted)]
         hints += ("r", f"always {shifted}"), ("u", "undo")
+    if me or session.chosen is not None:
+        hints.append((typed_as("z", layout), "zoom"))
     if state.is_host:
         hints += ("e", "end the race"), ("Tab x" if me else "x", "kick")
     return hints

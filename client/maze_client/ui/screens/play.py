@@ -56,7 +56,6 @@ class PlayScreen:
         self._steering = Steering(state)
         self._session = Session(state, always_ready=always_ready)
         self._race_screen = RaceScreen(state)
-        self._step_keys = typed_as("WASD", terminal.layout)
         self._quit_key = typed_as("q", terminal.layout)
         self._run_by_default = False
         self._chat = ChatBox(state, self._session)
@@ -244,7 +243,8 @@ class PlayScreen:
         if not state.race or not state.racing:
             shown = None if self._inviting else state.race
             waiting = [("", waiting_for(state, now_ms))]
-            if state.own and not state.own.ready and state.lobby.min_players:
+            willing = not state.own or state.own.ready or self._session.wants_race
+            if state.lobby.min_players and not willing:
                 waiting.insert(0, (style.YOU, "Press Enter when you are ready. "))
         elif state.id is None and clock_ms < -1000 and state.previous and state.previous.results:
             # Bots are ready at once, and their audience would never see a result.
@@ -259,9 +259,8 @@ class PlayScreen:
     def _hints(self) -> hints.Hints:
         state, session = self._state, self._session
         if state.racing:
-            return hints.in_race(
-                state, session, self._step_keys, run_by_default=self._run_by_default
-            )
+            layout = self._terminal.layout
+            return hints.in_race(state, session, layout, run_by_default=self._run_by_default)
         return hints.between_races(state, session, solo=self._invitation is None)
 
 

@@ -115,5 +115,6 @@ class ReplayScreen:
         )
         status_lines.status_bar(canvas, facts, headline)
         hints = [("Space", "again" if over else "pause"), ("← →", "seek"), ("+ -", "speed")]
-        hints += ("Tab", "follow"), ("o", "shortest route"), ("q", "leave")
+        hints += ("Tab", "follow"), *([("z", "zoom")] if followed else [])
+        hints += ("o", "route"), ("q", "leave")
         status_lines.key_hints(canvas, hints)

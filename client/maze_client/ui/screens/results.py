@@ -9,8 +9,9 @@ from maze_client.core.lobby_text import line_to_share, next_race
 from maze_client.core.race_state import RaceState
 from maze_client.core.state import State
 from maze_client.ui.drawing import standings, style, zoom
-from maze_client.ui.drawing.board import ROUTE, TRAIL, Board, ink
+from maze_client.ui.drawing.board import Board
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
+from maze_client.ui.drawing.inks import ROUTE, TRAIL, ink
 from maze_client.ui.drawing.podium import draw_podium
 from maze_client.ui.drawing.standings import ready_mark
 from maze_client.ui.screens.chat import ChatBox
