@@ -66,8 +66,11 @@ def test_a_racer_who_is_always_ready_races_again_with_no_key(serve, tab):
     ada.click("Help")
     ada.field("Always ready").click()
     ada.wait_for("Moves: 0")
+    ada.page.reload()
+    ada.wait_for("Moves: 0")
     ada.type(ROUTE)
     ada.wait_for("Race 1 is over")
+    assert "Waiting for you" not in ada.page.inner_text("body")
     assert ada.wait_for("Moves: 0")
 
 

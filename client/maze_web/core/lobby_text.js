@@ -4,8 +4,8 @@ import { count, isolated, secondsLeft } from "./formatting.js";
 
 /** @typedef {import("./state.js").State} State */
 
-/** @param {State} state @param {number} nowMs */
-export function waitingFor(state, nowMs) {
+/** @param {State} state @param {number} nowMs @param {boolean} willing Ready, or about to be. */
+export function waitingFor(state, nowMs, willing) {
   if (state.racing) return `The next race starts in ${secondsLeft(-state.clockMs(nowMs))} s.`;
   const { min_players: wanted, settings, server_hold } = state.lobby;
   const here = [...state.players.values()].filter((player) => player.connected && !player.sits_out);
@@ -20,8 +20,7 @@ export function waitingFor(state, nowMs) {
   if (settings.hold)
     return server_hold ? "This server waits for its host to start." : "The host will start.";
   if (here.length < wanted) return `Waiting for ${count(wanted - here.length, "more racer")}.`;
-  if (state.own && !state.own.ready)
-    return who ? `Waiting for you, and ${who}.` : "Waiting for you.";
+  if (state.own && !willing) return who ? `Waiting for you, and ${who}.` : "Waiting for you.";
   if (who) return `Waiting for ${who}.`;
   if (wanted > 1) return `The race needs ${wanted} racers, not counting house bots.`;
   return state.own ? "The race starts soon." : "Waiting for a racer.";

@@ -30,6 +30,12 @@ export class Session {
     return this.#wantsNextRace || (!this.#state.racing && Boolean(this.#state.own?.ready));
   }
 
+  /** @param {boolean} on */
+  setAlwaysReady(on) {
+    this.alwaysReady = on;
+    this.#wantsNextRace &&= on;
+  }
+
   /** Be ready now, or after this race if this racer is home. Or stop being ready. */
   toggleReady() {
     const { own, racing, me } = this.#state;

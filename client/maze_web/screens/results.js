@@ -128,7 +128,7 @@ function facts(race, results, own) {
     ),
   );
   if (own) made.push(element("p", { className: "swatch" }, `Yours, ${own.steps ?? own.moves}`));
-  if (seed) made.push(element("p", { className: "roomy" }, `Seed ${seed}`));
+  if (seed) made.push(element("p", {}, `Seed ${seed}`));
   return made;
 }
 

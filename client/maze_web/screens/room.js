@@ -6,6 +6,7 @@ import { Steering } from "../core/steering.js";
 import { Board } from "../drawing/board.js";
 import { isForGame, isOnControl, steerByKeyboard } from "../input/keyboard.js";
 import { steerByButtons, steerBySwipes } from "../input/touch.js";
+import { tab } from "../net/storage.js";
 import { urlOf } from "../net/urls.js";
 import { addLine, openChat } from "../parts/chat.js";
 import { button, byId, checkbox, element, fill, setText, show } from "../parts/dom.js";
@@ -47,6 +48,7 @@ export class RoomScreen {
     this.#left = left;
     this.#steering = new Steering(this.#state);
     this.#session = new Session(this.#state, (message) => connection.send(message));
+    this.#session.setAlwaysReady(tab.get("always-ready") === this.#state.welcome?.token);
     bindHostButtons(connection, this.#session);
     openChat((text) => connection.send({ type: "say", text }));
     const canvas = /** @type {HTMLCanvasElement} */ (byId("board"));
@@ -62,6 +64,7 @@ export class RoomScreen {
     steerBySwipes(byId("room"), this.#steering, steerable, steer, signal);
     steerByButtons(byId("pad"), byId("pad-run"), this.#steering, steer, signal);
     addEventListener("keydown", (event) => this.#press(event), { signal });
+    addEventListener("pagehide", () => this.#keepAlwaysReady(), { signal });
     this.#bindButtons();
     connection.onChange = (message) => {
       if (message?.type === "said") addLine(message, this.#state.id);
@@ -103,10 +106,15 @@ export class RoomScreen {
     const { id, isHost } = this.#state;
     if (id === null) return showHelp("watcher", isHost);
     const always = checkbox("Always ready", this.#session.alwaysReady, (on) => {
-      this.#session.alwaysReady = on;
+      this.#session.setAlwaysReady(on);
       this.#steer();
     });
     showHelp("racer", isHost, always);
+  }
+
+  /** For this seat alone, through a reload. */
+  #keepAlwaysReady() {
+    tab.set("always-ready", (this.#session.alwaysReady && this.#state.welcome?.token) || null);
   }
 
   #swapZoom() {
@@ -243,7 +251,7 @@ export class RoomScreen {
     byId("ready").setAttribute("aria-pressed", String(this.#session.isReady));
     if (race && !between) return this.#raceView.draw(race, nowMs);
     setText(byId("next"), nextRace(state.lobby));
-    setText(byId("waiting"), waitingFor(state, nowMs));
+    setText(byId("waiting"), waitingFor(state, nowMs, this.#session.isReady));
     if (ended) return drawResults(state, ended, this.#board, this.#standings, nowMs) ? 0 : 250;
     fill(byId("welcome"), this.#link, () => [this.#invitation()]);
     drawLobby(state, this.#standings);
