@@ -102,7 +102,8 @@ def mouse(
             _FIELDS, ([tables.as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
         )
     else:
-        heading = ["Bot", "Maze", "Solved", "Score", "Best run", "Turns", "In all", "Turns", "It"]
+        figures = ["Score", "Best run", "Its turns", "In all", "All turns"]
+        heading = ["Bot", "Maze", "Solved", *figures, "In the end it"]
         cells = (
             [*row[:2], "yes" if row[2] else "NO", *row[3:], end]
             for row, end in zip(rows, endings, strict=True)

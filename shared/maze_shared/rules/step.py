@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from maze_shared.mazes.grid import NOWHERE, OPPOSITE, WALL, Maze, Point
 
 UNDO = "U"
-STEPS = ("N", "E", "S", "W", UNDO)
 
 
 class Racer:
