@@ -18,6 +18,7 @@ from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS, MAX_WAITING_STEPS
 from maze_shared.records.details import Attendance
+from maze_shared.rules.pace import LAG_MADE_GOOD_MS
 from maze_shared.rules.race import Entry, Race, Stepped
 
 _STEPS_AT_A_TIME = 256  # a few milliseconds at worst, after which other rooms get a turn
@@ -94,9 +95,12 @@ class LiveRace:
         if move.seq > received + 1:
             raise ProtocolError(f"a gap in `seq`: the next step is number {received + 1}")
         steps = move.steps[received + 1 - move.seq :]
-        # A move read along with its `hello` has an older time than the join, which ran the race.
         clock_ms = now_ms - self.zero_ms
-        arrival = (clock_ms if clock_ms > self._clock_ms else self._clock_ms) * race.rules.speed
+        if clock_ms < self._clock_ms:  # it is early, or a join has run the race while it waited
+            if self._clock_ms > 0 and self._clock_ms - clock_ms > LAG_MADE_GOOD_MS:
+                member.held_back = True
+            clock_ms = self._clock_ms
+        arrival = clock_ms * race.rules.speed
         if len(entry.waiting) + len(steps) > MAX_WAITING_STEPS:
             self._check_backlog(member, entry, len(steps), arrival)
         race.submit(entry, steps, arrival)

@@ -100,12 +100,12 @@ class RoomRunner:
 
     def drop(self, member: Member, *, for_good: bool) -> None:
         """Forget a member once the moves that came before its leaving have been received."""
-        self._share.run(partial(self._drop, member, for_good))
+        self._share.run(partial(self._drop, member, now_ms(), for_good))
 
-    def _drop(self, member: Member, for_good: bool) -> None:
+    def _drop(self, member: Member, now: int, for_good: bool) -> None:
         if member in self._connections:
             # The room catches up before it forgets a member, and may still address it.
-            self._apply(lambda: self.room.drop(member, now_ms(), for_good=for_good))
+            self._apply(lambda: self.room.drop(member, now, for_good=for_good))
             self._connections.pop(member, None)
 
     def close_race(self) -> None:
@@ -137,10 +137,11 @@ class RoomRunner:
 
     def _wake(self) -> None:
         self._wake_ms = _AWAKE
-        self._share.run(self._advance)
+        # A job has the time at which it joined the line, or it would overtake the moves behind it.
+        self._share.run(partial(self._advance, now_ms()))
 
-    def _advance(self) -> None:
-        now, self._wake_ms = now_ms(), _NEVER
+    def _advance(self, now: int) -> None:
+        self._wake_ms = _NEVER
         self._apply(self.room.advance, now, lambda: self._bot_budget.may_think(now))
         self._share.works_soon = self.room.moves_wait_for_tick and not self._stopped
 

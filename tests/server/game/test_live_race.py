@@ -420,6 +420,18 @@ def test_steps_ahead_of_the_pace_are_a_flood_even_in_a_room_that_is_behind():
     assert ann.dismissed == "flood"
 
 
+def test_moves_that_waited_while_someone_joined_are_no_flood():
+    sim = SimulatedRoom(speed=1000)
+    (ann,) = sim.race()
+    began = sim.now
+    sim.now += 2000
+    sim.join("Bob")
+    for batch in range(4):
+        sim.now = began + 450 * batch
+        ann.move("EW" * 200, seq=400 * batch + 1)
+    assert not ann.dismissed
+
+
 def test_a_racer_whose_messages_were_held_back_is_paused_and_not_cut_off():
     sim = SimulatedRoom(speed=1000)
     (ann,) = sim.race()

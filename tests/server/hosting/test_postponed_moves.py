@@ -1,6 +1,7 @@
 """Moves wait for the next tick. These tests stop the ticks, and see what else reads them."""
 
 import asyncio
+import math
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
@@ -66,6 +67,24 @@ async def test_a_move_keeps_its_time_when_its_link_is_cut(between_ticks):
         await asyncio.sleep(0.01)
         race.ann.cut()
         await eventually(lambda: race.entry.began_ms is not None)
+        assert race.entry.began_ms == came_ms
+
+
+@pytest.mark.parametrize("earlier", ["tick", "drop"])
+async def test_a_move_keeps_its_time_behind_earlier_work_in_a_slowed_room(
+    between_ticks, wire, earlier
+):
+    async with between_ticks() as race:
+        runner = race.runner
+        await wire.join(race.url, "watcher")
+        runner._share._in_line = True
+        if earlier == "tick":
+            runner._wake()
+        else:
+            runner.drop(list(runner._connections)[-1], for_good=True)
+        came_ms = await race.step()
+        await asyncio.sleep(0.01)
+        runner._share.work(math.inf)
         assert race.entry.began_ms == came_ms
 
 
