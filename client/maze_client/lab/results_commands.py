@@ -1,6 +1,5 @@
 """`maze-lab results` and `maze-lab prune`."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -45,7 +44,7 @@ def results(
     tables.check_one_format(as_json, as_csv)
     store = store_in(data)
     if as_json:
-        _print_json(store.races(last))
+        _print_json(store, last)
     elif as_csv:
         _print_csv(store, last)
     elif races := [race for page in store.races(last or _ROWS) for race in page]:
@@ -54,22 +53,21 @@ def results(
         tell(f"There are no races in {store.name} yet.")
 
 
-def _print_json(pages: Iterator[list[StoredRace]]) -> None:
+def _print_json(store: Store, last: int | None) -> None:
     # Options and standings are stored as JSON. Parsing them only to print them would be slow.
-    def line(race: StoredRace) -> str:
-        match = f'{{"id": "{race.match_id}", "race": {race.match_race}, "of": {race.match_of}}}'
-        return (
-            f'{{"replay": "{race.replay}", "room": "{race.room}", "started": "{race.started}", '
-            f'"course": "{race.course}", "shortest": {race.shortest}, '
-            f'"seed": {"null" if race.seed is None else race.seed}, '
-            f'"options": {race.options}, "standings": {race.standings}, '
-            f'"match": {match if race.match_id else "null"}}}'
-        )
-
     before = "[\n"
-    for page in pages:
-        click.echo((before + ",\n".join(map(line, page))).encode(), nl=False)
-        before = ",\n"
+    for page in store.pages("replay, room, course, shortest, seed, options, standings", last):
+        lines = []
+        for started, _, replay, room, course, best, seed, options, standings, id, race, of in page:
+            match = f'{{"id": "{id}", "race": {race}, "of": {of}}}' if id else "null"
+            lines.append(
+                f'{before}{{"replay": "{replay}", "room": "{room}", "started": "{started}", '
+                f'"course": "{course}", "shortest": {best}, '
+                f'"seed": {"null" if seed is None else seed}, '
+                f'"options": {options}, "standings": {standings}, "match": {match}}}'
+            )
+            before = ",\n"
+        click.echo("".join(lines).encode(), nl=False)
     click.echo("[]" if before == "[\n" else "\n]")
 
 
