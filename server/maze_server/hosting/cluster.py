@@ -138,17 +138,21 @@ class Cluster:
         peer.probe = peer.probe or asyncio.create_task(_may_be_paused(peer.url))
         return peer.url if await asyncio.shield(peer.probe) else None
 
-    def place(self) -> str | None:
+    async def place(self) -> str | None:
         """The URL of a server that has fewer rooms than this one, if there is one."""
         own = self._rooms()
         if not self._reachable and own is not None:
             return None
-        takers = [peer for peer in self._peers.values() if peer.rooms != _CLOSED]
-        best = min(takers, key=lambda peer: peer.rooms, default=None)
+        if own is None and self._reachable and not self._takers():
+            await self._beaten.wait()  # in an upgrade, one may have started since the last beat
+        best = min(self._takers(), key=lambda peer: peer.rooms, default=None)
         if not best or (own is not None and own <= best.rooms):
             return None
         best.rooms += 1  # or a burst between two beats would all go one way
         return best.url
+
+    def _takers(self) -> list[Peer]:
+        return [peer for peer in self._peers.values() if peer.rooms != _CLOSED]
 
     def _is_running(self, id: str) -> bool:
         return id in self._peers and self._peers[id].misses < _MISSES_UNTIL_DEAD

@@ -54,7 +54,7 @@ class Handshakes:
         page_url = self.page_url if _LOOPBACK.fullmatch(host) else None
         admit = partial(Admission, self._rules, connection, page_url=page_url)
         if path == "/new":
-            if not (placed := self._place(query)):
+            if not (placed := await self._place(query)):
                 return admit(None)
             url, query = placed
             if asks_for_json(request):
@@ -74,11 +74,11 @@ class Handshakes:
         owner = ids.server_of_room(code) if code.isascii() and code.isalnum() else None
         return owner if owner and owner != cluster.id and not self._rules.rooms.find(code) else None
 
-    def _place(self, query: str) -> tuple[str, str] | None:
+    async def _place(self, query: str) -> tuple[str, str] | None:
         """The server that should make a new room, if it is another, and the query to give it."""
         # A client that was sent here is passed on only if this server cannot take the room.
         placed = re.search(r"\bplaced=([0-9])", query)
         hops = int(placed[1]) if placed else 0
         may_pass_on = hops == 0 or (hops < _MAX_HOPS and not self._rules.rooms.open_to_guests)
-        url = self._cluster.place() if self._cluster and may_pass_on else None
+        url = await self._cluster.place() if self._cluster and may_pass_on else None
         return (url, f"placed={hops + 1}") if url else None

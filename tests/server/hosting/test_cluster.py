@@ -178,6 +178,16 @@ def member(redis, monkeypatch):
     return lambda number: Cluster(redis.url, f"ws://127.0.0.1/{number}", lambda: 0)
 
 
+async def test_a_draining_server_finds_one_that_has_only_just_started(redis, member):
+    draining, new = Cluster(redis.url, "ws://127.0.0.1/1", lambda: None), member(2)
+    await draining.join()
+    await new.join()
+    heartbeat = asyncio.create_task(draining.keep_heartbeat())
+    assert await draining.place() == "ws://127.0.0.1/2"
+    heartbeat.cancel()
+    await asyncio.gather(draining.leave(), new.leave())
+
+
 async def test_servers_that_all_want_one_id_get_one_each(redis, member, monkeypatch):
     monkeypatch.setattr(cluster, "_ids_for", lambda url: iter(["AA", "AC", "AD", "AE"]))
     members = [member(number) for number in range(4)]
