@@ -174,11 +174,16 @@ class Cluster:
     async def _wait_for_same_url_to_lapse(self) -> None:
         """A crashed server with this URL soon stops looking alive. A running one does not."""
         for _ in range(int(_ALIVE_MS / 1000 / _BEAT_SECONDS) + 2):
-            if await self._ask(self._redis.set(_alive(self.id), _CLOSED, px=_ALIVE_MS, nx=True)):
+            if await self._ask(self._say_alive(if_lapsed=True)):
                 return
             await asyncio.sleep(_BEAT_SECONDS)
         self.id = ""
         raise BadInput(f"a running server already has --public-url {self._url}: give each its own")
+
+    async def _say_alive(self, *, if_lapsed: bool = False) -> bool:
+        rooms = self._rooms()
+        count = _CLOSED if rooms is None else rooms
+        return bool(await self._redis.set(_alive(self.id), count, px=_ALIVE_MS, nx=if_lapsed))
 
     async def _beat(self) -> None:
         redis = self._redis
@@ -193,8 +198,7 @@ class Cluster:
             await self._claim_id()
             log.warning("another server took this one's id while it was cut off: now %s", self.id)
             return
-        rooms = self._rooms()
-        await redis.set(_alive(self.id), _CLOSED if rooms is None else rooms, px=_ALIVE_MS)
+        await self._say_alive()
         counts = dict(zip(urls, await redis.mget([_alive(id) for id in urls]), strict=True))
         del urls[self.id]
         self._peers = {id: self._updated(id, url, counts[id]) for id, url in urls.items()}

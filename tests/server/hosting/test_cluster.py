@@ -188,6 +188,15 @@ async def test_a_draining_server_finds_one_that_has_only_just_started(redis, mem
     await asyncio.gather(draining.leave(), new.leave())
 
 
+async def test_a_server_takes_rooms_from_the_moment_that_it_looks_alive(redis, member, monkeypatch):
+    joining, busy = member(1), Cluster(redis.url, "ws://127.0.0.1/2", lambda: 9)
+    monkeypatch.setattr(joining, "_beat", lambda: asyncio.sleep(0))
+    await joining.join()
+    await busy.join()
+    assert await busy.place() == "ws://127.0.0.1/1"
+    await asyncio.gather(joining.leave(), busy.leave())
+
+
 async def test_servers_that_all_want_one_id_get_one_each(redis, member, monkeypatch):
     monkeypatch.setattr(cluster, "_ids_for", lambda url: iter(["AA", "AC", "AD", "AE"]))
     members = [member(number) for number in range(4)]
