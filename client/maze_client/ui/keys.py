@@ -35,12 +35,13 @@ def typed_as(keys: str, layout: str) -> str:
 class KeyDecoder:
     def __init__(self) -> None:
         self._sequence: str | None = None  # what has followed an Escape
-        self._last_ms = 0
+        self._lapses_ms: int | None = None  # never within one read, however long that takes
 
     def feed(self, key: str, now_ms: int, *, more: bool) -> str | None:
         """The key that was pressed, if any. `more` says that others came in the same read."""
-        sequence = self._sequence if now_ms - self._last_ms < _SEQUENCE_MS else None
-        self._sequence, self._last_ms = None, now_ms
+        lapsed = self._lapses_ms is not None and now_ms >= self._lapses_ms
+        sequence = None if lapsed else self._sequence
+        self._sequence, self._lapses_ms = None, None if more else now_ms + _SEQUENCE_MS
         if key == "c-c":
             return key
         if key == "escape" and more:

@@ -10,6 +10,7 @@ from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from maze_client.ui.keys import KeyDecoder
 from maze_client.ui.terminal import Terminal
 from tests.support.servers import eventually
 
@@ -94,3 +95,11 @@ async def test_escape_alone_is_a_key(show):
     screen.input.send_text("q\x03")
     await screen.task
     assert screen.keys == ["escape", "q"]
+
+
+@pytest.mark.parametrize(("one_read", "last"), [(True, None), (False, "q")])
+def test_a_pause_ends_a_sequence_only_between_reads(one_read, last):
+    decoder = KeyDecoder()
+    decoder.feed("escape", 0, more=True)
+    decoder.feed("[", 0, more=one_read)
+    assert decoder.feed("q", 1000, more=False) == last
