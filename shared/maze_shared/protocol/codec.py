@@ -7,7 +7,15 @@ import msgpack
 import msgspec
 
 from maze_shared.protocol.limits import VERSION
-from maze_shared.protocol.messages import FROM_CLIENT, FROM_SERVER, Hello, Message, Move, Ready
+from maze_shared.protocol.messages import (
+    FROM_CLIENT,
+    FROM_SERVER,
+    Hello,
+    Message,
+    Move,
+    OneStep,
+    Ready,
+)
 
 T = TypeVar("T")
 
@@ -89,13 +97,15 @@ class Decoder:
 from_server = Decoder(FROM_SERVER)
 client_decoder = Decoder(FROM_CLIENT)
 # With a second type to tell it from, msgspec insists on the `type` field.
-_racing_message = msgspec.msgpack.Decoder(Move | Ready).decode
+_racing_message = msgspec.msgpack.Decoder(OneStep | Ready).decode
 
 
 def from_client(data: bytes | bytearray) -> Message | None:
-    """Nearly all that a server reads is well-formed moves, and those take a short cut."""
+    """Nearly all that a server reads is well-formed single steps, and those take a short cut."""
     try:
         message: Message = _racing_message(data)
     except (ValueError, RecursionError):
         return client_decoder(data)
+    if isinstance(message, OneStep):
+        return Move(message.race, message.seq, message.steps)
     return message

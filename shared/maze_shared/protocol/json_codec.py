@@ -6,11 +6,11 @@ from typing import Any
 import msgspec
 
 from maze_shared.protocol.codec import ProtocolError, client_decoder
-from maze_shared.protocol.messages import Message, Move, Ready
+from maze_shared.protocol.messages import Message, Move, OneStep, Ready
 
 SUBPROTOCOL = "maze.json"
 
-_racing_message = msgspec.json.Decoder(Move | Ready).decode
+_racing_message = msgspec.json.Decoder(OneStep | Ready).decode
 _encode = msgspec.json.Encoder().encode
 
 
@@ -26,6 +26,8 @@ def from_browser(data: bytes | bytearray) -> Message | None:
         message: Message | None = _racing_message(data)
     except (ValueError, RecursionError):
         message = client_decoder.from_fields(_parse_map(data))
+    if isinstance(message, OneStep):
+        return Move(message.race, message.seq, message.steps)
     settings = getattr(message, "settings", None)
     seed = settings.get("seed") if isinstance(settings, dict) else None
     if settings and isinstance(seed, str) and re.fullmatch("[0-9]{1,20}", seed):

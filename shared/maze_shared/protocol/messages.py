@@ -45,6 +45,12 @@ class Move(Message):
     steps: Steps
 
 
+class OneStep(Move, tag="move"):
+    """Nearly every `Move`. It needs no pattern, so it decodes faster. Only the codecs see it."""
+
+    steps: Literal["N", "E", "S", "W", "U"]
+
+
 class Start(Message):
     pass
 

@@ -1,3 +1,5 @@
+import json
+
 import msgpack
 import pytest
 from hypothesis import given, settings
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, encode, from_client, from_server
+from maze_shared.protocol.json_codec import from_browser
 
 HELLO = {"type": "hello", "protocol": 1, "role": "racer"}
 MOVE = {"type": "move", "race": 1, "seq": 1, "steps": "NESWU"}
@@ -84,6 +87,13 @@ def test_lengths_that_lie_are_found_before_anything_is_built(monkeypatch, start)
 def test_the_bytes_of_a_tick():
     tick = m.Tick([m.Row(1, 2, 3, 4)])
     assert encode(tick) == b"\x82\xa4type\xa4tick\xa6racers\x91\x94\x01\x02\x03\x04"
+
+
+@pytest.mark.parametrize("steps", ["", *"NESWU", "NN", "NESWU"])
+def test_a_move_of_any_length_is_a_plain_move_in_both_formats(steps):
+    fields = MOVE | {"race": 2, "seq": 3, "steps": steps}
+    assert from_client(msgpack.packb(fields)) == m.Move(2, 3, steps)
+    assert from_browser(json.dumps(fields).encode()) == m.Move(2, 3, steps)
 
 
 def test_an_optional_field_may_be_nil():
