@@ -12,7 +12,9 @@ compiled:
 	$(PYTHON) -m venv .venv/compiled
 	HATCH_BUILD_HOOK_ENABLE_CUSTOM=1 .venv/compiled/bin/python -m pip install --quiet ".$(EXTRAS)"
 
+# Tests start hundreds of commands. Where writing bytecode is off, each would compile the source.
 test: .venv/installed-dev $(if $(shell command -v npm),node_modules/.installed)
+	$(BIN)/python -m compileall -q shared server client
 	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 # The same tests, with each of the product's dependencies at the lowest version that it allows.
