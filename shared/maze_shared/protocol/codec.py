@@ -13,8 +13,8 @@ from maze_shared.protocol.messages import (
     Hello,
     Message,
     Move,
-    OneStep,
     Ready,
+    UncheckedMove,
 )
 
 T = TypeVar("T")
@@ -97,15 +97,20 @@ class Decoder:
 from_server = Decoder(FROM_SERVER)
 client_decoder = Decoder(FROM_CLIENT)
 # With a second type to tell it from, msgspec insists on the `type` field.
-_racing_message = msgspec.msgpack.Decoder(OneStep | Ready).decode
+_racing_message = msgspec.msgpack.Decoder(UncheckedMove | Ready).decode
+
+
+def checked(message: Message) -> Message:
+    if not isinstance(message, UncheckedMove):
+        return message
+    if message.steps.strip("NESWU"):
+        raise ValueError("a letter is not a step")
+    return Move(message.race, message.seq, message.steps)
 
 
 def from_client(data: bytes | bytearray) -> Message | None:
-    """Nearly all that a server reads is well-formed single steps, and those take a short cut."""
+    """Nearly all that a server reads is well-formed moves, and those take a short cut."""
     try:
-        message: Message = _racing_message(data)
+        return checked(_racing_message(data))
     except (ValueError, RecursionError):
         return client_decoder(data)
-    if isinstance(message, OneStep):
-        return Move(message.race, message.seq, message.steps)
-    return message

@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
-from maze_shared.protocol.codec import ProtocolError, client_decoder
-from maze_shared.protocol.messages import Message, Move, OneStep, Ready
+from maze_shared.protocol.codec import ProtocolError, checked, client_decoder
+from maze_shared.protocol.messages import Message, Ready, UncheckedMove
 
 SUBPROTOCOL = "maze.json"
 
-_racing_message = msgspec.json.Decoder(OneStep | Ready).decode
+_racing_message = msgspec.json.Decoder(UncheckedMove | Ready).decode
 _encode = msgspec.json.Encoder().encode
 
 
@@ -23,11 +23,9 @@ def encode_json(value: msgspec.Struct) -> bytes:
 
 def from_browser(data: bytes | bytearray) -> Message | None:
     try:
-        message: Message | None = _racing_message(data)
+        return checked(_racing_message(data))
     except (ValueError, RecursionError):
         message = client_decoder.from_fields(_parse_map(data))
-    if isinstance(message, OneStep):
-        return Move(message.race, message.seq, message.steps)
     settings = getattr(message, "settings", None)
     seed = settings.get("seed") if isinstance(settings, dict) else None
     if settings and isinstance(seed, str) and re.fullmatch("[0-9]{1,20}", seed):

@@ -45,10 +45,10 @@ class Move(Message):
     steps: Steps
 
 
-class OneStep(Move, tag="move"):
-    """Nearly every `Move`. It needs no pattern, so it decodes faster. Only the codecs see it."""
+class UncheckedMove(Move, tag="move"):
+    """A `Move` on its way to `codec.checked`, which is faster than the pattern of `Steps`."""
 
-    steps: Literal["N", "E", "S", "W", "U"]
+    steps: str
 
 
 class Start(Message):

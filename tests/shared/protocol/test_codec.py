@@ -96,6 +96,15 @@ def test_a_move_of_any_length_is_a_plain_move_in_both_formats(steps):
     assert from_browser(json.dumps(fields).encode()) == m.Move(2, 3, steps)
 
 
+@pytest.mark.parametrize("steps", ["x", "xN", "NxN", "Nx", "N N", "N\n", "N\0", "NÉN"])
+def test_a_wrong_letter_anywhere_in_a_move_is_refused_in_both_formats(steps):
+    fields = MOVE | {"steps": steps}
+    with pytest.raises(ProtocolError, match="steps"):
+        from_client(msgpack.packb(fields))
+    with pytest.raises(ProtocolError, match="steps"):
+        from_browser(json.dumps(fields).encode())
+
+
 def test_an_optional_field_may_be_nil():
     nils = dict.fromkeys(["name", "password", "host_key", "token", "settings"])
     assert from_client(msgpack.packb(HELLO | nils)) == m.Hello(1, "racer")
