@@ -13,6 +13,14 @@ class BadInput(CommandError):
     status = 2
 
 
+class BadOption(BadInput):
+    """The message names options by their flags. `option` is the one to correct."""
+
+    def __init__(self, message: str, option: str = "") -> None:
+        super().__init__(message)
+        self.option = option
+
+
 class StoreError(CommandError):
     """The store cannot be used just now."""
 

@@ -1,16 +1,17 @@
 """The options and help settings that the commands share."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import click
-import platformdirs
 
 from maze_shared.errors import BadInput
-from maze_shared.options.race_options import OPTIONS, flag
-from maze_shared.options.room_options import MAX_MATCH
+from maze_shared.files import default_folder
+from maze_shared.options.option import Option, flag
+from maze_shared.options.race_options import OPTIONS
+from maze_shared.options.room_options import RoomOptions
 from maze_shared.rules import pace
 
 CommandFunction = Callable[..., Any]
@@ -27,26 +28,37 @@ def examples(*lines: str) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
 
 
-def race_options(handler: CommandFunction) -> CommandFunction:
-    """Add the race options. Those that were given reach the handler as `race`, unparsed."""
+def flags_for(rows: Mapping[str, Option], argument: str) -> Decorator:
+    """Add a flag for each row. Those that were given reach the handler unparsed, in one dict."""
 
-    @functools.wraps(handler)
-    def gather(**arguments: Any) -> Any:
-        given = {name: arguments.pop(name) for name in OPTIONS}
-        race = {name: value for name, value in given.items() if value not in (None, False)}
-        return handler(race=race, **arguments)
+    def decorate(handler: CommandFunction) -> CommandFunction:
+        @functools.wraps(handler)
+        def gather(**arguments: Any) -> Any:
+            given = {name: arguments.pop(name) for name in rows}
+            typed = {name: v for name, v in given.items() if v not in (None, on_by_default[name])}
+            return handler(**{argument: typed}, **arguments)
 
-    for name, option in reversed(OPTIONS.items()):
-        is_flag = option.wire is bool
-        click.option(flag(name), metavar=option.metavar, is_flag=is_flag, help=option.help)(gather)
-    return gather
+        on_by_default = {name: getattr(RoomOptions, name, False) is True for name in rows}
+        for name, option in reversed(list(rows.items())):
+            if option.metavar:
+                click.option(flag(name), metavar=option.metavar, help=option.help)(gather)
+            else:
+                on = on_by_default[name]
+                names = f"{flag(name)}/--no-{flag(name)[2:]}" if on else flag(name)
+                click.option(names, is_flag=True, default=on, help=option.help)(gather)
+        return gather
+
+    return decorate
+
+
+race_options = flags_for(OPTIONS, "race")
 
 
 folder_option = click.option(
     "--data",
     metavar="DIR",
     type=click.Path(path_type=Path, readable=False),
-    default=lambda: platformdirs.user_data_path("maze-race", appauthor=False),
+    default=default_folder,
     help="Where results and replays are kept. [your data folder]",
 )
 
@@ -88,12 +100,3 @@ def was_typed(name: str) -> bool:
     """Whether an option of the running command came from its command line."""
     source = click.get_current_context().get_parameter_source(name)
     return source is click.core.ParameterSource.COMMANDLINE
-
-
-match_option = click.option(
-    "--match",
-    type=click.IntRange(0, MAX_MATCH),
-    default=0,
-    metavar="N",
-    help="Race N times for points.",
-)

@@ -1,5 +1,6 @@
 """Running a command so that any failure is one line and the right exit status."""
 
+import errno
 import io
 import os
 import sys
@@ -18,6 +19,8 @@ def run_command(command: click.Command) -> NoReturn:
             stream.reconfigure(errors="replace")
     try:
         command.main(prog_name=name, standalone_mode=False, windows_expand_args=False)
+        if sys.stdout:
+            sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(2)
@@ -30,6 +33,9 @@ def run_command(command: click.Command) -> NoReturn:
     except Exception as error:
         if os.environ.get("MAZE_DEBUG"):
             raise
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            sys.stdout = None  # or Python would try the rest of the output again as it exits
+            _fail(name, f"cannot write {error.filename or 'all its output'}: {error.strerror}", 1)
         _fail(name, f"{type(error).__name__}: {error} (MAZE_DEBUG=1 shows where)", 1)
     sys.exit(0)
 

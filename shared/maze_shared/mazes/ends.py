@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from maze_shared.errors import BadInput
+from maze_shared.errors import BadInput, BadOption
 from maze_shared.mazes.grid import FLOOR, NOWHERE, WALL, Grid, Maze, Point
 from maze_shared.mazes.search import flood, reachable
 from maze_shared.mazes.seeded_random import SeededRandom
@@ -14,14 +14,12 @@ End = frozenset[int] | str  # tiles that are already settled, or one of PLACES
 
 def floor_tile(grid: Grid, point: Point, option: str) -> frozenset[int]:
     tile = grid.tile_at(*point)
-    asked = f"{option} {point[0]},{point[1]}"
+    if grid.kind(tile) != WALL:
+        return frozenset([tile])
+    why = "is in a wall: choose a floor tile, from 0,0 at the top left"
     if tile == NOWHERE:
-        raise BadInput(
-            f"{asked} is outside the maze: X,Y go from 0,0 to {grid.width - 1},{grid.height - 1}"
-        )
-    if grid.tiles[tile] == WALL:
-        raise BadInput(f"{asked} is in a wall: choose a floor tile, from 0,0 at the top left")
-    return frozenset([tile])
+        why = f"is outside the maze: X,Y go from 0,0 to {grid.width - 1},{grid.height - 1}"
+    raise BadOption(f"{option} {point[0]},{point[1]} {why}", option.removeprefix("--"))
 
 
 def place_ends(grid: Grid, start: End, goal: End, rng: SeededRandom) -> Maze:
@@ -38,7 +36,7 @@ def place_ends(grid: Grid, start: End, goal: End, rng: SeededRandom) -> Maze:
     if isinstance(goal, str):
         goal = _away_from(grid, start, goal, rng)
     if start & goal:
-        raise BadInput("the start is also a goal: move one of them with --start or --goal")
+        raise BadOption("the start is also a goal: move one of them with --start or --goal", "goal")
     return Maze(grid.width, grid.height, grid.tiles, min(start), goal)
 
 

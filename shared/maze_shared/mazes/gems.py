@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from maze_shared.errors import BadInput
+from maze_shared.errors import BadInput, BadOption
 from maze_shared.mazes.grid import Maze
 from maze_shared.mazes.limits import MAX_GEMS
 from maze_shared.mazes.routes import UNREACHABLE, distances_from
@@ -15,7 +15,7 @@ _CANDIDATES = 8  # for each gem, of which the one farthest from the others is ta
 def check_gems_fit(gems: int, floor: int) -> None:
     """`floor` counts the tiles that can be reached, with the goals as one."""
     if gems > (most := max(floor // _TILES_TO_A_GEM - 1, 0)):
-        raise BadInput(f"this maze is too small for --gems {gems}: it has room for {most}")
+        raise BadOption(f"this maze is too small for --gems {gems}: it has room for {most}", "gems")
 
 
 def scatter_gems(maze: Maze, count: int, rng: SeededRandom) -> Maze:

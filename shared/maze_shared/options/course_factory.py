@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass, replace
 
-from maze_shared.errors import BadInput, CommandError
+from maze_shared.errors import BadInput, BadOption, CommandError
 from maze_shared.mazes.built_in import BUILT_IN
 from maze_shared.mazes.ends import End, contest_ends, floor_tile, place_ends
 from maze_shared.mazes.files.reader import MazeFile, load_maze_file
@@ -14,9 +14,8 @@ from maze_shared.mazes.grid import Course, Grid, Maze, Point
 from maze_shared.mazes.routes import shortest
 from maze_shared.mazes.seeded_random import SeededRandom
 from maze_shared.options import daily
-from maze_shared.options.race_options import RaceOptions
-
-MICROMOUSE_SIZE = (33, 33)
+from maze_shared.options.race_options import MICROMOUSE_SIZE, RaceOptions
+from maze_shared.options.sources import Daily, FromFile, FromReplay, Generated
 
 
 @dataclass(frozen=True)
@@ -29,28 +28,23 @@ class CourseFactory:
 
     @classmethod
     def of_ghost(cls, options: RaceOptions, course: Course) -> "CourseFactory":
-        maze, ghost = course.maze, course.ghost
-        assert ghost
-        size = maze.width, maze.height
-        options = replace(options, size=size, gems=len(maze.gems), speed=ghost.speed, fog=ghost.fog)
-        return cls(options, None, course)
+        return cls(options.with_replay(course), None, course)
 
     @classmethod
     def of(cls, options: RaceOptions) -> "CourseFactory":
-        if options.replayed:
-            raise BadInput("--ghost is for a race on a server, or with --solo")
-        if options.maze is None:
-            _check_ends_suit_every_seed(options)
-            if options.gems == "all":
-                raise BadInput(
-                    "--gems all makes gems of a maze file's goals: give a file, or a number"
-                )
-            factory = cls(options, None)
-            cells = (factory.size[0] // 2) * (factory.size[1] // 2)
-            check_gems_fit(int(options.gems), 2 * cells - 1)
-            return factory
+        match source := options.source:
+            case FromReplay():
+                raise BadInput("--ghost is for a race on a server, or with --solo")
+            case FromFile():
+                return cls._of_file(options, source)
+            case Generated(size):
+                _check_generated(options, size)
+        return cls(options, None)
+
+    @classmethod
+    def _of_file(cls, options: RaceOptions, source: FromFile) -> "CourseFactory":
         start, goal = (not (end or options.micromouse) for end in (options.start, options.goal))
-        file = load_maze_file(options.maze, options.wall, options.format, start=start, goal=goal)
+        file = load_maze_file(*source, start=start, goal=goal)
         if options.micromouse:
             try:
                 corner, middle = contest_ends(file.grid)
@@ -64,9 +58,9 @@ class CourseFactory:
         if options.maze != self.options.maze or not self.file or options.maze in BUILT_IN:
             return CourseFactory.of(options)
         if options.micromouse != self.options.micromouse:
-            raise BadInput("--micromouse cannot be changed for the server's maze")
+            raise BadOption("--micromouse cannot be changed for the server's maze", "micromouse")
         if not (options.start or self.file.start) or not (options.goal or self.file.goals):
-            raise BadInput("that maze needs --start and --goal")
+            raise BadOption("that maze needs --start and --goal", "start")
         return CourseFactory(options, self.file)
 
     @property
@@ -90,8 +84,8 @@ class CourseFactory:
         return self.uses_seed and self.options.seed is None and not self.fixed
 
     def next_seed(self) -> int:
-        if self.options.daily:
-            return daily.seed_of(daily.today())
+        if isinstance(source := self.options.source, Daily):
+            return daily.seed_of(source.date or daily.today())
         # A smaller seed could be found by search from the few tiles that fog shows.
         return secrets.randbits(53) if self.options.seed is None else self.options.seed
 
@@ -142,10 +136,16 @@ def _end(grid: Grid, asked: Point | str | None, option: str) -> End | None:
     return floor_tile(grid, asked, option) if isinstance(asked, tuple) else asked
 
 
-def _check_ends_suit_every_seed(options: RaceOptions) -> None:
-    for option, end in (("--start", options.start), ("--goal", options.goal)):
+def _check_generated(options: RaceOptions, size: Point) -> None:
+    """Refuse options that would fail for some seeds, before any race depends on them."""
+    for name, end in (("start", options.start), ("goal", options.goal)):
         if isinstance(end, tuple) and options.seed is None and not (end[0] % 2 and end[1] % 2):
-            raise BadInput(
-                f"{option} {end[0]},{end[1]} can be in a wall: in a generated maze only the "
-                "tiles with odd X and odd Y are always floor"
+            raise BadOption(
+                f"--{name} {end[0]},{end[1]} can be in a wall: in a generated maze only the "
+                "tiles with odd X and odd Y are always floor",
+                name,
             )
+    if isinstance(options.gems, str):
+        why = "--gems all makes gems of a maze file's goals: give a file, or a number"
+        raise BadOption(why, "gems")
+    check_gems_fit(options.gems, 2 * (size[0] // 2) * (size[1] // 2) - 1)

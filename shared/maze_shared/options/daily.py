@@ -20,3 +20,7 @@ def today() -> str:
 
 def seed_of(date: str) -> int:
     return int(date.replace("-", ""))
+
+
+def date_of(utc_ms: int) -> str:
+    return datetime.fromtimestamp(utc_ms // 1000, UTC).date().isoformat()

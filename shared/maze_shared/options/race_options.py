@@ -1,57 +1,165 @@
-"""The race options, defined once for every command and for a guest's settings."""
+"""The options of a race: one row each, and the rules for which of them go together."""
 
-import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from maze_shared.bots.strategies import STRATEGIES
-from maze_shared.errors import BadInput
+from maze_shared.errors import BadOption
+from maze_shared.mazes.built_in import BUILT_IN
+from maze_shared.mazes.ends import PLACES
 from maze_shared.mazes.files.format_names import FORMAT_NAMES
 from maze_shared.mazes.generators import GENERATORS
-from maze_shared.mazes.grid import Point
-from maze_shared.mazes.limits import MAX_SIDE
+from maze_shared.mazes.grid import Course, Point
 from maze_shared.options import values as read
 from maze_shared.options.daily import DAILY
+from maze_shared.options.option import Option, as_is, at_most, flag, parsed, rows_of
+from maze_shared.options.sources import Daily, FromFile, FromReplay, Generated, Source
 from maze_shared.protocol.limits import MAX_FOG, MAX_SPEED
-from maze_shared.rules.race import Rules
+from maze_shared.rules.mode import Rules
 
 BEST = "best"  # as a ghost: one's own best run on whichever course the other options give
-LATEST_BEST = "latest best"  # likewise, on the course last finished, which it sets as a replay does
-OFF = ""  # in settings, as a seed or a ghost: none, whatever the room was opened with
-SIZES = ("15x11", "21x15", "39x21", "61x31", "101x51", "201x101")  # those that are offered
+LATEST_BEST = "latest best"  # as a ghost: one's own best run on the course last finished
+SIZES = ("15x11", "21x15", "39x21", "61x31", "101x51", "201x101")  # those that a form offers
+MAX_GUEST_SIDE = 201
+MICROMOUSE_SIZE = (33, 33)
+
+_ANY_MAZE = (Generated, FromFile)
+_ENDS = {place: place.capitalize() for place in reversed(PLACES)}
+
+
+def _seconds(*values: int) -> dict[int, str]:
+    return {value: f"{value} s" for value in values}
 
 
 @dataclass(frozen=True)
 class RaceOptions:
-    size: Point = (39, 21)
-    algorithm: str = "prim"
-    loops: float = 0
-    seed: int | None = None
-    maze: str | None = None
-    wall: str | None = None
-    format: str | None = None
-    start: Point | str | None = None
-    goal: Point | str | None = None
-    micromouse: bool = False
-    gems: int | str = 0
-    speed: int = 20
-    fog: int = 0
-    countdown: float = 3
-    grace: float = 30
-    time_limit: float = 600
-    bots: tuple[read.HouseBot, ...] = ()
-    daily: bool = False
-    ghost: str | None = None  # a replay's id or file, BEST or LATEST_BEST
+    # fmt: off
+    size: Point = Option(
+        "Size", read.size, "WxH", "Tiles across and down. [39x21]", public=read.size_text,
+        guest_limit=at_most(MAX_GUEST_SIDE, f"x{MAX_GUEST_SIDE}", max), sources=(Generated,),
+        choices={size: size.replace("x", " × ") for size in SIZES}, example="45x25", main=True,
+    ).default((39, 21))
+    algorithm: str = Option(
+        "Generator", read.one_of(GENERATORS), "NAME", f"One of {', '.join(GENERATORS)}. [prim]",
+        public=as_is, sources=(Generated,), main=True,
+        choices={"prim": "Prim: short dead ends", "backtracker": "Backtracker: long corridors",
+                 "kruskal": "Kruskal: an even texture", "wilson": "Wilson: anything goes"},
+    ).default("prim")
+    loops: float = Option(
+        "Loops", read.number(0, 1), "F", "Share of dead ends to open, 0 to 1. [0]", public=as_is,
+        sources=(Generated,), example="0.3", main=True,
+        choices={0: "None", 0.2: "A few", 0.5: "Many", 1: "No dead ends"},
+    ).default(0)
+    seed: int | None = Option(
+        "Seed", read.whole(0, 2**63 - 1), "N", "Make this maze every time. [a new one]",
+        public=None, sources=_ANY_MAZE, choices={"": "New each race"}, example="7",
+    ).default(None)
+    maze: str | None = Option(
+        "Built-in maze", read.some_text, "FILE", "A maze file, or 'classic'.",
+        public=lambda maze: maze if maze in BUILT_IN else "file", parse_sent=read.built_in_maze,
+        sources=(FromFile,), choices={None: "No", "classic": "Classic"},
+    ).default(None)
+    wall: str | None = Option(
+        "Wall", read.some_text, "CHARS", "The glyphs that are walls in that file.",
+        public=None, parse_sent=read.never_sent, sources=_ANY_MAZE,
+    ).default(None)
+    format: str | None = Option(
+        "Format", read.one_of(FORMAT_NAMES), "NAME",
+        f"That file's format: {', '.join(FORMAT_NAMES)}.",
+        public=None, parse_sent=read.never_sent, sources=_ANY_MAZE,
+    ).default(None)
+    start: Point | str | None = Option(
+        "Start", read.end, "WHERE", "X,Y, centre, random or farthest.",
+        public=read.end_text, sources=_ANY_MAZE, choices=_ENDS, example="1,1",
+    ).default(None)
+    goal: Point | str | None = Option(
+        "Goal", read.end, "WHERE", "As --start. [farthest apart, or the file's marks]",
+        public=read.end_text, sources=_ANY_MAZE, choices=_ENDS, example="9,9",
+    ).default(None)
+    micromouse: bool = Option(
+        "Micromouse", read.switch, "", "A contest's maze, or its ends in a file.", public=as_is,
+        sources=_ANY_MAZE, excludes=("size", "start", "goal"),
+        choices={False: "No", True: "16 × 16 cells"},
+    ).default(False)
+    gems: int | str = Option(
+        "Gems", read.gems, "N", "Gems to collect before the goal counts, or 'all'. [0]",
+        public=as_is, guest_limit=at_most(8, measure=lambda gems: 0 if gems == "all" else gems),
+        sources=_ANY_MAZE, example="4", main=True,
+        choices={0: "None"} | {n: f"{n} gems" for n in (3, 5, 8)},
+    ).default(0)
+    speed: int = Option(
+        "Pace", read.whole(1, MAX_SPEED), "N", "Most steps a second. [20]", public=as_is,
+        sources=_ANY_MAZE, example="15", main=True,
+        choices={n: f"{n} steps a second" for n in (5, 10, 20, 40)},
+    ).default(20)
+    fog: int = Option(
+        "Fog", read.whole(0, MAX_FOG), "R", "Racers see R tiles around them. [0: no fog]",
+        public=as_is, sources=_ANY_MAZE, example="4", main=True,
+        choices={0: "Off"} | {n: f"See {n} tiles" for n in (2, 3, 5, 8)},
+    ).default(0)
+    countdown: float = Option(
+        "Countdown", read.number(0, 3600), "S", "Seconds before the start. [3]", public=as_is,
+        guest_limit=at_most(60, " seconds"), choices=_seconds(1, 3, 5, 10), example="7",
+    ).default(3)
+    grace: float = Option(
+        "Time after the win", read.number(0, 86400), "S", "Seconds to finish after the win. [30]",
+        public=as_is, guest_limit=at_most(600, " seconds"),
+        choices=_seconds(5, 15, 30, 60), example="20",
+    ).default(30)
+    time_limit: float = Option(
+        "Time limit", read.number(0.001, 86400), "S", "Seconds a race may last. [600]",
+        public=as_is, guest_limit=at_most(3600, " seconds"),
+        choices=_seconds(60, 180, 600, 1800), example="120",
+    ).default(600)
+    bots: tuple[read.HouseBot, ...] = Option(
+        "House bots", read.house_bots, "NAME[@SPEED],...", f"House bots: {', '.join(STRATEGIES)}.",
+        public=read.house_bots_text, guest_limit=at_most(8, measure=len),
+        example="dfs,astar@8", main=True,
+        choices={"": "None", "dfs@4": "One that wanders", "floodfill@4": "One that knows the way",
+                 "floodfill@8": "One that is quick too", "dfs@6,floodfill@4,astar@6": "Three"},
+    ).default(())
+    daily: bool | str = Option(  # a retry puts its race's date here
+        "Daily maze", read.switch, "", "Today's course, the same for everyone.", public=bool,
+        sources=(Daily,), choices={False: "No", True: "Today's"},
+    ).default(False)
+    ghost: str | None = Option(
+        "Ghost", read.some_text, "ID|FILE|best", "Race a replay's best run, or your own best.",
+        public=bool, parse_sent=read.replay_id, sources=(Generated, FromFile, Daily, FromReplay),
+        choices={"": "None", BEST: "My best here"}, example="a replay's id",
+    ).default(None)
     given: frozenset[str] = field(default=frozenset(), compare=False)  # those that someone chose
+    # fmt: on
 
-    def by_name(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in OPTIONS}
+    @classmethod
+    def of(cls, chosen: Mapping[str, Any]) -> "RaceOptions":
+        """From parsed values that go together."""
+        return cls(**{**chosen, **(DAILY if chosen.get("daily") else {})}, given=frozenset(chosen))
 
     @property
-    def replayed(self) -> str | None:
-        """The replay that sets the course, if one does."""
-        return None if self.ghost == BEST else self.ghost
+    def chosen(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.given}
+
+    @property
+    def source(self) -> Source:
+        if self.ghost and self.ghost != BEST:
+            return FromReplay(self.ghost)
+        if self.daily:
+            return Daily(self.daily if isinstance(self.daily, str) else None)
+        if self.maze:
+            return FromFile(self.maze, self.wall, self.format)
+        size = MICROMOUSE_SIZE if self.micromouse else self.size
+        return Generated(size, self.algorithm, self.loops)
+
+    @property
+    def course_key(self) -> tuple[Any, ...]:
+        """Equal for two sets of options if a course that was made for one will do for the other."""
+        return tuple(getattr(self, name) for name in COURSE_OPTIONS)
+
+    @property
+    def has_fresh_maze(self) -> bool:
+        """Whether nobody can have seen the maze before its race."""
+        return isinstance(self.source, Generated) and self.seed is None and not self.ghost
 
     @property
     def ghost_is_own_best(self) -> bool:
@@ -61,139 +169,69 @@ class RaceOptions:
     def rules(self) -> Rules:
         return Rules(self.speed, self.fog, round(self.grace * 1000), round(self.time_limit * 1000))
 
+    def by_name(self) -> dict[str, Any]:
+        """As they are stored with a race."""
+        return {name: getattr(self, name) for name in OPTIONS} | {"daily": bool(self.daily)}
 
-FILE_READING = ("wall", "format")  # how a maze file is read, which is not for guests
+    def with_replay(self, course: Course) -> "RaceOptions":
+        """With the size, gems, pace and fog of the replay that the course is from, if it is."""
+        if not (isinstance(self.source, FromReplay) and (ghost := course.ghost)):
+            return self
+        size, gems = (course.maze.width, course.maze.height), len(course.maze.gems)
+        return replace(self, size=size, gems=gems, speed=ghost.speed, fog=ghost.fog)
 
+    def with_course_of(self, other: "RaceOptions") -> "RaceOptions":
+        own = {name: value for name, value in self.chosen.items() if name not in COURSE_OPTIONS}
+        course = {name: value for name, value in other.chosen.items() if name in COURSE_OPTIONS}
+        return RaceOptions.of(own | course)
 
-class Option(NamedTuple):
-    metavar: str
-    parse: Callable[[str], Any]
-    wire: type  # the type that carries it in a guest's settings
-    help: str
+    def changed(self, changes: Mapping[str, Any]) -> "RaceOptions":
+        """With parsed changes, each of which drops what it clashes with. None drops its option."""
+        new = {name: value for name, value in changes.items() if value is not None}
+        _check_clashes(new)
 
+        def still_fit(old: Mapping[str, Any]) -> dict[str, Any]:
+            unchanged = ((name, value) for name, value in old.items() if name not in changes)
+            return {name: value for name, value in unchanged if not clash({name: value} | new)}
 
-OPTIONS = {
-    "size": Option("WxH", read.size, str, "Tiles across and down. [39x21]"),
-    "algorithm": Option("NAME", read.algorithm, str, f"One of {', '.join(GENERATORS)}. [prim]"),
-    "loops": Option("F", read.number(0, 1), float, "Share of dead ends to open, 0 to 1. [0]"),
-    "seed": Option("N", read.whole(0, 2**63 - 1), int, "Make this maze every time. [a new one]"),
-    "maze": Option("FILE", read.some_text, str, "A maze file, or 'classic'."),
-    "wall": Option("CHARS", read.some_text, str, "The glyphs that are walls in that file."),
-    "format": Option(
-        "NAME", read.file_format, str, f"That file's format: {', '.join(FORMAT_NAMES)}."
-    ),
-    "start": Option("WHERE", read.end, str, "X,Y, centre, random or farthest."),
-    "goal": Option("WHERE", read.end, str, "As --start. [farthest apart, or the file's marks]"),
-    "micromouse": Option(
-        "", lambda text: text == "True", bool, "A contest's maze, or its ends in a file."
-    ),
-    "gems": Option("N", read.gems, int, "Gems to collect before the goal counts, or 'all'. [0]"),
-    "speed": Option("N", read.whole(1, MAX_SPEED), int, "Most steps a second. [20]"),
-    "fog": Option("R", read.whole(0, MAX_FOG), int, "Racers see R tiles around them. [0: no fog]"),
-    "countdown": Option("S", read.number(0, 3600), float, "Seconds before the start. [3]"),
-    "grace": Option("S", read.number(0, 86400), float, "Seconds to finish after the win. [30]"),
-    "time_limit": Option("S", read.number(0.001, 86400), float, "Seconds a race may last. [600]"),
-    "bots": Option(
-        "NAME[@SPEED],...", read.house_bots, str, f"House bots: {', '.join(STRATEGIES)}."
-    ),
-    "daily": Option(
-        "", lambda text: text == "True", bool, "Today's course, the same for everyone."
-    ),
-    "ghost": Option(
-        "ID|FILE|best", read.some_text, str, "Race a replay's best run, or your own best."
-    ),
-}
-
-_CLASHES = {
-    "maze": ("size", "algorithm", "loops"),
-    "micromouse": ("size", "start", "goal"),
-}
+        kept = still_fit(self.chosen)
+        if new.get("maze") or new.get("micromouse"):  # these go together only if given together
+            kept = {name: kept[name] for name in kept.keys() - {"maze", "micromouse"}}
+        if self.daily and not (kept | new).get("daily"):
+            kept |= still_fit(DAILY)  # the rest of the course stays as the host saw it
+        return RaceOptions.of(kept | new)
 
 
-COURSE = (
-    "size",
-    "algorithm",
-    "loops",
-    "seed",
-    "maze",
-    "start",
-    "goal",
-    "micromouse",
-    "gems",
-    "speed",
-    "fog",
-)
+OPTIONS = rows_of(RaceOptions)
+COURSE_OPTIONS = tuple(name for name, option in OPTIONS.items() if option.sources)
+_CHOSEN_BY = {FromReplay: "ghost", Daily: "daily", FromFile: "maze"}
 
 
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def parse_options(given: Mapping[str, object]) -> RaceOptions:
-    """Race options from their values as typed, or as sent."""
-    values = {}
-    for name, value in given.items():
-        try:
-            values[name] = OPTIONS[name].parse(str(value))
-        except ValueError as wanted:
-            raise BadInput(f"{flag(name)} takes {wanted}") from None
+def parse_options(typed: Mapping[str, object]) -> RaceOptions:
+    """Race options from their values as typed on a command line."""
+    values = {name: parsed(name, OPTIONS[name].parse, value) for name, value in typed.items()}
     _check_clashes(values)
-    for name in FILE_READING:
+    for name in ("wall", "format"):
         if name in values and "maze" not in values:
-            raise BadInput(f"{flag(name)} says how to read a maze file: give the file too")
-    return _chosen(values)
+            raise BadOption(f"{flag(name)} says how to read a maze file: give the file too", name)
+    return RaceOptions.of(values)
 
 
-def _chosen(values: Mapping[str, Any]) -> RaceOptions:
-    return RaceOptions(
-        **{**values, **(DAILY if values.get("daily") else {})}, given=frozenset(values)
-    )
+def clash(values: Mapping[str, Any]) -> tuple[str, str] | None:
+    """Two of these options that do not go together."""
+    source = type(RaceOptions(**values).source)
+    for name, value in values.items():
+        option = OPTIONS[name]
+        # The daily maze and a replay set the fog and the rest themselves, so even a 0 clashes.
+        counts = value or (value is not False and source in (Daily, FromReplay))
+        if counts and option.sources and source not in option.sources:
+            return _CHOSEN_BY[source], name
+        for other in option.excludes:
+            if value and values.get(other):
+                return name, other
+    return None
 
 
-def on_latest_course(options: RaceOptions) -> RaceOptions:
-    """With LATEST_BEST in place of whatever they say of the course."""
-    kept = options.given - {*COURSE, *FILE_READING}
-    return _chosen({name: getattr(options, name) for name in kept} | {"ghost": LATEST_BEST})
-
-
-def is_off(name: str, value: object) -> bool:
-    return name in ("seed", "ghost") and value == OFF
-
-
-def changed_options(
-    present: RaceOptions, opened: RaceOptions, changes: Mapping[str, object]
-) -> RaceOptions:
-    """Apply changes, each dropping what it clashes with. None restores the value in `opened`."""
-    off = {name for name, value in changes.items() if is_off(name, value)}
-    changes = {name: value for name, value in changes.items() if name not in off}
-    new = parse_options({name: value for name, value in changes.items() if value is not None})
-    values = {name: getattr(new if name in new.given else opened, name) for name in changes}
-    chosen = {name: values[name] for name in new.given | (opened.given & values.keys())}
-    _check_clashes(chosen)
-    kept = {name: getattr(present, name) for name in present.given - values.keys() - off}
-    dropped = {other for pair in _clashes(kept | chosen) for other in pair} - chosen.keys()
-    if chosen.get("maze") or chosen.get("micromouse"):  # a file goes with it only if both are given
-        dropped |= {"maze", "micromouse"}
-    return _chosen({name: value for name, value in kept.items() if name not in dropped} | chosen)
-
-
-def _clashes(values: Mapping[str, object]) -> list[tuple[str, str]]:
-    pairs = ((name, other) for name, others in _CLASHES.items() for other in others)
-    found = [(name, other) for name, other in pairs if values.get(name) and values.get(other)]
-    # These two fix the whole course, so even a 0 clashes with them.
-    fixing = ["daily"] if values.get("daily") else []
-    if values.get("ghost") not in (None, BEST):
-        fixing.append("ghost")
-    present = [name for name in COURSE if values.get(name, False) is not False] + fixing
-    return found + [(name, other) for name in fixing for other in present if other != name]
-
-
-def _check_clashes(values: Mapping[str, object]) -> None:
-    for name, other in _clashes(values):
-        raise BadInput(f"{flag(name)} and {flag(other)} do not go together: drop one")
-
-
-def size_above(width: int, height: int) -> str:
-    """The next size up: one of those that are offered, or past them half as large again."""
-    larger = (size for size in SIZES if math.prod(read.size(size)) > width * height)
-    return next(larger, f"{min(width * 3 // 2, MAX_SIDE)}x{min(height * 3 // 2, MAX_SIDE)}")
+def _check_clashes(values: Mapping[str, Any]) -> None:
+    if pair := clash(values):
+        raise BadOption("{} and {} do not go together: drop one".format(*map(flag, pair)), pair[1])

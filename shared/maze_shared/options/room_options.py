@@ -1,45 +1,34 @@
-"""The settings of a room that are not those of a race, and all of its settings as they travel."""
+"""The options of a room that are not those of a race: one row each. They act at once."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from maze_shared.mazes.built_in import BUILT_IN
-from maze_shared.options.race_options import RaceOptions
-
-MAX_MATCH = 99
+from maze_shared.options import values as read
+from maze_shared.options.option import Option, as_is, parsed, rows_of
 
 
 @dataclass(frozen=True)
 class RoomOptions:
-    match: int = 0  # races, or 0 for no match
-    hold: bool = False
-    chat: bool = True
-    locked: bool = False
-    listed: bool = False
+    # fmt: off
+    match: int = Option(
+        "Match", read.whole(0, 99), "N", "Race N times for points.", public=as_is,
+        choices={0: "Single races"} | {n: f"{n} races" for n in (3, 5, 7)}, example="10", main=True,
+    ).default(0)
+    hold: bool = Option(
+        "Hold the start", read.switch, "", "Start each race only when the host says so.",
+        public=as_is,
+    ).default(False)
+    locked: bool = Option("Lock the room", read.switch, public=as_is).default(False)
+    chat: bool = Option(
+        "Chat", read.switch, "", "Whether the room has chat. [it has]", public=as_is
+    ).default(True)
+    listed: bool = Option("List the room", read.switch, public=as_is).default(False)
+    # fmt: on
 
 
-ROOM_SETTINGS = {name: type(value) for name, value in asdict(RoomOptions()).items()}
+ROOM_OPTIONS = rows_of(RoomOptions)
+ROOM_FLAGS = {name: option for name, option in ROOM_OPTIONS.items() if option.help}
 
 
-def public_settings(race: RaceOptions, room: RoomOptions) -> dict[str, Any]:
-    """What the next race will be, for anyone to see. It never holds a seed or a path."""
-    settings: dict[str, Any] = {
-        name: getattr(race, name)
-        for name in ("speed", "fog", "gems", "countdown", "grace", "time_limit")
-    }
-    settings["bots"] = ",".join(f"{bot.strategy}@{bot.speed:g}" for bot in race.bots)
-    if race.micromouse:
-        settings["micromouse"] = True
-    settings |= {name: True for name in ("daily", "ghost") if getattr(race, name)}
-    if race.replayed:
-        return settings | {"size": "{}x{}".format(*race.size)} | asdict(room)
-    if race.maze:
-        settings["maze"] = race.maze if race.maze in BUILT_IN else "file"
-    else:
-        settings |= {"algorithm": race.algorithm, "loops": race.loops}
-    if not race.maze and not race.micromouse:
-        settings["size"] = "{}x{}".format(*race.size)
-    for name, end in (("start", race.start), ("goal", race.goal)):
-        if end:
-            settings[name] = end if isinstance(end, str) else "{},{}".format(*end)
-    return settings | asdict(room)
+def parse_room_options(typed: Mapping[str, object]) -> RoomOptions:
+    return RoomOptions(**{n: parsed(n, ROOM_OPTIONS[n].parse, v) for n, v in typed.items()})

@@ -1,16 +1,16 @@
-"""Reading a race option's value from text. Each ValueError says what would have been right."""
+"""Reading an option's value from text. Each ValueError says what would have been right."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Collection
+from typing import NamedTuple, NoReturn
 
 from maze_shared.bots.strategies import STRATEGIES
+from maze_shared.mazes.built_in import BUILT_IN
 from maze_shared.mazes.ends import PLACES
-from maze_shared.mazes.files.format_names import FORMAT_NAMES
-from maze_shared.mazes.generators import GENERATORS
 from maze_shared.mazes.grid import Point
 from maze_shared.mazes.limits import MAX_GEMS, MAX_SIDE
 from maze_shared.protocol.limits import MAX_SPEED
+from maze_shared.protocol.links import REPLAY_ID
 
 HOUSE_BOT_SPEED = 4  # steps a second, which a person can beat
 MAX_HOUSE_BOTS = 64
@@ -32,6 +32,7 @@ def whole(low: int, high: int) -> Callable[[str], int]:
 
 def number(low: float, high: float) -> Callable[[str], float]:
     def parse(text: str) -> float:
+        text = re.sub(r"^([0-9]+),([0-9]{1,2})$", r"\1.\2", text)  # a decimal comma
         if not re.fullmatch(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)(e-?[0-9]+)?", text) or not (
             low <= float(text) <= high
         ):
@@ -49,10 +50,23 @@ def size(text: str) -> Point:
     return width, height
 
 
-def algorithm(text: str) -> str:
-    if text.lower() not in GENERATORS:
-        raise ValueError(f"one of {', '.join(GENERATORS)}")
-    return text.lower()
+def size_text(size: Point) -> str:
+    return "{}x{}".format(*size)
+
+
+def switch(text: str) -> bool:
+    if text not in ("True", "False"):
+        raise ValueError("true or false")
+    return text == "True"
+
+
+def one_of(names: Collection[str]) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in names:
+            raise ValueError(f"one of {', '.join(names)}")
+        return text.lower()
+
+    return parse
 
 
 def end(text: str) -> Point | str:
@@ -62,6 +76,10 @@ def end(text: str) -> Point | str:
     if place not in PLACES:
         raise ValueError(f"X,Y or one of {', '.join(PLACES)}")
     return place
+
+
+def end_text(end: Point | str) -> str:
+    return end if isinstance(end, str) else "{},{}".format(*end)
 
 
 def gems(text: str) -> int | str:
@@ -93,7 +111,21 @@ def house_bots(text: str) -> tuple[HouseBot, ...]:
     return tuple(bots)
 
 
-def file_format(text: str) -> str:
-    if text.lower() not in FORMAT_NAMES:
-        raise ValueError(f"one of {', '.join(FORMAT_NAMES)}")
-    return text.lower()
+def house_bots_text(bots: tuple[HouseBot, ...]) -> str:
+    return ",".join(f"{bot.strategy}@{bot.speed:g}" for bot in bots)
+
+
+def built_in_maze(text: str) -> str:
+    if text not in BUILT_IN:
+        raise ValueError(f"only {', '.join(BUILT_IN)} on a server, not a file")
+    return text
+
+
+def replay_id(text: str) -> str:
+    if not re.fullmatch(REPLAY_ID, text):
+        raise ValueError("the id of one of the server's replays, not a file")
+    return text
+
+
+def never_sent(text: str) -> NoReturn:
+    raise ValueError("no value on a server, which reads no file for a guest")

@@ -1,53 +1,18 @@
-"""One race: steps in, at their pace, and places out. Times are from its start."""
+"""One race: it applies steps at their pace, and tells its mode. Times are from its start."""
 
 import sys
 from array import array
-from collections import deque
 from heapq import heappop, heappush
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from maze_shared.mazes.grid import Maze
 from maze_shared.protocol.limits import MAX_PLAYERS
 from maze_shared.protocol.messages import Standing
-from maze_shared.rules.pace import Pace, to_ms
-from maze_shared.rules.step import Racer
-
-
-class Rules(NamedTuple):
-    speed: int
-    fog: int
-    grace_ms: int
-    time_limit_ms: int
-
-
-class Entry:
-    """One racer's part in a race."""
-
-    def __init__(self, id: int, name: str, bot: bool, joined_ms: int, race: "Race") -> None:
-        self.id = id
-        self.name = name
-        self.bot = bot
-        self.house = False  # a bot that the server runs
-        self.joined_ms = joined_ms
-        self.racer = Racer(race.maze)
-        self.pace = Pace(race.rules.speed)
-        self.waiting: deque[str] = deque()  # the steps received but not yet applied
-        self.arrivals: deque[int] = deque()  # of each of those, in beats
-        self.pace_ahead = Pace(race.rules.speed)  # as it will be once they have been applied
-        self.seq = 0  # the number of the last step applied
-        self.began_ms: int | None = None  # when its first step arrived
-        self.time_ms: int | None = None
-        self.place: int | None = None
-        # Every step applied, and the beats since the one before: all that a replay needs.
-        self.steps = bytearray()
-        self.waits = array("q")
-
-    def forget_waiting(self) -> None:
-        self.waiting.clear()
-        self.arrivals.clear()
-        self.pace_ahead = self.pace.copy()
+from maze_shared.rules.entry import Entry
+from maze_shared.rules.first_to_goal import FirstToGoal
+from maze_shared.rules.mode import Mode, Rules
+from maze_shared.rules.pace import to_ms
 
 
 class Stepped(Struct, gc=False):  # made far faster than a NamedTuple
@@ -55,10 +20,6 @@ class Stepped(Struct, gc=False):  # made far faster than a NamedTuple
     seq: int
     tile: int
     refusal: str | None
-
-
-class Placed(NamedTuple):
-    entry: Entry
 
 
 class Race:
@@ -69,13 +30,10 @@ class Race:
         self.rules = rules
         self.entries: dict[int, Entry] = {}
         self.left: list[Entry] = []  # those who stepped, and were withdrawn before finishing
-        self.won_ms: int | None = None
-        self.ends_ms = rules.time_limit_ms
+        self.mode: Mode = FirstToGoal(rules)
+        self.placed: list[Entry] = []  # in the order that their places became certain
         self.ended_ms: int | None = None
         self._turns: list[tuple[int, int]] = []  # a heap: when whose next step counts
-        self._awaited: set[int] = set()  # the racers that the end waits for
-        self._unplaced: deque[tuple[int, Entry]] = deque()
-        self._placed: list[Entry] = []
 
     @property
     def recorded(self) -> bool:
@@ -83,14 +41,13 @@ class Race:
         return self._room_to_record >= 0
 
     def enter(self, id: int, name: str, *, bot: bool = False, now_ms: int = 0) -> Entry:
-        entry = self.entries[id] = Entry(id, name, bot, max(now_ms, 0), self)
-        if self.won_ms is None:
-            self._awaited.add(id)
+        entry = self.entries[id] = Entry(id, name, bot, max(now_ms, 0), self.maze, self.rules.speed)
+        self.mode.entered(entry)
         return entry
 
     def withdraw(self, entry: Entry) -> None:
         """Take a racer out. A finisher keeps its place."""
-        self._awaited.discard(entry.id)
+        self.mode.withdrawn(entry)
         if entry.time_ms is None:
             del self.entries[entry.id]
             entry.forget_waiting()
@@ -104,7 +61,7 @@ class Race:
         if not entry.waiting:
             if not entry.seq and entry.id in self.entries:
                 entry.began_ms = to_ms(arrival, self.rules.speed)
-                self._awaited.add(entry.id)  # one who came after the win is now trying
+                self.mode.set_off(entry)
             heappush(self._turns, (entry.pace.when(arrival), entry.id))
         for step in steps:
             entry.waiting.append(step)
@@ -115,14 +72,15 @@ class Race:
     def next_step_ms(self) -> int | None:
         return to_ms(self._turns[0][0], self.rules.speed) if self._turns else None
 
-    def advance(self, now_ms: int, most: int = sys.maxsize) -> list[Stepped | Placed]:
+    def advance(self, now_ms: int, most: int = sys.maxsize) -> list[Stepped]:
         """Apply the steps that are due, in the order of their times, but no more than `most`."""
-        events: list[Stepped | Placed] = []
+        events: list[Stepped] = []
         if self.ended_ms is not None:
             return events
+        mode = self.mode
         turns, speed = self._turns, self.rules.speed
         self.behind = False
-        while turns and turns[0][0] <= now_ms * speed and turns[0][0] <= self.ends_ms * speed:
+        while turns and turns[0][0] <= now_ms * speed and turns[0][0] <= mode.ends_ms * speed:
             if len(events) >= most:
                 self.behind = True
                 now_ms = to_ms(turns[0][0], speed)  # as far as the race has really got
@@ -132,20 +90,16 @@ class Race:
             # A turn is stale if its racer left, or its waiting steps were forgotten.
             if entry and entry.waiting and entry.pace.when(entry.arrivals[0]) == at:
                 events.append(self._apply(entry, at))
-        # A place is certain only once nobody else can still finish in that millisecond.
-        while self._unplaced and self._unplaced[0][0] < now_ms:
-            events.append(self._place(self._unplaced.popleft()[1]))
-        if now_ms > self.ends_ms or not (self._awaited or self._unplaced):
-            events += self.end(now_ms)
+        self.placed += mode.settle(now_ms)
+        if now_ms > mode.ends_ms or mode.is_decided():
+            self.end(now_ms)
         return events
 
-    def end(self, now_ms: int) -> list[Placed]:
+    def end(self, now_ms: int) -> None:
         """End the race as it stands. `now_ms` is no earlier than any step applied."""
-        self.ended_ms = max(min(now_ms, self.ends_ms), 0)
+        self.ended_ms = max(min(now_ms, self.mode.ends_ms), 0)
         self.behind = False
-        placed = [self._place(entry) for _, entry in self._unplaced]
-        self._unplaced.clear()
-        return placed
+        self.placed += self.mode.settle(sys.maxsize)
 
     def _apply(self, entry: Entry, at: int) -> Stepped:
         step = entry.waiting.popleft()
@@ -160,36 +114,25 @@ class Race:
         entry.pace.spend(at)
         entry.seq += 1
         refusal = entry.racer.take(step)
-        if entry.racer.finished:
-            self._finish(entry, to_ms(at, self.rules.speed))
+        self.mode.stepped(entry, at)
+        if entry.time_ms is not None:
+            entry.forget_waiting()
         elif entry.waiting:
             heappush(self._turns, (entry.pace.when(entry.arrivals[0]), entry.id))
         return Stepped(entry, entry.seq, entry.racer.tile, refusal)
 
-    def _finish(self, entry: Entry, time_ms: int) -> None:
-        entry.time_ms = time_ms
-        entry.forget_waiting()
-        self._awaited.discard(entry.id)
-        self._unplaced.append((time_ms, entry))
-        if self.won_ms is None:
-            self.won_ms = time_ms
-            self.ends_ms = min(self.ends_ms, time_ms + self.rules.grace_ms)
-
-    def _place(self, entry: Entry) -> Placed:
-        tied = self._placed and self._placed[-1].time_ms == entry.time_ms
-        entry.place = self._placed[-1].place if tied else len(self._placed) + 1
-        self._placed.append(entry)
-        return Placed(entry)
+    def everyone(self) -> list[Entry]:
+        """The quitters too, in the order that they joined."""
+        return sorted((*self.left, *self.entries.values()), key=lambda entry: entry.id)
 
     def winners(self) -> list[Entry]:
-        return sorted((e for e in self._placed if e.place == 1), key=lambda entry: entry.id)
+        return sorted((e for e in self.placed if e.place == 1), key=lambda entry: entry.id)
 
     def standings(self) -> list[Standing]:
-        """Finishers by place, then the others in the order that they joined."""
-        last = len(self.entries) + 1
+        """Best first. Those who tie stand in the order that they joined."""
         return [
             Standing(
                 e.id, e.name, e.racer.moves, e.place, e.time_ms, e.seq if self.maze.gems else None
             )
-            for e in sorted(self.entries.values(), key=lambda e: (e.place or last, e.id))
+            for e in sorted(self.entries.values(), key=lambda e: (self.mode.rank(e), e.id))
         ]

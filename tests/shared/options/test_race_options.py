@@ -3,8 +3,11 @@ from dataclasses import fields
 import pytest
 
 from maze_shared.errors import BadInput
-from maze_shared.options.race_options import OPTIONS, RaceOptions, flag, parse_options
-from maze_shared.rules.race import Rules
+from maze_shared.options.daily import DAILY
+from maze_shared.options.option import flag
+from maze_shared.options.race_options import OPTIONS, RaceOptions, parse_options
+from maze_shared.options.sources import Daily, FromFile, FromReplay, Generated
+from maze_shared.rules.mode import Rules
 
 
 def test_the_defaults():
@@ -78,3 +81,33 @@ def test_options_that_do_not_go_together(typed, cause):
 
 def test_fractions_of_a_second_reach_the_rules_exactly():
     assert parse_options({"grace": "1.001", "time_limit": "0.001"}).rules[2:] == (1001, 1)
+
+
+@pytest.mark.parametrize(
+    ("changes", "wanted"),
+    [
+        ({"fog": 5}, DAILY | {"fog": 5, "daily": False}),
+        ({"daily": False}, DAILY | {"daily": False}),
+        ({"countdown": 1, "ghost": "best"}, DAILY | {"daily": True}),
+        ({"maze": "classic"}, {"maze": "classic", "fog": 3, "gems": 5}),
+        ({"micromouse": True}, {"micromouse": True, "algorithm": "kruskal"}),
+        ({"daily": False, "ghost": "abcd"}, {"ghost": "abcd", "fog": 0}),
+    ],
+)
+def test_a_change_to_the_daily_keeps_the_rest_of_its_course(changes, wanted):
+    assert wanted.items() <= parse_options({"daily": True}).changed(changes).by_name().items()
+
+
+@pytest.mark.parametrize(
+    ("before", "changes", "source"),
+    [
+        ({"size": "9x9"}, {"maze": "classic"}, FromFile("classic", None, None)),
+        ({"maze": "classic"}, {"loops": 1}, Generated((39, 21), "prim", 1)),
+        ({"maze": "classic"}, {"micromouse": True}, Generated((33, 33), "prim", 0)),
+        ({"ghost": "abcd"}, {"daily": True}, Daily(None)),
+        ({"daily": True}, {"ghost": "abcd"}, FromReplay("abcd")),
+        ({"ghost": "abcd"}, {"countdown": 1}, FromReplay("abcd")),
+    ],
+)
+def test_a_change_drops_what_it_clashes_with(before, changes, source):
+    assert parse_options(before).changed(changes).source == source

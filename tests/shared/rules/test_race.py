@@ -1,6 +1,7 @@
 import pytest
 
-from maze_shared.rules.race import Placed, Race, Rules, Stepped
+from maze_shared.rules.mode import Rules
+from maze_shared.rules.race import Race, Stepped
 from tests.support.mazes import maze
 
 CORRIDOR = maze("######", "#S  E#", "######")
@@ -79,7 +80,8 @@ def test_a_place_waits_until_its_millisecond_is_over():
     race.advance(429)
     assert (ann.time_ms, race.winners()) == (429, [])
     send(race, bob, "E", 429)
-    assert race.advance(430)[-2:] == [Placed(ann), Placed(bob)]
+    race.advance(430)
+    assert race.placed == [ann, bob]
     assert table(race) == [("Ann", 1, 429), ("Bob", 1, 429)]
 
 
@@ -148,7 +150,7 @@ def test_a_finisher_who_leaves_keeps_the_place_and_anyone_else_is_gone():
     race.advance(300)
     race.withdraw(ann)
     race.withdraw(bob)
-    assert race.advance(450) == [Placed(ann)]
+    race.advance(450)
     assert (table(race), race.ended_ms) == ([("Ann", 1, 300)], 450)
 
 
