@@ -4,7 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from maze_shared.names import clean_name, clip, columns, plain, unique_name
+from maze_shared.names import (
+    clean_name,
+    clean_text,
+    clip,
+    columns,
+    made_up_name,
+    plain,
+    unique_name,
+)
 
 
 @pytest.mark.parametrize(
@@ -15,12 +23,11 @@ from maze_shared.names import clean_name, clip, columns, plain, unique_name
         (" \u200b\u3164\u2800", "Racer"),
         ("  Ann \t\r\n Lee ", "Ann Lee"),
         ("\x1b[31mAnn\x07\x9b", "[31mAnn"),
-        ("\u202eAnn\u200d\udc80", "Ann"),
+        ("\u202eAnn\u2067\udc80", "Ann"),
         ("Zoe\u0308", "Zoë"),
-        ("Zoe\u200b\u0308", "Zoë"),
         ("\u0301Ann", "Ann"),
-        ("x" + "\u0301" * 50, "x" + "\u0301" * 3),
-        ("👍🏽\ufe0f", "👍"),
+        ("x" + "\u0301" * 50, "x" + "\u0301" * 8),
+        ("a" * 15 + "👩‍🚀", "a" * 15),
         ("a" * 100, "a" * 16),
         ("a" + "迷" * 9, "a" + "迷" * 7),
         ("a" * 15 + " b", "a" * 15),
@@ -34,7 +41,10 @@ def test_a_name_is_cleaned_and_never_refused(given_name, name):
 @given(st.text(st.characters() | st.sampled_from("e \u0301\u0323\u200d\u1100\u1161迷")))
 def test_any_name_comes_out_printable_and_stays_as_it_is(text):
     name = clean_name(text)
-    assert name.isprintable() and unicodedata.is_normalized("NFC", name)
+    assert not {"Cc", "Cs", "Zl", "Zp"} & set(map(unicodedata.category, name))
+    assert not {"LRO", "RLO", "LRE", "RLE", "RLI", "FSI"} & set(
+        map(unicodedata.bidirectional, name)
+    )
     assert 1 <= columns(name) <= 16
     assert clean_name(name) == name
 
@@ -44,7 +54,7 @@ def test_any_name_comes_out_printable_and_stays_as_it_is(text):
     [
         ("Ann", {"bob"}, "Ann"),
         ("ANN", {"ann"}, "ANN 2"),
-        ("Ann\u200b", {"ann", "ann 2"}, "Ann 3"),
+        ("Ann\u200b", {"ann", "ann 2"}, "Ann\u200b 3"),
         ("", {"racer"}, "Racer 2"),
         ("迷" * 8, {"迷" * 8}, "迷" * 7 + " 2"),
     ],
@@ -62,3 +72,30 @@ def test_text_is_fitted_by_columns(text, width, clipped):
 
 def test_a_message_becomes_one_line_of_bounded_width():
     assert plain("one\ntwo\u2028three " * 999, 13) == "one two three"
+
+
+SCOTLAND = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+
+
+@pytest.mark.parametrize(
+    ("text", "width"),
+    [
+        ("👩\u200d🚀", 2),
+        ("👍🏽", 2),
+        ("🇺🇦", 2),
+        ("❤\ufe0f", 2),
+        (SCOTLAND, 2),
+        ("می\u200cخواهم", 7),
+    ],
+)
+def test_joiners_flags_and_skin_tones_are_kept_and_measured_as_they_are_drawn(text, width):
+    assert (clean_name(text), clean_text(text, 200), columns(text)) == (text, text, width)
+
+
+def test_chat_is_never_cut_inside_an_emoji():
+    assert clean_text("ab👩\u200d🚀", 4) == "ab"
+
+
+def test_every_made_up_name_fits_and_differs():
+    names = [made_up_name(number) for number in range(210)]
+    assert (len(set(names)), list(map(clean_name, names))) == (210, names)

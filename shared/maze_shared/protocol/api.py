@@ -2,13 +2,23 @@
 
 from msgspec import Struct
 
+from maze_shared.protocol.messages import Settings
+
 
 class ListedRoom(Struct):
     code: str
     url: str
     racers: int
     phase: str
-    settings: dict[str, str | float | int | bool | None]
+    settings: Settings
+    description: str
+
+
+class Known(Struct):
+    """The player that a secret belongs to."""
+
+    player: str
+    name: str
 
 
 class Ranked(Struct):

@@ -1,7 +1,7 @@
 """Messages to bytes and back."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgpack
 import msgspec
@@ -10,14 +10,17 @@ from maze_shared.protocol.limits import VERSION
 from maze_shared.protocol.messages import (
     FROM_CLIENT,
     FROM_SERVER,
+    FromClient,
     Hello,
     Message,
     Move,
     Ready,
     UncheckedMove,
+    type_name,
 )
 
 T = TypeVar("T")
+M = TypeVar("M", bound=Message)
 
 
 class ProtocolError(Exception):
@@ -72,17 +75,17 @@ def convert(fields: dict[str, Any], kind: type[T]) -> T:
         raise ProtocolError(str(error)) from None
 
 
-class Decoder:
+class Decoder(Generic[M]):
     """Decodes one direction. Looking a class up by its tag is far faster than a union."""
 
-    def __init__(self, kinds: Iterable[type[Message]]) -> None:
-        self._kinds = {kind.__name__.lower(): kind for kind in kinds}
+    def __init__(self, kinds: Iterable[type[M]]) -> None:
+        self._kinds = {type_name(kind): kind for kind in kinds}
 
-    def __call__(self, data: bytes | bytearray) -> Message | None:
+    def __call__(self, data: bytes | bytearray) -> M | None:
         """The message, or None if its type is unknown."""
         return self.from_fields(unpack_map(data))
 
-    def from_fields(self, fields: dict[str, Any]) -> Message | None:
+    def from_fields(self, fields: dict[str, Any]) -> M | None:
         tag = fields.get("type")
         if not isinstance(tag, str):
             raise ProtocolError("it has no string `type`")
@@ -100,7 +103,7 @@ client_decoder = Decoder(FROM_CLIENT)
 _racing_message = msgspec.msgpack.Decoder(UncheckedMove | Ready).decode
 
 
-def checked(message: Message) -> Message:
+def checked(message: FromClient) -> FromClient:
     if not isinstance(message, UncheckedMove):
         return message
     if message.steps.strip("NESWU"):
@@ -108,7 +111,7 @@ def checked(message: Message) -> Message:
     return Move(message.race, message.seq, message.steps)
 
 
-def from_client(data: bytes | bytearray) -> Message | None:
+def from_client(data: bytes | bytearray) -> FromClient | None:
     """Nearly all that a server reads is well-formed moves, and those take a short cut."""
     try:
         return checked(_racing_message(data))

@@ -1,12 +1,11 @@
 """The same messages as JSON, for browsers. Bytes are base64, and a seed is a decimal string."""
 
-import re
 from typing import Any
 
 import msgspec
 
 from maze_shared.protocol.codec import ProtocolError, checked, client_decoder
-from maze_shared.protocol.messages import Message, Ready, UncheckedMove
+from maze_shared.protocol.messages import FromClient, Ready, UncheckedMove
 
 SUBPROTOCOL = "maze.json"
 
@@ -21,16 +20,11 @@ def encode_json(value: msgspec.Struct) -> bytes:
     return _encode(value)
 
 
-def from_browser(data: bytes | bytearray) -> Message | None:
+def from_browser(data: bytes | bytearray) -> FromClient | None:
     try:
         return checked(_racing_message(data))
     except (ValueError, RecursionError):
-        message = client_decoder.from_fields(_parse_map(data))
-    settings = getattr(message, "settings", None)
-    seed = settings.get("seed") if isinstance(settings, dict) else None
-    if settings and isinstance(seed, str) and re.fullmatch("[0-9]{1,20}", seed):
-        settings["seed"] = int(seed)
-    return message
+        return client_decoder.from_fields(_parse_map(data))
 
 
 def _parse_map(data: bytes | bytearray) -> dict[str, Any]:

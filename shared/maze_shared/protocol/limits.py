@@ -19,7 +19,6 @@ TICK_MS = 50
 PHASE_REPEAT_MS = 5_000
 HELLO_MS = 10_000
 SILENCE_MS = 12_000  # with the time to notice it, this stays under the 15 s promised
-SEAT_HELD_MS = 60_000
-
+AWAY_MS = 60_000  # a seat waits this long for its racer to come back
 
 MAX_RECORDED_STEPS = 2_000_000  # of all the racers in a server's race: 18 MB while it runs

@@ -1,6 +1,6 @@
 """Every message, declared once with its bounds."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
@@ -16,10 +16,12 @@ Fog = Annotated[int, Meta(ge=0, le=MAX_FOG)]
 Seed = Annotated[int, Meta(ge=0)]
 Steps = Annotated[str, Meta(pattern=r"\A[NESWU]*\Z")]
 Trail = Annotated[str, Meta(pattern=r"\A[NESW]*\Z")]
+Keep = Literal["once", "always"]  # for how many races a racer is ready in advance
+Settings = dict[str, str | float | int | bool | None]
 
 
 class Message(Struct, tag=str.lower, tag_field="type", omit_defaults=True):
-    """Its `type` on the wire is its class name in lower case."""
+    """Its `type` on the wire is its class name in lower case, unless it names another."""
 
 
 class Hello(Message):
@@ -31,12 +33,14 @@ class Hello(Message):
     token: str | None = None
     settings: Any = None  # checked later, so that a mistake here is `bad_settings`
     bot: bool | None = None
-    can: list[str] | None = None
     secret: Annotated[str, Meta(min_length=22, max_length=64)] | None = None
+    claim: bool | None = None
+    run: str | None = None
 
 
 class Ready(Message):
     ready: bool
+    keep: Keep | None = None
 
 
 class Move(Message):
@@ -61,6 +65,15 @@ class Kick(Message):
 
 class Configure(Message):
     settings: Any  # checked later, so that a mistake here is only `not_allowed`
+    once: bool | None = None
+
+
+class Configured(Message):
+    pass
+
+
+class Again(Message):
+    maze: Literal["same", "new", "bigger"]
 
 
 class Stop(Message):
@@ -108,12 +121,19 @@ class Player(Struct, omit_defaults=True):
     time_ms: Count | None = None
     host: bool | None = None
     idle: bool | None = None
-    sits_out: bool | None = None
     gems: Count | None = None
     ghost: bool | None = None
     player: str | None = None
     rating: Clock | None = None
     provisional: bool | None = None
+    points: Count | None = None
+    twin: Count | None = None
+    keep: str | None = None
+
+
+class Watcher(Struct):
+    id: Count
+    name: str
 
 
 class Standing(Struct, omit_defaults=True):
@@ -140,7 +160,7 @@ class Score(Struct, omit_defaults=True):
     id: Count | None = None
 
 
-class Match(Struct):
+class MatchTable(Struct):
     race: Count
     of: Count
     table: list[Score]
@@ -160,6 +180,8 @@ class Welcome(Message):
     host: bool | None = None
     link: str | None = None
     gems: list[Annotated[int, Meta(ge=0, lt=MAX_GEMS)]] | None = None
+    twin: Count | None = None
+    run: str | None = None
 
 
 class Players(Message):
@@ -167,17 +189,24 @@ class Players(Message):
     left: list[Count]
 
 
+class Watchers(Message):
+    watchers: list[Watcher]
+
+
 class Lobby(Message):
     min_players: Count
     starts_in_ms: Count | None = None
-    settings: dict[str, str | float | int | bool | None] | None = None
-    match: Match | None = None
+    settings: Settings = {}
+    match: MatchTable | None = None
     fixed_seed: bool | None = None
     server_hold: bool | None = None
     rated: bool | None = None
+    next: str = ""
+    waiting: str = ""
+    again: bool | None = None
 
 
-class Course(Message):
+class CourseShown(Message, tag="course"):
     race: Count
     width: Side
     height: Side
@@ -200,6 +229,7 @@ class Phase(Message):
     race: Count
     clock_ms: Clock
     ends_ms: Clock | None = None
+    unless_moved: bool | None = None
 
 
 class Tick(Message):
@@ -218,6 +248,8 @@ class Win(Message):
     race: Count
     winners: list[Count]
     time_ms: Count
+    text: str = ""
+    ghost_won: bool | None = None
 
 
 class Results(Message):
@@ -230,31 +262,43 @@ class Results(Message):
     previous_best_ms: Count | None = None
     ghost: Best | None = None
     daily: str | None = None
-    match: Match | None = None
+    match: MatchTable | None = None
+    text: str = ""
+
+
+class Summary(Message):
+    race: Count
+    lines: list[str]
+    share: str | None = None
+
+
+class Notice(Message):
+    text: str
 
 
 class Error(Message):
     code: str
     message: str
     url: str | None = None
+    request: str | None = None
+    option: str | None = None
 
 
-FROM_CLIENT = (Hello, Ready, Move, Start, Kick, Configure, Stop, Say, Ping)
-FROM_SERVER = (
-    Welcome,
-    Players,
-    Lobby,
-    Course,
-    Reveal,
-    Phase,
-    Tick,
-    Refused,
-    Win,
-    Results,
-    Said,
-    Pong,
-    Error,
+# A type that is added here fails mypy and tsc until every receiver has a case for it.
+FromClient = Hello | Ready | Move | Start | Kick | Configure | Again | Stop | Say | Ping
+# fmt: off
+FromServer = (
+    Welcome | Players | Watchers | Lobby | CourseShown | Reveal | Phase | Tick | Refused | Win
+    | Summary | Results | Configured | Said | Notice | Pong | Error
 )
+# fmt: on
+FROM_CLIENT: tuple[type[FromClient], ...] = get_args(FromClient)
+FROM_SERVER: tuple[type[FromServer], ...] = get_args(FromServer)
+
+
+def type_name(kind: type[Message]) -> str:
+    return str(kind.__struct_config__.tag)
+
 
 # Any other error that this version knows is followed by a close.
 HARMLESS_ERRORS = ("unknown_type", "not_allowed")

@@ -10,11 +10,11 @@ class MatchRace(NamedTuple):
     of: int
 
 
-class Participant(NamedTuple):
-    """A player who took a step."""
+class PlayerResult(NamedTuple):
+    """How a player who took a step did."""
 
     player: str
-    name: str
+    name: str  # as it was asked for, with no number added by the room
     bot: bool
     racer: int  # its id in the race
     place: int | None
@@ -22,10 +22,11 @@ class Participant(NamedTuple):
     moves: int
     began_ms: int  # the race clock at its first step
     rated: bool
+    made_up_name: bool = False  # if so, a name that is already stored stays
 
 
 class Attendance(NamedTuple):
-    players: Sequence[Participant] = ()
+    players: Sequence[PlayerResult] = ()
     daily: str | None = None  # the date of the daily course that was raced
     listed: bool = False  # whether anyone could have found the room
     zero_ms: int = 0  # the start, since 1970

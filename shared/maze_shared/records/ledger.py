@@ -6,16 +6,16 @@ from itertools import groupby
 from operator import itemgetter
 
 from maze_shared.records.database import Transaction, next_number
-from maze_shared.records.details import Attendance, Participant
+from maze_shared.records.details import Attendance, PlayerResult
 from maze_shared.records.ratings import Skill, rate
 
 
-def note_players(db: Transaction, players: Iterable[Participant]) -> None:
+def note_players(db: Transaction, players: Iterable[PlayerResult]) -> None:
     """A player takes its latest name, unless it has been removed."""
     db.executemany(
         "INSERT INTO players VALUES (?, ?, ?, NULL, NULL, 0, 0) ON CONFLICT (id)"
-        " DO UPDATE SET name = excluded.name WHERE players.name IS NOT NULL",
-        [(each.player, each.name, int(each.bot)) for each in players],
+        " DO UPDATE SET name = excluded.name WHERE players.name IS NOT NULL AND ?",
+        [(each.player, each.name, int(each.bot), not each.made_up_name) for each in players],
     )
 
 
@@ -33,12 +33,12 @@ def note_race(db: Transaction, race: int, racers: int, attendance: Attendance) -
 
 
 def note_daily(db: Transaction, attendance: Attendance) -> None:
-    """The attempt that began first counts, even if another ended first."""
+    """The attempt that began first counts. It is noted at its first step, and again at its end."""
     people = [each for each in attendance.players if attendance.daily and not each.bot]
     db.executemany(
         "INSERT INTO daily VALUES (?, ?, ?, ?, ?) ON CONFLICT (date, player) DO UPDATE SET"
         " began_ms = excluded.began_ms, time_ms = excluded.time_ms, moves = excluded.moves"
-        " WHERE excluded.began_ms < daily.began_ms",
+        " WHERE excluded.began_ms <= daily.began_ms",
         [
             (attendance.daily, p.player, attendance.zero_ms + p.began_ms, p.time_ms, p.moves)
             for p in people
@@ -46,7 +46,7 @@ def note_daily(db: Transaction, attendance: Attendance) -> None:
     )
 
 
-def rate_race(db: Transaction, replay: str, started: str, players: Iterable[Participant]) -> None:
+def rate_race(db: Transaction, replay: str, started: str, players: Iterable[PlayerResult]) -> None:
     rated = sorted(each for each in players if each.rated)
     last = max((each.place or 0 for each in rated), default=0) + 1
     for pool in ([each for each in rated if each.bot == bots] for bots in (False, True)):

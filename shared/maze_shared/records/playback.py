@@ -55,7 +55,7 @@ def find_fault(replay: Replay) -> str | None:
             if claimed != allowed:
                 return f"step {number} of {run.name} beats the pace"
         if entry.seq != len(run.steps):
-            why = "beats the pace" if entry.waiting and race.ends_ms > replay.ended_ms else ""
+            why = "beats the pace" if entry.waiting and race.mode.ends_ms > replay.ended_ms else ""
             return f"step {entry.seq + 1} of {run.name} {why or 'comes after its race was over'}"
     if race.standings() != replay.standings:
         return "its steps give other standings than the ones that it records"

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 PROVISIONAL_RACES = 5
+LOWEST_RATING = 100  # that is shown. The model itself has no floor
 _POINTS_TO_A_MU = 60  # so that a new player has 1500
 
 
@@ -18,7 +19,7 @@ class Skill(NamedTuple):
 
     @property
     def rating(self) -> int:
-        return round(_POINTS_TO_A_MU * self.mu)
+        return max(round(_POINTS_TO_A_MU * self.mu), LOWEST_RATING)
 
 
 def rate(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill]:

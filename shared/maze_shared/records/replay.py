@@ -16,7 +16,9 @@ from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, convert, unpack_map
 from maze_shared.protocol.courses import gem_spots, known_maze, spots
 from maze_shared.protocol.json_codec import encode_json
-from maze_shared.rules.race import Entry, Race, Rules
+from maze_shared.rules.entry import Entry
+from maze_shared.rules.mode import Rules
+from maze_shared.rules.race import Race
 
 SIGNATURE = b"MAZEREPLAY"
 _PLAIN_VERSION, _GEMS_VERSION = 1, 2
@@ -53,7 +55,7 @@ class Replay(Struct, omit_defaults=True):
     racers: list[Run]
     standings: list[m.Standing]
     gems: Annotated[list[m.Spot], Meta(max_length=MAX_GEMS)] | None = None
-    left: list[Run] | None = None  # quitters, whom the first release's check would not allow
+    left: list[Run] | None = None  # those who stepped, and then quit
 
     @property
     def runs(self) -> list[Run]:
@@ -88,6 +90,10 @@ def _run(entry: Entry) -> Run:
     )
 
 
+def utc_time(utc_ms: int) -> datetime:
+    return datetime.fromtimestamp(utc_ms / 1000, UTC)
+
+
 def record(race: Race, course: Course, started: datetime) -> Replay:
     """The replay of a race that has ended."""
     assert race.ended_ms is not None
@@ -112,7 +118,7 @@ def record(race: Race, course: Course, started: datetime) -> Replay:
 
 
 def replay_bytes(replay: Replay) -> bytes:
-    """In the lowest version that can hold it, so that older tools go on reading what they can."""
+    """In the lowest version that can hold it."""
     fields = msgspec.structs.asdict(replay)
     fields = {name: value for name, value in fields.items() if value or name not in _OPTIONAL}
     version = _GEMS_VERSION if replay.gems else _PLAIN_VERSION
@@ -145,6 +151,11 @@ def parse_replay(data: bytes) -> Replay:
     return replay
 
 
+def check_replay(data: bytes) -> None:
+    """As `parse_replay`, for another process, which need not send the replay back."""
+    parse_replay(data)
+
+
 def replay_json(data: bytes) -> bytes:
     """A replay file's fields, for a browser."""
     return encode_json(parse_replay(data))
@@ -163,7 +174,12 @@ def write_replay_file(path: Path, data: bytes) -> None:
     if path.is_file() and read_replay_file(path) == data:
         return
     try:
-        with path.open("xb") as file:
-            file.write(data)
+        file = path.open("xb")
+        try:
+            with file:
+                file.write(data)
+        except BaseException:
+            path.unlink()  # half a file would stand in the way of the next try
+            raise
     except OSError as error:
         raise BadInput(f"cannot save {path}: {error.strerror}. Choose another place") from None

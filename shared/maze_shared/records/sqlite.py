@@ -5,7 +5,7 @@ on a read-only disk.
 """
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -18,7 +18,9 @@ _APPLICATION_ID = int.from_bytes(b"MAZE")
 
 
 class Sqlite(Database):
-    def __init__(self, folder: Path, patience: float) -> None:
+    def __init__(self, folder: Path, patience: float, warn: Callable[[str], None] | None) -> None:
+        self._warn = warn
+        self._written = False
         self._path, self._patience = folder / FILE_NAME, patience
         self.name = str(self._path)
 
@@ -30,14 +32,33 @@ class Sqlite(Database):
     def _transaction(self, *, write: bool) -> Iterator[Transaction]:
         with self._explained():
             if write:
+                self._note_if_gone()
                 self._path.parent.mkdir(parents=True, exist_ok=True)
             with closing(
                 sqlite3.connect(self._path, timeout=self._patience, isolation_level=None)
             ) as db:
                 db.execute("PRAGMA foreign_keys = ON")
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                self._check_whole(db)
                 yield db
                 db.execute("COMMIT")
+                self._written |= write
+
+    def _note_if_gone(self) -> None:
+        if self._written and not (self._path.exists() and self._path.stat().st_size):
+            self._written = False
+            if self._warn:
+                self._warn(f"{self.name} has been deleted or emptied, so a new store is begun")
+
+    def _check_whole(self, db: sqlite3.Connection) -> None:
+        """SQLite notices a missing page, but reads the missing part of a page as zeros."""
+        db.execute("PRAGMA schema_version").fetchall()  # this takes the lock that keeps writers out
+        ((page_size,),) = db.execute("PRAGMA page_size").fetchall()
+        if self._path.stat().st_size % page_size:
+            raise StoreError(
+                f"{self.name} is damaged, as its end has been cut off: put a backup in its place, "
+                "or save what is left with sqlite3's .recover"
+            )
 
     def _tables(self, db: Transaction) -> set[str]:
         ((owner,),) = db.execute("PRAGMA application_id").fetchall()

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,9 +12,9 @@ from maze_shared.errors import BadInput
 from maze_shared.protocol.messages import Standing
 from maze_shared.records import ledger
 from maze_shared.records.blanking import blank_new_race
-from maze_shared.records.boards import Boards
 from maze_shared.records.database import Database, next_number
 from maze_shared.records.details import Attendance, MatchRace
+from maze_shared.records.leaderboards import Leaderboards
 from maze_shared.records.replay import MAX_REPLAY_BYTES, Replay, Run, replay_bytes
 from maze_shared.records.schema import MATCHES, PLAYERS
 from maze_shared.records.sqlite import Sqlite
@@ -23,12 +23,15 @@ from maze_shared.records.sqlite import Sqlite
 # holds the lock briefly, and then stays away for longer than that.
 _PRUNE_HOLD_SECONDS, _PRUNE_PAUSE_SECONDS = 0.1, 0.15
 _PAGE_OF_RACES = 1000  # a reader lets go between pages, so that it never holds up a server
+REPLAY_IF_KEPT = (
+    "CASE WHEN EXISTS (SELECT 1 FROM replays r WHERE r.race = races.id) THEN replay END"
+)
 
 
 class StoredRace(NamedTuple):
     started: str
     id: int
-    replay: str
+    replay: str | None  # a race can be too large to have one
     room: str
     course: str
     shortest: int
@@ -43,7 +46,7 @@ class StoredRace(NamedTuple):
 class Finish(NamedTuple):
     name: str
     time_ms: int
-    replay: str
+    replay: str | None
 
 
 def _stored_row(row: Standing) -> dict[str, object]:
@@ -51,9 +54,9 @@ def _stored_row(row: Standing) -> dict[str, object]:
     return always | dict(msgspec.to_builtins(row))
 
 
-def _open(where: Path | str, patience: float) -> Database:
+def _open(where: Path | str, patience: float, warn: Callable[[str], None] | None) -> Database:
     if isinstance(where, Path):
-        return Sqlite(where, patience)
+        return Sqlite(where, patience, warn)
     if not where.startswith(("postgresql://", "postgres://")):
         raise BadInput("--store takes a postgresql:// URL. For a folder, give --data")
     try:
@@ -64,11 +67,16 @@ def _open(where: Path | str, patience: float) -> Database:
 
 
 class Store:
-    def __init__(self, where: Path | str, patience: float = 2.0) -> None:
-        """`where` is a folder or a URL. `patience` is the seconds to wait for another's lock."""
-        self.database = _open(where, patience)
+    def __init__(
+        self, where: Path | str, patience: float = 2.0, warn: Callable[[str], None] | None = None
+    ) -> None:
+        """`where` is a folder or a URL. `patience` is the seconds to wait for another's lock.
+
+        `warn` is told if the store has gone, and a new one is begun in its place.
+        """
+        self.database = _open(where, patience, warn)
         self.name = self.database.name
-        self.boards = Boards(self.database)
+        self.leaderboards = Leaderboards(self.database)
         self._read, self._writing = self.database.read, self.database.writing
 
     def prepare(self) -> None:
@@ -125,7 +133,7 @@ class Store:
         return kept
 
     def save_attempts(self, attendance: Attendance) -> None:
-        """Note the attempts at a daily course in a race that everyone left, which is not stored."""
+        """Note attempts at a daily course apart from their race, which may never be stored."""
         with self._writing() as db:
             ledger.note_players(db, attendance.players)
             ledger.note_daily(db, attendance)
@@ -154,7 +162,7 @@ class Store:
 
     def races(self, latest: int | None = None) -> Iterator[list[StoredRace]]:
         """Pages of races, oldest first: all of them, or only the latest."""
-        columns = "replay, room, course, shortest, seed, options, standings"
+        columns = f"{REPLAY_IF_KEPT}, room, course, shortest, seed, options, standings"
         return (list(map(StoredRace._make, page)) for page in self.pages(columns, latest))
 
     def pages(self, columns: str, latest: int | None = None) -> Iterator[list[Any]]:
@@ -183,7 +191,7 @@ class Store:
 
     def best_times(self, course: str, most: int) -> list[Finish]:
         rows = self._read(
-            "SELECT name, time_ms, replay FROM finishes JOIN races ON races.id = race"
+            f"SELECT name, time_ms, {REPLAY_IF_KEPT} FROM finishes JOIN races ON races.id = race"
             " WHERE finishes.course = ? ORDER BY time_ms LIMIT ?",
             course,
             most,

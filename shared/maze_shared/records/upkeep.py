@@ -3,7 +3,7 @@
 import json
 
 from maze_shared.errors import CommandError
-from maze_shared.names import clean_name
+from maze_shared.names import clean_name, name_key
 from maze_shared.records.blanking import blank
 from maze_shared.records.schema import TABLES
 from maze_shared.records.store import Store
@@ -28,14 +28,14 @@ def remove_player(store: Store, player: str) -> bool:
 
 def hide_name(store: Store, name: str) -> int:
     """Keep a name off every page from now on, and take it out of stored races. Return how many."""
-    name = clean_name(name).casefold()
+    name = name_key(clean_name(name))
     with store.database.writing() as db:
         db.execute("INSERT INTO hidden_names VALUES (?) ON CONFLICT DO NOTHING", (name,))
     races = [
         race.id
         for page in store.races()
         for race in page
-        if any(row["name"].casefold() == name for row in json.loads(race.standings))
+        if any(name_key(row["name"]) == name for row in json.loads(race.standings))
     ]
     for race in races:
         with store.database.writing() as db:

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from maze_shared.records.replay import record
-from maze_shared.rules.race import Race, Rules
+from maze_shared.rules.mode import Rules
+from maze_shared.rules.race import Race
 from tests.support.mazes import course
 
 

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from maze_shared.records.playback import Playback, find_fault
 from maze_shared.records.replay import parse_replay, record, replay_bytes
-from maze_shared.rules.race import Race, Rules
+from maze_shared.rules.mode import Rules
+from maze_shared.rules.race import Race
 from tests.support.mazes import course
 
 YARD = course("S  E", " #  ")

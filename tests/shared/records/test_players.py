@@ -9,8 +9,8 @@ from statistics import correlation
 import pytest
 
 from maze_shared.errors import CommandError
-from maze_shared.records.boards import HIDDEN_NAME
-from maze_shared.records.details import Attendance, Participant
+from maze_shared.records.details import Attendance, PlayerResult
+from maze_shared.records.leaderboards import HIDDEN_NAME
 from maze_shared.records.ledger import rebuild_ratings
 from maze_shared.records.playback import find_fault
 from maze_shared.records.ratings import Skill, rate
@@ -27,7 +27,7 @@ def store(database):
 
 
 def racer(player, place, *, name=None, id=1, bot=False, rated=True, began_ms=0):
-    return Participant(
+    return PlayerResult(
         player, name or player, bot, id, place, place and 100 * place, 4, began_ms, rated
     )
 
@@ -43,7 +43,7 @@ def save(store, replay):
 
 
 def ratings(store):
-    board = store.boards.leaderboard()
+    board = store.leaderboards.leaderboard()
     return {row.player: row.rating for row in board.people + board.bots}
 
 
@@ -59,9 +59,12 @@ def test_a_race_is_rated_once_in_pools_with_ties_level_and_a_name_is_only_a_labe
         save("one", *field, racer("bot", 2, bot=True), racer("late", 4, rated=False))
     rated = ratings(store)
     assert rated["a"] == rated["b"] > rated["c"] > rated["d"] == rated["e"]
-    assert (len(rated), store.boards.rating_changes("one")["d"].change) == (5, rated["d"] - 1500)
+    assert (len(rated), store.leaderboards.rating_changes("one")["d"].change) == (
+        5,
+        rated["d"] - 1500,
+    )
     save("two", racer("a", 1, name="Sammy"), racer("b", 2, name="Sam"))
-    first, *_ = store.boards.leaderboard().people
+    first, *_ = store.leaderboards.leaderboard().people
     assert (first.name, first.races, first.wins, first.provisional) == ("Sammy", 2, 2, True)
 
 
@@ -79,13 +82,13 @@ def test_two_servers_lose_no_update_and_neither_pruning_nor_a_rebuild_changes_a_
 
     with ThreadPoolExecutor(2) as servers:
         list(servers.map(serve, "bc"))
-    before, page = ratings(store), store.boards.player("a", TODAY)
+    before, page = ratings(store), store.leaderboards.player("a", TODAY)
     assert (page.races, page.wins, len(page.recent), page.provisional) == (12, 6, 12, False)
     assert store.prune("2027") == 12
     with store.database.writing() as db:
         db.execute("UPDATE players SET mu = 0")
         assert rebuild_ratings(db) == 12
-    assert (ratings(store), store.boards.player("a", TODAY).history) == (before, page.history)
+    assert (ratings(store), store.leaderboards.player("a", TODAY).history) == (before, page.history)
 
 
 def test_a_page_links_no_replay_of_an_unlisted_room_or_of_todays_daily(store, save):
@@ -93,7 +96,7 @@ def test_a_page_links_no_replay_of_an_unlisted_room_or_of_todays_daily(store, sa
     save("private", racer("a", 1), listed=False)
     save("daily", racer("a", 1), daily=TODAY)
     links = [
-        [race.replay for race in store.boards.player("a", day).recent]
+        [race.replay for race in store.leaderboards.player("a", day).recent]
         for day in (TODAY, "2026-02-01")
     ]
     assert links == [[None, None, "open"], ["daily", None, "open"]]
@@ -109,7 +112,7 @@ def test_the_daily_table_keeps_the_attempt_that_began_first_and_no_bots(store, s
     )
     store.save_attempts(Attendance([racer("a", None, began_ms=100)], TODAY))
     save("third try", racer("b", 1, began_ms=5000), daily=TODAY)
-    assert [(row.name, row.time_ms) for row in store.boards.daily(TODAY).table] == [
+    assert [(row.name, row.time_ms) for row in store.leaderboards.daily(TODAY).table] == [
         ("b", 200),
         ("a", None),
     ]
@@ -126,7 +129,7 @@ def test_a_removed_player_and_a_hidden_name_are_gone_from_pages_results_and_repl
     )
     with store.database.writing() as db:
         rebuild_ratings(db)
-    assert (ratings(store), store.boards.player("a", TODAY)) == ({"z": before["z"]}, None)
+    assert (ratings(store), store.leaderboards.player("a", TODAY)) == ({"z": before["z"]}, None)
     replay = parse_replay(store.replay("one"))
     assert ([run.name for run in replay.racers], find_fault(replay)) == (
         [HIDDEN_NAME] * 2 + ["dfs"],
@@ -134,7 +137,7 @@ def test_a_removed_player_and_a_hidden_name_are_gone_from_pages_results_and_repl
     )
     assert not re.search("Ann|Zo", str([list(store.races()), store.wins(9)]))
     save("two", *field, daily=TODAY)
-    shown = [*store.boards.leaderboard().people, *store.boards.daily(TODAY).table]
+    shown = [*store.leaderboards.leaderboard().people, *store.leaderboards.daily(TODAY).table]
     assert [row.name for row in shown] == [HIDDEN_NAME] * 2
     assert not re.search("Ann|Zo", str([list(store.races()), store.wins(9), store.replay("two")]))
 
@@ -148,7 +151,10 @@ def test_a_released_store_is_copied_whole_into_an_empty_one(
     assert copy_store(old, store) == 1
     ((race,),) = store.races()
     assert ([[race]], store.replay(race.replay)) == (list(old.races()), old.replay(race.replay))
-    assert (store.boards.leaderboard(), len(ratings(store))) == (old.boards.leaderboard(), players)
+    assert (store.leaderboards.leaderboard(), len(ratings(store))) == (
+        old.leaderboards.leaderboard(),
+        players,
+    )
     assert store.best_times(race.course, 9) == old.best_times(race.course, 9) != []
     save("new", racer("a", 1))
     assert sum(len(page) for page in store.races(latest=9)) == 2

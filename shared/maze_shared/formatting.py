@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from maze_shared.names import isolated
+
 
 def clock(ms: int) -> str:
     minutes, seconds = divmod(max(ms, 0) // 1000, 60)
@@ -25,10 +27,17 @@ def count(number: int, thing: str) -> str:
     return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
+def listed(names: Sequence[str], total: int) -> str:
+    """The first of so many names, for use in a sentence. It gives two at most."""
+    if total > 2:
+        return f"{isolated(names[0])} and {total - 1} others"
+    return " and ".join(map(isolated, names))
+
+
 def who_wins(names: Sequence[str]) -> str:
-    if len(names) < 2:
-        return f"{names[0]} wins" if names else "Nobody finished"
-    return f"{names[0]} and {names[1] if len(names) == 2 else count(len(names) - 1, 'other')} win"
+    if not names:
+        return "Nobody finished"
+    return f"{listed(names, len(names))} {'win' if names[1:] else 'wins'}"
 
 
 def rating(points: int, provisional: bool | None) -> str:
