@@ -58,8 +58,8 @@ def command(name):
     return str(Path(sys.executable).parent / name)
 
 
-def server_command(*args, program="maze-server"):
-    return [command(program), "--host", "127.0.0.1", "--port", "0", *map(str, args)]
+def server_command(*args):
+    return [command("maze-server"), "--host", "127.0.0.1", "--port", "0", *map(str, args)]
 
 
 class ServerProcess:
@@ -91,14 +91,14 @@ class ServerProcess:
 
 
 @contextmanager
-def server_process(*args, env=None, program="maze-server", **popen):
+def server_process(*args, env=None, **popen):
     """The real `maze-server`, once it listens. `env` adds to the environment."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         # Files, because a pipe that nobody reads would stall the server once it was full.
         with (folder / "output").open("wb") as output, (folder / "log").open("wb") as log:
             process = subprocess.Popen(
-                server_command(*args, program=program),
+                server_command(*args),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=log,

@@ -2,21 +2,11 @@
 
 from itertools import count
 
-from maze_server.game.events import (
-    Backlog,
-    ChangeWanted,
-    CourseWanted,
-    Deserted,
-    Dismiss,
-    Log,
-    Member,
-    RaceEnded,
-    Saved,
-    Send,
-)
+from maze_server.game import events as e
 from maze_server.game.room import Room
+from maze_server.game.setup import Setup
 from maze_shared.options.race_options import parse_options
-from maze_shared.options.room_options import ROOM_SETTINGS, RoomOptions
+from maze_shared.options.room_options import ROOM_OPTIONS, RoomOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import encode, from_server
 from tests.support.mazes import course
@@ -24,9 +14,9 @@ from tests.support.mazes import course
 CORRIDOR = course("######", "#S  E#", "######", seed=7)
 
 
-class FakeMember(Member):
+class FakeMember(e.Member):
     def __init__(self, sim, host):
-        super().__init__(host=host)
+        super().__init__(has_key=host)
         self.heard = []
         self.dismissed = None
         self.paused = False
@@ -67,6 +57,18 @@ class FakeMember(Member):
     def kinds(self):
         return [type(message) for message in self.heard]
 
+    def of_the_race(self):
+        """All that it has heard, but for news of the room and its own summaries."""
+        return [
+            each for each in self.heard if not isinstance(each, m.Players | m.Lobby | m.Summary)
+        ]
+
+    def wins(self):
+        return [(win.winners, win.time_ms) for win in self.all(m.Win)]
+
+    def notices(self):
+        return [notice.text for notice in self.all(m.Notice)]
+
     def send(self, message):
         self._sim.dispatch(self._sim.room.receive(self, message, self._sim.now))
 
@@ -91,7 +93,7 @@ class SimulatedRoom:
         self, course=CORRIDOR, *, min_players=1, max_players=200, code="main", solo=False, **typed
     ):
         pace = {} if typed.get("daily") else {"speed": 10}
-        room_options = {name: typed.pop(name) for name in ROOM_SETTINGS if name in typed}
+        room_options = {name: typed.pop(name) for name in ROOM_OPTIONS if name in typed}
         self.making = False  # if so, the test says when a change's course has been made
         self.now = 1_000_000
         self.course = course  # what the room gets when it asks for the next one
@@ -99,28 +101,34 @@ class SimulatedRoom:
         self.ended = []
         self.log = []
         self.deserted = False
-        self.today = "2026-01-31"
+        self.utc_ms = 1_769_853_600_000  # 2026-01-31, at ten in the morning
+        self.wanted = []  # while `making`, the options whose course the room is waiting for
+        self.daily_attempts = []
+        self.saved = e.Saved("replay-id")
         tokens = (f"token-{number}" for number in count())
-        self.room = Room(
+        setup = Setup(
             code,
             parse_options(pace | {"countdown": 1} | typed),
-            course,
-            self.now,
-            new_token=lambda: next(tokens),
-            min_players=min_players,
-            max_players=max_players,
-            room_options=RoomOptions(**room_options),
-            solo=solo,
-            today=lambda: self.today,
+            RoomOptions(**room_options),
+            lambda: next(tokens),
+            lambda: self.utc_ms,
+            "key",
+            "this run",
+            min_players,
+            max_players,
+            solo,
         )
+        self.room = Room(setup, course, self.now)
 
     @property
     def phase(self):
-        return self.room.phase
+        return self.room.races.phase
 
-    def join(self, name=None, *, role="racer", host=False, **fields):
+    def join(self, name=None, *, role="racer", host=False, maker=False, **fields):
         member = FakeMember(self, host)
-        self.dispatch(self.room.join(member, m.Hello(1, role, name, **fields), self.now))
+        self.dispatch(
+            self.room.join(member, m.Hello(1, role, name, **fields), self.now, maker=maker)
+        )
         return member
 
     def watch(self, *, host=False):
@@ -151,7 +159,7 @@ class SimulatedRoom:
     def _wake(self):
         self.now = max(self.now, self.room.wake_ms)
         self.dispatch(self.room.advance(self.now))
-        while self.room.phases.live and self.room.phases.live.race.behind:
+        while self.room.races.running and self.room.races.running.race.behind:
             self.dispatch(self.room.advance(self.now))
         if self.room.wake_ms <= self.now:  # a house bot may have handed in a step that is due
             self.dispatch(self.room.advance(self.now))
@@ -161,26 +169,33 @@ class SimulatedRoom:
         answers = []
         for event in events:
             match event:
-                case Send(to, message):
+                case e.Send(to, message):
                     as_sent = from_server(encode(message))
                     for member in to:
                         member.heard.append(as_sent)
-                case Dismiss(member, code, _):
+                case e.Dismiss(member, code, _):
                     member.dismissed = code
-                case Log(text):
+                case e.Log(text):
                     self.log.append(text)
-                case CourseWanted(options) if self.course:
-                    answers += self.room.offer(self.course, options)
-                case ChangeWanted(options) if not self.making:
-                    answers += self.room.change_tried((self.course, options), self.now)
-                case RaceEnded():
+                case e.CourseWanted(options) if self.making:
+                    self.wanted.append(options)
+                case e.CourseWanted(options) if self.course:
+                    answers += self.room.course_made(options, self.course, self.now)
+                case e.DailyBegun(attendance):
+                    self.daily_attempts.append(attendance)
+                case e.RaceEnded():
                     self.ended.append(event)
-                    answers += (
-                        [] if self.storing else self.room.recorded(self.now, Saved("replay-id"))
-                    )
-                case Backlog(member, full):
+                    answers += [] if self.storing else self.room.race_saved(self.saved, self.now)
+                case e.Backlog(member, full):
                     member.paused = full
-                case Deserted():
+                case e.Deserted():
                     self.deserted = True
         if answers:
             self.dispatch(answers)
+
+    def make(self, made):
+        """Answer the room's oldest request for a course."""
+        self.dispatch(self.room.course_made(self.wanted.pop(0), made, self.now))
+
+    def finish_saving(self):
+        self.dispatch(self.room.race_saved(e.Saved(), self.now))

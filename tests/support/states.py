@@ -13,7 +13,7 @@ def player(id, name, **fields):
 
 def course_message(maze, race=1, speed=20, fog=0):
     walls = None if fog else pack_bits(maze.tiles)
-    return m.Course(
+    return m.CourseShown(
         race, maze.width, maze.height, *spots(maze), speed, fog, walls, None, gem_spots(maze)
     )
 

@@ -174,7 +174,7 @@ async def exchange(port, data):
 
 async def http(port, path, method="GET", headers=()):
     """One plain HTTP request. A redirect is not followed."""
-    fields = {"Host": f"127.0.0.1:{port}", **dict(headers)}
+    fields = {"Host": f"127.0.0.1:{port}", "Connection": "close", **dict(headers)}
     lines = [f"{method} {path} HTTP/1.1", *(f"{name}: {text}" for name, text in fields.items())]
     reply = await exchange(port, "\r\n".join([*lines, "", ""]).encode())
     head, _, body = reply.partition(b"\r\n\r\n")

@@ -1,6 +1,6 @@
-"""What a room asks of the world outside it."""
+"""What a room asks of the world outside it, and the answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -13,17 +13,31 @@ from maze_shared.rules.race import Race
 
 
 class Member:
-    """One connection, as a room knows it."""
+    """One connection to a room: a racer's or a watcher's."""
 
-    __slots__ = ("can", "held_back", "host", "name", "page_url", "said_ms")
+    __slots__ = ("has_key", "late_ms", "name", "page_url", "player", "watches")
 
-    def __init__(self, *, host: bool = False, page_url: str | None = None) -> None:
+    def __init__(self, *, has_key: bool = False, page_url: str | None = None) -> None:
+        self.has_key = has_key  # the room's host key
         self.page_url = page_url  # the server's, if it is better to share than the one it came by
-        self.host = host
-        self.can: frozenset[str] = frozenset()  # what its client knows of
-        self.name = ""  # a watcher's, for chat
-        self.said_ms: tuple[int, ...] = ()  # when a watcher last spoke
-        self.held_back = False  # its messages have been left unread, so they may come in a rush
+        self.name = ""  # as it was asked for, and empty if none was
+        self.player: str | None = None
+        self.watches = False
+        self.late_ms = 0  # how long the server has left its messages unread in this race
+
+
+class Terms(NamedTuple):
+    """All that is settled about a race before it starts."""
+
+    number: int
+    course: Course
+    options: RaceOptions
+    zero_ms: int  # the room's time when the race clock reads 0
+    zero_utc_ms: int  # the same moment, since 1970
+    rated: bool = False
+    announced_rated: bool = False  # whether the lobby said so, which also needs two players
+    listed: bool = False  # whether anyone could have found the room
+    daily: str | None = None  # the date of the daily course
 
 
 class Send(Struct, gc=False):  # made far faster than a NamedTuple
@@ -47,62 +61,52 @@ class Backlog(NamedTuple):
 
 
 class Log(NamedTuple):
-    """A line for the log."""
-
     text: str
 
 
 class CourseWanted(NamedTuple):
-    """Answer with `Room.offer`."""
+    """Answer with `Room.course_made`."""
 
     options: RaceOptions
 
 
-class ChangeWanted(NamedTuple):
-    """Make a course for settings that a host asks for, and answer with `Room.change_tried`."""
-
-    options: RaceOptions
-
-
-class RaceEnded(NamedTuple):
-    """Store the race, then answer with `Room.recorded`."""
-
-    race: Race
-    course: Course
-    zero_ms: int
-    options: RaceOptions
-    match: MatchRace | None
-    person: str | None  # the name of the only one who raced, house bots apart
-    attendance: Attendance
-
-
-class RatingWanted(NamedTuple):
-    """Answer with `Room.rated`, if this player has a rating."""
+class PlayerWanted(NamedTuple):
+    """Look a player up in the store, and answer with `Room.player_found`."""
 
     player: str
 
 
+class DailyBegun(NamedTuple):
+    """Store these attempts at once, so that no later one can pass for the first."""
+
+    attendance: Attendance
+
+
+class RaceEnded(NamedTuple):
+    """Store the race, then answer with `Room.race_saved`."""
+
+    race: Race
+    terms: Terms
+    match: MatchRace | None
+    attendance: Attendance
+    worth_saving: bool = True
+
+
 class Saved(NamedTuple):
-    """The answer to `RaceEnded`."""
+    """The answer to `RaceEnded`. It is empty if the store did not answer in time."""
 
     replay: str | None = None
-    best: Best | None = None
-    previous_best_ms: int | None = None
-    ratings: Mapping[str, Rating] = {}  # by player
+    best: Best | None = None  # in a solo game, the best time on the course
+    previous_best_ms: int | None = None  # in a solo game, the best under the racer's name
+    ratings: Mapping[str, Rating] = {}  # this and the rest are by player
+    previous_bests: Mapping[str, int] = {}
+    first_tries: Set[str] | None = None  # those for whom this daily race counts
 
 
 class Deserted(NamedTuple):
-    """Nobody has been in the room for a minute."""
+    """Close this guest's room, which has been empty for long enough."""
 
 
 Event = (
-    Send
-    | Dismiss
-    | Backlog
-    | Log
-    | CourseWanted
-    | ChangeWanted
-    | RatingWanted
-    | RaceEnded
-    | Deserted
+    Send | Dismiss | Backlog | Log | CourseWanted | PlayerWanted | DailyBegun | RaceEnded | Deserted
 )

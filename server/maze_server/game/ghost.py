@@ -2,15 +2,15 @@
 
 from bisect import bisect_right
 
-from maze_server.game.seats import Seat
-from maze_shared.mazes.grid import Ghost
-from maze_shared.rules.race import Entry, Race, Stepped
+from maze_shared.mazes.grid import Ghost, Maze
+from maze_shared.names import clip
+from maze_shared.rules.entry import Entry
+from maze_shared.rules.race import Stepped
 
 
 class GhostRacer:
-    def __init__(self, ghost: Ghost, seat: Seat, race: Race) -> None:
-        self.seat = seat
-        self.entry = seat.entry = Entry(seat.id, seat.name, True, 0, race)
+    def __init__(self, id: int, ghost: Ghost, maze: Maze) -> None:
+        self.entry = Entry(id, f"{clip(ghost.name, 10)} ghost", True, 0, maze, ghost.speed)
         self._ghost = ghost
 
     def advance(self, clock_ms: int) -> Stepped | None:

@@ -1,67 +1,67 @@
-"""Who is host, and what happens when nobody is."""
+"""Who is host, and who takes over when nobody is."""
 
-from maze_server.game.audience import Audience
+from collections.abc import Iterable
+
 from maze_server.game.events import Member
-from maze_server.game.roster import Roster
-from maze_server.game.seats import Seat, Seats
-from maze_server.game.settings import Settings
+from maze_server.game.seats import Seat
 
 NO_HOST_MS = 60_000
 
 
 class HostRole:
-    def __init__(
-        self,
-        audience: Audience,
-        seats: Seats,
-        roster: Roster,
-        settings: Settings,
-        now_ms: int,
-        *,
-        guests_room: bool,
-    ) -> None:
-        self._audience, self._seats, self._roster = audience, seats, roster
-        self._settings = settings
-        self._guests_room = guests_room
+    def __init__(self, now_ms: int) -> None:
+        self._seat_ids: set[int] = set()
+        self.connected: list[Member] = []
         self._seen_ms = now_ms
-        self._connected: set[Member] = set()
-        self._vacant = False  # the role goes to the first who can take it
+        self._vacant = False  # the last host gave up its seat
+        self._maker: tuple[str, bool] | None = None  # its player, and whether it only watched
 
-    def joined(self, member: Member) -> None:
-        if member.host:
-            self._connected.add(member)
-            self._vacant = False
+    def is_host(self, member: Member) -> bool:
+        return member in self.connected
+
+    def has_seat(self, seat: Seat) -> bool:
+        return seat.id in self._seat_ids
+
+    def made_by(self, member: Member) -> None:
+        self._maker = (member.player, member.watches) if member.player else None
+
+    def is_maker(self, member: Member) -> bool:
+        """A maker who raced needs the key to be host as a watcher, who sees through fog."""
+        return self._maker in ((member.player, True), (member.player, member.watches))
+
+    def joined(self, member: Member, seat: Seat | None) -> None:
+        if member.has_key or (seat and self.has_seat(seat)):
+            self._appoint(member, seat)
 
     def dropped(self, member: Member, now_ms: int) -> None:
-        if member in self._connected:
-            self._connected.remove(member)
+        if member in self.connected:
+            self.connected.remove(member)
             self._seen_ms = now_ms
 
     def seat_given_up(self, seat: Seat) -> None:
-        if seat.host and not any(other.host for other in self._seats):
-            self._vacant = True
+        if self.has_seat(seat):
+            self._seat_ids.remove(seat.id)
+            self._vacant = not (self._seat_ids or self.connected)
 
-    def tick(self, now_ms: int) -> None:
-        if self._connected:
-            self._seen_ms = now_ms
-        elif now_ms - self._seen_ms >= NO_HOST_MS:
-            self._vacant = True
-            self._lapse()
-        if self._vacant and self._guests_room:
-            self._pass_on()
+    def stop_the_clock(self, now_ms: int) -> None:
+        """Do not count the time until now as time with no host."""
+        self._seen_ms = now_ms
 
-    def _lapse(self) -> None:
-        settings = self._settings
-        servers_hold = settings.opened_room.hold and not self._guests_room
-        if settings.room.locked or (settings.room.hold and not servers_hold):
-            settings.change_room({"locked": False, "hold": settings.room.hold and servers_hold})
+    def is_long_gone(self, now_ms: int) -> bool:
+        return not self.connected and now_ms - self._seen_ms >= NO_HOST_MS
 
-    def _pass_on(self) -> None:
-        able = [s for s in self._seats.connected() if s.member and "host" in s.member.can]
-        people = [seat for seat in able if not seat.bot]
-        heir = min(people, key=lambda seat: (seat.idle, seat.id), default=None)
+    def needs_heir(self, now_ms: int) -> bool:
+        return self._vacant or self.is_long_gone(now_ms)
+
+    def pass_on(self, in_line: Iterable[Seat]) -> Seat | None:
+        """Make the first person among these seats host, and return that seat."""
+        heir = next((seat for seat in in_line if not seat.bot), None)
         if heir and heir.member:
-            heir.host = heir.member.host = True
-            self.joined(heir.member)
-            self._roster.changed(heir)
-            self._audience.log(f"{heir.name} is now the host")
+            self._appoint(heir.member, heir)
+        return heir
+
+    def _appoint(self, member: Member, seat: Seat | None) -> None:
+        self.connected.append(member)
+        self._vacant = False
+        if seat:
+            self._seat_ids.add(seat.id)

@@ -7,8 +7,9 @@ from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.bots.view import Knowledge, visible_tiles
 from maze_shared.options.values import HouseBot
 from maze_shared.protocol.limits import TICK_MS
+from maze_shared.rules.entry import Entry
 from maze_shared.rules.pace import gap_for
-from maze_shared.rules.race import Entry, Race
+from maze_shared.rules.race import Race
 from maze_shared.rules.step import Racer
 
 # Steps are handed in this far ahead of their time, so that a late tick does not slow a bot.

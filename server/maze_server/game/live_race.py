@@ -3,86 +3,89 @@
 from collections import deque
 from collections.abc import Callable
 
+from maze_server.game import results
 from maze_server.game.audience import Audience
-from maze_server.game.end_rule import still_waits
-from maze_server.game.entrants import Entrants
-from maze_server.game.events import Backlog, Member, RaceEnded
+from maze_server.game.events import Backlog, DailyBegun, Member, RaceEnded, Saved, Terms
 from maze_server.game.ghost import GhostRacer
 from maze_server.game.house_bots import HouseRacer, run_house
-from maze_server.game.match import Match
 from maze_server.game.race_feed import RaceFeed
+from maze_server.game.register import Register
 from maze_server.game.seats import Seat, Seats
-from maze_shared.mazes.grid import Course, Ghost
-from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS, MAX_WAITING_STEPS
-from maze_shared.records.details import Attendance
-from maze_shared.rules.pace import LAG_MADE_GOOD_MS
-from maze_shared.rules.race import Entry, Race, Stepped
+from maze_shared.records.details import Attendance, MatchRace
+from maze_shared.rules.entry import Entry
+from maze_shared.rules.race import Race
 
 _STEPS_AT_A_TIME = 256  # a few milliseconds at worst, after which other rooms get a turn
 # In a room that cannot keep up, a racer with this many steps waiting is read no further for now.
 _MAX_BACKLOG = 32 * 1024
+_IDLE_WARNING_MS = 10_000  # an end that a step would put off is announced this long before
 
 
 class LiveRace:
-    def __init__(
-        self,
-        number: int,
-        course: Course,
-        options: RaceOptions,
-        match: Match | None,
-        zero_ms: int,
-        audience: Audience,
-    ) -> None:
-        self.number = number
-        self.course, self.options, self.match = course, options, match
-        self.entrants = Entrants()
+    def __init__(self, terms: Terms, seats: Seats, audience: Audience, now_ms: int) -> None:
+        self.terms = terms
+        self.race = Race(terms.course.maze, terms.options.rules, MAX_RECORDED_STEPS)
+        self.register = Register()
+        self.feed = RaceFeed(audience, self.race, terms.number, seats.member_in)
         self.ghost: GhostRacer | None = None
-        self.rated = self.listed = False
-        self.daily: str | None = None  # its date
-        self.zero_ms = zero_ms  # the room's time when the race clock reads 0
-        self.race = Race(course.maze, options.rules, MAX_RECORDED_STEPS)
-        self.feed = RaceFeed(audience, self.race, number)
-        self.win: m.Win | None = None  # once it has been announced
-        self.results: m.Results | None = None
         self.steps = 0
-        self._house: deque[HouseRacer] = deque()
+        self._rows_changed = False  # whether a step has changed anything in a `players` row
+        self.ends_ms = self.race.mode.ends_ms  # as the racers are to be told
         self._audience = audience
+        self._win: m.Win | None = None  # once it has been announced
+        self._results: m.Results | None = None
+        self._summaries: dict[int, m.Summary] = {}
+        self._house: deque[HouseRacer] = deque()
         self._backlogged: dict[Member, Entry] = {}
-        self._placed: list[Entry] = []
+        self._set_off: list[Entry] = []  # since the last tick
+        self._places_counted = 0
         self._clock_ms = 0  # the latest that the race has been run to
+        self.feed.open()
+        for seat in seats:
+            self._enter(seat, now_ms)
+        if terms.course.ghost:
+            self.ghost = GhostRacer(seats.new_id(), terms.course.ghost, self.race.maze)
+            self.feed.entered(self.ghost.entry)
 
     @property
     def over(self) -> bool:
         return self.race.ended_ms is not None
 
-    def enter(self, seat: Seat, now_ms: int) -> None:
-        clock_ms = now_ms - self.zero_ms
-        seat.entry = self.race.enter(seat.id, seat.name, bot=seat.bot, now_ms=clock_ms)
-        self.entrants.add(seat, late=clock_ms > 0)
-        self.feed.entered(seat.entry)
-        if seat.house:
-            seat.entry.house = True
-            self._house.append(HouseRacer(seat.house, seat.entry, self.race))
+    @property
+    def is_void(self) -> bool:
+        """A daily race in which no person stepped costs no attempt, so it gives nothing away."""
+        stepped = (entry.seq and not entry.house for entry in self.race.everyone())
+        return self.terms.daily is not None and not any(stepped)
 
-    def add_ghost(self, ghost: Ghost, seat: Seat) -> None:
-        self.ghost = GhostRacer(ghost, seat, self.race)
-        self.feed.entered(self.ghost.entry)
+    def catch_up(self, member: Member, seat: Seat | None, now_ms: int) -> None:
+        """Show the race to someone who has just connected, and enter a late racer."""
+        entry = self.race.entries.get(seat.id) if seat else None
+        self.feed.catch_up(member, entry)
+        if seat and not entry and not self.over:
+            self._enter(seat, now_ms)
+        for message in (self._win, self._summaries.get(seat.id) if seat else None, self._results):
+            if message:
+                self._audience.send(member, message)
 
-    def move_ghost(self) -> Seat | None:
-        """Return its seat if it has just finished."""
-        if self.ghost and (stepped := self.ghost.advance(self._clock_ms)):
-            self.feed.stepped(stepped)
-            return None if stepped.entry.time_ms is None else self.ghost.seat
-        return None
+    def resume(self, seat: Seat) -> None:
+        if (entry := self.race.entries.get(seat.id)) and not self.over:
+            entry.forget_waiting()
+            entry.away, entry.name = False, seat.name
+            self.register.add(seat, late=False)
 
-    def withdraw(self, entry: Entry) -> None:
-        self.race.withdraw(entry)
-        self.feed.withdrawn(entry)
-        if not entry.seq:
-            self.entrants.forget(entry.id)
+    def mark_away(self, seat: Seat) -> None:
+        if entry := self.race.entries.get(seat.id):
+            entry.away = True
+
+    def withdraw(self, seat: Seat) -> None:
+        if (entry := self.race.entries.get(seat.id)) and not self.over:
+            self.race.withdraw(entry)
+            self.feed.withdrawn(entry)
+            if not entry.seq:
+                self.register.forget(entry.id)
 
     def move(self, member: Member, entry: Entry, move: m.Move, now_ms: int) -> None:
         """Queue steps with their arrival. That fixes their times, so they can wait for a tick."""
@@ -95,10 +98,10 @@ class LiveRace:
         if move.seq > received + 1:
             raise ProtocolError(f"a gap in `seq`: the next step is number {received + 1}")
         steps = move.steps[received + 1 - move.seq :]
-        clock_ms = now_ms - self.zero_ms
+        clock_ms = now_ms - self.terms.zero_ms
         if clock_ms < self._clock_ms:  # it is early, or a join has run the race while it waited
-            if self._clock_ms > 0 and self._clock_ms - clock_ms > LAG_MADE_GOOD_MS:
-                member.held_back = True
+            if self._clock_ms > 0:
+                member.late_ms = max(member.late_ms, self._clock_ms - clock_ms)
             clock_ms = self._clock_ms
         arrival = clock_ms * race.rules.speed
         if len(entry.waiting) + len(steps) > MAX_WAITING_STEPS:
@@ -109,61 +112,129 @@ class LiveRace:
 
     def run(self, now_ms: int) -> None:
         """Apply the steps that are due. If there are many, `race.behind` asks for another call."""
-        if (clock_ms := now_ms - self.zero_ms) > self._clock_ms:
+        if (clock_ms := now_ms - self.terms.zero_ms) > self._clock_ms:
             self._clock_ms = clock_ms
-        for event in self.race.advance(clock_ms, _STEPS_AT_A_TIME):
-            if isinstance(event, Stepped):
-                self.steps += 1
-                self.feed.stepped(event)
-            else:
-                self._placed.append(event.entry)
+        steps, gems = self.race.advance(clock_ms, _STEPS_AT_A_TIME), self.race.maze.gems
+        self.steps += len(steps)
+        for step in steps:
+            self.feed.stepped(step)
+            if step.seq == 1:
+                self._set_off.append(step.entry)
+            if step.seq == 1 or step.tile in gems:
+                self._rows_changed = True
 
     def stop(self) -> None:
         """End the race where it has got to."""
         if not self.over:
-            self._placed += (placed.entry for placed in self.race.end(self._clock_ms))
+            self.race.end(self._clock_ms)
 
-    def end_if_nobody_is_trying(self, seats: Seats) -> None:
-        race, whole_grace = self.race, "grace" in self.options.given
-        if race.won_ms is None or race.behind:
-            return
-        if not still_waits(race, seats, self._clock_ms, whole_grace=whole_grace):
-            self.stop()
-
-    def conclude(self) -> RaceEnded:
-        """Score the race that has ended, and return all that is to be stored."""
-        race = self.race
-        match = self.match.score(race, self.entrants.identities) if self.match else None
-        people = [entry.name for entry in race.entries.values() if not entry.house]
-        person = people[0] if len(people) == 1 else None
-        players = self.entrants.participants(race, rated=self.rated and race.won_ms is not None)
-        attendance = Attendance(players, self.daily, self.listed)
-        return RaceEnded(race, self.course, self.zero_ms, self.options, match, person, attendance)
-
-    def run_house(self, now_ms: int, may_think: Callable[[], bool]) -> None:
-        if self._house and not self.race.behind:
-            run_house(self._house, now_ms - self.zero_ms, may_think)
-
-    def release_backlogs(self) -> None:
+    def tick(self) -> list[Entry]:
+        """Do all that comes before a tick is sent. Return those who have been placed since."""
+        self._end_if_nobody_is_trying()
         for member, entry in list(self._backlogged.items()):
             if self.over or len(entry.waiting) < _MAX_BACKLOG // 2:
                 del self._backlogged[member]
                 self._audience.emit(Backlog(member, False))
-
-    def _check_backlog(self, member: Member, entry: Entry, more: int, now: int) -> None:
-        """Only steps sent ahead of the pace are a flood, not those that the room is late with."""
-        if entry.pace_ahead.steps_after(now) + more > MAX_WAITING_STEPS and not member.held_back:
-            raise ProtocolError(f"more than {MAX_WAITING_STEPS} steps are waiting", "flood")
-        if len(entry.waiting) + more > _MAX_BACKLOG and member not in self._backlogged:
-            self._backlogged[member] = entry
-            self._audience.emit(Backlog(member, True))
-
-    def newly_placed(self) -> list[Entry]:
-        placed, self._placed = self._placed, []
+        if self.ghost and (stepped := self.ghost.advance(self._clock_ms)):
+            self.feed.stepped(stepped)
+            self._rows_changed |= stepped.entry.time_ms is not None or bool(self.race.maze.gems)
+        if self._set_off and self.terms.daily:
+            self._audience.emit(DailyBegun(self._attendance(self._set_off)))
+        self._set_off = []
+        placed = self.race.placed[self._places_counted :]
+        self._places_counted += len(placed)
+        self._rows_changed |= bool(placed)
         return placed
+
+    def take_rows_changed(self) -> bool:
+        changed, self._rows_changed = self._rows_changed, False
+        return changed
+
+    def send_tick(self) -> None:
+        """The rows that have moved, the win if it is new, and at the end every last row."""
+        just_won = not self._win and bool(self.race.placed)
+        self.feed.tick(urgent=self.race.winners() if just_won else ())
+        if just_won:
+            self._win = results.win_message(self.race, self.terms)
+            self._audience.announce(self._win)
+            self._audience.log(results.win_for_the_log(self.race, self._win))
+        if self.over:
+            self.feed.close(lift_fog=not self.is_void)
+
+    def run_house(self, now_ms: int, may_think: Callable[[], bool]) -> None:
+        if self._house and not self.race.behind:
+            run_house(self._house, now_ms - self.terms.zero_ms, may_think)
+
+    def ended(self, match: MatchRace | None) -> RaceEnded:
+        attendance = self._attendance(self.race.everyone())
+        # A race that everyone left is not stored, but their attempts at the daily course are.
+        something = bool(self.race.entries or (attendance.daily and attendance.players))
+        return RaceEnded(self.race, self.terms, match, attendance, something and not self.is_void)
+
+    def salvage(self) -> RaceEnded:
+        """After a fault, end the race with as little more of the game's code as will store it."""
+        self.stop()
+        try:
+            return self.ended(None)
+        except Exception:  # the fault may be in there, and has been logged already
+            return RaceEnded(self.race, self.terms, None, Attendance())
+
+    def announce_results(self, saved: Saved, match: m.MatchTable | None, seats: Seats) -> None:
+        race, terms = self.race, self.terms
+        self._results = results.results_message(race, terms, self.register, saved)
+        if self.is_void:
+            self._results.seed = None
+        for entry in race.entries.values():
+            own = results.summary(entry, race, terms, self.register, saved)
+            if own.lines:
+                self._summaries[entry.id] = own
+                if member := seats.member_in(entry.id):
+                    self._audience.send(member, own)
+        self.announce_match(match)
+
+    def announce_match(self, match: m.MatchTable | None) -> None:
+        """Send the results, with this table, to everyone who has been shown the race."""
+        assert self._results
+        self._results = results.with_match(self._results, match, self._win)
+        self._audience.send_to(self.feed.viewers(), self._results)
 
     def next_reveal_ms(self) -> int | None:
         """When a waiting step is next due, if fog makes its racer wait for what it shows."""
         if not self.race.rules.fog or self.over or (due := self.race.next_step_ms) is None:
             return None
-        return self.zero_ms + due
+        return self.terms.zero_ms + due
+
+    def _enter(self, seat: Seat, now_ms: int) -> None:
+        clock_ms = now_ms - self.terms.zero_ms
+        entry = self.race.enter(seat.id, seat.name, bot=seat.bot, now_ms=clock_ms)
+        entry.house, entry.away = seat.house is not None, seat.member is None
+        self.register.add(seat, late=clock_ms > 0)
+        self.feed.entered(entry)
+        if seat.member:
+            seat.member.late_ms = 0
+        if seat.house:
+            self._house.append(HouseRacer(seat.house, entry, self.race))
+
+    def _attendance(self, entries: list[Entry]) -> Attendance:
+        terms, won = self.terms, self.race.mode.won_ms is not None
+        players = self.register.results(entries, rated=terms.rated and won)
+        return Attendance(players, terms.daily, terms.listed, terms.zero_utc_ms)
+
+    def _end_if_nobody_is_trying(self) -> None:
+        race, mode = self.race, self.race.mode
+        if mode.won_ms is None or race.behind or self.over:
+            return
+        whole_grace = "grace" in self.terms.options.given
+        idle_ms = mode.idle_ends_ms(race.everyone(), whole_grace=whole_grace)
+        self.ends_ms = idle_ms if idle_ms - self._clock_ms <= _IDLE_WARNING_MS else mode.ends_ms
+        if idle_ms <= self._clock_ms and idle_ms < mode.ends_ms:
+            self.stop()
+
+    def _check_backlog(self, member: Member, entry: Entry, more: int, now: int) -> None:
+        """Only steps sent ahead of the pace are a flood, not those that the server is late with."""
+        excused = member.late_ms * self.race.rules.speed // 1000
+        if entry.pace_ahead.steps_after(now) + more > MAX_WAITING_STEPS + excused:
+            raise ProtocolError(f"more than {MAX_WAITING_STEPS} steps are waiting", "flood")
+        if len(entry.waiting) + more > _MAX_BACKLOG and member not in self._backlogged:
+            self._backlogged[member] = entry
+            self._audience.emit(Backlog(member, True))

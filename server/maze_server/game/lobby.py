@@ -1,132 +1,102 @@
-"""Between races: it says what the next one is and waits for, and starts it when it is time."""
+"""The `lobby` message: what the next race will be and what it waits for, worded for each member."""
 
-from collections.abc import Callable
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from maze_server.game.audience import Audience
-from maze_server.game.entrants import has_rivals, may_be_rated
-from maze_server.game.match import Match
-from maze_server.game.phases import Phases
-from maze_server.game.seats import Seats
-from maze_server.game.settings import Settings
-from maze_server.game.start_rule import Readiness, StartRule
-from maze_shared.options import daily
+from msgspec.structs import replace
+
+from maze_server.game.events import Member, Send
+from maze_server.game.host_role import HostRole
+from maze_server.game.races import Races, RoomPhase
+from maze_server.game.room_settings import RoomSettings
+from maze_server.game.seats import Seat, Seats
+from maze_shared.formatting import count, listed
+from maze_shared.options.settings import describe_settings
 from maze_shared.protocol import messages as m
 
 _LEADERS_SHOWN = 10  # of a match's table. The results have all of it
 
 
-class Lobby:
-    def __init__(
-        self,
-        audience: Audience,
-        seats: Seats,
-        phases: Phases,
-        settings: Settings,
-        min_players: int,
-        new_match_id: Callable[[], str],
-        *,
-        main_room: bool,
-        rates: bool,
-        today: Callable[[], str],
-    ) -> None:
-        self.draining = False  # if so, no new race starts
-        self.stale = False  # something has happened that may change the start
-        self.starts_ms: int | None = None
-        self._audience, self._seats, self._phases = audience, seats, phases
-        self._settings = settings
-        self._rule = StartRule(min_players)
-        self._new_match_id = new_match_id
-        self._server_hold = main_room and settings.room.hold
-        self._main_room, self._rates, self._today = main_room, rates, today
-        self._match: Match | None = None
-        self._announced = self._news()
+class LobbyNews:
+    """It reads the room's parts, and remembers what each member was last told."""
 
-    @property
-    def can_race(self) -> bool:
-        options = self._settings.race
-        racers = (seat for seat in self._seats if seat.can_race(options))
-        return bool(self._audience.everyone) and any(seat.member or seat.house for seat in racers)
+    def __init__(self, seats: Seats, hosts: HostRole, races: Races, settings: RoomSettings) -> None:
+        self._seats, self._hosts, self._races, self._settings = seats, hosts, races, settings
+        self._shared: tuple[m.Lobby, int | None] | None = None
+        self._version = 0  # of the shared part
+        self._told: dict[Member, tuple[int, str, bool]] = {}
 
-    def call_race(self) -> None:
-        self._rule.called = self.stale = True
+    def keep_only(self, members: Iterable[Member]) -> None:
+        self._told = {member: self._told[member] for member in members if member in self._told}
 
-    def reopen(self, now_ms: int) -> None:
-        self._rule.reopen(now_ms)
-        self.stale = True
+    def for_members(
+        self, members: Iterable[Member], now_ms: int, *, rated: bool, daily: str | None
+    ) -> list[Send]:
+        """A message for each of these members who has news."""
+        rule, lobby = self._races.start_rule, self._for_everyone(rated, daily)
+        if self._shared != (lobby, rule.starts_ms):
+            self._shared, self._version = (lobby, rule.starts_ms), self._version + 1
+        here = {seat.id: seat for seat in self._seats.connected()}
+        awaited_ids = rule.awaited(here)
+        awaited = [here[id] for id in sorted(awaited_ids)]
+        groups: defaultdict[tuple[str, bool], list[Member]] = defaultdict(list)
+        for member in members:
+            seat, host, own = self._seats.of(member), self._hosts.is_host(member), ("", False)
+            if self._races.phase is RoomPhase.LOBBY:
+                you = seat if seat and seat.id in awaited_ids else None
+                waiting = self._obstacle(lobby, len(here), host) or _waiting_for(
+                    lobby, awaited, you
+                )
+                own = waiting, bool(host and seat and self._has_just_raced_alone(seat))
+            if self._told.get(member) != (self._version, *own):
+                self._told[member] = (self._version, *own)
+                groups[own].append(member)
+        wait_ms = None if rule.starts_ms is None else max(rule.starts_ms - now_ms, 0)
+        return [
+            Send(group, replace(lobby, starts_in_ms=wait_ms, waiting=waiting, again=again or None))
+            for (waiting, again), group in groups.items()
+        ]
 
-    def tick(self, now_ms: int) -> None:
-        self.stale = False
-        sits_out = partial(
-            self._phases.sitting_out.check,
-            options=self._settings.race,
-            race=self._phases.number + 1,
-            begun=False,
-        )
-        here = [seat for seat in self._seats.connected() if not sits_out(seat)]
-        racers = Readiness(len(here), sum(not s.idle for s in here), sum(s.ready for s in here))
-        can_race, hold = self.can_race and not self.draining, self._settings.room.hold
-        starts_ms = self._rule.starts_at(now_ms, racers, can_race=can_race, hold=hold)
-        due = starts_ms is not None and starts_ms <= now_ms
-        if due:
-            self.starts_ms = None
-            self._announced = (None, *self._announced[1:])  # the countdown says so itself
-        else:
-            self.starts_ms = starts_ms
-        self.announce_changes(now_ms)
-        if due:
-            self._start(now_ms)
-
-    def _start(self, now_ms: int) -> None:
-        settings = self._settings
-        date = self._today() if settings.race.daily else None
-        course = settings.take_course()
-        if not course or (date and course.seed != daily.seed_of(date)):
-            return  # yesterday's is dropped, and today's is on its way
-        live = self._phases.start(course, settings.race, self._next_match(), now_ms)
-        live.rated = self._rates and may_be_rated(settings.race)
-        live.listed, live.daily = self._main_room or settings.room.listed, date
-
-    @property
-    def _rated(self) -> bool:
-        options = self._settings.race
-        racers = (seat for seat in self._seats.connected() if seat.can_race(options))
-        return self._rates and may_be_rated(options) and has_rivals(racers)
-
-    def announce_changes(self, now_ms: int) -> None:
-        if (news := self._news()) != self._announced:
-            self._announced = news
-            self._audience.announce(self.message(now_ms))
-
-    def message(self, now_ms: int) -> m.Lobby:
-        wait_ms = None if self.starts_ms is None else max(self.starts_ms - now_ms, 0)
-        settings = self._settings
-        lobby = m.Lobby(self._rule.min_players, wait_ms, settings.public)
+    def _for_everyone(self, rated: bool, daily: str | None) -> m.Lobby:
+        settings, match = self._settings, self._races.match
+        lobby = m.Lobby(self._races.start_rule.min_players, None, settings.public, rated=rated)
         lobby.fixed_seed = settings.race.seed is not None or None
-        lobby.rated = self._rated
-        lobby.server_hold = (self._server_hold and settings.room.hold) or None
-        if match := self._next_match():
-            lobby.match = m.Match(
-                match.counted + 1, match.races, match.table(self._seats, _LEADERS_SHOWN)
-            )
+        lobby.server_hold = (settings.servers_hold and settings.room.hold) or None
+        words = describe_settings(lobby.settings)
+        if match:
+            lobby.match = match.table(self._seats, match.counted + 1, _LEADERS_SHOWN)
+            words.insert(0, f"race {lobby.match.race} of {match.races}")
+        if lobby.fixed_seed:
+            words.append("a set maze")
+        if rated or len(self._seats) > 1:
+            words.append("rated" if rated else "unrated")
+        lobby.next = f"Next: {', '.join(words)}"
+        if daily:
+            lobby.next += f". Only your first try on {daily} counts."
         return lobby
 
-    def _news(self) -> tuple[object, ...]:
-        match, settings = self._next_match(), self._settings
-        return (
-            self.starts_ms,
-            settings.race,
-            settings.room,
-            match,
-            match and match.counted,
-            self._rated,
-        )
+    def _obstacle(self, lobby: m.Lobby, here: int, host: bool) -> str | None:
+        """Why no race would start even if everyone were ready."""
+        if self._races.start_rule.draining:
+            return "The server is shutting down, and starts no more races."
+        if self._settings.room.hold:
+            if host:
+                return "The start is held until you start the race."
+            server = "This server waits for its host to start."
+            return server if lobby.server_hold else "The host will start."
+        bots = self._settings.race.bots
+        if here < lobby.min_players:
+            note = " House bots do not count." if bots else ""
+            return f"Waiting for {count(lobby.min_players - here, 'more racer')}.{note}"
+        return None if here or bots else "Waiting for a racer."
 
-    def _next_match(self) -> Match | None:
-        """The match that the next race belongs to."""
-        races = self._settings.room.match
-        if not races:
-            self._match = None
-        elif not self._match or self._match.over or self._match.races != races:
-            self._match = Match(self._new_match_id(), races)
-        return self._match
+    def _has_just_raced_alone(self, seat: Seat) -> bool:
+        raced = self._races.latest is not None and seat.id in self._races.latest.race.entries
+        return raced and all(other.bot or other is seat for other in self._seats)
+
+
+def _waiting_for(lobby: m.Lobby, awaited: Sequence[Seat], you: Seat | None) -> str:
+    if not (lobby.min_players and awaited):
+        return ""
+    names = [seat.name for seat in awaited[:2] if seat is not you]
+    return f"Waiting for {listed(['you', *names] if you else names, len(awaited))}."

@@ -22,43 +22,54 @@ class Match:
     def __init__(self, id: str, races: int) -> None:
         self.id, self.races = id, races
         self.counted = 0
-        self._totals: dict[str, _Total] = {}  # by identity
+        self._totals: dict[str, _Total] = {}  # by `Seat.identity`
 
     @property
     def over(self) -> bool:
         return self.counted >= self.races
 
+    def set_length(self, races: int, *, racing: bool) -> None:
+        """The races that have been run still count, and so will one that is under way."""
+        self.races = max(races, self.counted + racing)
+
+    def points(self, seat: Seat) -> int | None:
+        total = self._totals.get(seat.identity)
+        return total.points if total else None
+
+    def remove(self, identity: str) -> None:
+        self._totals.pop(identity, None)
+
     def score(self, race: Race, identities: Mapping[int, str]) -> MatchRace | None:
-        """Add a race that has ended, unless nobody finished it."""
+        """Add a race that has ended, unless nobody won it. Only entries with an identity count."""
         for total in self._totals.values():
             total.gained = 0
-        if race.won_ms is None:
+        if race.mode.won_ms is None:
             return None
-        last = len(identities) + 1
-        # Someone who left and came back is one rival, not two.
-        entries = sorted((*race.left, *race.entries.values()), key=lambda e: -(e.place or last))
-        places = {identities[e.id]: e.place or last for e in entries if e.seq}
-        in_order = sorted(places.values())
+        entries = [entry for entry in race.everyone() if entry.id in identities]
         for entry in entries:
             self._totals.setdefault(identities[entry.id], _Total(entry.name)).name = entry.name
-        for identity, place in places.items():
-            if place != last:
+        # Someone who left and came back is one rival, with the better of the two entries.
+        worst_first = sorted(entries, key=race.mode.rank, reverse=True)
+        rivals = {identities[entry.id]: entry for entry in worst_first if entry.seq}
+        ranks = sorted(map(race.mode.rank, rivals.values()))
+        for identity, entry in rivals.items():
+            if entry.place:
                 total = self._totals[identity]
-                total.gained = 1 + len(in_order) - bisect_right(in_order, place)
+                total.gained = 1 + len(ranks) - bisect_right(ranks, race.mode.rank(entry))
                 total.points += total.gained
         self.counted += 1
         return MatchRace(self.id, self.counted, self.races)
 
-    def table(self, seats: Iterable[Seat], most: int = MAX_PLAYERS) -> list[m.Score]:
+    def table(self, seats: Iterable[Seat], race: int, most: int = MAX_PLAYERS) -> m.MatchTable:
+        """It leaves out anyone who has gone with no points."""
         seated = {seat.identity: seat for seat in seats}
         rows: list[m.Score] = []
-        best_first = sorted(self._totals.items(), key=lambda item: -item[1].points)
-        for identity, total in best_first[:most]:
-            tied = rows and rows[-1].points == total.points
-            row = m.Score(
-                total.name, total.points, total.gained, rows[-1].place if tied else len(rows) + 1
-            )
-            if seat := seated.get(identity):
-                row.id, row.name = seat.id, seat.name
-            rows.append(row)
-        return rows
+        for identity, total in sorted(self._totals.items(), key=lambda item: -item[1].points):
+            seat = seated.get(identity)
+            if len(rows) < most and (seat or total.points):
+                place = (
+                    rows[-1].place if rows and rows[-1].points == total.points else len(rows) + 1
+                )
+                name, id = (seat.name, seat.id) if seat else (total.name, None)
+                rows.append(m.Score(name, total.points, total.gained, place, id))
+        return m.MatchTable(race, self.races, rows)

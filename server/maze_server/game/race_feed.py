@@ -4,7 +4,7 @@ Each is built from the fields that its audience may have, never by cutting down 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 from maze_server.game.audience import Audience
@@ -13,7 +13,8 @@ from maze_shared.mazes.grid import WALL, pack_bits
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.courses import gem_spots, spots
 from maze_shared.protocol.limits import MAX_TICK_ROWS
-from maze_shared.rules.race import Entry, Race, Stepped
+from maze_shared.rules.entry import Entry
+from maze_shared.rules.race import Race, Stepped
 from maze_shared.rules.sight import MAX_PEERS_IN_SIGHT, Sight, in_sight
 
 FOG_NOTICE = m.Error(
@@ -22,11 +23,17 @@ FOG_NOTICE = m.Error(
 )
 
 
-class RaceFeed:
-    """What the audience is shown of one race."""
+def _sees_through_fog(member: Member) -> bool:
+    return member.watches and member.has_key
 
-    def __init__(self, audience: Audience, race: Race, number: int) -> None:
+
+class RaceFeed:
+    def __init__(
+        self, audience: Audience, race: Race, number: int, member_in: Callable[[int], Member | None]
+    ) -> None:
         self._audience = audience
+        self._member_in = member_in  # by seat id
+        self._viewers: set[Member] = set()  # at the end, those who have been shown the course
         self._race = race
         self._number = number
         self._walls = pack_bits(race.maze.tiles)
@@ -43,12 +50,14 @@ class RaceFeed:
         all_seeing = self._all_seeing()
         self._audience.send_to(all_seeing, self._course(self._walls))
         if self._fog:
-            others = [member for member in self._audience.following if member not in all_seeing]
+            others = [member for member in self._audience.everyone if member not in all_seeing]
             self._audience.send_to(others, self._course(None))
 
     def catch_up(self, member: Member, entry: Entry | None) -> None:
         """Show the race so far to someone who has just connected."""
-        if not self._fog or self._audience.sees_through_fog(member):
+        if self._race.ended_ms is not None:
+            self._viewers = {member, *self.viewers()}
+        if not self._fog or _sees_through_fog(member):
             self._audience.send(member, self._course(self._walls))
             self._send_rows([member], self._rows)
         elif entry:
@@ -102,24 +111,29 @@ class RaceFeed:
             self._send_sightings(self._race.entries.values())
         self._changed = False
 
-    def close(self) -> None:
-        """Send every last row, and lift the fog."""
+    def viewers(self) -> list[Member]:
+        """After the end, those who are connected and have been shown the race."""
+        return [member for member in self._audience.everyone if member in self._viewers]
+
+    def close(self, *, lift_fog: bool) -> None:
+        """Send every last row."""
+        self._viewers = set(self._audience.everyone)
         self.tick(urgent=self._entries.values())
-        if self._fog:
+        if self._fog and lift_fog:
             all_seeing = self._all_seeing()
-            others = [member for member in self._audience.following if member not in all_seeing]
+            others = [member for member in self._audience.everyone if member not in all_seeing]
             self._fog = 0
             self._audience.send_to(others, self._course(self._walls))
             self._send_rows(others, self._rows)
 
     def _all_seeing(self) -> Sequence[Member]:
-        everyone = self._audience.following
-        return list(filter(self._audience.sees_through_fog, everyone)) if self._fog else everyone
+        everyone = self._audience.everyone
+        return list(filter(_sees_through_fog, everyone)) if self._fog else everyone
 
-    def _course(self, walls: bytes | None, known: bytes | None = None) -> m.Course:
+    def _course(self, walls: bytes | None, known: bytes | None = None) -> m.CourseShown:
         maze, rules = self._race.maze, self._race.rules
         start, goals = spots(maze)
-        return m.Course(
+        return m.CourseShown(
             self._number,
             maze.width,
             maze.height,
@@ -133,7 +147,7 @@ class RaceFeed:
         )
 
     def _tell(self, entry: Entry, message: m.Message) -> None:
-        if member := self._audience.member_for(entry):
+        if member := self._member_in(entry.id):
             self._audience.send(member, message)
 
     def _send_rows(self, members: Sequence[Member], ids: Iterable[int]) -> None:
@@ -149,7 +163,7 @@ class RaceFeed:
         tiles = {id: self._entries[id].racer.tile for id in self._sights}
         nearest, rows = in_sight(self._race.maze, tiles, self._fog), self._rows
         for entry in entries:
-            if not (member := self._audience.member_for(entry)):
+            if not (member := self._member_in(entry.id)):
                 continue
             peers = [id for id in nearest[entry.racer.tile] if id != entry.id]
             visible = {id: rows[id] for id in (entry.id, *peers[:MAX_PEERS_IN_SIGHT])}

@@ -1,74 +1,112 @@
-"""Announcing a race's outcome: places as they come, the win, and the final results."""
+"""A race's outcome in messages and words: the win, the results, and each racer's own summary."""
 
-from maze_server.game.audience import Audience
-from maze_server.game.events import Saved
-from maze_server.game.live_race import LiveRace
-from maze_server.game.roster import Roster
-from maze_server.game.seats import Seats
+from collections.abc import Iterator
+from itertools import chain
+
+from msgspec.structs import replace
+
+from maze_server.game.events import Saved, Terms
+from maze_server.game.register import Register
+from maze_shared.formatting import race_time, rating, who_wins
 from maze_shared.protocol import messages as m
-from maze_shared.records.details import Rating
-from maze_shared.rules.race import Entry
+from maze_shared.rules.entry import Entry
+from maze_shared.rules.pace import GAP, to_ms
+from maze_shared.rules.race import Race
 
 _NAMES_LOGGED = 5
 
 
-class Results:
-    def __init__(self, audience: Audience, seats: Seats, roster: Roster) -> None:
-        self._audience, self._seats, self._roster = audience, seats, roster
+def win_message(race: Race, terms: Terms) -> m.Win:
+    winners, time_ms, ghost = race.winners(), race.mode.won_ms or 0, terms.course.ghost
+    win = m.Win(terms.number, [entry.id for entry in winners], time_ms)
+    win.text = who_wins([entry.name for entry in winners])
+    if ghost and ghost.time_ms < time_ms:
+        win.text, win.ghost_won = "The ghost wins", True
+    return win
 
-    def count_places(self, live: LiveRace) -> list[Entry]:
-        """Note who has been placed since the last tick. Return the winners, if they are new."""
-        placed = live.newly_placed()
-        for entry in placed:
-            if seat := self._seats.by_id(entry.id):
-                if entry.place == 1:
-                    seat.wins += 1
-                self._roster.changed(seat)
-        return live.race.winners() if placed and not live.win else []
 
-    def announce_win(self, live: LiveRace, winners: list[Entry]) -> None:
-        time_ms = live.race.won_ms or 0
-        live.win = m.Win(live.number, [entry.id for entry in winners], time_ms)
-        self._audience.send_to(self._audience.following, live.win)
-        names = ", ".join(entry.name for entry in winners[:_NAMES_LOGGED])
-        if len(winners) > _NAMES_LOGGED:
-            names += " and more"
-        verb = "wins" if len(winners) == 1 else "win"
-        self._audience.log(f"{names} {verb} race {live.number} in {time_ms / 1000:.3f} s")
+def win_for_the_log(race: Race, win: m.Win) -> str:
+    winners = race.winners()
+    names = ", ".join(entry.name for entry in winners[:_NAMES_LOGGED])
+    if len(winners) > _NAMES_LOGGED:
+        names += " and more"
+    verb = "wins" if len(winners) == 1 else "win"
+    return f"{names} {verb} race {win.race} in {race_time(win.time_ms)} s"
 
-    def announce(self, live: LiveRace, saved: Saved) -> None:
-        course = live.course
-        live.results = m.Results(
-            live.number,
-            live.race.standings(),
-            course.shortest,
-            course.seed,
-            saved.replay,
-            saved.best,
-        )
-        live.results.previous_best_ms, live.results.daily = saved.previous_best_ms, live.daily
-        if ghost := course.ghost:
-            live.results.ghost = m.Best(ghost.name, ghost.time_ms)
-        for row in live.results.standings:
-            if rating := saved.ratings.get(live.entrants.players.get(row.id, "")):
-                row.rating, row.rating_change = rating.rating, rating.change
-        for player, rating in saved.ratings.items():
-            self.note_rating(player, rating)
-        if match := live.match:
-            live.results.match = m.Match(match.counted, match.races, match.table(self._seats))
-        self._audience.send_to(self._audience.following, live.results)
 
-    def note_rating(self, player: str, rating: Rating) -> None:
-        if seat := self._seats.by_player(player):
-            seat.rating = rating
-            self._roster.changed(seat)
+def results_message(race: Race, terms: Terms, register: Register, saved: Saved) -> m.Results:
+    course = terms.course
+    results = m.Results(terms.number, race.standings(), course.shortest, course.seed, saved.replay)
+    results.best, results.previous_best_ms = saved.best, saved.previous_best_ms
+    results.daily = terms.daily
+    if course.ghost:
+        results.ghost = m.Best(course.ghost.name, course.ghost.time_ms)
+    for row in results.standings:
+        moved = saved.ratings.get(register.player(row.id) or "")
+        if moved and not register.why_unrated(race.entries[row.id]):
+            row.rating, row.rating_change = moved.rating, moved.change
+    return results
 
-    def note_who_was_idle(self, live: LiveRace) -> None:
-        if not live.race.ended_ms:
-            return  # it was called off in its countdown
-        for seat in self._seats:
-            if seat.entry and not (
-                seat.entry.seq or seat.entry.waiting or seat.house or seat.ghost or seat.idle
-            ):
-                seat.idle = True
-                self._roster.changed(seat)
+
+def with_match(results: m.Results, match: m.MatchTable | None, win: m.Win | None) -> m.Results:
+    """A copy with the match's table, and the headline that goes with it."""
+    text = who_wins([])
+    if match and match.race >= match.of and match.table:
+        text = f"{who_wins([row.name for row in match.table if row.place == 1])} the match"
+    elif win:
+        time_ms = results.ghost.time_ms if results.ghost and win.ghost_won else win.time_ms
+        text = f"{win.text} in {race_time(time_ms)} s"
+    return replace(results, match=match, text=text)
+
+
+def summary(entry: Entry, race: Race, terms: Terms, register: Register, saved: Saved) -> m.Summary:
+    player = register.player(entry.id) or ""
+    own = m.Summary(terms.number, [])
+    if (moved := saved.ratings.get(player)) and not register.why_unrated(entry):
+        figure = rating(moved.rating, moved.provisional)
+        own.lines.append(f"Your rating is {figure} ({moved.change:+})")
+    elif terms.announced_rated:
+        own.lines.append(_why_no_rating(entry, race, register))
+    if terms.daily and entry.seq and player and not entry.bot:
+        if saved.first_tries is None:
+            own.lines.append("The daily table will have your first try once it is saved.")
+        elif player not in saved.first_tries:
+            own.lines.append("This was practice: only your first try counts.")
+        elif entry.time_ms is None:
+            own.lines.append("That was your try for the day. Any more are practice.")
+        else:
+            efficiency = round(100 * terms.course.shortest / entry.seq)
+            figures = f"{entry.time_ms / 1000:.1f} s, {efficiency}% efficient"
+            own.share = f"Maze Race daily {terms.daily}: {figures}"
+    if entry.time_ms is not None:
+        best_ms = saved.previous_best_ms or saved.previous_bests.get(player)
+        own.lines += _comparisons(entry.time_ms, terms, best_ms)
+    return own
+
+
+def _why_no_rating(entry: Entry, race: Race, register: Register) -> str:
+    if race.mode.won_ms is None:
+        return "Not rated: nobody finished."
+    if why := register.why_unrated(entry):
+        return f"Not rated: {why}."
+    everyone = chain(race.entries.values(), race.left)
+    others = (other for other in everyone if other is not entry and other.bot == entry.bot)
+    if all(register.why_unrated(other) for other in others):
+        return f"Not rated: no other {'bot' if entry.bot else 'player'} raced from the start."
+    return "Your rating will change once the server has saved this race."
+
+
+def _comparisons(time_ms: int, terms: Terms, best_ms: int | None) -> Iterator[str]:
+    ghost = terms.course.ghost
+    if ghost:
+        yield _against(time_ms - ghost.time_ms, "the ghost", "You beat the ghost")
+    behind_ms = time_ms - to_ms(terms.course.shortest * GAP, terms.options.speed)
+    yield f"{race_time(behind_ms)} s off a perfect run" if behind_ms > 0 else "A perfect run!"
+    if best_ms and not (ghost and ghost.time_ms == best_ms):
+        yield _against(time_ms - best_ms, "your best", "A new best,")
+
+
+def _against(behind_ms: int, other: str, beaten: str) -> str:
+    if behind_ms < 0:
+        return f"{beaten} by {race_time(-behind_ms)} s!"
+    return f"{race_time(behind_ms)} s behind {other}" if behind_ms else f"Level with {other}"

@@ -2,258 +2,374 @@
 
 import hashlib
 from collections.abc import Callable
+from typing import assert_never
 
-from maze_server.game.audience import Audience
+from maze_server.game.again import race_again
+from maze_server.game.audience import Audience, NotAllowed
 from maze_server.game.chat import Chat
-from maze_server.game.events import CourseWanted, Deserted, Event, Member, Saved
-from maze_server.game.host_commands import HostCommands
-from maze_server.game.host_role import HostRole
-from maze_server.game.lobby import Lobby
-from maze_server.game.phases import Phases
+from maze_server.game.events import Deserted, Event, Member, Saved, Terms
+from maze_server.game.greeting import introduce, notice_for, welcome_for
+from maze_server.game.lobby import LobbyNews
+from maze_server.game.people import People
 from maze_server.game.race_feed import FOG_NOTICE
+from maze_server.game.races import Races, RoomPhase
+from maze_server.game.register import has_rivals
+from maze_server.game.room_settings import RoomSettings
 from maze_server.game.roster import Roster
-from maze_server.game.seating import Seating
 from maze_server.game.seats import Seat, Seats
-from maze_server.game.settings import Settings
+from maze_server.game.setup import Setup
+from maze_server.game.watchers import name_of
+from maze_shared.errors import CommandError
 from maze_shared.mazes.grid import Course
-from maze_shared.names import NAME_COLUMNS, plain
+from maze_shared.options import daily
 from maze_shared.options.race_options import RaceOptions
-from maze_shared.options.room_options import RoomOptions
+from maze_shared.options.sources import Daily
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
-from maze_shared.protocol.limits import TICK_MS, VERSION
-from maze_shared.protocol.links import MAIN_ROOM, room_link
+from maze_shared.protocol.limits import TICK_MS
 from maze_shared.records.details import Rating
 
-FEATURES = [
-    "fog",
-    "lobby",
-    "replays",
-    "rooms",
-    "json",
-    "ping",
-    "chat",
-    "configure",
-    "match",
-    "gems",
-    "players",
-    "daily",
-    "ghost",
-]
-DESERTED_MS = 60_000
-_ABILITIES = {"gems", "host"}
+DESERTED_MS = 15 * 60_000  # a guest's room closes when it has been empty this long
+MATCH_ABANDONED_MS = 60_000  # and the server's own room drops its match
 _IDLE_TICK_MS = 1000
 _SLOWEST_TICK_MS = 4 * TICK_MS  # of a room that is behind with its steps
 
 
 class Room:
-    def __init__(
-        self,
-        code: str,
-        options: RaceOptions,
-        course: Course | None,
-        now_ms: int,
-        *,
-        new_token: Callable[[], str],
-        min_players: int = 1,
-        max_players: int = 200,
-        room_options: RoomOptions | None = None,
-        solo: bool = False,
-        today: Callable[[], str] = str,
-    ) -> None:
-        self.code = code
-        guests_room, room_options = code != MAIN_ROOM, room_options or RoomOptions()
-        self.seats = seats = Seats(max_players, new_token)
-        self._audience = audience = Audience(seats)
-        self._roster = Roster(audience)
-        self.phases = phases = Phases(audience, seats, self._roster, now_ms)
-        self.settings = settings = Settings(audience, options, room_options, limited=not solo)
-        self._host_role = HostRole(
-            audience, seats, self._roster, settings, now_ms, guests_room=guests_room
-        )
-        self.lobby = Lobby(
-            audience,
-            seats,
-            phases,
-            settings,
-            min_players,
-            lambda: "m" + hashlib.sha256(new_token().encode()).hexdigest()[:9],
-            main_room=not guests_room,
-            rates=not guests_room and not solo,
-            today=today,
-        )
-        self._seating = Seating(audience, seats, self._roster, phases, settings, self._host_role)
-        self._host_commands = HostCommands(
-            audience, seats, self._seating, self.lobby, phases, settings
-        )
-        self._chat = Chat(audience, settings, phases)
+    def __init__(self, setup: Setup, course: Course | None, now_ms: int) -> None:
+        self.setup = setup
+        self._audience = audience = Audience()
+        self.seats = seats = Seats(setup.max_players, setup.new_token)
+        self.settings = RoomSettings(audience, setup, course)
+        self.races = Races(seats, audience, setup.min_players, self._new_match_id, now_ms)
+        self._people = People(seats, audience, self._seat_given_up, now_ms)
+        self._roster = Roster(seats, self._people.hosts, self.races)
+        self._lobby = LobbyNews(seats, self._people.hosts, self.races, self.settings)
+        self._chat = Chat()
+        self._changed = True  # since the last tick, by anything but a step
         self._ticked_ms = now_ms - TICK_MS
         self._occupied_ms = now_ms
-        settings.course = course
-        if not course:
-            audience.emit(CourseWanted(options))
-        self._seating.seat_house_bots()
+        self.races.begin_match(setup.room.match)
+        self._people.seat_house_bots(setup.race.bots)
+        self._roster.changes()
 
     @property
     def speed(self) -> int:
         """The fastest pace that a racer may be sending steps for."""
-        live = self.phases.running
-        return max(self.settings.race.speed, live.options.speed if live else 0)
-
-    @property
-    def phase(self) -> str:
-        return self.phases.phase
+        live = self.races.running
+        return max(self.settings.race.speed, live.terms.options.speed if live else 0)
 
     @property
     def moves_wait_for_tick(self) -> bool:
         """Whether a move need not be received before the next `advance`, which is then near."""
-        live = self.phases.running
-        return live is not None and not live.options.fog
+        live = self.races.running
+        return live is not None and not live.terms.options.fog
+
+    @property
+    def empty_since_ms(self) -> int | None:
+        busy = self._audience.everyone or self.races.phase is RoomPhase.SAVING
+        return None if busy else self._occupied_ms
+
+    @property
+    def host_seat(self) -> Seat | None:
+        return next(filter(self._people.hosts.has_seat, self.seats), None)
 
     def join(
-        self, member: Member, hello: m.Hello, now_ms: int, host_key: str | None = None
+        self, member: Member, hello: m.Hello, now_ms: int, *, maker: bool = False
     ) -> list[Event]:
-        """Let in a member whose secrets are right. `host_key` is for the room's maker."""
-        self.phases.run(now_ms)
-        member.can = frozenset(hello.can or ()) & _ABILITIES
-        member.name = plain(hello.name or "", NAME_COLUMNS) or "Watcher"
+        """Let in a member whose password and key are right."""
+        self.races.run(now_ms)
+        introduce(member, hello)
+        if maker:
+            self._people.hosts.made_by(member)
+        maker = maker or self._people.hosts.is_maker(member)
+        member.has_key |= maker
         try:
-            self._seating.check_welcome(member, hello, now_ms)
-            seat = self._seating.seat(member, hello, now_ms) if hello.role == "racer" else None
+            seat = self._people.admit(member, hello, now_ms, locked=self.settings.room.locked)
         except ProtocolError as error:
-            self._audience.dismiss(member, error.code, str(error))
+            self._people.dismiss(member, error.code, str(error), now_ms)
         else:
-            self._audience.log(f"{seat.name} is in" if seat else "a watcher is in")
-            self._host_role.joined(member)
-            self._greet(member, seat, host_key, now_ms)
-            self.lobby.stale = True
-        return self._audience.take_events()
+            self._greet(member, hello, seat, now_ms, maker=maker)
+        return self._events()
 
-    def receive(self, member: Member, message: m.Message, now_ms: int) -> list[Event]:
+    def receive(self, member: Member, message: m.FromClient, now_ms: int) -> list[Event]:
         seat = self.seats.of(member)
         try:
             if seat and isinstance(message, m.Move):
-                self.phases.move(member, seat, message, now_ms)
-            elif seat and isinstance(message, m.Ready):
-                seat.ready, seat.idle = message.ready, False
-                self._roster.changed(seat)
-            elif isinstance(message, m.Say):
-                self._chat.say(member, seat, message.text, now_ms)
-            elif isinstance(message, m.Move | m.Ready):
-                self._audience.forbid(member, "A watcher cannot race.")
-            elif isinstance(message, m.Hello):
-                raise ProtocolError("`hello` is sent only once")
-            else:
-                self._host_commands.receive(member, message, now_ms)
+                self.races.move(member, seat, message, now_ms)
+                return self._audience.take_events()
+            self._obey(member, seat, message, now_ms)
+        except NotAllowed as why:
+            request = m.type_name(type(message))
+            self._audience.send(member, m.Error("not_allowed", str(why), request=request))
         except ProtocolError as error:
-            self._audience.dismiss(member, error.code, f"Cut off: {error}.")
+            self._people.dismiss(member, error.code, f"Cut off: {error}.", now_ms)
             return self.drop(member, now_ms, for_good=True)
-        return self._audience.take_events()
+        return self._events()
 
     def drop(self, member: Member, now_ms: int, *, for_good: bool) -> list[Event]:
-        """A connection has gone. Unless it is for good, its seat is held."""
-        self.phases.run(now_ms)
-        self._audience.remove(member)
-        self._host_role.dropped(member, now_ms)
+        """A connection has gone. Unless it is for good, its seat waits for it."""
+        self.races.run(now_ms)
         self._occupied_ms = now_ms
-        self.lobby.stale = True
-        if (seat := self.seats.of(member)) and for_good:
-            self._seating.vacate(seat, "left")
-        elif seat:
-            self._seating.hold(seat, now_ms)
-        return self._audience.take_events()
+        if (seat := self._people.drop(member, now_ms, for_good=for_good)) and self.races.running:
+            self.races.running.mark_away(seat)
+        return self._events()
 
-    def change_tried(self, outcome: tuple[Course, RaceOptions] | str, now_ms: int) -> list[Event]:
-        """Hand over the course for a change of settings, or why none can be made."""
-        self.settings.change_tried(outcome)
-        self.lobby.stale = True
-        self.lobby.announce_changes(now_ms)
-        return self._audience.take_events()
+    def course_made(
+        self, options: RaceOptions, made: Course | CommandError, now_ms: int
+    ) -> list[Event]:
+        """The course that was wanted for these options, or why there can be none."""
+        self.settings.course_made(options, made)
+        self._follow_settings(now_ms)
+        return self._events()
 
-    def offer(self, course: Course, options: RaceOptions) -> list[Event]:
-        """Hand over the next race's course. It is dropped if the options have since changed."""
-        self.settings.offer(course, options)
-        self.lobby.stale = True
-        return self._audience.take_events()
+    def player_found(self, player: str, name: str | None, rating: Rating | None) -> list[Event]:
+        if name:
+            self.seats.note_stored_name(player, name)
+        if rating:
+            self.seats.note_rating(player, rating)
+        return self._events()
 
-    def rated(self, player: str, rating: Rating) -> list[Event]:
-        self.phases.results.note_rating(player, rating)
-        return self._audience.take_events()
+    def race_saved(self, saved: Saved, now_ms: int) -> list[Event]:
+        """The race that ended has been stored, or could not be: announce its results."""
+        self.settings.race_saved()
+        self.races.saved(saved, self.settings.room.match, now_ms)
+        self._publish(now_ms)
+        return self._events()
+
+    def drain(self) -> list[Event]:
+        """Start no more races."""
+        self.races.start_rule.drain()
+        return self._events()
 
     def close(self, now_ms: int) -> list[Event]:
         """The room is about to go. A daily race, or one that is won, ends now to be stored."""
-        self.phases.run(now_ms)
-        if (live := self.phases.running) and (live.race.won_ms is not None or live.daily):
-            self.phases.stop(now_ms)
-        return self._audience.take_events()
-
-    def recorded(self, now_ms: int, saved: Saved) -> list[Event]:
-        """The race that ended has been stored, or could not be: announce its results."""
-        self.phases.finish(now_ms, saved)
-        self.lobby.reopen(now_ms)
-        return self._audience.take_events()
+        self.races.run(now_ms)
+        if (live := self.races.running) and (live.race.mode.won_ms is not None or live.terms.daily):
+            self._stop_race(now_ms)
+        return self._events()
 
     @property
     def wake_ms(self) -> int:
         """When `advance` is next needed."""
         # Ticks fall on the same multiples in every room, so that one wake-up serves them all.
         tick_ms = (self._ticked_ms // TICK_MS + 1) * TICK_MS
-        live, phase = self.phases.live, self.phases.phase
-        if live and phase == "countdown":
-            return min(tick_ms, live.zero_ms)
-        if live and phase == "racing":
+        if live := self.races.running:
+            if self.races.phase is RoomPhase.COUNTDOWN:
+                return min(tick_ms, live.terms.zero_ms)
             if live.race.behind:
                 return self._ticked_ms
             return min(tick_ms, live.next_reveal_ms() or tick_ms)
-        if self.lobby.stale or self._roster.has_changes:
+        if self._changed:
             return tick_ms
         idle_ms = self._ticked_ms + _IDLE_TICK_MS
-        return max(tick_ms, min(idle_ms, self.lobby.starts_ms or idle_ms))
+        return max(tick_ms, min(idle_ms, self.races.start_rule.starts_ms or idle_ms))
 
     def advance(self, now_ms: int, may_think: Callable[[], bool] = lambda: True) -> list[Event]:
         """Bring the room up to this time. House bots think only while `may_think` allows."""
-        self.phases.run(now_ms)
-        live = self.phases.live
+        self.races.run(now_ms)
+        live = self.races.running
         catching_up = live and live.race.behind and now_ms < self._ticked_ms + _SLOWEST_TICK_MS
         if now_ms // TICK_MS > self._ticked_ms // TICK_MS and not catching_up:
             self._ticked_ms = now_ms
             self._tick(now_ms, may_think)
         return self._audience.take_events()
 
+    def _events(self) -> list[Event]:
+        """For every call but a move or a tick, since any of them may change what people see."""
+        self._changed = True
+        return self._audience.take_events()
+
+    def _obey(self, member: Member, seat: Seat | None, message: m.FromClient, now_ms: int) -> None:
+        in_lobby = self.races.phase is RoomPhase.LOBBY
+        if isinstance(message, m.Hello | m.Ping):  # a ping is answered before it gets here
+            raise ProtocolError("`hello` is sent only once")
+        if isinstance(message, m.Say):
+            self._say(member, seat, message.text, now_ms)
+        elif isinstance(message, m.Ready) and seat:
+            self.races.start_rule.set_ready(seat.id, message.ready, message.keep, in_lobby=in_lobby)
+        elif isinstance(message, m.Ready | m.Move):
+            raise NotAllowed("A watcher cannot race.")
+        elif not self._people.hosts.is_host(member):
+            raise NotAllowed("Only the host can do that.")
+        elif isinstance(message, m.Start):
+            self._call_race()
+        elif isinstance(message, m.Stop):
+            if not self.races.running:
+                raise NotAllowed("There is no race to stop.")
+            self._audience.log("the host stops the race")
+            self._stop_race(now_ms)
+        elif isinstance(message, m.Kick):
+            self._kick(message.id, now_ms)
+        elif isinstance(message, m.Configure):
+            self.settings.configure(member, message)
+            self._follow_settings(now_ms)
+        elif isinstance(message, m.Again):
+            if not (in_lobby and self.races.latest):
+                raise NotAllowed("That is for after a race.")
+            race_again(self.settings, member, self.races.latest.terms, message.maze)
+            if seat:
+                self.races.start_rule.set_ready(seat.id, True, None, in_lobby=True)
+        else:
+            assert_never(message)
+
+    def _say(self, member: Member, seat: Seat | None, text: str, now_ms: int) -> None:
+        if not self.settings.room.chat:
+            raise NotAllowed("The host has turned chat off.")
+        if self.races.phase is not RoomPhase.LOBBY:
+            raise NotAllowed("Chat opens again when the race is over.")
+        if self.settings.room.locked and self._people.watchers.came_while_locked(member):
+            raise NotAllowed("The room was locked when you came, so you can only watch.")
+        line = self._chat.line(seat or member, text, now_ms)
+        name, id = (seat.name, seat.id) if seat else (name_of(member, self.seats), None)
+        self._audience.announce(m.Said(name, line, id))
+
+    def _call_race(self) -> None:
+        if self.races.phase is not RoomPhase.LOBBY:
+            raise NotAllowed("A race is already on.")
+        if self.races.start_rule.draining:
+            raise NotAllowed("The server is shutting down, and starts no more races.")
+        if not self._has_racers:
+            raise NotAllowed("There is nobody to race yet.")
+        self.races.start_rule.call()
+
+    def _stop_race(self, now_ms: int) -> None:
+        self.races.run(now_ms)
+        if live := self.races.running:
+            live.stop()
+            self._send_tick(now_ms, lambda: False)
+
+    def _kick(self, id: int, now_ms: int) -> None:
+        self.races.run(now_ms)
+        if (seat := self.seats.by_id(id)) and seat.house:
+            self.settings.remove_bot(seat.house)
+        self.races.take_out_of_match(self._people.kick(id, now_ms))
+
+    def _follow_settings(self, now_ms: int) -> None:
+        self.races.set_match_length(self.settings.room.match, now_ms)
+        self._tell_lobby(self._audience.everyone, now_ms)
+
+    def _seat_given_up(self, seat: Seat) -> None:
+        self.races.seat_given_up(seat)
+        self._changed = True
+
     def _tick(self, now_ms: int, may_think: Callable[[], bool]) -> None:
-        self._seating.tick(now_ms)
-        self._host_role.tick(now_ms)
-        if self.phases.phase == "lobby":
-            self._seating.seat_house_bots()
-            self.lobby.tick(now_ms)
-        self.phases.tick(now_ms, may_think)
+        self._people.give_up_lapsed_seats(now_ms)
+        self._look_after_host_role(now_ms)
         if self._audience.everyone:
             self._occupied_ms = now_ms
-        elif now_ms - self._occupied_ms >= DESERTED_MS and not self.phases.storing:
-            self._occupied_ms = now_ms
-            self._audience.emit(Deserted())
+        elif self.empty_since_ms is not None:
+            self._age(now_ms - self._occupied_ms)
+        if self.races.phase is RoomPhase.LOBBY:
+            self._changed = True  # a lobby ticks only once a second unless something has happened
+            self._people.seat_house_bots(self.settings.race.bots)
+            self.seats.promote_twins()
+            self._start_if_due(now_ms)
+        self._send_tick(now_ms, may_think)
 
-    def _greet(self, member: Member, seat: Seat | None, host_key: str | None, now_ms: int) -> None:
-        """Send the present state, the same way for a join, a late join and a resume."""
-        welcome = m.Welcome(VERSION, FEATURES, self.code, self.phases.number)
-        welcome.host_key, welcome.host = host_key, member.host or None
-        welcome.link = member.page_url and room_link(member.page_url, self.code)
-        if seat:
-            welcome.id, welcome.name, welcome.token = seat.id, seat.name, seat.token
-            welcome.seq = seat.entry.seq if seat.entry else 0
-            welcome.trail = seat.entry.racer.trail.decode() if seat.entry else ""
-        if seat and seat.entry and (racer := seat.entry.racer).maze.gems:
-            welcome.gems = [
-                index for index in range(len(racer.maze.gems)) if racer.held >> index & 1
-            ]
-        self._audience.send(member, welcome)
-        latest = self.phases.live
-        self._audience.add(
-            member, sits_out=bool(seat and latest and not seat.can_race(latest.options))
+    def _send_tick(self, now_ms: int, may_think: Callable[[], bool]) -> None:
+        if self.races.prepare_tick() or self._changed:
+            self._publish(now_ms)
+        self.races.send_tick(now_ms, may_think)
+
+    def _age(self, empty_ms: int) -> None:
+        match = self.races.match
+        if not self.setup.is_main:
+            if empty_ms >= DESERTED_MS:
+                self._audience.emit(Deserted())
+        elif empty_ms >= MATCH_ABANDONED_MS and match and match.counted:
+            self.races.begin_match(self.settings.room.match)
+
+    def _look_after_host_role(self, now_ms: int) -> None:
+        hosts, guests_room = self._people.hosts, not self.setup.is_main
+        if guests_room and not self._audience.everyone:
+            hosts.stop_the_clock(now_ms)  # the room is as its maker left it until someone comes
+        if hosts.is_long_gone(now_ms) and (lapsed := self.settings.drop_lock_and_hold()):
+            self._audience.announce(m.Notice(f"The host has been gone for a minute, so {lapsed}."))
+            self._changed = True
+        if guests_room and hosts.needs_heir(now_ms):
+            idle = self.races.start_rule.idle
+            heir = hosts.pass_on(sorted(self.seats.connected(), key=lambda s: (s.id in idle, s.id)))
+            if heir and heir.member:
+                self._audience.send(
+                    heir.member, m.Notice("The host has gone. You are now the host.")
+                )
+                self._audience.log(f"{heir.name} is now the host")
+                self._changed = True
+
+    @property
+    def _has_racers(self) -> bool:
+        racers = (seat.member or seat.house for seat in self.seats)
+        return bool(self._audience.everyone) and any(racers)
+
+    @property
+    def _may_be_rated(self) -> bool:
+        return self.setup.is_main and not self.setup.solo and self.settings.race.has_fresh_maze
+
+    def _daily_date(self) -> str | None:
+        if not isinstance(source := self.settings.race.source, Daily):
+            return None
+        return source.date or daily.date_of(self.setup.utc_ms())
+
+    def _start_if_due(self, now_ms: int) -> None:
+        settings, here = self.settings, self.seats.connected()
+        ids, hold = [seat.id for seat in here], settings.room.hold
+        due = self.races.start_rule.is_due(now_ms, ids, can_race=self._has_racers, hold=hold)
+        if not (due and (course := settings.course)):
+            return
+        if (date := self._daily_date()) and course.seed != daily.seed_of(date):
+            settings.discard_course()  # it was made before midnight
+            return
+        countdown_ms = round(settings.race.countdown * 1000)
+        terms = Terms(
+            self.races.number + 1,
+            course,
+            settings.race,
+            zero_ms=now_ms + countdown_ms,
+            zero_utc_ms=self.setup.utc_ms() + countdown_ms,
+            rated=self._may_be_rated,
+            announced_rated=self._may_be_rated and has_rivals(here),
+            listed=self.setup.is_main or settings.room.listed,
+            daily=date,
         )
-        self._roster.catch_up(member)
-        self._audience.send(member, self.lobby.message(now_ms))
-        live = self.phases.running
-        if (live.options if live else self.settings.race).fog and not seat and not member.host:
-            self._audience.send(member, FOG_NOTICE)
-        self.phases.catch_up(member, seat, now_ms)
+        settings.race_started()
+        self.races.start(terms, now_ms)
+
+    def _publish(self, now_ms: int) -> None:
+        """Send whatever differs from what people were last told."""
+        self._changed = False
+        if players := self._roster.changes():
+            self._audience.announce(players)
+        self._lobby.keep_only(self._audience.everyone)
+        self._tell_lobby(self._audience.everyone, now_ms)
+        people = self._people
+        for host, watchers in people.watchers.news_for(people.hosts.connected, self.seats):
+            self._audience.send(host, watchers)
+
+    def _tell_lobby(self, members: tuple[Member, ...], now_ms: int) -> None:
+        rated = self._may_be_rated and has_rivals(self.seats.connected())
+        for news in self._lobby.for_members(members, now_ms, rated=rated, daily=self._daily_date()):
+            self._audience.emit(news)
+
+    def _greet(
+        self, member: Member, hello: m.Hello, seat: Seat | None, now_ms: int, *, maker: bool
+    ) -> None:
+        """Send the present state, the same way for a join, a late join and a resume."""
+        live, send = self.races.running, self._audience.send
+        if live and seat:
+            live.resume(seat)
+        welcome = welcome_for(member, self.setup, self.seats, self.races)
+        welcome.host = self._people.hosts.is_host(member) or None
+        welcome.host_key = self.setup.host_key if maker else None
+        send(member, welcome)
+        send(member, self._roster.for_newcomer(seat))
+        self._tell_lobby((member,), now_ms)
+        if notice := notice_for(member, hello, self.setup, self.seats):
+            send(member, notice)
+        fog = (live.terms.options if live else self.settings.race).fog
+        if fog and member.watches and not member.has_key:
+            send(member, FOG_NOTICE)
+        self.races.catch_up(member, seat, now_ms)
+
+    def _new_match_id(self) -> str:
+        return "m" + hashlib.sha256(self.setup.new_token().encode()).hexdigest()[:9]

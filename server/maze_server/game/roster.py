@@ -1,66 +1,77 @@
-"""The list of players that everyone is shown. Changes are gathered, and sent once a tick."""
+"""The `players` rows that everyone is shown. Only those that have changed are sent."""
 
-from maze_server.game.audience import Audience
-from maze_server.game.events import Member
+from collections.abc import Iterator
+
+from maze_server.game.host_role import HostRole
+from maze_server.game.races import Races, RoomPhase
 from maze_server.game.seats import Seat, Seats
 from maze_shared.protocol import messages as m
-
-
-def _player(seat: Seat) -> m.Player:
-    place = seat.entry.place if seat.entry else None
-    racer = seat.entry.racer if seat.entry else None
-    return m.Player(
-        id=seat.id,
-        name=seat.name,
-        bot=seat.bot,
-        ready=seat.ready or bool(seat.house or seat.ghost),
-        connected=bool(seat.member or seat.house or seat.ghost),
-        wins=seat.wins,
-        place=place,
-        time_ms=seat.entry.time_ms if seat.entry and (place or seat.ghost) else None,
-        ghost=seat.ghost or None,
-        player=seat.player,
-        rating=seat.rating.rating if seat.rating else None,
-        provisional=(seat.rating.provisional if seat.rating else bool(seat.player)) or None,
-        host=seat.host or None,
-        idle=seat.idle or None,
-        sits_out=seat.sits_out or None,
-        gems=racer.held.bit_count() if racer and racer.maze.gems else None,
-    )
+from maze_shared.rules.entry import Entry
 
 
 class Roster:
-    def __init__(self, audience: Audience) -> None:
-        self._audience = audience
-        self._players: dict[int, m.Player] = {}  # as last announced
-        self._changed: dict[int, Seat] = {}
-        self._left: list[int] = []
+    """It reads the room's parts, and changes none of them."""
 
-    @property
-    def has_changes(self) -> bool:
-        return bool(self._changed or self._left)
+    def __init__(self, seats: Seats, hosts: HostRole, races: Races) -> None:
+        self._seats, self._hosts, self._races = seats, hosts, races
+        self._rows: dict[int, m.Player] = {}
+        self._unsent: dict[int, m.Player] = {}
 
-    def changed(self, seat: Seat) -> None:
-        self._changed[seat.id] = seat
+    def for_newcomer(self, seat: Seat | None) -> m.Players:
+        """Every row. Only its own is made anew, so that a crowd can come in quickly."""
+        if seat:
+            self._note(self._row(seat))
+        rows = [row for id, row in self._rows.items() if self._seats.by_id(id)]
+        return m.Players([*rows, *self._rows_with_no_seat()], [])
 
-    def count_gems(self, seats: Seats) -> None:
-        for seat in seats:
-            shown = self._players.get(seat.id)
-            if seat.entry and (not shown or shown.gems != seat.entry.racer.held.bit_count()):
-                self.changed(seat)
+    def changes(self) -> m.Players | None:
+        left = dict(self._rows)
+        for row in (*map(self._row, self._seats), *self._rows_with_no_seat()):
+            left.pop(row.id, None)
+            self._note(row)
+        for id in left:
+            del self._rows[id]
+            self._unsent.pop(id, None)
+        changed, self._unsent = list(self._unsent.values()), {}
+        return m.Players(changed, list(left)) if changed or left else None
 
-    def left(self, seat: Seat) -> None:
-        self._changed.pop(seat.id, None)
-        self._players.pop(seat.id, None)
-        self._left.append(seat.id)
+    def _note(self, row: m.Player) -> None:
+        if self._rows.get(row.id) != row:
+            self._rows[row.id] = self._unsent[row.id] = row
 
-    def catch_up(self, member: Member) -> None:
-        players = self._players | {id: _player(seat) for id, seat in self._changed.items()}
-        self._audience.send(member, m.Players(list(players.values()), []))
+    def _row(self, seat: Seat) -> m.Player:
+        seats, races, rule, id = self._seats, self._races, self._races.start_rule, seat.id
+        house = seat.house is not None
+        here, ready = house or seat.member is not None, house or id in rule.ready
+        row = m.Player(id, seat.name, seat.bot, ready, here, seats.wins[id], keep=rule.kept.get(id))
+        entry = races.latest.race.entries.get(id) if races.latest else None
+        row.host = self._hosts.has_seat(seat) or None
+        row.idle = (id in rule.idle and not (races.running and entry and entry.seq)) or None
+        row.points = races.match.points(seat) if races.match else None
+        if player := seat.counted_player:
+            rating = seats.ratings.get(player)
+            row.player, row.rating = player, rating.rating if rating else None
+            row.provisional = not rating or rating.provisional or None
+        elif seat.twin:
+            row.twin = seats.of_player(seat.player)[0].id
+        return _with_entry(row, entry) if entry else row
 
-    def announce(self) -> None:
-        if self.has_changes:
-            changed = {id: _player(seat) for id, seat in self._changed.items()}
-            self._players |= changed
-            self._audience.announce(m.Players(list(changed.values()), self._left))
-            self._changed, self._left = {}, []
+    def _rows_with_no_seat(self) -> Iterator[m.Player]:
+        """Until the results, a ghost has a row, and so has a finisher who has left."""
+        if not (live := self._races.latest) or self._races.phase is RoomPhase.LOBBY:
+            return
+        for entry in live.race.entries.values():
+            if not self._seats.by_id(entry.id):
+                yield _with_entry(m.Player(entry.id, entry.name, entry.bot, False, False, 0), entry)
+        if live.ghost:
+            entry = live.ghost.entry
+            yield _with_entry(
+                m.Player(entry.id, entry.name, True, True, True, 0, ghost=True), entry
+            )
+
+
+def _with_entry(row: m.Player, entry: Entry) -> m.Player:
+    row.place = entry.place
+    row.time_ms = entry.time_ms if entry.place or row.ghost else None
+    row.gems = entry.racer.held.bit_count() if entry.racer.maze.gems else None
+    return row

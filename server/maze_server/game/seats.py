@@ -1,48 +1,42 @@
-"""Who holds a seat in a room, connected or not."""
+"""A room's seats: who has each, under what name, and who is away."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from maze_server.game.events import Member
-from maze_shared.names import clean_name, unique_name
-from maze_shared.options.race_options import RaceOptions
+from maze_shared.names import NO_NAME, made_up_name, name_key, unique_name
 from maze_shared.options.values import HouseBot
-from maze_shared.protocol import messages as m
-from maze_shared.protocol.limits import SEAT_HELD_MS
+from maze_shared.protocol.limits import AWAY_MS
 from maze_shared.records.details import Rating
-from maze_shared.rules.race import Entry
 
 
 @dataclass(eq=False, slots=True)
 class Seat:
     id: int
-    name: str
-    token: str
+    asked_name: str  # before the room numbered it
     bot: bool
-    house: HouseBot | None
+    house: HouseBot | None = None
+    player: str | None = None
+    twin: bool = False  # its player already had a seat here, so this one does not count as it
+    name: str = ""
+    made_up_name: bool = False
+    token: str = ""
     member: Member | None = None
-    host: bool = False
-    ready: bool = False
-    idle: bool = False  # it took no step in a race, and has done nothing since
-    can: frozenset[str] = frozenset()  # what its client knows of
-    sits_out: bool = False  # its client lacks a rule of the present race, or of the next
-    told_race: int = 0  # the last race that it was told it sits out
-    ghost: bool = False
-    player: str | None = None  # its public id
-    rating: Rating | None = None
-    asked_name: str = ""  # before it was made unique
-    said_ms: tuple[int, ...] = ()  # when it last spoke
-    wins: int = 0
-    entry: Entry | None = None  # in the present race, or in the lobby the last one
 
-    def can_race(self, options: RaceOptions) -> bool:
-        return not options.gems or "gems" in self.can or bool(self.house)
+    @property
+    def counted_player(self) -> str | None:
+        return None if self.twin else self.player
 
     @property
     def identity(self) -> str:
-        """What its points follow, from one seat to another."""
-        return f"\n{self.player}" if self.player else self.name.casefold()  # no name has a newline
+        """What its points follow from one seat to the next."""
+        return identity_of(player) if (player := self.counted_player) else name_key(self.name)
+
+
+def identity_of(player: str) -> str:
+    return f"\n{player}"  # no name has a newline in it
 
 
 def _digest(token: str) -> bytes:
@@ -50,26 +44,30 @@ def _digest(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
 
-def player_id(hello: m.Hello) -> str | None:
+def player_id(secret: str, *, bot: bool = False) -> str:
     """What others see in place of a secret. As a bot, the same secret is another player."""
-    text = f"{'bot' if hello.bot else 'person'} {hello.secret}"
-    return "p" + _digest(text).hex()[:20] if hello.secret else None
+    return "p" + _digest(f"{'bot' if bot else 'person'} {secret}").hex()[:20]
 
 
 class Seats:
     def __init__(self, capacity: int, new_token: Callable[[], str]) -> None:
         self.capacity = capacity
+        self.wins: Counter[int] = Counter()  # by seat id
+        self.ratings: dict[str, Rating] = {}  # by player
         self._new_token = new_token
         self._last_id = 0
         self._by_id: dict[int, Seat] = {}
         self._by_token: dict[bytes, Seat] = {}  # house bots have no token, and take no room
-        self._by_player: dict[str, Seat] = {}
-        self._names: set[str] = set()
+        self._by_player: dict[str, list[Seat]] = {}
         self._by_member: dict[Member, Seat] = {}
+        self._names: set[str] = set()
         self._away_since: dict[Seat, int] = {}  # longest away first
 
     def __iter__(self) -> Iterator[Seat]:
         return iter(self._by_id.values())
+
+    def __len__(self) -> int:
+        return len(self._by_id)
 
     @property
     def full(self) -> bool:
@@ -84,60 +82,101 @@ class Seats:
     def by_token(self, token: str) -> Seat | None:
         return self._by_token.get(_digest(token))
 
-    def by_player(self, player: str) -> Seat | None:
-        return self._by_player.get(player)
-
-    def identify(self, seat: Seat, player: str) -> None:
-        """A second seat with one secret is nobody's, unless it is the same racer come back."""
-        first = self._by_player.get(player)
-        if first and (first.member or first.asked_name != seat.asked_name):
-            return
-        if first:
-            first.player = None
-        seat.player, self._by_player[player] = player, seat
-
     def of(self, member: Member) -> Seat | None:
         return self._by_member.get(member)
+
+    def of_player(self, player: str | None) -> Sequence[Seat]:
+        """A player's seats, oldest first."""
+        return self._by_player.get(player or "", ())
+
+    def member_in(self, id: int) -> Member | None:
+        seat = self._by_id.get(id)
+        return seat.member if seat else None
 
     def longest_away(self) -> Seat | None:
         return next(iter(self._away_since), None)
 
     def expired(self, now_ms: int) -> list[Seat]:
-        if not self._away_since:
-            return []
-        return [seat for seat, since in self._away_since.items() if now_ms - since >= SEAT_HELD_MS]
+        return [seat for seat, since in self._away_since.items() if now_ms - since >= AWAY_MS]
 
-    def add(
-        self, name: str | None, *, bot: bool, house: HouseBot | None = None, ghost: bool = False
-    ) -> Seat:
+    def free_name(self, name: str) -> str:
+        return unique_name(name, self._names)
+
+    def new_id(self) -> int:
         self._last_id += 1
-        seat = Seat(self._last_id, unique_name(name, self._names), self._new_token(), bot, house)
-        seat.asked_name, seat.ghost = clean_name(name), ghost
-        self._by_id[seat.id] = seat
-        self._names.add(seat.name.casefold())
-        if not house and not ghost:
-            self._by_token[_digest(seat.token)] = seat
+        return self._last_id
+
+    def add_house_bot(self, bot: HouseBot) -> None:
+        self._add(Seat(self.new_id(), bot.strategy, True, bot))
+
+    def add(self, member: Member, *, bot: bool) -> Seat:
+        player = member.player
+        name = member.name or (made_up_name(int(player[1:], 16)) if player else NO_NAME)
+        seat = Seat(self.new_id(), name, bot, None, player, twin=bool(self.of_player(player)))
+        seat.made_up_name = not member.name
+        if player:
+            self._by_player.setdefault(player, []).append(seat)
+        self._add(seat)
+        self.occupy(seat, member, new_token=True)
         return seat
 
-    def occupy(self, seat: Seat, member: Member) -> None:
-        self._clear(seat)
-        seat.member, seat.can = member, member.can
-        seat.host = member.host = seat.host or member.host
-        self._by_member[member] = seat
+    def occupy(self, seat: Seat, member: Member, *, new_token: bool) -> None:
+        """A new token shuts out whichever client had the old one."""
+        self._unseat(seat)
+        seat.member, self._by_member[member] = member, seat
+        if new_token:
+            self._by_token.pop(_digest(seat.token), None)
+            seat.token = self._new_token()
+            self._by_token[_digest(seat.token)] = seat
+        if member.name and member.name != seat.asked_name:
+            seat.made_up_name = False
+            self._rename(seat, member.name)
 
-    def hold(self, seat: Seat, now_ms: int) -> None:
-        """Keep the seat for a racer whose connection has dropped."""
-        self._clear(seat)
+    def note_stored_name(self, player: str, name: str) -> None:
+        """A player who gave no name goes by the one that it last raced under."""
+        for seat in self.of_player(player):
+            if seat.made_up_name:
+                self._rename(seat, name)
+
+    def promote_twins(self) -> None:
+        """A second seat becomes its player's own once the first is gone."""
+        for seat, *_ in self._by_player.values():
+            if seat.twin:
+                seat.twin = False
+                self._rename(seat, seat.asked_name)
+
+    def mark_away(self, seat: Seat, now_ms: int) -> None:
+        self._unseat(seat)
         self._away_since[seat] = now_ms
 
     def remove(self, seat: Seat) -> None:
-        self._clear(seat)
-        del self._by_id[seat.id]
-        self._by_player.pop(seat.player or "", None)
+        self._unseat(seat)
+        del self._by_id[seat.id], self.wins[seat.id]
         self._by_token.pop(_digest(seat.token), None)
-        self._names.remove(seat.name.casefold())
+        self._names.remove(name_key(seat.name))
+        if seat.player:
+            self._by_player[seat.player].remove(seat)
+            if not self._by_player[seat.player]:
+                del self._by_player[seat.player]
+                self.ratings.pop(seat.player, None)
 
-    def _clear(self, seat: Seat) -> None:
+    def count_wins(self, ids: Iterable[int]) -> None:
+        self.wins.update(id for id in ids if id in self._by_id)
+
+    def note_rating(self, player: str, rating: Rating) -> None:
+        if player in self._by_player:
+            self.ratings[player] = rating
+
+    def _add(self, seat: Seat) -> None:
+        self._by_id[seat.id] = seat
+        self._rename(seat, seat.asked_name)
+
+    def _rename(self, seat: Seat, asked_name: str) -> None:
+        self._names.discard(name_key(seat.name))
+        seat.asked_name, seat.name = asked_name, self.free_name(asked_name)
+        self._names.add(name_key(seat.name))
+
+    def _unseat(self, seat: Seat) -> None:
         if seat.member:
             del self._by_member[seat.member]
         seat.member = None

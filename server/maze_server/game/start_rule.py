@@ -1,54 +1,96 @@
-"""When the next countdown starts."""
+"""Who is ready, and when the next countdown starts."""
 
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
+
+from maze_shared.protocol.messages import Keep
 
 STRAGGLER_MS = 15_000
 LONGEST_WAIT_MS = 30_000
-BETWEEN_RACES_MS = 3_000
-
-
-class Readiness(NamedTuple):
-    """Counts of the racers who are connected."""
-
-    here: int
-    awake: int  # not idle
-    ready: int
+RESULTS_MS, PODIUM_MS = 3_000, 8_000  # a racer who is ready in advance still gets to see them
 
 
 class StartRule:
+    """Racers are named by the ids of their seats."""
+
     def __init__(self, min_players: int) -> None:
         self.min_players = min_players
-        self.called = False  # the host has said so
+        self.ready: set[int] = set()
+        self.idle: set[int] = set()  # those who took no step in a race, and have done nothing since
+        self.kept: dict[int, Keep] = {}  # those who stay ready when a race ends
+        self.starts_ms: int | None = None
+        self.draining = False  # if so, no new race starts
+        self._called = False  # the host has said to start
+        self._reading: set[int] = set()  # ready in advance, and still being shown the results
+        self._read_by_ms = 0
         self._opened_ms: int | None = None
         self._half_ready_ms: int | None = None
         self._one_ready_ms: int | None = None
 
-    def reopen(self, now_ms: int) -> None:
-        self.called = False
-        self._opened_ms = now_ms
+    def set_ready(self, id: int, ready: bool, keep: Keep | None, *, in_lobby: bool) -> None:
+        kept = "always" if keep == "always" else self.kept.get(id) or keep
+        self.forget(id)
+        if ready:
+            self.ready.add(id)
+            if kept == "always" or (kept and not in_lobby):
+                self.kept[id] = kept
+
+    def forget(self, id: int) -> None:
+        for group in (self.ready, self.idle, self._reading):
+            group.discard(id)
+        self.kept.pop(id, None)
+
+    def drain(self) -> None:
+        self.draining = True
+
+    def call(self) -> None:
+        self._called = True
+
+    def race_ended(self, stepped: Iterable[int], stood_still: Iterable[int]) -> None:
+        self.idle = self.idle.difference(stepped).union(stood_still)
+        self.ready = set()
+
+    def reopen(self, now_ms: int, *, podium: bool) -> None:
+        """The results are out."""
+        self.ready, self._reading = set(self.kept), set(self.kept)
+        self.idle -= self.ready
+        self.kept = {id: keep for id, keep in self.kept.items() if keep == "always"}
+        self._called = False
+        self._opened_ms, self._read_by_ms = now_ms, now_ms + (PODIUM_MS if podium else RESULTS_MS)
         self._half_ready_ms = self._one_ready_ms = None
 
-    def starts_at(
-        self, now_ms: int, racers: Readiness, *, can_race: bool, hold: bool
+    def awaited(self, here: Collection[int]) -> set[int]:
+        """Those of the connected racers whom the start is waiting for."""
+        unready = set(here) - self.ready
+        return unready if self.ready.isdisjoint(here) else unready - self.idle
+
+    def is_due(self, now_ms: int, here: Collection[int], *, can_race: bool, hold: bool) -> bool:
+        """Work out `starts_ms` for the racers who are connected, and say whether it has come."""
+        starts_ms = self._starts_at(now_ms, here, can_race and not self.draining, hold)
+        due = starts_ms is not None and starts_ms <= now_ms
+        self.starts_ms = None if due else starts_ms
+        return due
+
+    def _starts_at(
+        self, now_ms: int, here: Collection[int], can_race: bool, hold: bool
     ) -> int | None:
-        """The time to start, as things stand."""
-        self.called &= can_race
-        if self.called:
+        self._called &= can_race
+        if self._called:
             return now_ms
         possible = can_race and not hold
         if possible and self.min_players == 0:
-            return now_ms if self._opened_ms is None else self._opened_ms + BETWEEN_RACES_MS
-        if not (possible and racers.here >= self.min_players and racers.ready):
+            return now_ms if self._opened_ms is None else self._opened_ms + RESULTS_MS
+        ready, awaited = len(self.ready.intersection(here)), len(self.awaited(here))
+        if not (possible and len(here) >= self.min_players and ready):
             self._half_ready_ms = self._one_ready_ms = None
             return None
+        if not self._reading.isdisjoint(here):
+            now_ms = max(now_ms, self._read_by_ms)
         if self._one_ready_ms is None:
             self._one_ready_ms = now_ms
         latest_ms = self._one_ready_ms + LONGEST_WAIT_MS
-        if 2 * racers.ready < racers.awake:
+        if ready < awaited:
             self._half_ready_ms = None
             return latest_ms
         if self._half_ready_ms is None:
             self._half_ready_ms = now_ms
-        if racers.ready == racers.awake:
-            return now_ms
-        return min(self._half_ready_ms + STRAGGLER_MS, latest_ms)
+        return min(self._half_ready_ms + STRAGGLER_MS, latest_ms) if awaited else now_ms

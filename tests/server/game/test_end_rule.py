@@ -37,7 +37,9 @@ def test_one_who_has_stepped_is_waited_for_while_trying(options, away, end_ms):
     if away:
         bob.drop()
     assert ended_ms(sim) == end_ms
-    assert find_fault(record(sim.ended[0].race, sim.ended[0].course, datetime.now(UTC))) is None
+    assert (
+        find_fault(record(sim.ended[0].race, sim.ended[0].terms.course, datetime.now(UTC))) is None
+    )
 
 
 def test_one_who_joins_after_the_win_is_waited_for_once_it_steps():
@@ -62,7 +64,7 @@ def test_an_idle_racer_is_shown_as_idle_and_holds_up_no_start_until_it_is_back()
     ann.ready()
     assert sim.until("countdown") <= 50
     bob.move("E")
-    sim.wait(100)
+    sim.wait(1200)
     assert not ann.players[bob.id].idle
     ann.move("EEE")
     sim.until("lobby")
@@ -78,3 +80,20 @@ def test_a_room_of_idle_racers_starts_nothing():
     assert (sim.phase, len(sim.ended)) == ("lobby", 1)
     ann.ready()
     assert sim.until("countdown") <= 50
+
+
+def test_an_end_for_standing_still_is_announced_ten_seconds_ahead_and_a_step_puts_it_off():
+    sim, ann, bob = won()
+    bob.move("E")
+
+    def told():
+        return ann.last(m.Phase).ends_ms, ann.last(m.Phase).unless_moved
+
+    sim.wait(5000)
+    assert told() == (30_300, None)
+    sim.wait(200)
+    assert told() == (15_100, True)
+    bob.move("U", seq=2)
+    sim.wait(100)
+    assert told() == (30_300, None)
+    assert ended_ms(sim) == ann.all(m.Phase)[-2].ends_ms == 20_200

@@ -55,7 +55,7 @@ def test_a_bot_that_was_kept_from_thinking_does_not_make_up_the_time():
 def test_bots_keep_a_pace_of_many_steps_a_tick():
     sim, host = show(course("S" + " " * 199 + "E"), bots="dfs@1000,astar@1000", speed=1000)
     sim.until("lobby")
-    assert host.last(m.Win) == m.Win(1, [1, 2], 200)
+    assert host.wins() == [([1, 2], 200)]
 
 
 def test_bots_with_no_time_to_think_stand_still():
@@ -72,3 +72,14 @@ def test_a_kicked_bot_leaves_the_race():
     host.send(m.Kick(1))
     sim.until("lobby")
     assert [row.name for row in host.last(m.Results).standings] == ["astar"]
+
+
+def test_a_kicked_bot_leaves_the_settings_too_and_can_be_chosen_again():
+    sim = SimulatedRoom(bots="dfs,astar")
+    host = sim.watch(host=True)
+    host.send(m.Kick(1))
+    sim.wait(2000)
+    assert (host.last(m.Lobby).settings["bots"], list(host.players)) == ("astar@4", [2])
+    host.configure(bots="dfs,astar")
+    sim.wait(100)
+    assert [row.name for row in host.players.values()] == ["astar", "dfs"]

@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from maze_server.game.events import Saved
 from maze_shared.protocol import messages as m
 from maze_shared.records.playback import find_fault
 from maze_shared.records.replay import record
@@ -33,7 +32,7 @@ def test_a_burst_of_steps_buys_no_speed(speed, sent_ms, time_ms):
     sim.wait(1000 + sent_ms)
     ann.move("EEE")
     sim.until("lobby")
-    assert ann.all(m.Win) == [m.Win(1, [1], time_ms)]
+    assert ann.wins() == [([1], time_ms)]
 
 
 def test_a_refused_step_costs_its_turn_and_is_told_before_its_tick():
@@ -133,7 +132,7 @@ def test_thirty_racers_who_step_together_share_the_win_on_every_screen():
     sim.until("lobby")
     ids = [racer.id for racer in level]
     for racer in (*level, late):
-        assert racer.all(m.Win) == [m.Win(1, ids, 300)]
+        assert racer.wins() == [(ids, 300)]
         assert places(racer) == [*((id, 1, 300) for id in ids), (31, 31, 400)]
         assert [(row.place, row.wins) for row in racer.players.values()] == [(1, 1)] * 30 + [
             (31, 0)
@@ -163,7 +162,7 @@ def test_the_win_waits_for_the_rest_of_its_millisecond():
     sim.wait(300)
     bob.move("E", seq=3)
     sim.until("lobby")
-    assert ann.all(m.Win) == [m.Win(1, [1, 2], 300)]
+    assert ann.wins() == [([1, 2], 300)]
 
 
 def test_a_crowd_gets_128_rows_a_tick_and_the_longest_waiting_go_first():
@@ -189,7 +188,7 @@ def test_even_in_a_crowd_last_rows_come_before_the_win_and_the_results():
     winner.move("EEE")
     sim.until("lobby")
     assert first_told(watcher, m.Row(200, 4, 1, 3)) < watcher.kinds().index(m.Win)
-    assert watcher.kinds()[-3:] == [m.Tick, m.Results, m.Phase]
+    assert list(map(type, watcher.of_the_race()[-3:])) == [m.Tick, m.Results, m.Phase]
     assert watcher.rows == {racer.id: (1, 1, 63) for racer in others} | {200: (4, 1, 3)}
     assert max(len(tick.racers) for tick in watcher.all(m.Tick)) == 128
 
@@ -220,7 +219,8 @@ def test_the_others_get_the_grace_period():
     assert bob.last(m.Phase).ends_ms == 2300
     assert 1900 <= sim.until("lobby") <= 1950
     standings = [m.Standing(1, "Racer", 3, 1, 300), m.Standing(2, "Racer 2", 1)]
-    assert bob.heard[-2:] == [m.Results(1, standings, 3, 7, "replay-id"), m.Phase("lobby", 1, 0)]
+    results = m.Results(1, standings, 3, 7, "replay-id", text="Racer wins in 0.300 s")
+    assert bob.of_the_race()[-2:] == [results, m.Phase("lobby", 1, 0)]
 
 
 @pytest.mark.parametrize(("limit", "standing"), [(0.3, (1, 1, 300)), (0.299, (1, None, None))])
@@ -238,11 +238,11 @@ def test_a_late_joiner_starts_at_the_start_on_the_running_clock():
     ann.move("E")
     sim.wait(2000)
     bob = sim.join()
-    assert bob.kinds() == [m.Welcome, m.Players, m.Lobby, m.Course, m.Tick, m.Phase]
+    assert bob.kinds() == [m.Welcome, m.Players, m.Lobby, m.CourseShown, m.Tick, m.Phase]
     assert (bob.rows, bob.last(m.Phase).clock_ms) == ({1: (2, 1, 1)}, 2000)
     bob.move("EEE")
     sim.wait(200)
-    assert ann.all(m.Win) == [m.Win(1, [2], 2000)]
+    assert ann.wins() == [([2], 2000)]
 
 
 def test_a_step_read_together_with_its_hello_does_not_count_before_the_join():
@@ -253,7 +253,7 @@ def test_a_step_read_together_with_its_hello_does_not_count_before_the_join():
     sim.dispatch(sim.room.receive(bob, m.Move(1, 1, "EEE"), sim.now - 1))
     sim.until("lobby")
     ended = sim.ended[0]
-    assert find_fault(record(ended.race, ended.course, datetime.now(UTC))) is None
+    assert find_fault(record(ended.race, ended.terms.course, datetime.now(UTC))) is None
 
 
 def test_one_who_joins_after_the_win_is_told_of_it_and_delays_nothing():
@@ -261,7 +261,7 @@ def test_one_who_joins_after_the_win_is_told_of_it_and_delays_nothing():
     ann, bob = sim.race(2)
     ann.move("EEE")
     sim.wait(1000)
-    assert sim.join().all(m.Win) == [m.Win(1, [1], 300)]
+    assert sim.join().wins() == [([1], 300)]
     bob.move("EEE")
     assert sim.until("lobby") <= 100
 
@@ -296,7 +296,7 @@ def test_a_racer_who_steps_and_leaves_within_a_tick_is_left_out_of_it():
     sim.wait(20)
     ann.drop(for_good=True)
     sim.wait(100)
-    assert bob.kinds() == [m.Players]
+    assert (bob.of_the_race(), bob.last(m.Players).left) == ([], [1])
 
 
 @pytest.mark.parametrize("kicked", [False, True])
@@ -320,7 +320,7 @@ def test_a_racer_who_leaves_after_the_end_stays_in_the_results():
     ann, bob = sim.race(2)
     sim.wait(2000)
     bob.drop(for_good=True)
-    sim.dispatch(sim.room.recorded(sim.now, Saved()))
+    sim.finish_saving()
     assert places(ann) == [(1, None, None), (2, None, None)]
 
 
@@ -357,7 +357,7 @@ def test_wins_add_up_and_places_do_not_carry_over():
         bob.ready()
         sim.until("racing")
     assert [(row.wins, row.place) for row in bob.players.values()] == [(2, None), (1, None)]
-    assert sim.room.phases.steps == 9
+    assert sim.room.races.steps == 9
 
 
 def test_results_wait_for_the_store_and_reach_those_who_came_meanwhile():
@@ -368,12 +368,12 @@ def test_results_wait_for_the_store_and_reach_those_who_came_meanwhile():
     sim.wait(4000)
     bob = sim.join()
     assert (len(sim.ended), ann.all(m.Results)) == (1, [])
-    sim.dispatch(sim.room.recorded(sim.now, Saved()))
+    sim.finish_saving()
     assert places(ann) == places(bob) == [(1, 1, 300)]
 
 
 def verified(ended):
-    return find_fault(record(ended.race, ended.course, datetime.now(UTC))) is None
+    return find_fault(record(ended.race, ended.terms.course, datetime.now(UTC))) is None
 
 
 @pytest.mark.parametrize("after_ms", [300, 301, 2000])
@@ -403,7 +403,7 @@ def test_a_room_that_falls_behind_cuts_nobody_off_and_changes_no_time():
         for racer in racers:
             racer.move("EW" * 200 + ("EEE" if batch == 9 else ""), seq=400 * batch + 1)
         sim.now += 400  # the room is never woken
-    assert sim.room.phases.live.race.behind
+    assert sim.room.races.latest.race.behind
     sim.until("lobby")
     assert places(racers[0]) == [(id, 1, 4003) for id in (1, 2, 3)]
     assert verified(sim.ended[0])
@@ -432,10 +432,10 @@ def test_moves_that_waited_while_someone_joined_are_no_flood():
     assert not ann.dismissed
 
 
-def test_a_racer_whose_messages_were_held_back_is_paused_and_not_cut_off():
+def test_a_racer_whose_messages_were_left_unread_is_paused_and_not_cut_off():
     sim = SimulatedRoom(speed=1000)
     (ann,) = sim.race()
-    ann.held_back = True
+    ann.late_ms = 36_000
     for batch in range(9):
         assert not ann.paused
         ann.move("EW" * 2000, seq=4000 * batch + 1)
@@ -444,3 +444,31 @@ def test_a_racer_whose_messages_were_held_back_is_paused_and_not_cut_off():
     assert ann.paused
     sim.wait(1000)
     assert not ann.paused
+
+
+def test_a_stall_excuses_only_the_steps_that_it_held_up_and_only_in_that_race():
+    sim = SimulatedRoom(speed=1000, time_limit=1)
+    ann, bob = sim.race(2)
+    ann.late_ms = bob.late_ms = 500
+    ann.move("U" * 1524)
+    assert not ann.dismissed
+    ann.move("U", seq=1525)
+    sim.until("lobby")
+    bob.ready()
+    sim.until("racing")
+    bob.move("U" * 1025)
+    assert (ann.dismissed, bob.dismissed) == ("flood", "flood")
+
+
+def test_a_winner_who_leaves_is_still_listed_until_the_results():
+    sim = SimulatedRoom()
+    ann, bob = sim.race(2)
+    ann.move("EEE")
+    sim.wait(400)
+    ann.drop(for_good=True)
+    sim.wait(100)
+    for players in (bob.players, sim.watch().players):
+        assert (len(players), players[1].place, players[1].connected) == (2, 1, False)
+    bob.move("EEE")
+    sim.until("lobby")
+    assert list(bob.players) == [2]

@@ -2,7 +2,6 @@
 
 import pytest
 
-from maze_server.game.events import Saved
 from maze_shared.protocol import messages as m
 from tests.support.simulated_room import CORRIDOR, SimulatedRoom
 
@@ -149,17 +148,19 @@ def test_the_host_cannot_start_an_empty_race_or_a_second_one():
     sim.race()
     host.send(m.Start())
     assert [error.code for error in host.all(m.Error)] == ["not_allowed"] * 2
-    assert len(host.all(m.Course)) == 1
+    assert len(host.all(m.CourseShown)) == 1
 
 
 def test_the_course_is_shown_from_the_countdown_on():
     sim, (ann,) = lobby(1, 0, countdown=2.5, time_limit=60)
     sim.wait(1000)
-    assert not ann.all(m.Course)
+    assert not ann.all(m.CourseShown)
     ann.ready()
     sim.until("countdown")
     walls = bytes([0b11111110, 0b00011111, 0b11000000])
-    assert ann.last(m.Course) == m.Course(1, 6, 3, m.Spot(1, 1), [m.Spot(4, 1)], 10, 0, walls)
+    assert ann.last(m.CourseShown) == m.CourseShown(
+        1, 6, 3, m.Spot(1, 1), [m.Spot(4, 1)], 10, 0, walls
+    )
     assert ann.last(m.Phase) == m.Phase("countdown", 1, -2500, 60_000)
     assert sim.until("racing") == 2500
     assert ann.last(m.Phase) == m.Phase("racing", 1, 0, 60_000)
@@ -169,7 +170,7 @@ def test_a_race_waits_for_its_maze():
     sim, _ = lobby(1, 1, course=None)
     sim.wait(5000)
     assert sim.phase == "lobby"
-    sim.dispatch(sim.room.offer(CORRIDOR, sim.room.settings.race))
+    sim.dispatch(sim.room.course_made(sim.room.settings.race, CORRIDOR, sim.now))
     assert sim.until("countdown") <= 50
 
 
@@ -209,7 +210,7 @@ def test_readiness_is_cleared_on_every_screen_before_the_results_and_again_with_
     sim.wait(1000)
     assert not ann.players[ann.id].ready
     ann.ready()
-    sim.dispatch(sim.room.recorded(sim.now, Saved()))
+    sim.finish_saving()
     sim.wait(100)
     assert (sim.phase, ann.players[ann.id].ready) == ("lobby", False)
 
@@ -229,27 +230,27 @@ def test_with_no_minimum_races_follow_each_other_while_anyone_is_there():
 
 def test_a_draining_room_starts_no_race():
     sim, _ = lobby(1, 1)
-    sim.room.lobby.draining = True
+    sim.dispatch(sim.room.drain())
     sim.wait(20_000)
     assert sim.phase == "lobby"
 
 
 def test_a_draining_room_tells_its_host_why_no_race_starts():
     sim, _ = lobby(1, 0)
-    sim.room.lobby.draining = True
+    sim.dispatch(sim.room.drain())
     host = sim.watch(host=True)
     host.send(m.Start())
     assert "shutting down" in host.last(m.Error).message
 
 
 def test_a_room_is_not_deserted_while_its_race_is_being_stored():
-    sim = SimulatedRoom(time_limit=1)
+    sim = SimulatedRoom(time_limit=1, code="ACDEFH")
     sim.storing = True
     (ann,) = sim.race()
     ann.drop()
-    sim.wait(61_000)
+    sim.wait(901_000)
     assert not sim.deserted
-    sim.dispatch(sim.room.recorded(sim.now, Saved()))
+    sim.finish_saving()
     sim.wait(50)
     assert sim.deserted
 
@@ -268,12 +269,67 @@ def test_an_idle_room_sends_only_its_phase_every_five_seconds():
     assert ann.heard == [m.Phase("lobby", 0, 0)] * 4
 
 
-def test_a_room_is_deserted_after_a_minute_empty():
-    sim = SimulatedRoom()
+def test_a_guests_room_is_deserted_after_15_minutes_empty():
+    sim = SimulatedRoom(code="ACDEFH")
     watcher = sim.watch()
     sim.wait(90_000)
     watcher.drop()
-    sim.wait(59_000)
+    sim.wait(899_000)
     assert not sim.deserted
     sim.wait(2100)
     assert sim.deserted
+
+
+def waiting(*members):
+    return [member.last(m.Lobby).waiting for member in members]
+
+
+def test_each_is_told_in_its_own_words_whom_the_start_waits_for():
+    sim = SimulatedRoom()
+    ann, bob, cy, watcher = *map(sim.join, ("Ann", "Bob", "Cy")), sim.watch()
+    sim.wait(100)
+    assert waiting(bob, watcher) == [
+        "Waiting for you and 2 others.",
+        "Waiting for Ann and 2 others.",
+    ]
+    ann.ready()
+    sim.wait(100)
+    assert bob.last(m.Lobby).starts_in_ms
+    assert waiting(ann, bob, cy) == [
+        f"Waiting for {who}." for who in ("Bob and Cy", "you and Cy", "you and Bob")
+    ]
+
+
+def test_house_bots_do_not_count_towards_the_racers_needed():
+    sim, (ann,) = lobby(1, 1, min_players=3, bots="dfs")
+    sim.wait(100)
+    assert waiting(ann) == ["Waiting for 2 more racers. House bots do not count."]
+
+
+@pytest.mark.parametrize(("match", "wait_ms"), [(0, 3000), (1, 8000)])
+@pytest.mark.parametrize(("keep", "races"), [("once", 2), ("always", 3)])
+def test_a_racer_who_is_ready_in_advance_sees_the_results_first(match, wait_ms, keep, races):
+    sim = SimulatedRoom(match=match)
+    (ann,) = sim.race()
+    ann.send(m.Ready(True, keep))
+    for _ in range(races - 1):
+        ann = ann.resume()
+        ann.move("EEE")
+        sim.until("lobby")
+        assert sim.until("countdown") == wait_ms
+    ann.move("EEE")
+    sim.until("lobby")
+    assert ann.players[1].ready == (keep == "always")
+
+
+def test_ready_cuts_the_results_short_and_not_ready_ends_always():
+    sim = SimulatedRoom(time_limit=1)
+    ann = sim.join()
+    ann.send(m.Ready(True, "always"))
+    sim.until("racing")
+    sim.until("lobby")
+    ann.ready()
+    assert (sim.until("countdown"), ann.players[1].keep) == (50, "always")
+    ann.ready(False)
+    sim.wait(60_000)
+    assert (sim.phase, len(sim.ended)) == ("lobby", 2)

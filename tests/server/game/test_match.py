@@ -1,5 +1,7 @@
 """Races for points."""
 
+import pytest
+
 from maze_shared.protocol import messages as m
 from tests.support.simulated_room import SimulatedRoom
 
@@ -35,7 +37,7 @@ def test_a_match_ends_after_its_races_and_a_new_one_begins():
     assert run(sim, {a: LOST, b: LOST}) == {"A": (1, 2, 0), "B": (2, 1, 0)}
     assert (a.last(m.Results).match.race, a.last(m.Lobby).match.race) == (1, 2)
     assert run(sim, {a: SECOND, b: FIRST}) == {"A": (1, 3, 1), "B": (1, 3, 2)}
-    assert a.last(m.Lobby).match == m.Match(1, 2, [])
+    assert a.last(m.Lobby).match == m.MatchTable(1, 2, [])
     assert run(sim, {a: SECOND, b: FIRST}) == {"A": (2, 1, 1), "B": (1, 2, 2)}
     first, void, second, third = (ended.match for ended in sim.ended)
     assert (first[1:], void, second, third[1:]) == ((1, 2), None, (first.id, 2, 2), (1, 2))
@@ -57,13 +59,71 @@ def test_points_outlast_a_seat_and_a_quitter_counts_once():
     assert a.last(m.Results).match.table[1].id == b.id
 
 
-def test_only_a_change_of_its_length_begins_a_new_match():
+def points(member):
+    match = member.last(m.Lobby).match
+    return match and (match.race, match.of, {row.name: row.points for row in match.table})
+
+
+def test_a_change_of_length_keeps_the_points():
     sim = SimulatedRoom(match=3)
     a = sim.join("A", host=True)
     run(sim, {a: FIRST})
-    a.configure(match=3, fog=1)
-    assert a.last(m.Lobby).match.race == 2
-    a.configure(match=5)
-    assert a.last(m.Lobby).match == m.Match(1, 5, [])
+    for races in (5, 2):
+        a.configure(match=races, fog=1)
+        assert points(a) == (2, races, {"A": 1})
     a.configure(match=0)
-    assert a.last(m.Lobby).match is None
+    assert points(a) is None
+
+
+@pytest.mark.parametrize(("in_a_race", "races"), [(False, 2), (True, 3)])
+def test_a_match_that_has_had_its_new_length_ends_there(in_a_race, races):
+    sim = SimulatedRoom(match=9)
+    a = sim.join("A", host=True)
+    run(sim, {a: FIRST})
+    run(sim, {a: FIRST})
+    newcomer = sim.watch()
+    if in_a_race:
+        a.ready()
+        sim.until("racing")
+    a.configure(match=1)
+    if in_a_race:
+        run(sim, {a: FIRST})
+    results = a.last(m.Results)
+    assert (results.match.race, results.match.of) == (races, races)
+    assert (results.text, results.match.table[0].points) == ("A wins the match", races)
+    assert (points(a), bool(newcomer.all(m.Results))) == ((1, 1, {}), in_a_race)
+
+
+@pytest.mark.parametrize("in_a_race", [False, True])
+def test_a_kicked_racer_is_out_of_the_match(in_a_race):
+    sim = SimulatedRoom(match=2, grace=1)
+    a, b = sim.join("A", host=True), sim.join("B", secret="b" * 22)
+    run(sim, {a: LOST, b: FIRST})
+    if in_a_race:
+        a.send(m.Start())
+        sim.until("racing")
+        b.move(FIRST)
+        sim.wait(400)
+    a.send(m.Kick(b.id))
+    assert run(sim, {a: FIRST}) == {"A": (1, 1, 1)}
+    assert a.last(m.Results).text == "A wins the match"
+
+
+def test_someone_who_comes_between_races_is_shown_the_points():
+    sim = SimulatedRoom(match=3)
+    a, b = map(sim.join, "AB")
+    run(sim, {a: SECOND, b: FIRST})
+    assert [row.points for row in sim.join("C").players.values()] == [1, 2, None]
+
+
+@pytest.mark.parametrize(
+    ("code", "empty_ms", "kept"),
+    [("main", 59_000, True), ("main", 61_100, False), ("ACDEFH", 899_000, True)],
+)
+def test_how_long_a_match_outlasts_its_players(code, empty_ms, kept):
+    sim = SimulatedRoom(match=3, code=code)
+    a = sim.join("A", secret="a" * 22)
+    run(sim, {a: FIRST})
+    a.drop(for_good=True)
+    sim.wait(empty_ms)
+    assert points(sim.join("A", secret="a" * 22)) == ((2, 3, {"A": 1}) if kept else (1, 3, {}))

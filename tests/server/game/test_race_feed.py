@@ -23,7 +23,7 @@ def revealed(member):
 def test_tiles_are_revealed_once_and_as_the_step_is_applied():
     sim = SimulatedRoom(TUNNEL, fog=1, speed=7)
     (ann,) = sim.race()
-    assert ann.last(m.Course).walls is None
+    assert ann.last(m.CourseShown).walls is None
     ann.move("EUE")
     sim.wait(142)
     assert ann.all(m.Reveal) == [m.Reveal([9, 10], [0, 1, 2, 8, 16, 17, 18])]
@@ -62,7 +62,7 @@ def test_a_peer_is_seen_only_while_it_is_near_even_by_a_finisher_or_the_host():
     bob.move("E")
     sim.wait(100)
     assert (host.rows, bob.rows) == ({1: (6, 1, 5)}, {2: (2, 1, 1)})
-    assert host.last(m.Course).walls is None
+    assert host.last(m.CourseShown).walls is None
 
 
 def test_a_racer_in_a_crowd_sees_itself_and_sixteen_peers():
@@ -90,7 +90,7 @@ def test_a_racer_who_was_away_at_the_end_is_shown_the_whole_maze():
     (ann,) = sim.race()
     ann.drop()
     sim.until("lobby")
-    told = ann.resume().last(m.Course)
+    told = ann.resume().last(m.CourseShown)
     assert (told.walls, told.known) == (WALLS, None)
 
 
@@ -101,7 +101,7 @@ def test_a_resume_restores_what_was_explored_even_while_away():
     ann.drop()
     sim.wait(1000)
     back = ann.resume()
-    told = back.last(m.Course)
+    told = back.last(m.CourseShown)
     tiles = known_maze(8, 3, told.start, told.goals, told.walls, told.known).tiles
     assert list(tiles) == [k if n % 8 < 5 else UNSEEN for n, k in enumerate(TUNNEL.maze.tiles)]
     assert back.rows == {1: (2, 1, 3)}
@@ -115,9 +115,13 @@ def test_a_watcher_sees_through_fog_only_with_the_key():
     ann.move("EEEEE")
     sim.wait(1000)
     for keyless, host in watchers:
-        assert (keyless.last(m.Course).walls, keyless.rows, revealed(keyless)) == (None, {}, set())
+        assert (keyless.last(m.CourseShown).walls, keyless.rows, revealed(keyless)) == (
+            None,
+            {},
+            set(),
+        )
         assert (keyless.last(m.Error).code, keyless.players[1].place) == ("not_allowed", 1)
-        assert (host.last(m.Course).walls, host.all(m.Error)) == (WALLS, [])
+        assert (host.last(m.CourseShown).walls, host.all(m.Error)) == (WALLS, [])
         assert host.rows == {1: (6, 1, 5), 2: (1, 1, 0)}
 
 
@@ -128,12 +132,17 @@ def test_the_end_lifts_the_fog_and_the_next_race_brings_it_back():
     ann.move("EEEEE")
     sim.until("lobby")
     for member in (ann, bob, watcher):
-        assert member.kinds()[-4:] == [m.Course, m.Tick, m.Results, m.Phase]
-        assert member.last(m.Course).walls == WALLS
+        assert list(map(type, member.of_the_race()[-4:])) == [
+            m.CourseShown,
+            m.Tick,
+            m.Results,
+            m.Phase,
+        ]
+        assert member.last(m.CourseShown).walls == WALLS
         assert member.rows == {1: (6, 1, 5), 2: (1, 1, 0)}
     ann.ready()
     sim.until("racing")
-    assert (ann.last(m.Course).race, ann.last(m.Course).walls) == (2, None)
+    assert (ann.last(m.CourseShown).race, ann.last(m.CourseShown).walls) == (2, None)
 
 
 def explore(course, fog, script):

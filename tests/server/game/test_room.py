@@ -56,7 +56,7 @@ def test_any_race_replays_to_the_same_standings(options, script):
     sim.until("lobby")
 
     (ended,) = sim.ended
-    replay = parse_replay(replay_bytes(record(ended.race, ended.course, datetime.now(UTC))))
+    replay = parse_replay(replay_bytes(record(ended.race, ended.terms.course, datetime.now(UTC))))
     playback = Playback(replay)
     playback.advance(replay.ended_ms + 1)
     standings = host.last(m.Results).standings

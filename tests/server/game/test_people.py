@@ -87,7 +87,7 @@ def test_a_racer_who_missed_the_end_is_shown_it_and_a_newcomer_is_not():
     ann.move("EEE")
     ann.drop()
     sim.until("lobby")
-    assert ann.resume().kinds()[2:] == [m.Lobby, m.Course, m.Tick, m.Win, m.Results, m.Phase]
+    assert ann.resume().kinds()[3:] == [m.CourseShown, m.Tick, m.Win, m.Summary, m.Results, m.Phase]
     assert sim.join().kinds()[2:] == [m.Lobby, m.Phase]
 
 

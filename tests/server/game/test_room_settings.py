@@ -2,14 +2,14 @@
 
 import pytest
 
-from maze_shared.options.race_options import parse_options
+from maze_shared.errors import BadOption, CommandError
 from maze_shared.protocol import messages as m
 from tests.support.simulated_room import CORRIDOR, SimulatedRoom
 
 
 def hosted(**options):
     sim = SimulatedRoom(**options)
-    return sim, sim.join("Host", host=True, can=["host"])
+    return sim, sim.join("Host", host=True)
 
 
 def settings(member):
@@ -24,7 +24,7 @@ def test_a_change_is_shown_to_everyone_and_applies_from_the_next_race():
     sim.until("lobby")
     ann.ready()
     sim.until("racing")
-    assert [course.speed for course in ann.all(m.Course)] == [10, 30]
+    assert [course.speed for course in ann.all(m.CourseShown)] == [10, 30]
     assert [row.name for row in ann.players.values()] == ["Host", "Racer", "dfs"]
 
 
@@ -74,14 +74,18 @@ def test_changes_are_tried_in_order_and_the_start_waits_for_them():
     host.configure(speed=5)
     host.send(m.Start())
     sim.wait(1000)
-    sim.dispatch(sim.room.change_tried("it has no route", sim.now))
+    sim.make(CommandError("it has no route"))
     assert (sim.phase, host.last(m.Error).message) == (
         "lobby",
         "Nothing was changed: it has no route.",
     )
-    sim.dispatch(sim.room.change_tried((CORRIDOR, parse_options({"speed": 5})), sim.now))
+    sim.make(CORRIDOR)
     sim.until("racing")
-    assert (host.last(m.Course).speed, host.last(m.Course).fog, settings(host)["hold"]) == (
+    assert (
+        host.last(m.CourseShown).speed,
+        host.last(m.CourseShown).fog,
+        settings(host)["hold"],
+    ) == (
         5,
         0,
         False,
@@ -122,9 +126,8 @@ def test_a_kicked_name_stays_out_for_ten_minutes():
 @pytest.mark.parametrize(("for_good", "wait_ms"), [(True, 100), (False, 61_100)])
 def test_the_role_passes_to_the_longest_seated_person_who_can_take_it(for_good, wait_ms):
     sim, host = hosted(code="ACDEFH", time_limit=1, fog=1)
-    sim.join("Old client")
-    sim.join("Bot", bot=True, can=["host"])
-    _, heir, other = (sim.join(name, can=["host"]) for name in ("Idle", "Heir", "Other"))
+    sim.join("Bot", bot=True)
+    _, heir, other = (sim.join(name) for name in ("Idle", "Heir", "Other"))
     host.send(m.Start())
     sim.until("racing")
     for racer in (heir, other):
@@ -133,13 +136,14 @@ def test_the_role_passes_to_the_longest_seated_person_who_can_take_it(for_good, 
     host.drop(for_good)
     if not for_good:
         sim.wait(58_000)
-        assert not heir.host
+        assert not heir.notices()
     sim.wait(wait_ms)
     assert [row.name for row in other.players.values() if row.host] == ["Heir"]
+    assert (heir.notices()[-1], other.notices()) == ("The host has gone. You are now the host.", [])
     back = heir.resume()
     back.send(m.Start())
     sim.until("racing")
-    assert (back.welcome.host_key, back.last(m.Course).walls) == (None, None)
+    assert (back.welcome.host_key, back.last(m.CourseShown).walls) == (None, None)
 
 
 @pytest.mark.parametrize(
@@ -148,13 +152,19 @@ def test_the_role_passes_to_the_longest_seated_person_who_can_take_it(for_good, 
 )
 def test_a_hosts_hold_and_lock_lapse_and_the_servers_hold_does_not(code, opened_held, still_held):
     sim, host = hosted(code=code, hold=opened_held)
-    ann = sim.join(can=["host"] if code == "main" else None)
+    ann = sim.join(bot=True)
     host.configure(hold=True, locked=True)
     host.drop(for_good=True)
     sim.wait(59_000)
     assert settings(ann)["locked"]
     sim.wait(2100)
-    assert (settings(ann)["hold"], settings(ann)["locked"], ann.host) == (still_held, False, False)
+    assert (settings(ann)["hold"], settings(ann)["locked"], ann.players[ann.id].host) == (
+        still_held,
+        False,
+        None,
+    )
+    (notice,) = ann.notices()
+    assert ("unlocked" in notice, "races start" in notice) == (True, not still_held)
     assert bool(ann.last(m.Lobby).server_hold) == still_held
 
 
@@ -171,5 +181,46 @@ def test_a_lock_does_not_wait_for_courses_and_no_earlier_change_undoes_it():
     host.configure(speed=5, locked=False, chat=False)
     host.configure(locked=True)
     assert (settings(host)["locked"], sim.join().dismissed) == (True, "full")
-    sim.dispatch(sim.room.change_tried((CORRIDOR, parse_options({"speed": 5})), sim.now))
+    sim.make(CORRIDOR)
     assert [settings(host)[name] for name in ("speed", "locked", "chat")] == [5, True, False]
+
+
+def test_the_host_hears_that_a_change_was_made_or_which_option_was_wrong():
+    _, host = hosted()
+    host.configure(fog="2", hold=True)
+    host.configure(chat=False)
+    host.configure(fog=3, speed="fast")
+    assert (len(host.all(m.Configured)), settings(host)["fog"]) == (2, 2)
+    why = "Nothing was changed: Pace takes a whole number from 1 to 1000."
+    assert host.all(m.Error) == [m.Error("not_allowed", why, None, "configure", "speed")]
+
+
+def test_settings_for_one_race_lapse_whoever_is_still_there():
+    sim, host = hosted(time_limit=1)
+    ann = sim.join()
+    host.send(m.Configure({"seed": 5, "fog": 1, "chat": False}, once=True))
+    host.configure(speed=5)
+    host.drop(for_good=True)
+    ann.ready()
+    sim.until("racing")
+    assert not settings(ann)["chat"]
+    sim.until("lobby")
+    raced, after = sim.ended[0].terms.options, sim.room.settings.race
+    assert [(each.seed, each.fog, each.speed) for each in (raced, after)] == [
+        (5, 1, 5),
+        (None, 0, 5),
+    ]
+    assert settings(ann)["chat"]
+
+
+def test_options_that_stop_working_give_way_to_those_that_the_room_opened_with():
+    sim, host = hosted(time_limit=1)
+    host.configure(size="9x9", countdown=2)
+    sim.making = True
+    host.ready()
+    sim.until("racing")
+    sim.make(BadOption("there is no replay with that id for --ghost", "ghost"))
+    assert host.notices() == [
+        "The room's first maze is back: there is no replay with that id for Ghost."
+    ]
+    assert (settings(host)["size"], settings(host)["countdown"]) == ("39x21", 2)

@@ -14,7 +14,7 @@ from tests.support.simulated_room import CORRIDOR, SimulatedRoom
 
 
 def players(sim, names):
-    return [sim.join(name, secret=name * 22, can=["gems"]) for name in names]
+    return [sim.join(name, secret=name * 22) for name in names]
 
 
 def begin(sim):
@@ -52,17 +52,57 @@ def test_a_quitter_is_rated_last_and_the_kicked_the_late_and_the_idle_are_not():
 
 
 @pytest.mark.parametrize(
-    "options", [{"seed": 1}, {"maze": "classic"}, {"code": "ACDEFH"}, {"solo": True}, {}]
+    "options", [{"seed": 1}, {"maze": "classic"}, {"code": "ACDEFH"}, {"solo": True}]
 )
-def test_a_known_maze_a_guests_room_and_a_stopped_race_are_not_rated(options):
+def test_a_known_maze_and_a_guests_room_are_not_rated(options):
     sim = SimulatedRoom(**options)
+    racers = players(sim, "ab")
+    host = begin(sim)
+    for racer in racers:
+        racer.move("EEE")
+    assert (host.last(m.Lobby).rated, rated(sim)) == (False, {})
+
+
+@pytest.mark.parametrize("ending", ["stop", "shutdown", "fault"])
+def test_a_race_that_has_a_winner_is_rated_however_it_ends(ending):
+    sim = SimulatedRoom()
     a, b = players(sim, "ab")
     host = begin(sim)
     a.move("EEE")
-    b.move("EEE" if options else "E")
+    b.move("E")
     sim.wait(400)
-    host.send(m.Stop())
-    assert (host.last(m.Lobby).rated, rated(sim)) == (not options, {})
+    if ending == "stop":
+        host.send(m.Stop())
+    elif ending == "shutdown":
+        sim.dispatch(sim.room.close(sim.now))
+    else:
+        sim.ended.append(sim.room.races.running.salvage())
+    assert {p.name: p.place for p in sim.ended[0].attendance.players if p.rated} == {
+        "a": 1,
+        "b": None,
+    }
+
+
+def test_each_racer_is_told_why_a_rated_race_did_not_count_for_it():
+    sim = SimulatedRoom(grace=1)
+    a, idle = players(sim, "ai")
+    twin, nameless = sim.join("twin", secret="a" * 22), sim.join()
+    begin(sim)
+    sim.wait(100)
+    (late,) = players(sim, "l")
+    for racer in (a, twin, nameless, late):
+        racer.move("EEE")
+    sim.until("lobby")
+    assert [racer.last(m.Summary).lines[0] for racer in (a, idle, twin, nameless, late)] == [
+        f"Not rated: {why}."
+        for why in (
+            "no other player raced from the start",
+            "you took no step",
+            "this was your second seat",
+            "your client named no player",
+            "you joined after the start",
+        )
+    ]
 
 
 def test_points_follow_a_player_through_a_change_of_name():
@@ -87,7 +127,7 @@ def test_the_daily_course_is_that_of_the_countdowns_date():
     assert (rated(sim), a.last(m.Results).seed, a.last(m.Results).daily) == (
         {},
         20260131,
-        sim.today,
+        "2026-01-31",
     )
 
 
@@ -114,4 +154,6 @@ def test_a_ghost_is_seen_in_sight_and_never_wins_scores_or_delays(fog):
         1,
         300,
     )
+    assert (bob.last(m.Win).ghost_won, results.text) == (True, "The ghost wins in 0.300 s")
+    assert bob.last(m.Summary).lines[0] == "0.700 s behind the ghost"
     assert [run.id for run in record(sim.ended[0].race, CORRIDOR, datetime.now(UTC)).runs] == [1]

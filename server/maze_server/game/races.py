@@ -1,0 +1,170 @@
+"""A room's races, one after another: its phase, its match, and who is ready for the next."""
+
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+
+from maze_server.game.audience import Audience
+from maze_server.game.events import Member, Saved, Terms
+from maze_server.game.live_race import LiveRace
+from maze_server.game.match import Match
+from maze_server.game.seats import Seat, Seats
+from maze_server.game.start_rule import StartRule
+from maze_shared.protocol import messages as m
+from maze_shared.protocol.limits import PHASE_REPEAT_MS
+
+
+class RoomPhase(StrEnum):
+    """A room's phase. Clients are told that a race which is being saved is still on."""
+
+    LOBBY = "lobby"
+    COUNTDOWN = "countdown"
+    RACING = "racing"
+    SAVING = "saving"
+
+
+class Races:
+    def __init__(
+        self,
+        seats: Seats,
+        audience: Audience,
+        min_players: int,
+        new_match_id: Callable[[], str],
+        now_ms: int,
+    ) -> None:
+        self.phase = RoomPhase.LOBBY
+        self.running: LiveRace | None = None  # from its countdown to its end
+        self.latest: LiveRace | None = None  # that one, or else the last to have ended
+        self.match: Match | None = None  # the one that the next race belongs to
+        self.start_rule = StartRule(min_players)
+        self._seats, self._audience, self._new_match_id = seats, audience, new_match_id
+        self._latest_match: Match | None = None
+        self._announced: tuple[int, int | None] = now_ms, None  # when, and with what `ends_ms`
+        self._earlier_steps = 0
+
+    @property
+    def number(self) -> int:
+        return self.latest.terms.number if self.latest else 0
+
+    @property
+    def steps(self) -> int:
+        """How many steps all the room's races have applied."""
+        return self._earlier_steps + (self.latest.steps if self.latest else 0)
+
+    def start(self, terms: Terms, now_ms: int) -> None:
+        self._earlier_steps, self._latest_match = self.steps, self.match
+        live = self.running = self.latest = LiveRace(terms, self._seats, self._audience, now_ms)
+        self._audience.log(f"race {terms.number} starts with {len(live.race.entries)} racing")
+        self._enter(RoomPhase.COUNTDOWN, now_ms)
+        self.run(now_ms)
+
+    def move(self, member: Member, seat: Seat, move: m.Move, now_ms: int) -> None:
+        live = None if self.phase is RoomPhase.LOBBY else self.latest
+        if live and move.race == live.terms.number and (entry := live.race.entries.get(seat.id)):
+            live.move(member, entry, move, now_ms)
+        else:
+            self._audience.send(member, m.Refused(move.race, move.seq, "not_racing"))
+
+    def run(self, now_ms: int) -> None:
+        """Apply the steps that are due."""
+        if live := self.running:
+            if self.phase is RoomPhase.COUNTDOWN and now_ms >= live.terms.zero_ms:
+                self._enter(RoomPhase.RACING, now_ms)
+            live.run(now_ms)
+
+    def prepare_tick(self) -> bool:
+        """Count what the race's steps have led to. Return whether a `players` row has changed."""
+        if not (live := self.running):
+            return False
+        self._seats.count_wins(entry.id for entry in live.tick() if entry.place == 1)
+        if live.over:
+            # Nobody is idle for having stood still in a race that never got past its countdown.
+            entries = live.race.entries.values() if live.race.ended_ms else ()
+            self.start_rule.race_ended(
+                stepped=[entry.id for entry in entries if entry.has_stepped],
+                stood_still=[e.id for e in entries if not (e.has_stepped or e.house)],
+            )
+        return live.take_rows_changed() or live.over
+
+    def send_tick(self, now_ms: int, may_think: Callable[[], bool]) -> None:
+        if live := self.running:
+            live.send_tick()
+            if live.over:
+                self._hand_to_store(live)
+                return
+            live.run_house(now_ms, may_think)
+        announced_ms, ends_ms = self._announced
+        if now_ms - announced_ms >= PHASE_REPEAT_MS or (live and live.ends_ms != ends_ms):
+            self._enter(self.phase, now_ms)
+
+    def saved(self, saved: Saved, match_length: int, now_ms: int) -> None:
+        """Announce the results of the race that was being saved, and return to the lobby."""
+        assert self.latest and self.phase is RoomPhase.SAVING
+        for player, rating in saved.ratings.items():
+            self._seats.note_rating(player, rating)
+        self.set_match_length(match_length, now_ms)
+        match = self._latest_match
+        self.latest.announce_results(saved, self._table(), self._seats)
+        self.start_rule.reopen(now_ms, podium=bool(match and match.over))
+        self._enter(RoomPhase.LOBBY, now_ms)
+        if match and match.over and match is self.match:
+            self.begin_match(match_length)
+
+    def set_match_length(self, races: int, now_ms: int) -> None:
+        """Points are kept. A match that has already had that many races ends here."""
+        if not (self.match and races):
+            self.begin_match(races)
+            return
+        self.match.set_length(races, racing=self.running is not None)
+        if self.match.over and self.latest and self.phase is RoomPhase.LOBBY:
+            self.latest.announce_match(self._table())
+            self.start_rule.reopen(now_ms, podium=True)
+            self._enter(RoomPhase.LOBBY, now_ms)
+            self.begin_match(races)
+
+    def begin_match(self, races: int) -> None:
+        self.match = Match(self._new_match_id(), races) if races else None
+
+    def take_out_of_match(self, identities: Iterable[str]) -> None:
+        for identity in identities:
+            for match in filter(None, (self.match, self._latest_match)):
+                match.remove(identity)
+            if self.running:
+                self.running.register.kick(identity)
+
+    def seat_given_up(self, seat: Seat) -> None:
+        self.start_rule.forget(seat.id)
+        if self.running:
+            self.running.withdraw(seat)
+
+    def catch_up(self, member: Member, seat: Seat | None, now_ms: int) -> None:
+        """In the lobby, only a racer who was in the last race is shown how it ended."""
+        live = self.latest
+        if live and (self.phase is not RoomPhase.LOBBY or (seat and seat.id in live.race.entries)):
+            live.catch_up(member, seat, now_ms)
+        self._audience.send(member, self._message(now_ms))
+
+    def _hand_to_store(self, live: LiveRace) -> None:
+        match = self._latest_match
+        scored = match.score(live.race, live.register.identities()) if match else None
+        self._audience.emit(live.ended(scored))
+        self.running, self.phase = None, RoomPhase.SAVING
+
+    def _table(self) -> m.MatchTable | None:
+        match = self._latest_match
+        return match.table(self._seats, match.counted) if match else None
+
+    def _enter(self, phase: RoomPhase, now_ms: int) -> None:
+        self.phase = phase
+        message = self._message(now_ms)
+        self._announced = now_ms, message.ends_ms
+        self._audience.announce(message)
+
+    @property
+    def public_phase(self) -> str:
+        return (RoomPhase.RACING if self.phase is RoomPhase.SAVING else self.phase).value
+
+    def _message(self, now_ms: int) -> m.Phase:
+        if not (live := self.latest) or self.phase is RoomPhase.LOBBY:
+            return m.Phase("lobby", self.number, 0)
+        clock_ms, sooner = now_ms - live.terms.zero_ms, live.ends_ms < live.race.mode.ends_ms
+        return m.Phase(self.public_phase, self.number, clock_ms, live.ends_ms, sooner or None)
