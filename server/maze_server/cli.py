@@ -15,14 +15,13 @@ from maze_server.banner import banner
 from maze_server.config import Config
 from maze_server.hosting.ids import new_host_key
 from maze_server.net.sockets import affordable_connections, tls_context
-from maze_server.server import Server
 from maze_server.web.addresses import page_urls
 from maze_shared.cli.options import (
     CLICK_SETTINGS,
     Decorator,
     data_option,
     examples,
-    match_option,
+    flags_for,
     race_options,
     secret_option,
     version_option,
@@ -33,7 +32,7 @@ from maze_shared.cli.signals import on_signals
 from maze_shared.errors import BadInput
 from maze_shared.options.ghosts import first_course
 from maze_shared.options.race_options import BEST, parse_options
-from maze_shared.options.room_options import RoomOptions
+from maze_shared.options.room_options import ROOM_FLAGS, parse_room_options
 from maze_shared.protocol.limits import DEFAULT_PORT, MAX_PLAYERS
 from maze_shared.records.store import Store
 
@@ -60,9 +59,7 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
 @_count("--port", 0, 65535, DEFAULT_PORT, "0 takes any free port.")
 @race_options
 @_count("--min-players", 0, MAX_PLAYERS, 1, "Racers to wait for. With 0, races follow each other.")
-@match_option
-@click.option("--hold", is_flag=True, help="Start each race only when the host says so.")
-@click.option("--chat/--no-chat", default=True, help="Whether its own room has chat. [it has]")
+@flags_for(ROOM_FLAGS, "room")
 @_count("--max-players", 1, MAX_PLAYERS, Config.max_players, "Seats in a room.")
 @secret_option("--password", "What everyone must give to get in.")
 @secret_option("--host-key", "The key to the host's powers. [made up, and printed]")
@@ -73,16 +70,16 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
 @_count("--max-connections", 1, 1_000_000, Config.max_connections, "In all rooms together.")
 @click.option("--behind-proxy", is_flag=True, help="Take addresses from X-Forwarded-For.")
 @click.option("--cluster", metavar="URL", help="Join other servers through this Redis or Valkey.")
-@click.option("--public-url", metavar="URL", help="The ws:// or wss:// URL of this very server.")
+@click.option(
+    "--public-url", metavar="URL", help="The URL at which players reach this very server."
+)
 @click.option(
     "--open", "open_page", is_flag=True, envvar="MAZE_OPEN", help="Open the page in a browser."
 )
 @version_option
 def serve(
     race: dict[str, object],
-    match: int,
-    hold: bool,
-    chat: bool,
+    room: dict[str, object],
     host_key: str | None,
     tls_cert: Path | None,
     tls_key: Path | None,
@@ -96,8 +93,10 @@ def serve(
         raise BadInput("--min-players is more than --max-players, so no race could start")
     if settings["cluster"] and not public_url:
         raise BadInput("--cluster needs --public-url: the URL at which players reach this server")
-    if public_url and not re.fullmatch(r"wss?://[\w.:\[\]-]+(/[\w./~-]*)?", public_url, re.ASCII):
-        raise BadInput("--public-url takes a URL such as ws://maze.example.org:8765")
+    if public_url and not re.fullmatch(
+        r"(ws|http)s?://[\w.:\[\]-]+(/[\w./~-]*)?", public_url, re.ASCII
+    ):
+        raise BadInput("--public-url takes a URL such as https://maze.example.org")
     options = parse_options(race)
     if options.ghost == BEST:
         raise BadInput("--ghost best is for --solo: give a server a replay's id or file")
@@ -105,10 +104,11 @@ def serve(
     config = Config(
         factory=factory,
         course=course,
-        room=RoomOptions(match, hold, chat),
+        room=parse_room_options(room),
+        folder=click.get_current_context().params["data"],
         tls=tls_context(tls_cert, tls_key),
         max_connections=affordable_connections(max_connections),
-        public_url=public_url and public_url.rstrip("/"),
+        public_url=public_url and re.sub("^http", "ws", public_url.rstrip("/")),
         host_key=host_key or new_host_key(),
         **settings,
     )
@@ -134,6 +134,8 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 
 
 async def _serve(config: Config, show_key: bool, open_page: bool) -> None:
+    from maze_server.server import Server  # a worker process imports this module, and needs none
+
     stop, drain = asyncio.Event(), asyncio.Event()
     on_signals(stop.set, "SIGINT", "SIGTERM", "SIGHUP")
     on_signals(drain.set, "SIGUSR1")

@@ -1,10 +1,13 @@
 """How one server is set up."""
 
+import hashlib
+import re
 import secrets
 import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from maze_shared.files import default_folder
 from maze_shared.mazes.grid import Course
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.room_options import RoomOptions
@@ -15,6 +18,7 @@ class Config:
     factory: CourseFactory
     course: Course  # the first race's, made before listening to prove that the options work
     data: Path | str  # a folder, or a database's URL
+    folder: Path | None = None  # with a database, the server's own folder for races that wait
     room: RoomOptions = field(default_factory=RoomOptions)  # of the server's own room
     host: str | None = "127.0.0.1"  # None is every interface
     port: int = 0
@@ -29,3 +33,12 @@ class Config:
     cluster: str | None = None
     public_url: str | None = None
     solo: bool = False  # if so, results carry the best time, and settings have no limits
+
+    @property
+    def unsaved_folder(self) -> Path:
+        """Where races wait for the store. Each database has its own, whatever its password."""
+        if isinstance(self.data, Path):
+            return self.data / "unsaved"
+        database = re.sub(r"//.*@|\?.*", "", self.data)
+        name = f"unsaved-{hashlib.sha256(database.encode()).hexdigest()[:12]}"
+        return (self.folder or default_folder()) / name

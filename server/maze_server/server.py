@@ -4,20 +4,25 @@ import asyncio
 from typing import TYPE_CHECKING, Self
 
 from maze_server.config import Config
+from maze_server.game.races import RoomPhase
 from maze_server.hosting.admission import AdmissionRules
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.rooms import Rooms
 from maze_server.net.gateway import Gateway
 from maze_server.net.metrics import Metrics
+from maze_server.net.slots import Slots
 from maze_server.net.sockets import listen
 from maze_server.net.tasks import BackgroundTasks
 from maze_server.net.throttle import Throttle
-from maze_server.web.addresses import page_urls
+from maze_server.web.addresses import Addresses
 from maze_server.web.api import Api
+from maze_server.web.app import make_app
 from maze_server.web.handshakes import Handshakes
+from maze_server.web.page import Page
+from maze_server.web.proxies import ProxyFaults
 from maze_server.web.replays import Replays
-from maze_server.web.routes import Router
-from maze_shared.errors import BadInput
+from maze_shared.errors import BadInput, CommandError
+from maze_shared.protocol.links import http_url
 
 if TYPE_CHECKING:
     from maze_server.hosting.cluster import Cluster
@@ -31,37 +36,36 @@ class Server:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._background = BackgroundTasks()
-        self._recorder = Recorder(config.data, with_best=config.solo)
-        self._cluster = self._make_cluster() if config.cluster else None
-        metrics = Metrics()
-        self.rooms = Rooms(config, self._recorder, metrics, self._id)
-        admission = AdmissionRules(self.rooms, config.password, Throttle(), self._background)
-        self._handshakes = Handshakes(config, admission, self._cluster)
-        replays = Replays(self._recorder, self._cluster)
-        routes = Router(
-            config,
-            self.rooms,
-            metrics,
-            self._handshakes,
-            replays,
-            Api(config, admission, self._recorder),
+        self._recorder = recorder = Recorder(config.data, config.unsaved_folder, solo=config.solo)
+        self._cluster = cluster = self._make_cluster() if config.cluster else None
+        self._addresses = addresses = Addresses(config)
+        self._replays = Replays(recorder, cluster)
+        metrics, proxy_faults = Metrics(), ProxyFaults(config.public_url)
+        self.rooms = rooms = Rooms(config, recorder, metrics, self._id)
+        admission = AdmissionRules(rooms, config.password, Throttle(), self._background)
+        page = Page(http_url(config.public_url) if cluster and config.public_url else "")
+        api = Api(addresses, admission, recorder)
+        app = make_app(
+            addresses, page, api, self._replays, proxy_faults, metrics, lambda: rooms.draining
         )
-        self.gateway = Gateway(routes.answer, metrics, config.max_connections, config.tls)
+        handshakes = Handshakes(addresses, admission, proxy_faults, cluster)
+        slots = Slots(config.max_connections, behind_proxy=config.behind_proxy)
+        self.gateway = Gateway(app, handshakes.answer, metrics, slots, config.tls)
         self.port = 0
 
     async def __aenter__(self) -> Self:
         sockets = listen(self._config.host, self._config.port)
         try:
-            self._recorder.prepare()
+            await self._recorder.prepare()
             if self._cluster:
                 await self._cluster.join()
-                self._background.start(self._cluster.keep_heartbeat())
+                self._background.keep_running("the heartbeat", self._cluster.keep_heartbeat)
         except BaseException:
             for opened in sockets:
                 opened.close()
             raise
         self.port = sockets[0].getsockname()[1]
-        self._handshakes.page_url = page_urls(self._config, self.port)[0]
+        self._addresses.listening_on(self.port)
         self.gateway.open(sockets)
         return self
 
@@ -75,13 +79,16 @@ class Server:
         for runner in self.rooms.all():
             runner.stop()
         leaving = [self._cluster.leave()] if self._cluster else []
-        await asyncio.gather(self.gateway.close(), self._recorder.close(), *leaving)
+        parts = self.gateway, self._recorder, self.rooms.workers, self._replays.workers
+        await asyncio.gather(*(part.close() for part in parts), *leaving)
+        if self._recorder.lost and not any(exception):
+            raise CommandError(f"races that could not be saved: {self._recorder.lost}")
 
     async def drain(self) -> None:
         """Start no race and make no room, and return when the races under way have ended."""
         self.rooms.drain()
         waited = False
-        while any(runner.room.phase != "lobby" for runner in self.rooms.all()):
+        while any(runner.room.races.phase is not RoomPhase.LOBBY for runner in self.rooms.all()):
             waited = True
             await asyncio.sleep(0.1)
         if waited:
@@ -99,5 +106,5 @@ class Server:
         return Cluster(
             self._config.cluster,
             self._config.public_url,
-            lambda: len(self.rooms.guests) if self.rooms.open_to_guests else None,
+            lambda: self.rooms.in_use,
         )

@@ -7,9 +7,15 @@ import pytest
 
 from maze_server.banner import banner
 from maze_server.config import Config
+from maze_server.web import addresses as web_addresses
 from maze_shared.cli.qr import qr_lines
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
+
+
+@pytest.fixture(autouse=True)
+def no_default_route(monkeypatch):
+    monkeypatch.setattr(web_addresses, "default_route_addresses", list)
 
 
 def lines(port=8765, *, fog=0, show_key=True, **fields):
@@ -68,3 +74,11 @@ def test_the_link_for_phones_is_not_localhost_and_has_a_qr_code(monkeypatch):
         f"  \x1b[38;5;16m\x1b[48;5;231m{line}\x1b[0m" for line in qr_lines(link.strip())
     ]
     assert len(code) <= 20
+
+
+def test_the_default_routes_address_comes_first(monkeypatch):
+    adapter = SimpleNamespace(ips=[SimpleNamespace(ip=ip) for ip in ("198.51.100.1", "192.0.2.7")])
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
+    monkeypatch.setattr(web_addresses, "default_route_addresses", lambda: ["192.0.2.7"])
+    links = [line for line in lines(host=None) if line.startswith("http")]
+    assert links == ["http://192.0.2.7:8765/", "http://198.51.100.1:8765/"]

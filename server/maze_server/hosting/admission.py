@@ -1,16 +1,22 @@
 """Admitting one WebSocket to a room: its `hello`, its secrets, and then its messages."""
 
+import asyncio
 import logging
 from dataclasses import dataclass
 
 from maze_server.game.events import Member
+from maze_server.game.greeting import RESTARTED
+from maze_server.game.seats import player_id
 from maze_server.hosting.ids import matches
 from maze_server.hosting.room_runner import RoomRunner
 from maze_server.hosting.rooms import Rooms
+from maze_server.hosting.turns import Asker
 from maze_server.net.connection import Connection
 from maze_server.net.tasks import BackgroundTasks
 from maze_server.net.throttle import Throttle
 from maze_shared.clock import now_ms
+from maze_shared.errors import CommandError, StoreError
+from maze_shared.options.settings import for_players
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.links import MAIN_ROOM
@@ -19,7 +25,7 @@ log = logging.getLogger("maze")
 
 _MAX_EARLY_MESSAGES = 32  # sent after `hello` but before `welcome`
 _UNKNOWN_TYPE = m.Error("unknown_type", "This server does not know that message type.")
-NO_SUCH_ROOM = "There is no room with that code. Check it: a room closes after a minute empty."
+NO_SUCH_ROOM = "There is no room with that code. Check it: a room closes after 15 minutes empty."
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,9 +53,10 @@ class Admission:
         self._if_missing = if_missing
         self._member = Member(page_url=page_url)
         self._runner: RoomRunner | None = None
-        self._early: list[m.Message] | None = None  # None until `hello` has come
+        self._early: list[m.FromClient] | None = None  # None until `hello` has come
+        self._making: asyncio.Task[None] | None = None
 
-    def received(self, data: bytes | bytearray, now_ms: int) -> None:
+    def received(self, data: bytes, now_ms: int) -> None:
         try:
             message = self._connection.format.decode(data)
         except ProtocolError as error:
@@ -73,9 +80,11 @@ class Admission:
     def closed(self, *, for_good: bool) -> None:
         if self._runner:
             self._runner.drop(self._member, for_good=for_good)
+        elif self._making:
+            self._making.cancel()
 
-    def held_back(self) -> None:
-        self._member.held_back = True
+    def resumed(self, unread_ms: int) -> None:
+        self._member.late_ms += unread_ms
 
     def _hear_hello(self, hello: m.Message | None) -> None:
         if not isinstance(hello, m.Hello):
@@ -84,7 +93,9 @@ class Admission:
         self._early = []
         self._connection.deadline_ms = None
         if self._may_be_guessing(hello):
-            self._admission.throttle.queue(self._connection.address, lambda: self._admit(hello))
+            self._admission.throttle.queue(
+                self._connection.slot.network, lambda: self._admit(hello)
+            )
         else:
             self._admit(hello)
 
@@ -107,7 +118,7 @@ class Admission:
             self._connection.dismiss(error.code, str(error))
             return error.code
         if not runner:
-            self._admission.background.start(self._make_room(hello))
+            self._making = self._admission.background.start(self._make_room(hello))
         elif hello.settings is not None:
             self._connection.dismiss("bad_settings", "Settings are only for a new room, at /new.")
         else:
@@ -120,30 +131,42 @@ class Admission:
             why = "That password is wrong." if hello.password else "This server needs a password."
             raise ProtocolError(why, "bad_password")
         runner = self._admission.rooms.find(self._code) if self._code else None
+        restarted = hello.run not in (None, self._admission.rooms.run)
         if self._code and not runner:
-            raise ProtocolError(self._if_missing, "no_such_room")
-        if runner and hello.host_key and not matches(hello.host_key, runner.host_key):
-            raise ProtocolError("That is not this room's host key.", "bad_host_key")
+            raise ProtocolError(RESTARTED if restarted else self._if_missing, "no_such_room")
+        if runner and hello.host_key and not matches(hello.host_key, runner.room.setup.host_key):
+            why = (
+                f"{RESTARTED} Its host key is new."
+                if restarted
+                else "That is not this room's host key."
+            )
+            raise ProtocolError(why, "bad_host_key")
         if hello.token and not (runner and runner.room.seats.by_token(hello.token)):
             raise ProtocolError("That seat is no longer held.", "bad_token")
         return runner
 
     async def _make_room(self, hello: m.Hello) -> None:
+        slot, dismiss = self._connection.slot, self._connection.dismiss
+        asker = Asker(slot.network, hello.secret and player_id(hello.secret))
         try:
-            runner = await self._admission.rooms.make(hello.settings)
+            runner = await self._admission.rooms.make(hello.settings, asker, limited=slot.limited)
         except ProtocolError as error:
-            self._connection.dismiss(error.code, str(error))
-            return
+            dismiss(error.code, str(error))
+        except StoreError:
+            dismiss("server_error", "The server cannot read its store just now.")
+        except CommandError as error:
+            why, option = for_players(error)
+            dismiss("bad_settings", f"The room was not made: {why}.", option=option)
         except Exception:
             log.exception("a fault has kept a room from being made")
-            self._connection.dismiss("server_error", "The server could not make the room.")
-            return
-        if not self._connection.closing:
-            self._enter(runner, hello, maker=True)
+            dismiss("server_error", "The server could not make the room.")
+        else:
+            if not self._connection.closing:
+                self._enter(runner, hello, maker=True)
 
     def _enter(self, runner: RoomRunner, hello: m.Hello, *, maker: bool) -> None:
         self._runner = runner
-        self._member.host = maker or bool(hello.host_key)
+        self._member.has_key = bool(hello.host_key)
         runner.join(self._connection, self._member, hello, maker=maker)
         early, self._early = self._early or [], []
         for message in early:

@@ -1,7 +1,7 @@
 """Finding the other servers through Redis. Nothing about any room is kept there.
 
-`maze:servers` maps each server's id to its URL, and never expires: an id is not a lease, so a
-server that pauses keeps it. `maze:alive:ID` does expire, and only steers clients.
+`maze:servers` maps each server's id to its URL. It never expires, so that a server which pauses
+keeps its id and its rooms. `maze:alive:ID` does expire, and only steers clients.
 """
 
 import asyncio
@@ -9,17 +9,19 @@ import hashlib
 import logging
 import ssl
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
+from http.client import HTTPException
 from itertools import product
 from typing import Any, cast
-from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
 
 from redis import RedisError
 from redis.asyncio import Redis
 
 from maze_server.hosting.ids import ALPHABET, SERVER_ID_LENGTH
 from maze_shared.errors import BadInput, CommandError
+from maze_shared.protocol.links import http_url
 
 log = logging.getLogger("maze")
 
@@ -52,23 +54,15 @@ def _ids_for(url: str) -> Iterator[str]:
     yield from sorted(ids, key=lambda id: hashlib.sha256((id + url).encode()).digest())
 
 
-async def _may_be_paused(url: str) -> bool:
+def _may_be_paused(url: str) -> bool:
     """A paused server takes a request and says nothing. A dead one, or its proxy, refuses."""
-    parts = urlsplit(url)
-    tls = parts.scheme == "wss"
+    opener = build_opener(ProxyHandler({}))
     try:
-        async with asyncio.timeout(_TIMEOUT_SECONDS):
-            reader, writer = await asyncio.open_connection(
-                parts.hostname, parts.port or (443 if tls else 80), ssl=tls
-            )
-            with closing(writer):
-                request = f"GET {parts.path}/healthz HTTP/1.1\r\nHost: {parts.netloc}\r\n\r\n"
-                writer.write(request.encode())
-                return b" 200 " in await reader.readline()
-    except (TimeoutError, ssl.SSLCertVerificationError):
-        return True
-    except (OSError, ValueError):
-        return False
+        with opener.open(f"{http_url(url)}/healthz", timeout=_TIMEOUT_SECONDS):
+            return True
+    except (OSError, HTTPException, ValueError) as error:
+        cause = getattr(error, "reason", error)
+        return isinstance(cause, TimeoutError | ssl.SSLCertVerificationError)
 
 
 class Cluster:
@@ -135,7 +129,7 @@ class Cluster:
             return None
         if self._is_running(id):
             return peer.url
-        peer.probe = peer.probe or asyncio.create_task(_may_be_paused(peer.url))
+        peer.probe = peer.probe or asyncio.create_task(asyncio.to_thread(_may_be_paused, peer.url))
         return peer.url if await asyncio.shield(peer.probe) else None
 
     async def place(self) -> str | None:
@@ -162,9 +156,9 @@ class Cluster:
             return await question
 
     async def _claim_id(self) -> None:
-        held = await self._redis.hgetall(_SERVERS)
-        for id in sorted(_ids_for(self._url), key=lambda id: held.get(id) != self._url):
-            if held.get(id, self._url) == self._url:
+        urls = await self._redis.hgetall(_SERVERS)
+        for id in sorted(_ids_for(self._url), key=lambda id: urls.get(id) != self._url):
+            if urls.get(id, self._url) == self._url:
                 await self._redis.hsetnx(_SERVERS, id, self._url)
                 if await self._redis.hget(_SERVERS, id) == self._url:
                     self.id = id

@@ -19,10 +19,6 @@ def new_room_code(server_id: str) -> str:
     return server_id + _random(_CODE_LENGTH)
 
 
-def normalise_code(typed: str) -> str:
-    return typed.upper().replace("-", "").replace(" ", "")
-
-
 def server_of_room(code: str) -> str | None:
     return code[:SERVER_ID_LENGTH] if len(code) == SERVER_ID_LENGTH + _CODE_LENGTH else None
 

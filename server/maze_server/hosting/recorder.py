@@ -1,30 +1,36 @@
-"""Writing races to the store, on a thread of its own. Races go on whatever happens to it.
+"""Writing to the store and reading from it, off the event loop. Races go on whatever it does.
 
-A race that cannot be written waits in memory, in order, and is tried again until it can be.
+Each race is first written to a folder of its own, and deleted there once the store has it. So a
+store that is down loses nothing, even if the server is killed. If that folder cannot be written
+either, the race waits in memory.
 """
 
 import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+from pebble import concurrent
 
 from maze_server.game.events import RaceEnded, Saved
-from maze_shared.clock import now_ms
+from maze_server.hosting.unsaved import Unsaved, read_unsaved, unsaved_files
+from maze_server.net.tasks import BackgroundTasks
 from maze_shared.errors import CommandError, StoreBusy, StoreDown, StoreError
-from maze_shared.protocol.messages import Best
-from maze_shared.records.replay import record
+from maze_shared.records.details import Attendance
 from maze_shared.records.store import Store
 
 log = logging.getLogger("maze")
 
-MAX_WAITING_BYTES = 256 * 2**20
+MAX_BYTES_IN_MEMORY = 256 * 2**20
 _RESULTS_WAIT_SECONDS = 5.0  # results are not held up for longer by a store that is slow
-_SHUTDOWN_WAIT_SECONDS = 30.0  # for a store that is locked or down
+_READ_SECONDS = 8.0
+_SHUTDOWN_SECONDS = 1.0  # for the store, when every race that waits is on disk
+_LAST_CHANCE_SECONDS = 30.0  # for a store that is locked or down, when some are not
 _PATIENCE_SECONDS = 0.25  # for a lock, in one try
 _RETRY_SECONDS = 1.0  # after any other failure
 _MAX_WAITING_READS = 2000
@@ -32,81 +38,66 @@ _MAX_WAITING_READS = 2000
 T = TypeVar("T")
 
 
-class _Waiting(NamedTuple):
-    write: Callable[[], Saved]
-    size: int
-    saved: "asyncio.Future[Saved]"
+def _in_thread(job: Callable[[], T]) -> "asyncio.Future[T]":
+    """The thread is a daemon, so that a database which hangs cannot keep the process alive."""
+    return asyncio.wrap_future(concurrent.thread(daemon=True)(job)())
+
+
+@dataclass(eq=False)
+class _Waiting:
+    race: Unsaved | None  # once it is on disk, it is kept only until its results have gone out
+    path: Path | None
+    size: int = 0
+    saved: "asyncio.Future[Saved]" = field(default_factory=asyncio.Future)
+
+    def settle(self, saved: Saved) -> None:
+        if not self.saved.done():
+            self.saved.set_result(saved)
+        if self.path:
+            self.race = None
 
 
 class Recorder:
-    def __init__(self, where: Path | str, *, with_best: bool = False) -> None:
-        self._store, self._patient_store = Store(where, _PATIENCE_SECONDS), Store(where)
-        self._readers = ThreadPoolExecutor(2, "reader")
-        self._reads = 0
-        self._with_best = with_best
-        self._thread = ThreadPoolExecutor(1, "recorder")
+    def __init__(self, where: Path | str, folder: Path, *, solo: bool = False) -> None:
+        self.lost = 0  # races that are neither in the store nor on disk
+        self._store = Store(where, _PATIENCE_SECONDS, warn=log.warning)
+        self._patient_store = Store(where)
+        self._folder, self._solo = folder, solo
+        self._readers, self._reads = asyncio.Semaphore(2), 0
+        self._in_order = asyncio.Lock()
+        self._queueing, self._writing = BackgroundTasks(), BackgroundTasks()
         self._waiting: deque[_Waiting] = deque()
-        self._waiting_bytes = 0
         self._writer: asyncio.Task[None] | None = None
         self._try_now = asyncio.Event()
-        self._working = True
+        self._working = self._readable = True
         self._closing = False
 
-    def prepare(self) -> None:
+    async def prepare(self) -> None:
         """Say at once if results cannot be kept. A store from a newer release raises."""
         try:
-            self._store.prepare()
-        except StoreBusy:
+            async with asyncio.timeout(_READ_SECONDS):
+                await _in_thread(self._store.prepare)
+        except (StoreBusy, TimeoutError):
             pass  # the first save prepares it
         except StoreError as error:
             self._warn(str(error))
+        if paths := unsaved_files(self._folder):
+            log.info("races that an earlier run could not save: %d", len(paths))
+            self._add(*(_Waiting(None, path) for path in paths))
 
     def save(self, id: str, room: str, ended: RaceEnded) -> Awaitable[Saved]:
         """Queue a race at once. Awaiting the result gives the store a few seconds to commit it."""
-        race = ended.race
-        started = datetime.now(UTC) - timedelta(milliseconds=now_ms() - ended.zero_ms)
-
-        attendance = ended.attendance._replace(zero_ms=round(started.timestamp() * 1000))
-
-        def write() -> Saved:
-            if not race.entries:
-                self._store.save_attempts(attendance)
-                return Saved()
-            replay = record(race, ended.course, started)
-            course, person = replay.course_id(), ended.person if self._with_best else None
-            before = self._store.best_run(course, person) if person else None
-            options = ended.options.by_name()
-            kept = self._store.save(
-                id,
-                room,
-                options,
-                replay,
-                whole=race.recorded,
-                match=ended.match,
-                attendance=attendance,
-            )
-            rated = any(each.rated for each in attendance.players)
-            ratings = self._store.boards.rating_changes(id) if rated else {}
-            before_ms = before[0].time_ms if before else None
-            return Saved(id if kept else None, self._best(course), before_ms, ratings)
-
-        size = len(race.maze.tiles) + sum(
-            2000 + 10 * e.seq for e in (*race.entries.values(), *race.left)
+        race, waiting = ended.race, _Waiting(None, None)
+        waiting.size = len(race.maze.tiles) + sum(2000 + 10 * e.seq for e in race.everyone())
+        self._queueing.start(
+            self._queue(waiting, partial(Unsaved.of, id, room, ended, solo=self._solo))
         )
-        waiting = _Waiting(write, size, asyncio.get_running_loop().create_future())
-        if self._waiting and self._waiting_bytes + size > MAX_WAITING_BYTES:
-            log.warning("a race is lost: %d are already waiting for the store", len(self._waiting))
-            waiting.saved.set_result(Saved())
-        else:
-            self._waiting.append(waiting)
-            self._waiting_bytes += size
-            self._try_now.set()
-            if not self._writer or self._writer.done():
-                self._writer = asyncio.create_task(self._write_all())
-        return asyncio.create_task(self._in_time(waiting.saved))
+        return waiting.saved
 
-    async def replay(self, id: str) -> bytes | None:
-        return await self.read(lambda store: store.replay(id))
+    def save_attempts(self, id: str, attendance: Attendance) -> None:
+        self._queueing.start(
+            self._queue(_Waiting(None, None, 2000), partial(Unsaved, id, attendance))
+        )
 
     async def read(self, query: Callable[[Store], T]) -> T:
         """Ask the store something, away from the event loop and from the writes."""
@@ -114,57 +105,107 @@ class Recorder:
             raise StoreBusy("too many reads are waiting for the store")
         self._reads += 1
         try:
-            return await asyncio.wrap_future(self._readers.submit(query, self._patient_store))
+            async with asyncio.timeout(_READ_SECONDS):
+                await self._readers.acquire()
+                reading = _in_thread(partial(query, self._patient_store))
+                reading.add_done_callback(self._read_ended)  # a read that hangs keeps its thread
+                return await asyncio.shield(reading)
+        except TimeoutError:
+            raise StoreDown(f"{self._store.name} does not answer") from None
         finally:
             self._reads -= 1
 
     async def close(self) -> None:
-        """Write the races that are waiting. Only a store that is locked or down is waited for."""
+        """Write the races that are waiting, if the store will take them soon."""
         self._closing = True
+        await self._queueing.finish(_LAST_CHANCE_SECONDS)
         self._try_now.set()
-        if self._writer:
-            if (await asyncio.wait([self._writer], timeout=1))[1]:
-                log.warning("waiting up to %d s for the store", _SHUTDOWN_WAIT_SECONDS)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._writer, _SHUTDOWN_WAIT_SECONDS)
-        if self._waiting:
-            log.warning("races that could not be saved: %d", len(self._waiting))
-        self._readers.shutdown(wait=False, cancel_futures=True)
-        await asyncio.to_thread(self._thread.shutdown)
+        await self._writing.finish(_SHUTDOWN_SECONDS)
+        if self._writer and not self._writer.done() and self._in_memory():
+            log.warning("waiting up to %d s for the store", _LAST_CHANCE_SECONDS)
+            await self._writing.finish(_LAST_CHANCE_SECONDS)
+        self._writing.cancel()
+        self.lost += len(self._in_memory())
+        if on_disk := len(self._waiting) - len(self._in_memory()):
+            log.warning("races that wait in %s for the next start: %d", self._folder, on_disk)
 
-    def _best(self, course: str) -> Best | None:
-        times = self._store.best_times(course, 1) if self._with_best else []
-        return Best(times[0].name, times[0].time_ms) if times else None
+    def _read_ended(self, reading: "asyncio.Future[T]") -> None:
+        self._readers.release()
+        fault = None if reading.cancelled() else reading.exception()
+        failed = isinstance(fault, StoreError) and not isinstance(fault, StoreBusy)
+        if failed and self._readable and self._working:
+            log.warning("the store cannot be read: %s", fault)
+        self._readable = not failed
 
-    async def _in_time(self, saved: "asyncio.Future[Saved]") -> Saved:
-        await asyncio.wait([saved], timeout=_RESULTS_WAIT_SECONDS)
-        if saved.done():
-            return saved.result()
-        self._warn("the store is locked or slow")
-        return Saved()
+    def _in_memory(self) -> list[_Waiting]:
+        return [waiting for waiting in self._waiting if not waiting.path]
+
+    async def _queue(self, waiting: _Waiting, build: Callable[[], Unsaved]) -> None:
+        try:
+            async with self._in_order:
+                waiting.race = race = await _in_thread(build)
+                with suppress(OSError):
+                    waiting.path = await _in_thread(partial(race.write, self._folder))
+        except Exception:
+            log.exception("a fault has kept a race from being saved")
+            self._lose(waiting)
+            return
+        others = [] if waiting.path else self._in_memory()
+        if others and sum(each.size for each in others) + waiting.size > MAX_BYTES_IN_MEMORY:
+            log.warning("a race is lost: %d are already waiting for the store", len(others))
+            self._lose(waiting)
+            return
+        self._add(waiting)
+        asyncio.get_running_loop().call_later(
+            _RESULTS_WAIT_SECONDS, self._give_up_on, waiting.saved
+        )
+
+    def _lose(self, waiting: _Waiting) -> None:
+        self.lost += 1
+        waiting.settle(Saved())
+
+    def _give_up_on(self, saved: "asyncio.Future[Saved]") -> None:
+        for waiting in () if saved.done() else self._waiting:
+            if waiting.saved is saved:
+                self._warn("the store is locked or slow")
+                waiting.settle(Saved())
+
+    def _add(self, *races: _Waiting) -> None:
+        self._waiting += races
+        self._try_now.set()
+        if not self._writer or self._writer.done():
+            self._writer = self._writing.start(self._write_all())
+
+    def _write(self, race: Unsaved | None, path: Path | None) -> Saved:
+        race = race or (read_unsaved(path) if path else None)
+        saved = race.save(self._store) if race else Saved()
+        if path:
+            with suppress(OSError):  # one that stays is only saved again, which changes nothing
+                path.unlink()
+        return saved
 
     async def _write_all(self) -> None:
         while self._waiting:
             self._try_now.clear()
+            first = self._waiting[0]
             try:
-                saved = await asyncio.wrap_future(self._thread.submit(self._waiting[0].write))
+                first.settle(await _in_thread(partial(self._write, first.race, first.path)))
             except StoreBusy:
                 continue
             except CommandError as error:
                 self._warn(str(error))
                 for waiting in self._waiting:
-                    _settle(waiting, Saved())
+                    waiting.settle(Saved())
                 if self._closing and not isinstance(error, StoreDown):
                     return
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._try_now.wait(), _RETRY_SECONDS)
+                    async with asyncio.timeout(_RETRY_SECONDS):
+                        await self._try_now.wait()
                 continue
             except Exception:
-                log.exception("a fault has kept a race from being saved")
-                saved = Saved()
-            written = self._waiting.popleft()
-            self._waiting_bytes -= written.size
-            _settle(written, saved)
+                log.exception("a fault has kept %s from being saved", first.path or "a race")
+                self._lose(first)
+            self._waiting.popleft()
         if not self._working:
             log.warning("races are being saved again")
         self._working = True
@@ -173,8 +214,3 @@ class Recorder:
         if self._working:
             log.warning("races go on, but are not saved yet: %s", cause)
         self._working = False
-
-
-def _settle(waiting: _Waiting, saved: Saved) -> None:
-    if not waiting.saved.done():
-        waiting.saved.set_result(saved)

@@ -2,45 +2,31 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from time import perf_counter
 from typing import Any
 
-from maze_server.game.events import (
-    Backlog,
-    ChangeWanted,
-    CourseWanted,
-    Deserted,
-    Dismiss,
-    Event,
-    Log,
-    Member,
-    RaceEnded,
-    RatingWanted,
-    Saved,
-    Send,
-)
+from maze_server.game import events as e
+from maze_server.game.events import Event, Member, RaceEnded, Saved
 from maze_server.game.room import Room
 from maze_server.hosting.bot_budget import BotBudget
 from maze_server.hosting.courses import Courses
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.scheduler import Scheduler
 from maze_server.net.connection import Connection
-from maze_server.net.fair_share import Core, Share
+from maze_server.net.fair_share import Cpu, WorkQueue
 from maze_server.net.framing import Frames
 from maze_server.net.metrics import Metrics
 from maze_server.net.tasks import BackgroundTasks
 from maze_shared.clock import now_ms
-from maze_shared.errors import CommandError, StoreError
-from maze_shared.mazes.built_in import BUILT_IN
-from maze_shared.mazes.grid import Course
+from maze_shared.errors import CommandError
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
-from maze_shared.protocol.links import MAIN_ROOM
+from maze_shared.records.details import Rating
+from maze_shared.records.store import Store
 
 log = logging.getLogger("maze")
 _NEVER, _AWAKE = 2**62, -(2**62)  # in place of a time to wake
@@ -52,7 +38,7 @@ class Services:
 
     recorder: Recorder
     metrics: Metrics
-    core: Core
+    cpu: Cpu
     scheduler: Scheduler
     guests_with_bots: Callable[[], int]
     new_replay_id: Callable[[], str]
@@ -60,47 +46,33 @@ class Services:
 
 
 class RoomRunner:
-    def __init__(
-        self,
-        room: Room,
-        courses: Courses,
-        host_key: str,
-        services: Services,
-    ) -> None:
+    def __init__(self, room: Room, courses: Courses, services: Services) -> None:
         self.room = room
-        self.host_key = host_key
         self.saves = BackgroundTasks()
         self._courses = courses
         self._services = services
-        self._guest = room.code != MAIN_ROOM
         self._connections: dict[Member, Connection] = {}
         self._making = BackgroundTasks()
-        self._bot_budget = BotBudget(services.guests_with_bots if self._guest else None)
-        self._share = Share(services.core)
+        self._bot_budget = BotBudget(None if room.setup.is_main else services.guests_with_bots)
+        self._queue = WorkQueue(services.cpu)
         self._stopped = False
+        self._saved_race = 0  # the number of the last one that was handed to the store
         self._wake_ms = now_ms()
         services.scheduler.set(self._wake_ms, self._wake)
 
     def join(self, connection: Connection, member: Member, hello: m.Hello, *, maker: bool) -> None:
         self._connections[member] = connection
-        connection.share = self._share
-        connection.messages_a_second = self.room.speed + SPARE_MESSAGES_A_SECOND
-        self._share.catch_up()
-        self._apply(self.room.join, member, hello, now_ms(), self.host_key if maker else None)
+        connection.inbox.queue = self._queue
+        connection.reader.messages_a_second = self.room.speed + SPARE_MESSAGES_A_SECOND
+        self._queue.catch_up()
+        self._apply(lambda: self.room.join(member, hello, now_ms(), maker=maker))
 
-    def receive(self, member: Member, message: m.Message, now_ms: int) -> None:
-        if type(message) is not m.Move or not self._share.works_soon:
-            self._apply(self.room.receive, member, message, now_ms)
-            return
-        try:  # `_apply` for a move, which cannot bring the room's next wake any nearer
-            if events := self.room.receive(member, message, now_ms):
-                self._dispatch(events)
-        except Exception:
-            self._fail()
+    def receive(self, member: Member, message: m.FromClient, now_ms: int) -> None:
+        self._apply(self.room.receive, member, message, now_ms)
 
     def drop(self, member: Member, *, for_good: bool) -> None:
         """Forget a member once the moves that came before its leaving have been received."""
-        self._share.run(partial(self._drop, member, now_ms(), for_good))
+        self._queue.run(partial(self._drop, member, now_ms(), for_good))
 
     def _drop(self, member: Member, now: int, for_good: bool) -> None:
         if member in self._connections:
@@ -108,16 +80,26 @@ class RoomRunner:
             self._apply(lambda: self.room.drop(member, now, for_good=for_good))
             self._connections.pop(member, None)
 
+    def drain(self) -> None:
+        self._apply(self.room.drain)
+
     def close_race(self) -> None:
         """Store the race under way, if it has been won."""
-        self._share.catch_up()
+        self._queue.catch_up()
         self._apply(self.room.close, now_ms())
+
+    def close(self) -> None:
+        """End a guest's room that nobody is in."""
+        self.close_race()
+        if not self._stopped:
+            self.stop()
+            self._services.ended(self)
 
     def stop(self) -> None:
         if self._stopped:
             return
         self._stopped = True
-        self._share.close()
+        self._queue.close()
         self._services.scheduler.cancel(self._wake_ms, self._wake)
         self._making.cancel()
 
@@ -137,131 +119,107 @@ class RoomRunner:
 
     def _wake(self) -> None:
         self._wake_ms = _AWAKE
-        # A job has the time at which it joined the line, or it would overtake the moves behind it.
-        self._share.run(partial(self._advance, now_ms()))
+        # Stamp a job when it is queued, so that it runs in order with the moves around it.
+        self._queue.run(partial(self._advance, now_ms()))
 
     def _advance(self, now: int) -> None:
         self._wake_ms = _NEVER
         self._apply(self.room.advance, now, lambda: self._bot_budget.may_think(now))
-        self._share.works_soon = self.room.moves_wait_for_tick and not self._stopped
+        self._queue.works_soon = self.room.moves_wait_for_tick and not self._stopped
 
     def _dispatch(self, events: list[Event]) -> None:
-        # Most of a race is one tick that everyone shares, which needs no sorting by connection.
-        if (
-            len(events) == 1
-            and isinstance(tick := events[0], Send)
-            and isinstance(tick.message, m.Tick)
-        ):
-            framed = Frames(tick.message)
-            self._services.scheduler.after_the_others(partial(self._write, tick.to, framed))
-            return
         # A connection gets all its frames in one write: system calls are most of the cost.
-        frames: defaultdict[Connection, list[bytes]] = defaultdict(list)
+        frames: defaultdict[Connection, bytes] = defaultdict(bytes)
         others = []
         for event in events:
-            if not isinstance(event, Send):
+            if not isinstance(event, e.Send):
                 others.append(event)
                 continue
             framed = Frames(event.message)
             for member in event.to:
                 connection = self._connections[member]
-                frames[connection].append(framed[connection.format])
+                frames[connection] += framed[connection.format]
             if isinstance(event.message, m.Refused):
                 self._services.metrics.refusals.labels(event.message.reason).inc()
-        for connection, parts in frames.items():
-            connection.send(b"".join(parts))
+        for connection, data in frames.items():
+            connection.send(data)
         for other in others:
             self._handle(other)
 
-    def _write(self, members: Sequence[Member], framed: Frames) -> None:
-        began, connections = perf_counter(), self._connections
-        for member in members:
-            if connection := connections.get(member):
-                connection.send(framed[connection.format])
-        self._share.charge(began)
-
     def _handle(self, event: Event) -> None:
+        services, setup = self._services, self.room.setup
         match event:
-            case Dismiss(member, code, message):
+            case e.Dismiss(member, code, message):
                 self._connections.pop(member).dismiss(code, message)
-            case Backlog(member, full) if member in self._connections:
-                self._connections[member].hold(full)
-            case Log(text):
-                log.info("%s%s", f"[{self.room.code}] " if self._guest else "", text)
-            case CourseWanted(options) if course := self._courses.at_once(options):
-                self.room.offer(course, options)
-            case RatingWanted(player):
-                self._making.start(self._guarded(self._look_up(player)))
-            case CourseWanted(options):
-                self._making.start(self._guarded(self._make_course(options)))
-            case ChangeWanted(options):
-                self._making.start(self._guarded(self._try_change(options)))
+            case e.Backlog(member, full) if member in self._connections:
+                self._connections[member].inbox.set_backlogged(full)
+            case e.Log(text):
+                log.info("%s%s", "" if setup.is_main else f"[{setup.code}] ", text)
+            case e.CourseWanted(options):
+                self._making.start(self._guarded(partial(self._make_course, options)))
+            case e.PlayerWanted(player):
+                self._making.start(self._guarded(partial(self._look_up, player)))
+            case e.DailyBegun(attendance) if attendance.players:
+                services.recorder.save_attempts(services.new_replay_id(), attendance)
             case RaceEnded():
-                self.saves.start(self._guarded(self._announce(self._save(event))))
-            case Deserted() if self._guest:
-                self.close_race()
-                self.stop()
-                self._services.ended(self)
-
-    async def _make(self, options: RaceOptions) -> tuple[Course, RaceOptions]:
-        return await self._courses.make(options, next((s for s in self.room.seats if s.host), None))
+                self.saves.start(self._guarded(partial(self._announce, self._save(event))))
+            case e.Deserted():
+                self.close()
 
     async def _make_course(self, options: RaceOptions) -> None:
-        self._apply(self.room.offer, *await self._make(options))
+        made = await self._courses.make(options, self.room.host_seat)
+        self._apply(self.room.course_made, options, made, now_ms())
+        self._follow_speed()
 
     async def _look_up(self, player: str) -> None:
-        with suppress(CommandError):
-            if rating := await self._services.recorder.read(
-                lambda store: store.boards.rating(player)
-            ):
-                self._apply(self.room.rated, player, rating)
+        def find(store: Store) -> tuple[str | None, Rating | None]:
+            return store.leaderboards.name(player), store.leaderboards.rating(player)
 
-    async def _try_change(self, options: RaceOptions) -> None:
-        outcome: tuple[Course, RaceOptions] | str
-        try:
-            outcome = await self._make(options)
-        except StoreError:
-            outcome = "the server cannot read its store just now"
-        except CommandError as error:
-            outcome = str(error)
-            if options.maze and options.maze not in BUILT_IN:
-                outcome = outcome.replace(options.maze, "the server's maze")
-        self._apply(self.room.change_tried, outcome, now_ms())
-        self._follow_speed()
+        with suppress(CommandError):
+            self._apply(self.room.player_found, player, *await self._services.recorder.read(find))
 
     def _follow_speed(self) -> None:
         for connection in self._connections.values():
-            connection.messages_a_second = self.room.speed + SPARE_MESSAGES_A_SECOND
+            connection.reader.messages_a_second = self.room.speed + SPARE_MESSAGES_A_SECOND
 
     def _save(self, ended: RaceEnded) -> Awaitable[Saved] | None:
-        services, room = self._services, self.room
+        self._saved_race = ended.terms.number
         if ended.race.entries:
-            services.metrics.races.inc()
-        elif not (ended.attendance.daily and ended.attendance.players):
+            self._services.metrics.races.inc()
+        if not ended.worth_saving:
             return None
-        return services.recorder.save(services.new_replay_id(), room.code, ended)
+        id, code = self._services.new_replay_id(), self.room.setup.code
+        return self._services.recorder.save(id, code, ended)
 
     async def _announce(self, saving: Awaitable[Saved] | None) -> None:
-        saved = await saving if saving else Saved()
-        if self.room.settings.race.ghost_is_own_best and saved.replay:  # it may be a new best
-            await self._make_course(self.room.settings.race)
-        self._apply(self.room.recorded, now_ms(), saved)
+        self._apply(self.room.race_saved, await saving if saving else Saved(), now_ms())
         self._follow_speed()
 
-    async def _guarded(self, work: Coroutine[Any, Any, None]) -> None:
+    async def _guarded(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         try:
-            await work
+            await work()
         except Exception:
             self._fail()
 
     def _fail(self) -> None:
-        log.exception("a fault has closed room %s", self.room.code)
+        log.exception("a fault has closed room %s", self.room.setup.code)
         if self._stopped:
             return
         self.stop()
-        if ended := self.room.phases.salvage():
-            self._save(ended)
+        self._salvage()
         connections, self._connections = self._connections, {}
+        why = "A fault in the server closed the room, and its match points are lost."
         for connection in connections.values():
-            connection.dismiss("server_error", "A fault in the server closed the room.")
+            connection.dismiss("server_error", why)
         self._services.ended(self)
+
+    def _salvage(self) -> None:
+        """Store a race that had been won, unless the store has it already."""
+        live = self.room.races.latest
+        if not live or live.race.mode.won_ms is None or live.terms.number == self._saved_race:
+            return
+        try:
+            self._save(live.salvage())
+        except Exception:
+            log.exception("a second fault has lost race %d", live.terms.number)
+            self._services.recorder.lost += 1

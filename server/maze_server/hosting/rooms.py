@@ -6,21 +6,20 @@ from functools import partial
 
 from maze_server.config import Config
 from maze_server.game.room import Room
+from maze_server.game.setup import Setup
 from maze_server.hosting import ids
 from maze_server.hosting.courses import Courses
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.room_runner import RoomRunner, Services
 from maze_server.hosting.scheduler import Scheduler
+from maze_server.hosting.turns import ANYONE, Asker
 from maze_server.hosting.workers import Workers
-from maze_server.net.fair_share import Core
+from maze_server.net.fair_share import Cpu
 from maze_server.net.metrics import Metrics
-from maze_shared.clock import now_ms
-from maze_shared.errors import CommandError, StoreError
+from maze_server.net.slots import most_for_one_address
+from maze_shared.clock import now_ms, utc_ms
 from maze_shared.mazes.grid import Course
-from maze_shared.options import daily
-from maze_shared.options.course_factory import CourseFactory
-from maze_shared.options.guest_limits import guest_options, split_settings, without_nils
-from maze_shared.options.room_options import RoomOptions
+from maze_shared.options.settings import guest_options
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import TICK_MS
 from maze_shared.protocol.links import MAIN_ROOM
@@ -34,17 +33,27 @@ class Rooms:
     ) -> None:
         self.guests: dict[str, RoomRunner] = {}
         self.draining = False
+        self.run = ids.new_token()  # by which a client that comes back learns of a restart
+        self.workers = Workers()
         self._config = config
         self._server_id = server_id
-        self._being_made = 0
+        self._makers: dict[str, str] = {}  # the network that each guest's room was made from
+        self._being_made: list[str] = []  # likewise
         self._with_bots = (0, 0)  # the tick in which they were counted, and the count
         self._closed_rooms_steps = 0
-        self._workers = Workers()
-        self._new_courses = partial(Courses, self._workers, recorder, solo=config.solo)
+        self._new_courses = partial(Courses, self.workers, recorder, solo=config.solo)
+        self._new_setup = partial(
+            Setup,
+            new_token=ids.new_token,
+            utc_ms=utc_ms,
+            run=self.run,
+            max_players=config.max_players,
+            solo=config.solo,
+        )
         self._services = Services(
             recorder=recorder,
             metrics=metrics,
-            core=Core(),
+            cpu=Cpu(),
             scheduler=Scheduler(metrics),
             guests_with_bots=self._guests_with_bots,
             new_replay_id=lambda: ids.new_replay_id(server_id()),
@@ -54,15 +63,18 @@ class Rooms:
         self._first_course: Course | None = config.course
         metrics.rooms.set_function(lambda: len(self.guests) + 1)
         metrics.count_steps = lambda: (
-            self._closed_rooms_steps + sum(r.room.phases.steps for r in self.all())
+            self._closed_rooms_steps + sum(r.room.races.steps for r in self.all())
         )
 
     def all(self) -> list[RoomRunner]:
         return [*filter(None, [self._own]), *self.guests.values()]
 
     @property
-    def open_to_guests(self) -> bool:
-        return not self.draining and len(self.guests) + self._being_made < self._config.max_rooms
+    def in_use(self) -> int | None:
+        """How many guests' rooms are not empty, or None if no more can be made."""
+        rooms = sum(runner.room.empty_since_ms is None for runner in self.guests.values())
+        is_open = not self.draining and rooms + len(self._being_made) < self._config.max_rooms
+        return rooms if is_open else None
 
     def find(self, code: str) -> RoomRunner | None:
         if code != MAIN_ROOM:
@@ -70,79 +82,82 @@ class Rooms:
         if not self._own:
             # After a fault, the room is made anew, and waits for a maze that nobody has seen.
             config, course, self._first_course = self._config, self._first_course, None
-            self._own = self._open(
-                code, config.factory, course, config.room, config.host_key, config.min_players
+            courses = self._new_courses(ANYONE)
+            courses.open(config.factory, course)
+            setup = self._new_setup(
+                code,
+                config.factory.options,
+                config.room,
+                host_key=config.host_key,
+                min_players=config.min_players,
             )
+            self._own = self._open(setup, courses, course)
         return self._own
 
-    async def make(self, settings: object) -> RoomRunner:
-        """Make a guest's room."""
+    async def make(self, settings: object, asker: Asker, *, limited: bool) -> RoomRunner:
+        """Make a guest's room. `limited` says that the limit for one address applies."""
         if self.draining:
             raise ProtocolError("The server is shutting down, and makes no rooms.", "shutting_down")
-        if not self.open_to_guests:
-            why = "has all the rooms it can hold" if self._config.max_rooms else "makes no rooms"
-            raise ProtocolError(f"This server {why}.", "full")
-        settings = {} if settings is None else settings
-        self._being_made += 1
+        options, room_options = guest_options({} if settings is None else settings)
+        self._check_space(asker.network, limited, evict=False)
+        courses = self._new_courses(asker)
+        self._being_made.append(asker.network)
         try:
-            factory = await self._new_courses().factory(guest_options(settings))
-            room_options = RoomOptions(**without_nils(split_settings(settings)[1]))
-            course = factory.fixed or await self._workers.make(factory)
-        except StoreError:
-            raise ProtocolError(
-                "The server cannot read its store just now.", "server_error"
-            ) from None
-        except CommandError as error:
-            raise ProtocolError(f"Bad settings: {error}.", "bad_settings") from None
+            options, course = await courses.first(options)
         finally:
-            self._being_made -= 1
+            self._being_made.remove(asker.network)
+        self._check_space(asker.network, limited, evict=True)
         while (code := ids.new_room_code(self._server_id())) in self.guests:
             pass
-        self.guests[code] = self._open(code, factory, course, room_options, ids.new_host_key(), 1)
+        setup = self._new_setup(code, options, room_options, host_key=ids.new_host_key())
+        self.guests[code], self._makers[code] = self._open(setup, courses, course), asker.network
         return self.guests[code]
 
     def drain(self) -> None:
         self.draining = True
         for runner in self.all():
-            runner.room.lobby.draining = True
+            runner.drain()
+
+    def _check_space(self, network: str, limited: bool, *, evict: bool) -> None:
+        """Raise unless a room can be added. The one that has been empty longest gives way."""
+        most = self._config.max_rooms
+        if limited and most:
+            own = [self.guests[code] for code, maker in self._makers.items() if maker == network]
+            space = most_for_one_address(most) - self._being_made.count(network)
+            if not _fits(own, space, evict=evict):
+                raise ProtocolError("Your address has all the rooms that one may hold.", "full")
+        if not _fits(list(self.guests.values()), most - len(self._being_made), evict=evict):
+            why = "has all the rooms it can hold" if most else "makes no rooms"
+            raise ProtocolError(f"This server {why}.", "full")
 
     def _guests_with_bots(self) -> int:
         # Each of those rooms asks on each tick, so they are counted only once in it.
         if (tick := now_ms() // TICK_MS) != self._with_bots[0]:
-            races = (runner.room.phases.running for runner in self.guests.values())
-            self._with_bots = tick, sum(1 for live in races if live and live.options.bots)
+            races = (runner.room.races.running for runner in self.guests.values())
+            self._with_bots = tick, sum(1 for live in races if live and live.terms.options.bots)
         return self._with_bots[1]
 
-    def _open(
-        self,
-        code: str,
-        factory: CourseFactory,
-        course: Course | None,
-        room_options: RoomOptions,
-        host_key: str,
-        min_players: int,
-    ) -> RoomRunner:
-        room = Room(
-            code,
-            factory.options,
-            course,
-            now_ms(),
-            new_token=ids.new_token,
-            min_players=min_players,
-            max_players=self._config.max_players,
-            room_options=room_options,
-            solo=self._config.solo,
-            today=daily.today,
-        )
-        room.lobby.draining = self.draining
-        courses = self._new_courses()
-        courses.open(factory, course)
-        return RoomRunner(room, courses, host_key, self._services)
+    def _open(self, setup: Setup, courses: Courses, course: Course | None) -> RoomRunner:
+        runner = RoomRunner(Room(setup, course, now_ms()), courses, self._services)
+        if self.draining:
+            runner.drain()
+        return runner
 
     def _ended(self, runner: RoomRunner) -> None:
-        self._closed_rooms_steps += runner.room.phases.steps
+        self._closed_rooms_steps += runner.room.races.steps
         if runner is self._own:
             self._own = None
         else:
-            del self.guests[runner.room.code]
-            log.info("[%s] closed", runner.room.code)
+            code = runner.room.setup.code
+            del self.guests[code], self._makers[code]
+            log.info("[%s] closed", code)
+
+
+def _fits(rooms: list[RoomRunner], most: int, *, evict: bool) -> bool:
+    """Whether one more can join these rooms, if need be in place of an empty one."""
+    since = {each: ms for each in rooms if (ms := each.room.empty_since_ms) is not None}
+    if len(rooms) - len(since) >= most:
+        return False
+    if evict and len(rooms) >= most:
+        min(since, key=since.__getitem__).close()
+    return True

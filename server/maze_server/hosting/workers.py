@@ -1,74 +1,74 @@
 """Doing slow work, such as making a course, away from the event loop.
 
-A thread would do for any job if it did not share the interpreter's lock with the loop, so a
-large job gets a short-lived process instead: this module, run as a script.
+A thread would do for any job if it did not share the interpreter's lock with the loop, so a large
+job goes to another process.
 """
 
 import asyncio
-import pickle
-import sys
+import multiprocessing
+import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from maze_shared.errors import CommandError
+from pebble import ProcessPool
+
+from maze_server.hosting.turns import ANYONE, Asker, Turns
 from maze_shared.mazes.grid import Course
 from maze_shared.options.course_factory import CourseFactory
 
 T = TypeVar("T")
 
 _MOST_TILES_FOR_A_THREAD, _MOST_GEMS_FOR_A_THREAD = 2500, 8
+_PROCESSES = 2
+_IDLE_SECONDS = 10  # after which the processes end, and give their memory back
 
 
 class Workers:
     def __init__(self) -> None:
-        self._threads = asyncio.Semaphore(1)
-        self._processes = asyncio.Semaphore(2)
+        self._threads, self._processes = Turns(1), Turns(_PROCESSES)
+        self._pool: ProcessPool | None = None
+        self._idle_timer: asyncio.TimerHandle | None = None
 
-    async def run(self, job: Callable[[], T], *, large: bool = False) -> T:
+    async def run(
+        self, job: Callable[[], T], *, large: bool = False, asker: Asker = ANYONE, cost: int = 0
+    ) -> T:
         """A large job, and what it returns, must be able to be pickled."""
-        if large:
-            async with self._processes:
-                return await _run_in_process(job)
-        async with self._threads:
-            return await asyncio.to_thread(job)
+        if not large:
+            async with self._threads.turn(asker, cost):
+                return await asyncio.to_thread(job)
+        try:
+            async with self._processes.turn(asker, cost):
+                return await asyncio.wrap_future(self._running_pool().schedule(job))
+        finally:
+            if self._idle_timer:
+                self._idle_timer.cancel()
+            self._idle_timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._if_idle)
 
-    async def make(self, factory: CourseFactory) -> Course:
-        width, height = factory.size
+    async def make(self, factory: CourseFactory, asker: Asker) -> Course:
+        tiles, gems = factory.size[0] * factory.size[1], factory.options.gems
+        large = tiles > _MOST_TILES_FOR_A_THREAD or gems not in range(_MOST_GEMS_FOR_A_THREAD + 1)
+        cost = tiles * (1 + gems if isinstance(gems, int) else 1)
         job = partial(factory.course, factory.next_seed())
-        few_gems = factory.options.gems in range(_MOST_GEMS_FOR_A_THREAD + 1)
-        return await self.run(job, large=width * height > _MOST_TILES_FOR_A_THREAD or not few_gems)
+        return await self.run(job, large=large, asker=asker, cost=cost)
 
+    async def close(self) -> None:
+        if pool := self._stop_pool():
+            await asyncio.to_thread(pool.join)
 
-async def _run_in_process(job: Callable[[], T]) -> T:
-    pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", __name__),
-        stdin=pipe,
-        stdout=pipe,
-        stderr=asyncio.subprocess.DEVNULL,
-        start_new_session=True,  # Ctrl-C is for the server, which then stops this itself
-    )
-    try:
-        output, _ = await process.communicate(pickle.dumps(job))
-    finally:
-        with suppress(ProcessLookupError):
-            process.kill()
-        await process.wait()
-    made: T | CommandError = pickle.loads(output)
-    if isinstance(made, CommandError):
-        raise made
-    return made
+    def _running_pool(self) -> ProcessPool:
+        if not self._pool:
+            # Or a new Python would import a `random.py` that lies in the current folder.
+            os.environ["PYTHONSAFEPATH"] = "1"
+            self._pool = ProcessPool(_PROCESSES, context=multiprocessing.get_context("spawn"))
+        return self._pool
 
+    def _if_idle(self) -> None:
+        if self._processes.idle:
+            self._stop_pool()
 
-def _serve_one() -> None:
-    job = pickle.load(sys.stdin.buffer)
-    try:
-        pickle.dump(job(), sys.stdout.buffer)
-    except CommandError as error:
-        pickle.dump(error, sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    _serve_one()
+    def _stop_pool(self) -> ProcessPool | None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.stop()  # type: ignore[no-untyped-call]
+        return pool

@@ -1,64 +1,67 @@
-"""One client's connection: its WebSocket state, its message rate and its deadlines.
+"""One client's WebSocket, from its handshake to its close.
 
 It drives websockets' sans-I/O layer itself, so that a tick is framed once and written to every
 transport as it is, and so that no connection needs a task of its own.
 """
 
 import asyncio
-import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
-from websockets.frames import CloseCode, Frame, Opcode
-from websockets.http11 import Request, Response
+from websockets.frames import CloseCode
+from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
-from maze_server.net.fair_share import Share
-from maze_server.net.framing import JSON, MSGPACK, frame, sole_message, wire_size
+from maze_server.net.framing import JSON, MSGPACK, frame
+from maze_server.net.inbox import Inbox
+from maze_server.net.message_reader import MessageReader
 from maze_server.net.metrics import Metrics
-from maze_server.net.replies import Reply, header, response, text_reply
+from maze_server.net.slots import Slot
 from maze_server.net.tasks import BackgroundTasks
 from maze_shared.clock import now_ms
 from maze_shared.protocol import limits
+from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.json_codec import SUBPROTOCOL
 from maze_shared.protocol.messages import Error, Message
 
+GOODBYE_MS = 2000
 _PING_AFTER_MS = 4000
-_GOODBYE_MS = 2000
-_DOWNLOAD_MS = 60_000
-_MAX_DEFERRED_READS, _MAX_DEFERRED_BYTES = 4, 4096  # past either, the rest waits in the socket
-_MAX_DOWNLOADS = 8  # of replies larger than a connection's output limit
 _CLOSE_CODES = {"shutting_down": CloseCode.GOING_AWAY, "server_error": CloseCode.INTERNAL_ERROR}
 
 
-def asks_for_json(request: Request) -> bool:
-    offered = header(request, "Sec-WebSocket-Protocol").split(",")
-    return SUBPROTOCOL in map(str.strip, offered)
-
-
 class MessageHandler(Protocol):
-    def received(self, data: bytes | bytearray, now_ms: int) -> None: ...
+    def received(self, data: bytes, now_ms: int) -> None: ...
     def closed(self, *, for_good: bool) -> None: ...
 
-    def held_back(self) -> None:
-        """Reading has paused, so later messages may come closer together than they were sent."""
+    def resumed(self, unread_ms: int) -> None:
+        """Reading was paused, so the next messages may come closer together than they were sent."""
 
 
-Answer = Callable[["Connection", Request], Awaitable[Reply | MessageHandler]]
+class Refusal(NamedTuple):
+    """The HTTP answer to a handshake that is not accepted."""
+
+    status: int
+    text: str
+    location: str | None = None
+
+
+Answer = Callable[["Connection", Request], Awaitable[Refusal | MessageHandler]]
+
+
+def header(request: Request, name: str) -> str:
+    return ",".join(request.headers.get_all(name))
 
 
 class Pool:
-    """The open connections of one server, and what they share."""
+    """The open WebSockets of one server, and what they share."""
 
     def __init__(self, answer: Answer, metrics: Metrics) -> None:
         self.answer = answer
         self.metrics = metrics
         self.connections: set[Connection] = set()
-        self.downloads: set[Connection] = set()
         self.background = BackgroundTasks()
         # One small buffer serves every read, and bounds the work that a flood gets in one turn.
         # It is a view because asyncio's TLS reads into slices of it, which must not be copies.
@@ -66,33 +69,33 @@ class Pool:
 
 
 class Connection(asyncio.BufferedProtocol):
-    def __init__(self, pool: Pool, address: str, crowded: bool) -> None:
-        self.address = address
-        self.crowded = crowded  # it came when the server was at its limit
-        self.messages_a_second = limits.SPARE_MESSAGES_A_SECOND
+    def __init__(
+        self, pool: Pool, slot: Slot, transport: asyncio.Transport, hello_by_ms: int
+    ) -> None:
+        self.slot = slot
         self.closing = False
         self.format = MSGPACK
-        self.share: Share | None = None  # of the core, which pays for what it reads
-        self._pool = pool
+        self.deadline_ms: int | None = hello_by_ms
+        self._pool, self._transport = pool, transport
+        self._writable = True
         self._ws = ServerProtocol(max_size=limits.MAX_MESSAGE_BYTES)
-        self._transport: asyncio.Transport | None = None
         self._handler: MessageHandler | None = None
-        self._fragments = bytearray()
-        self._unparsed = 0  # bytes of a frame that websockets is still in the middle of
-        self._allowance = self._most_allowance = float(limits.MESSAGE_BURST)
-        self._deferred_reads = self._deferred_bytes = 0
-        self._held = self._paused = False
-        self._heard_ms = self._pinged_ms = self._resumed_ms = now_ms()
-        self.deadline_ms: int | None = now_ms() + (_GOODBYE_MS if crowded else limits.HELLO_MS)
+        self._pinged_ms = self._excused_ms = now_ms()
+        self.reader = MessageReader(self._ws, MSGPACK, now_ms())
+        self.inbox = Inbox(transport, self._read, self._resumed)
+        pool.connections.add(self)
+        transport.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
 
     def send(self, frames: bytes) -> None:
-        if self._transport and not self.closing:
+        if self._writable and not self.closing:
             self._transport.write(frames)
 
     def send_message(self, message: Message) -> None:
         self.send(frame(message, self.format))
 
-    def dismiss(self, code: str, message: str, url: str | None = None) -> None:
+    def dismiss(
+        self, code: str, message: str, url: str | None = None, option: str | None = None
+    ) -> None:
         """Send an error, and close."""
         if self.closing:
             return
@@ -100,7 +103,7 @@ class Connection(asyncio.BufferedProtocol):
             self.abort()
             return
         self._pool.metrics.drops.labels(code).inc()
-        self.send_message(Error(code, message, url))
+        self.send_message(Error(code, message, url, option=option))
         self._ws.fail(_CLOSE_CODES.get(code, CloseCode.POLICY_VIOLATION), code)
         self._flush()
 
@@ -108,188 +111,129 @@ class Connection(asyncio.BufferedProtocol):
         if reason and not self.closing:
             self._pool.metrics.drops.labels(reason).inc()
         self.closing = True
-        if self._transport:
+        if self._writable:
             self._transport.abort()
 
-    def hold(self, held: bool) -> None:
-        """Leave what comes unread in the socket, or read it again."""
-        self._held = held
-        self._pause_if_need_be()
-
     def check(self, now_ms: int) -> None:
+        """Enforce the deadlines, and ping a client that has been quiet."""
+        heard_ms = self.reader.heard_ms
         if self.deadline_ms is not None:
-            if now_ms < self.deadline_ms:
-                return
-            if self.closing:
+            if now_ms >= self.deadline_ms and self.closing:
                 self.abort()
-            else:
+            elif now_ms >= self.deadline_ms:
                 self.dismiss("bad_message", "Cut off: no `hello` came within 10 seconds.")
-        elif self._paused or self._deferred_reads:
-            self._resumed_ms = now_ms  # the silence is the server's
-        elif now_ms - max(self._heard_ms, self._resumed_ms) >= limits.SILENCE_MS:
+        elif self.inbox.paused_ms is not None or self.inbox.waiting:
+            self._excused_ms = now_ms  # the silence is the server's
+        elif now_ms - max(heard_ms, self._excused_ms) >= limits.SILENCE_MS:
             self.abort("silent")
-        elif now_ms - max(self._heard_ms, self._pinged_ms) >= _PING_AFTER_MS and not self.closing:
+        elif now_ms - max(heard_ms, self._pinged_ms) >= _PING_AFTER_MS and not self.closing:
             self._pinged_ms = now_ms
             self._ws.send_ping(b"")
             self._flush()
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self._transport.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
+    def data_received(self, data: bytes) -> None:
+        """uvicorn hands over the handshake here. All after it comes through the buffer."""
+        self._ws.receive_data(data)
+        for request in self._ws.events_received():
+            self._pool.background.start(self._answer(cast(Request, request)))
+        self._flush()
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._pool.buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        if not self.closing:
+            # A move counts from when it came, and shows in the next tick, so it can wait for that.
+            # A ping cannot. Telling them apart by size leaves all the decoding for later.
+            may_wait = nbytes in self.format.move_sizes
+            self.inbox.put(self._pool.buffer[:nbytes].tobytes(), may_wait=may_wait)
+
+    def pause_writing(self) -> None:
+        self.abort("slow_reader")
+
+    def eof_received(self) -> None:
+        self._writable = False
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._transport = None
-        if self.share and self._deferred_reads:
-            self.share.run(self._lost)  # its last steps and its goodbye come first
+        self._writable = False
+        if self.inbox.queue and self.inbox.waiting:
+            self.inbox.queue.run(self._lost)  # its last steps and its goodbye come first
         else:
             self._lost()
 
     def _lost(self) -> None:
         self.closing = True
         self._pool.connections.discard(self)
-        self._pool.downloads.discard(self)
+        self.slot.release()
         self._tell_handler(for_good=False)
 
-    def pause_writing(self) -> None:
-        if self not in self._pool.downloads:
-            self.abort("slow_reader")
-
-    def eof_received(self) -> None:
-        if self._deferred_reads:
-            self._transport = None
-        else:
-            self.closing = True
-
-    def get_buffer(self, sizehint: int) -> memoryview:
-        return self._pool.buffer
-
-    def buffer_updated(self, nbytes: int) -> None:
-        if self.closing:
-            return
-        data, share = self._pool.buffer[:nbytes].tobytes(), self.share
-        if not share:
-            self._read(data, now_ms())
-            return
-        self._deferred_reads += 1
-        self._deferred_bytes += nbytes
-        job = partial(self._read_deferred, data, now_ms())
-        # A move counts from when it came, and shows in the next tick, so it can wait for that.
-        can_wait = share.works_soon and self._deferred_reads < _MAX_DEFERRED_READS
-        if can_wait and nbytes in self.format.move_sizes:
-            share.postpone(job)
-        else:
-            share.run(job)
-            self._pause_if_need_be()
-
-    def _read_deferred(self, data: bytes, now: int) -> None:
-        self._deferred_reads -= 1
-        self._deferred_bytes -= len(data)
-        if not self.closing:
-            self._read(data, now)
-        if self._paused:
-            self._pause_if_need_be()
-
-    def _pause_if_need_be(self) -> None:
-        full = (
-            self._deferred_reads >= _MAX_DEFERRED_READS
-            or self._deferred_bytes >= _MAX_DEFERRED_BYTES
-        )
-        paused = (self._held or full) and not self.closing
-        if paused == self._paused or not self._transport or self._transport.is_closing():
-            return
-        self._paused = paused
-        if not paused:
-            self._transport.resume_reading()
-            return
-        self._transport.pause_reading()
-        # What piles up meanwhile is no flood, so from now on only its mean rate is held.
-        self._most_allowance = math.inf
-        if self._handler:
-            self._handler.held_back()
-
-    def _read(self, data: bytes, now: int) -> None:
-        self._allowance += (now - self._heard_ms) * self.messages_a_second / 1000
-        if self._allowance > self._most_allowance:
-            self._allowance = self._most_allowance
-        self._heard_ms = now
-        between_messages = not self._unparsed and not self._fragments
-        message = between_messages and self._allowance >= 1.0 and sole_message(data, self.format)
-        if message and self._handler:
-            self._allowance -= 1.0
-            self._handler.received(message, now)
-            return
-        self._unparsed += len(data) if self._handler else 0
-        self._ws.receive_data(data)
-        for event in self._ws.events_received():
-            if self.closing:
-                return
-            if isinstance(event, Frame):
-                self._take_frame(event, now)
-            elif isinstance(event, Request):
-                self._pool.background.start(self._answer(event))
-        self._flush()
-
-    def _take_frame(self, frame: Frame, now: int) -> None:
-        self._allowance -= 1
-        self._unparsed -= wire_size(frame)
-        if not self._handler:
-            self.abort()
-        elif self._allowance < 0:
-            self.dismiss("flood", "Cut off: too many messages came too fast.")
-        elif frame.opcode is self.format.opcode and frame.fin:
-            self._handler.received(cast(bytes, frame.data), now)
-        elif frame.opcode in (self.format.opcode, Opcode.CONT):
-            self._fragments += frame.data
-            if frame.fin:
-                data, self._fragments = self._fragments, bytearray()
-                self._handler.received(data, now)
-        elif frame.opcode in (Opcode.TEXT, Opcode.BINARY):
-            self.dismiss("bad_message", f"Cut off: {self.format.rule}.")
-
     async def _answer(self, request: Request) -> None:
-        answer = await self._pool.answer(self, request)
+        offered = header(request, "Sec-WebSocket-Protocol").split(",")
+        if SUBPROTOCOL in map(str.strip, offered):
+            self.format, self._ws.available_subprotocols = JSON, [Subprotocol(SUBPROTOCOL)]
+            self.reader = MessageReader(self._ws, JSON, now_ms())
+        self.slot.note_forwarded(header(request, "X-Forwarded-For"))
+        if self.slot.refusal:
+            self._pool.metrics.drops.labels("crowded").inc()
+            answer: Refusal | MessageHandler = Refusal(503, self.slot.refusal)
+        else:
+            answer = await self._pool.answer(self, request)
         if self.closing:
             return
-        if isinstance(answer, Reply):
-            self._ws.send_response(self._response(answer, request))
+        if isinstance(answer, Refusal):
+            response = self._ws.reject(answer.status, answer.text + "\n")
+            if answer.location:
+                response.headers["Location"] = answer.location
+            self._ws.send_response(response)
         else:
-            if asks_for_json(request):
-                self.format, self._ws.available_subprotocols = JSON, [Subprotocol(SUBPROTOCOL)]
             self._ws.send_response(self._ws.accept(request))
             self._handler = answer if self._ws.state is State.OPEN else None
         self._flush()
 
-    def _response(self, reply: Reply, request: Request) -> Response:
-        if len(reply.body) > limits.MAX_UNSENT_BYTES // 2:
-            if len(self._pool.downloads) < _MAX_DOWNLOADS:
-                self._pool.downloads.add(self)
-            else:
-                reply = text_reply(503, "The server is busy sending replays. Try again soon.")
-        return response(reply, request)
+    def _read(self, data: bytes, now: int) -> None:
+        if self.closing:
+            return
+        if not (handler := self._handler):
+            self.abort()  # it has not waited for the answer to its handshake
+        elif message := self.reader.sole_message(data, now):
+            handler.received(message, now)
+        else:
+            try:
+                for message in self.reader.parse(data):
+                    if not self.closing:
+                        handler.received(message, now)
+            except ProtocolError as error:
+                self.dismiss(error.code, f"Cut off: {error}.")
+            self._flush()
+
+    def _resumed(self, unread_ms: int) -> None:
+        self.reader.excuse(unread_ms)
+        if self._handler:
+            self._handler.resumed(unread_ms)
 
     def _flush(self) -> None:
         for data in self._ws.data_to_send():
             if data:
                 self.send(data)
             elif not self.closing:
-                self._hang_up(self._transport)
+                self._hang_up()
 
-    def _hang_up(self, transport: asyncio.Transport | None) -> None:
+    def _hang_up(self) -> None:
         self.closing = True
-        self._pause_if_need_be()
-        self.deadline_ms = now_ms() + (
-            _DOWNLOAD_MS if self in self._pool.downloads else _GOODBYE_MS
-        )
+        self.inbox.set_backlogged(False)
+        self.deadline_ms = now_ms() + GOODBYE_MS
         # Closing with input unread would reset the link, and could lose the last error.
         with suppress(OSError):
-            if transport and transport.can_write_eof():
-                transport.write_eof()
-            elif transport:
-                transport.close()
-        # A racer gives up its seat by saying goodbye, or by being cut off for a fault.
+            if self._writable and self._transport.can_write_eof():
+                self._transport.write_eof()
+            elif self._writable:
+                self._transport.close()
+        # A racer gives up its seat by saying goodbye, or by being cut off for a fault. A browser
+        # says "going away" on every reload, so from one that is no goodbye.
         goodbye = self._ws.close_rcvd
+        going_away = self.format is MSGPACK and goodbye and goodbye.code == CloseCode.GOING_AWAY
         self._tell_handler(
-            for_good=not goodbye or goodbye.code in (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY)
+            for_good=not goodbye or goodbye.code == CloseCode.NORMAL_CLOSURE or bool(going_away)
         )
 
     def _tell_handler(self, *, for_good: bool) -> None:

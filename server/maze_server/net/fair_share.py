@@ -21,18 +21,18 @@ _SHARED_OUT = 2 / 3  # of the core. The rest is for the slices, and for the loop
 _SLICE_SECONDS = 0.002
 
 
-class Core:
+class Cpu:
     def __init__(self) -> None:
         self.cost = 0.0  # how long a share takes to earn one second of work
-        self._shares = 0
-        self._slowed: deque[Share] = deque()
+        self._queues = 0
+        self._slowed: deque[WorkQueue] = deque()
 
     def count(self, change: int) -> None:
-        self._shares += change
-        self.cost = self._shares / _SHARED_OUT
+        self._queues += change
+        self.cost = self._queues / _SHARED_OUT
 
-    def wait_in_line(self, share: "Share") -> None:
-        self._slowed.append(share)
+    def wait_in_line(self, queue: "WorkQueue") -> None:
+        self._slowed.append(queue)
         if len(self._slowed) == 1:
             asyncio.get_running_loop().call_soon(self._serve)
 
@@ -49,18 +49,18 @@ class Core:
                 asyncio.get_running_loop().call_soon(self._serve)
 
 
-class Share:
-    def __init__(self, core: Core) -> None:
+class WorkQueue:
+    def __init__(self, cpu: Cpu) -> None:
         self.works_soon = False  # whether its next work is at most a tick away
-        self._core = core
+        self._cpu = cpu
         self._jobs: deque[Job] = deque()
         self._in_line = self._working = False
         self._earned_at = 0.0  # when it will have earned all the time that it has used
-        core.count(1)
+        cpu.count(1)
 
     def close(self) -> None:
         self.works_soon = False
-        self._core.count(-1)
+        self._cpu.count(-1)
 
     def allows(self, now: float) -> bool:
         """Whether work may be done at once."""
@@ -70,7 +70,7 @@ class Share:
         now = perf_counter()
         if self._earned_at < now - _WINDOW_SECONDS:
             self._earned_at = now - _WINDOW_SECONDS
-        self._earned_at += (now - began) * self._core.cost
+        self._earned_at += (now - began) * self._cpu.cost
         if self._earned_at > now + _MOST_OWED_SECONDS:
             self._earned_at = now + _MOST_OWED_SECONDS
 
@@ -88,7 +88,7 @@ class Share:
             self.charge(began)
         elif not self._in_line:
             self._in_line = True
-            self._core.wait_in_line(self)
+            self._cpu.wait_in_line(self)
 
     def catch_up(self) -> None:
         """Do the jobs that were postponed, unless the group is waiting its turn."""

@@ -1,4 +1,4 @@
-"""WebSocket frames, with a short cut each way for small ones: nearly all the traffic."""
+"""WebSocket frames, with a short cut for reading one small frame: nearly all the traffic."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-def
 
 from maze_shared.protocol.codec import encode, from_client
 from maze_shared.protocol.json_codec import encode_json, from_browser
-from maze_shared.protocol.messages import Message, Move, Ping
+from maze_shared.protocol.messages import FromClient, Message, Move, Ping
 
 _FINAL = _MASKED = 0x80
 _HEADER = 6  # of a client's short frame, with its mask
@@ -22,7 +22,7 @@ class Format:
         self,
         opcode: Opcode,
         encode: Callable[[Message], bytes],
-        decode: Callable[[bytes | bytearray], Message | None],
+        decode: Callable[[bytes], FromClient | None],
         rule: str,
     ) -> None:
         self.opcode, self.encode, self.decode, self.rule = opcode, encode, decode, rule
@@ -38,12 +38,7 @@ JSON = Format(Opcode.TEXT, encode_json, from_browser, "messages are JSON, in tex
 
 def frame(message: Message, format: Format = MSGPACK) -> bytes:
     """A message as it goes on the wire, the same for every connection with this format."""
-    data = format.encode(message)
-    if len(data) < _SHORT:
-        return b"%c%c%b" % (format.first_byte, len(data), data)
-    if len(data) < 2**16:
-        return b"%c%c%b%b" % (format.first_byte, _SHORT, len(data).to_bytes(2), data)
-    return Frame(format.opcode, data).serialize(mask=False)
+    return Frame(format.opcode, format.encode(message)).serialize(mask=False)
 
 
 class Frames(dict[Format, bytes]):

@@ -1,49 +1,70 @@
-"""Accepting connections, holding them to a limit, and closing them all at the end."""
+"""Accepting connections, holding them to their deadlines, and closing them all at the end."""
 
 import asyncio
 import socket
 import ssl
 from contextlib import suppress
+from functools import partial
 
-from maze_server.net.connection import Answer, Connection, Pool
+from starlette.types import ASGIApp
+
+from maze_server.net.connection import Answer, Pool
+from maze_server.net.http import HttpConnection, HttpPool
 from maze_server.net.metrics import Metrics
+from maze_server.net.slots import Slot, Slots
 from maze_shared.clock import now_ms
 from maze_shared.protocol import limits
-
-SPARE_CONNECTIONS = 64  # kept open past the limit, just long enough to be told so
 
 _BUSY = b"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
 
 
 class Gateway:
     def __init__(
-        self, answer: Answer, metrics: Metrics, limit: int, tls: ssl.SSLContext | None
+        self,
+        app: ASGIApp,
+        answer: Answer,
+        metrics: Metrics,
+        slots: Slots,
+        tls: ssl.SSLContext | None,
     ) -> None:
         self.pool = Pool(answer, metrics)
-        self._limit = limit
+        self.http = HttpPool(app, self.pool)
+        self._slots = slots
         self._tls = tls
         self._sockets: list[socket.socket] = []
-        metrics.connections.set_function(lambda: len(self.pool.connections))
+        metrics.connections.set_function(lambda: slots.admitted[None] + slots.refused[None])
 
     def open(self, sockets: list[socket.socket]) -> None:
         self._sockets = sockets
-        self.pool.background.start(self._sweep())
+        self.pool.background.keep_running("the check of deadlines", self._sweep)
         for listening in sockets:
-            self.pool.background.start(self._accept(listening))
+            accept = partial(self._accept, listening)
+            self.pool.background.keep_running("the accepting of connections", accept)
 
     async def close(self) -> None:
         """Tell everyone, and give them a moment to hang up. A stuck peer is not waited for."""
         self.pool.background.cancel()
         for connection in list(self.pool.connections):
             connection.dismiss("shutting_down", "The server is shutting down.")
+        for request in list(self.http.connections):
+            request.abort()
+        for task in self.http.state.tasks:
+            task.cancel()
         await self.pool.background.finish(0.1)
         for listening in self._sockets:
             listening.close()
-        deadline_ms = now_ms() + 500
-        while self.pool.connections and now_ms() < deadline_ms:
-            await asyncio.sleep(0.01)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0.5):
+                while self.pool.connections:
+                    await asyncio.sleep(0.01)
         for connection in list(self.pool.connections):
             connection.abort()
+
+    def check(self, now_ms: int) -> None:
+        for connection in list(self.pool.connections):
+            connection.check(now_ms)
+        for request in list(self.http.connections):
+            request.check(now_ms)
 
     async def _accept(self, listening: socket.socket) -> None:
         # Accepting by hand counts a connection before its TLS handshake, not after.
@@ -53,34 +74,38 @@ class Gateway:
             except OSError:
                 await asyncio.sleep(0.05)
                 continue
-            if len(self.pool.connections) >= self._limit + SPARE_CONNECTIONS:
-                self.pool.metrics.drops.labels("crowded").inc()
-                with accepted, suppress(OSError):
-                    accepted.send(_BUSY)
+            if (slot := self._slot_for(address[0])).can_be_answered:
+                self.pool.background.start(self._attach(slot, accepted))
                 continue
-            connection = Connection(
-                self.pool, address[0], len(self.pool.connections) >= self._limit
-            )
-            self.pool.connections.add(connection)
-            self.pool.background.start(self._attach(connection, accepted))
+            slot.release()
+            self.pool.metrics.drops.labels("crowded").inc()
+            with accepted, suppress(OSError):
+                accepted.send(_BUSY)
 
-    async def _attach(self, connection: Connection, accepted: socket.socket) -> None:
+    def _slot_for(self, address: str) -> Slot:
+        """Connections that are only being kept alive give way to a new one."""
+        slot = self._slots.take(address)
+        if not (slot.refusal and self.http.idle):
+            return slot
+        slot.release()
+        for idle in list(self.http.idle):
+            idle.abort()
+        return self._slots.take(address)
+
+    async def _attach(self, slot: Slot, accepted: socket.socket) -> None:
         try:
             accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             await asyncio.get_running_loop().connect_accepted_socket(
-                lambda: connection,
+                partial(HttpConnection, self.http, slot),
                 accepted,
                 ssl=self._tls,
                 ssl_handshake_timeout=limits.HELLO_MS / 1000 if self._tls else None,
             )
         except OSError:
-            self.pool.connections.discard(connection)
+            slot.release()
 
     async def _sweep(self) -> None:
         while True:
             await asyncio.sleep(0.5)
+            self.http.update_date()
             self.check(now_ms())
-
-    def check(self, now_ms: int) -> None:
-        for connection in list(self.pool.connections):
-            connection.check(now_ms)

@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from maze_server.net.gateway import SPARE_CONNECTIONS
+from maze_server.net.slots import SPARE_CONNECTIONS
 from maze_shared.errors import BadInput, CommandError
 
 _FILES_FOR_THE_REST = 64  # the store, Redis, pipes and the loop itself

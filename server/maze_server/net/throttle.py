@@ -1,7 +1,6 @@
 """Slowing down guesses at passwords, keys, tokens and room codes."""
 
 import asyncio
-import ipaddress
 from collections import deque
 from collections.abc import Callable
 
@@ -10,17 +9,6 @@ PENALTY_SECONDS = 0.2
 TOKEN_PENALTY_SECONDS = 0.01
 
 Attempt = Callable[[], str | None]  # returns the error's code if it was a wrong guess
-
-
-def subscriber_network(address: str) -> str:
-    """One name for all the addresses that one subscriber is likely to have."""
-    try:
-        ip = ipaddress.ip_address(address)
-    except ValueError:
-        return "unknown"
-    if ip.version == 4:
-        return str(ip)
-    return str(ip.ipv4_mapped or ipaddress.ip_network((int(ip), 64), strict=False))
 
 
 class Throttle:
@@ -33,19 +21,18 @@ class Throttle:
     def __init__(self) -> None:
         self._lines: dict[str, deque[Attempt]] = {}
 
-    def queue(self, address: str, attempt: Attempt) -> None:
-        address = subscriber_network(address)
-        if address in self._lines:
-            self._lines[address].append(attempt)
+    def queue(self, network: str, attempt: Attempt) -> None:
+        if network in self._lines:
+            self._lines[network].append(attempt)
         else:
-            self._lines[address] = deque([attempt])
-            self._serve(address)
+            self._lines[network] = deque([attempt])
+            self._serve(network)
 
-    def _serve(self, address: str) -> None:
-        line = self._lines.pop(address)
+    def _serve(self, network: str) -> None:
+        line = self._lines.pop(network)
         while line:
             if wrong := line.popleft()():
-                self._lines[address] = line
+                self._lines[network] = line
                 penalty = TOKEN_PENALTY_SECONDS if wrong == "bad_token" else PENALTY_SECONDS
-                asyncio.get_running_loop().call_later(penalty, self._serve, address)
+                asyncio.get_running_loop().call_later(penalty, self._serve, network)
                 return

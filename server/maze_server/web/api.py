@@ -1,98 +1,116 @@
-"""The JSON API."""
+"""The JSON API that a server's password covers."""
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from urllib.parse import unquote
 
-import msgspec
-from websockets.http11 import Request
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 
-from maze_server.config import Config
+from maze_server.game.seats import player_id
 from maze_server.hosting.admission import AdmissionRules
 from maze_server.hosting.ids import matches
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.workers import Workers
-from maze_server.net.connection import Connection
-from maze_server.net.replies import NO_STORE, NOTHING, Reply, header, text_reply
-from maze_server.web.addresses import server_url
+from maze_server.web.addresses import Addresses
+from maze_server.web.responses import json
 from maze_shared.cli.qr import qr_rows
-from maze_shared.errors import CommandError
 from maze_shared.options import daily
-from maze_shared.protocol.api import ListedRoom
-from maze_shared.protocol.links import MAIN_ROOM, http_url, room_link
-from maze_shared.records.boards import Boards
+from maze_shared.options.settings import describe_settings
+from maze_shared.protocol.api import Daily, Known, Leaderboard, ListedRoom, PlayerPage
+from maze_shared.protocol.links import MAIN_ROOM, room_link
 
 _MAX_LINK = 300
 
 
-def json_reply(value: object) -> Reply:
-    return Reply(200, msgspec.json.encode(value), "application/json", {"Cache-Control": "no-store"})
-
-
 class Api:
-    def __init__(self, config: Config, rules: AdmissionRules, recorder: Recorder) -> None:
-        self._config, self._rules, self._recorder = config, rules, recorder
+    def __init__(self, addresses: Addresses, rules: AdmissionRules, recorder: Recorder) -> None:
+        self._addresses, self._rules, self._read = addresses, rules, recorder.read
         self._workers = Workers()
 
-    async def answer(self, connection: Connection, request: Request, path: str) -> Reply:
-        if not await self._has_password(connection, request):
-            refusal = text_reply(401, "This server needs its password.")
-            return refusal._replace(headers={"WWW-Authenticate": "Bearer"})
-        if path == "/api/qr":
-            return await self._qr(header(request, "Maze-Link"))
-        if path == "/api/rooms":
-            return json_reply(self._rooms(request))
-        if path == "/api/leaderboard":
-            return await self._from_store(Boards.leaderboard)
-        if path == "/api/daily":
-            return await self._from_store(lambda boards: boards.daily(daily.today()))
-        if player := re.fullmatch("/api/players/([a-z0-9]{1,64})", path):
-            return await self._from_store(lambda boards: boards.player(player[1], daily.today()))
-        return NOTHING
+    def routes(self) -> list[Route]:
+        answers: dict[str, Callable[[Request], Awaitable[object]]] = {
+            "qr": self._qr,
+            "rooms": self._rooms,
+            "leaderboard": self._leaderboard,
+            "daily": self._daily,
+            "me": self._me,
+            "players/{id}": self._player,
+        }
+        return [
+            Route(f"/api/{path}", partial(self._answer, each)) for path, each in answers.items()
+        ]
 
-    async def _from_store(self, query: Callable[[Boards], object]) -> Reply:
-        try:
-            answer = await self._recorder.read(lambda store: query(store.boards))
-        except CommandError:
-            return NO_STORE
-        return (
-            json_reply(answer) if answer else text_reply(404, "That player has no races here yet.")
-        )
+    async def _answer(
+        self, answer: Callable[[Request], Awaitable[object]], request: Request
+    ) -> Response:
+        if not await self._has_password(request):
+            raise HTTPException(
+                401, "This server needs its password.", {"WWW-Authenticate": "Bearer"}
+            )
+        return json(await answer(request))
 
-    async def _has_password(self, connection: Connection, request: Request) -> bool:
-        password = self._rules.password
-        scheme, _, guess = header(request, "Authorization").partition(" ")
+    async def _has_password(self, request: Request) -> bool:
+        password, slot = self._rules.password, request.state.slot
+        scheme, _, guess = request.headers.get("Authorization", "").partition(" ")
         if not password or scheme.lower() != "bearer":
             return not password  # giving none is no guess, and every page that loads does so
         verdict: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
 
         def attempt() -> str | None:
-            right = not connection.closing and matches(unquote(guess.strip()), password)
+            right = slot.is_open and matches(unquote(guess.strip()), password)
             if not verdict.done():
                 verdict.set_result(right)
-            return None if right or connection.closing else "bad_password"
+            return "bad_password" if slot.is_open and not right else None
 
-        self._rules.throttle.queue(connection.address, attempt)
+        self._rules.throttle.queue(slot.network, attempt)
         return await verdict
 
-    def _rooms(self, request: Request) -> list[ListedRoom]:
-        rooms, page_url = self._rules.rooms, http_url(server_url(self._config, request))
-        listed = (runner for runner in rooms.guests.values() if runner.room.settings.room.listed)
-        return [
-            ListedRoom(
-                room.code,
-                room_link(page_url, room.code),
-                len(room.seats.connected()),
-                room.phase,
-                room.settings.public,
-            )
-            for room in (runner.room for runner in (rooms.find(MAIN_ROOM), *listed) if runner)
-        ]
+    async def _leaderboard(self, request: Request) -> Leaderboard:
+        return await self._read(lambda store: store.leaderboards.leaderboard())
 
-    async def _qr(self, link: str) -> Reply:
-        """The link comes in a header, which proxies do not log."""
+    async def _daily(self, request: Request) -> Daily:
+        return await self._read(lambda store: store.leaderboards.daily(daily.today()))
+
+    async def _player(self, request: Request) -> PlayerPage:
+        id, page = request.path_params["id"], None
+        if re.fullmatch("[a-z0-9]{1,64}", id):
+            page = await self._read(lambda store: store.leaderboards.player(id, daily.today()))
+        if not page:
+            raise HTTPException(404, "That player has no races here yet.")
+        return page
+
+    async def _me(self, request: Request) -> Known:
+        """The secret comes in a header, which proxies do not log."""
+        player = player_id(request.headers.get("Maze-Secret", ""))
+        for runner in self._rules.rooms.all():
+            for seat in runner.room.seats.of_player(player):
+                return Known(player, seat.asked_name)
+        if page := await self._read(lambda store: store.leaderboards.player(player, daily.today())):
+            return Known(player, page.name)
+        raise HTTPException(404, "This server knows no player by that secret.")
+
+    async def _rooms(self, request: Request) -> list[ListedRoom]:
+        rooms, page_url = (
+            self._rules.rooms,
+            self._addresses.page_url(request.headers.get("Host", "")),
+        )
+        listed = (runner for runner in rooms.guests.values() if runner.room.settings.room.listed)
+        found = []
+        for room in (runner.room for runner in (rooms.find(MAIN_ROOM), *listed) if runner):
+            code, settings, match = room.setup.code, room.settings.public, room.settings.room.match
+            words = describe_settings(settings) + ([f"matches of {match}"] if match else [])
+            facts = len(room.seats.connected()), room.races.public_phase, settings, ", ".join(words)
+            found.append(ListedRoom(code, room_link(page_url, code), *facts))
+        return found
+
+    async def _qr(self, request: Request) -> list[str]:
+        """The link comes in a header too, since a player's has its secret."""
+        link = request.headers.get("Maze-Link", "")
         if not re.fullmatch(rf"https?://[!-~]{{1,{_MAX_LINK}}}", link):
-            return text_reply(400, f"Give a URL of up to {_MAX_LINK} characters in Maze-Link.")
-        return json_reply(await self._workers.run(partial(qr_rows, link)))
+            raise HTTPException(400, f"Give a URL of up to {_MAX_LINK} characters in Maze-Link.")
+        return await self._workers.run(partial(qr_rows, link))

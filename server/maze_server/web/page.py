@@ -1,74 +1,122 @@
-"""The browser client's files, read and compressed once, and cached by ETag."""
+"""The browser client's files, read and compressed once.
 
+They are served under a path that holds a hash of them all, so a browser keeps them for good, and
+asks again only for the document that names that path.
+"""
+
+import asyncio
+import base64
 import gzip
 import hashlib
 import html
+import posixpath
 import re
 from collections.abc import Iterator
 from importlib import resources
 from importlib.resources.abc import Traversable
+from urllib.parse import quote
 
 import msgspec
-from websockets.http11 import Request
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
 
-from maze_server.net.replies import Reply, header
-from maze_shared.options.form import FIELDS, PHRASES, PRESETS, SWITCHES, is_numeric
-from maze_shared.options.race_options import COURSE, SIZES
+from maze_shared.options.form import FIELDS, PHRASES, PRESETS
+from maze_shared.options.settings import describe_settings
 
 # `mimetypes` depends on the machine, and a module with the wrong type does not load.
 _TYPES = {
-    "html": "text/html; charset=utf-8",
-    "js": "text/javascript; charset=utf-8",
-    "css": "text/css; charset=utf-8",
+    "html": "text/html",
+    "js": "text/javascript",
+    "css": "text/css",
     "svg": "image/svg+xml",
     "json": "application/json",
 }
-_HEADERS = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
-_DOCUMENT_HEADERS = {
-    "Cache-Control": "no-cache",
-    "Vary": "Accept, Accept-Encoding",
-    "Referrer-Policy": "no-referrer",
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
-}
+_STYLES = ("base", "home", "room", "between", "leaderboard")  # sent as one file, in this order
+_NOT_MODULES = ("core/messages.js", "old_browser.js")  # types alone, and a part of the document
+_POLICY = (
+    "default-src 'none'; script-src 'self' 'sha256-{}'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
 
 
-class File:
-    def __init__(self, kind: str, body: bytes) -> None:
-        self._type, self._body = _TYPES[kind], body
-        self._headers = _DOCUMENT_HEADERS if kind in ("html", "svg") else _HEADERS
+class _File:
+    def __init__(self, name: str, body: bytes) -> None:
+        self._type, self._body = _TYPES[name.rpartition(".")[2]], body
         self._compressed = gzip.compress(body, mtime=0)
         self._etag = f'W/"{hashlib.sha256(body).hexdigest()[:20]}"'
 
-    def reply(self, request: Request) -> Reply:
-        headers = self._headers | {"ETag": self._etag}
-        if self._etag[2:] in header(request, "If-None-Match"):
-            return Reply(304, b"", self._type, headers)
-        if re.search(r"\bgzip\b(?! *; *q=0(\.0*)? *(,|$))", header(request, "Accept-Encoding")):
-            return Reply(200, self._compressed, self._type, headers | {"Content-Encoding": "gzip"})
-        return Reply(200, self._body, self._type, headers)
+    def response(self, request: Request, headers: dict[str, str]) -> Response:
+        headers = {"Vary": "Accept-Encoding", "ETag": self._etag} | headers
+        if self._etag[2:] in request.headers.get("If-None-Match", ""):
+            return Response(None, 304, headers)
+        encodings = request.headers.get("Accept-Encoding", "")
+        if re.search(r"\bgzip\b(?! *; *q=0(\.0*)? *(,|$))", encodings):
+            return Response(
+                self._compressed, 200, headers | {"Content-Encoding": "gzip"}, self._type
+            )
+        return Response(self._body, 200, headers, self._type)
+
+
+class _Build:
+    def __init__(self, cluster_url: str) -> None:
+        sources = dict(_read(resources.files("maze_web"), ""))
+        template, check = sources.pop("index.html").decode(), sources["old_browser.js"]
+        sources["styles.css"] = b"\n".join(sources.pop(f"styles/{name}.css") for name in _STYLES)
+        sources["form.json"] = _form()
+        self.version = hashlib.sha256(b"".join(sources.values())).hexdigest()[:12]
+        self.files = {name: _File(name, body) for name, body in sources.items()}
+        self.policy = _POLICY.format(base64.b64encode(hashlib.sha256(check).digest()).decode())
+        first = _imported_by("main.js", sources)
+        later = [n for n in sources if n.endswith(".js") and n not in (*first, *_NOT_MODULES)]
+        parts = {
+            # Naming modules up front saves a round trip for each level of imports.
+            "<!-- first modules -->": _preloads(first),
+            "<!-- later modules -->": _preloads(later),
+            "<!-- old browser -->": f"<script>{check.decode()}</script>",
+            "{icon}": "data:image/svg+xml," + quote(sources["icon.svg"].strip()),
+            "{server}": html.escape(cluster_url),
+            "{static}": f"{{root}}static/{self.version}",
+        }
+        for mark, part in parts.items():
+            template = template.replace(mark, part)
+        # Its links are relative, so that it works under a proxy's prefix.
+        self.documents = [
+            _File("index.html", template.replace("{root}", "../" * depth or "./").encode())
+            for depth in range(3)
+        ]
 
 
 class Page:
-    def __init__(self, cluster_url: str | None) -> None:
+    def __init__(self, cluster_url: str) -> None:
         """In a cluster, the page must call this very server, whichever address it came by."""
-        sources = dict(_read(resources.files("maze_web"), ""))
-        template = sources.pop("index.html").decode()
-        sources["form.json"] = _form()
-        self.files = {name: File(name.rpartition(".")[2], body) for name, body in sources.items()}
-        # Naming every module up front saves a round trip for each level of imports.
-        preloads = "".join(
-            f'<link rel="modulepreload" href="./static/{name}">'
-            for name in sources
-            if name.endswith(".js") and name != "core/messages.js"  # it has only types
-        )
-        text = template.replace("<!-- modules -->", preloads)
-        text = text.replace('data-server=""', f'data-server="{html.escape(cluster_url or "")}"')
-        # Its links are relative, so that it works under a proxy's prefix.
-        self.at_root = File("html", text.encode())
-        self.one_down = File("html", text.replace('"./', '"../').encode())
+        self._cluster_url = cluster_url
+        self._build: asyncio.Task[_Build] | None = None
+
+    async def document(self, request: Request) -> Response:
+        build = await self._built()
+        headers = {
+            "Cache-Control": "no-cache",
+            "Vary": "Accept, Accept-Encoding",
+            "Referrer-Policy": "no-referrer",
+            "Content-Security-Policy": build.policy,
+        }
+        depth: int = request.scope["path"].count("/") - 1
+        return build.documents[depth].response(request, headers)
+
+    async def file(self, request: Request) -> Response:
+        """Another version is asked for by a page that was opened before an upgrade."""
+        build = await self._built()
+        version, _, name = request.path_params["name"].partition("/")
+        if not (file := build.files.get(name)):
+            raise HTTPException(404)
+        keep = "max-age=31536000, immutable" if version == build.version else "no-store"
+        return file.response(request, {"Cache-Control": keep})
+
+    async def _built(self) -> _Build:
+        if not self._build:
+            self._build = asyncio.create_task(asyncio.to_thread(_Build, self._cluster_url))
+        return await asyncio.shield(self._build)
 
 
 def _read(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
@@ -76,21 +124,27 @@ def _read(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
         if entry.is_dir():
             yield from _read(entry, f"{prefix}{entry.name}/")
         elif entry.name.rpartition(".")[2] in _TYPES:
-            yield prefix + entry.name, entry.read_bytes()
+            yield prefix + entry.name, entry.read_text("utf-8").encode()
+
+
+def _imported_by(module: str, sources: dict[str, bytes]) -> list[str]:
+    """A module, and all that must load before it runs."""
+    found = [module]
+    for name in found:
+        for path in re.findall(r'(?m)^(?:import .*|\}) from "(.+)";$', sources[name].decode()):
+            if (other := posixpath.normpath(f"{name}/../{path}")) not in found:
+                found.append(other)
+    return found
+
+
+def _preloads(modules: list[str]) -> str:
+    return "".join(f'<link rel="modulepreload" href="{{static}}/{name}">' for name in modules)
 
 
 def _form() -> bytes:
-    fields = [
-        field._asdict() | {"choices": list(field.choices.items()), "numeric": is_numeric(field)}
-        for field in FIELDS
+    presets = [
+        {"name": name, "settings": settings, "description": ", ".join(describe_settings(settings))}
+        for name, settings in PRESETS.items()
     ]
-    return msgspec.json.encode(
-        {
-            "fields": fields,
-            "presets": PRESETS,
-            "switches": SWITCHES,
-            "course": COURSE,
-            "sizes": SIZES,
-            "phrases": PHRASES,
-        }
-    )
+    fields = [field._asdict() for field in FIELDS]
+    return msgspec.json.encode({"fields": fields, "presets": presets, "phrases": PHRASES})

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from maze_server.net import throttle
+from maze_server.net import slots, throttle
 from maze_shared.names import columns
 from tests.support.servers import eventually, hosted
 
@@ -126,7 +126,7 @@ async def test_a_forwarded_address_counts_only_behind_a_proxy(
     ],
 )
 def test_one_subscribers_addresses_share_a_line(one, other, same):
-    assert (throttle.subscriber_network(one) == throttle.subscriber_network(other)) == same
+    assert (slots.subscriber_network(one) == slots.subscriber_network(other)) == same
 
 
 @pytest.mark.parametrize(("count", "answer"), [(32, "course"), (33, "error")])

@@ -1,103 +1,88 @@
-"""Moves wait for the next tick. These tests stop the ticks, and see what else reads them."""
+"""A move may wait for the next tick to be read, but it counts from when it came."""
 
-import asyncio
-import math
+import time
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 import pytest
 
-from maze_server.hosting import scheduler
-from maze_server.net import connection
-from maze_shared.clock import now_ms
-from tests.support.servers import eventually, hosted
-from tests.support.wire import route
+from maze_server.net.fair_share import WorkQueue
+from maze_shared import clock
+from tests.support.mazes import course
+from tests.support.servers import hosted
+
+CAME_MS = 120  # on the race's clock, between two ticks
 
 
 @pytest.fixture
-def between_ticks(tmp_path, wire, monkeypatch):
+def race(tmp_path, wire, monkeypatch):
+    """A race in which Ann's one winning step has just reached the server. Time stands still."""
+    now = SimpleNamespace(ms=1_000_000)
+    stopped = SimpleNamespace(perf_counter_ns=lambda: now.ms * 1_000_000, time_ns=time.time_ns)
+    monkeypatch.setattr(clock, "time", stopped)
+
     @asynccontextmanager
-    async def race(*, json=False, **options):
-        async with hosted(tmp_path, size="7x7", seed=1, countdown=0, **options) as server:
-            ann = await wire.join(server.url, json=json)
-            course = await ann.start_race()
-            await ann.until("tick")
-            runner, stopped, reads = server.rooms.find("main"), [], []
-            monkeypatch.setattr(scheduler, "now_ms", lambda: stopped.append(True) or 0)
-            await eventually(lambda: stopped)
-            monkeypatch.setattr(connection, "now_ms", lambda: reads.append(now_ms()) or reads[-1])
-            live = runner.room.phases.live
-
-            async def step(steps="U"):
-                """Return when the server's socket gave it up, on the race's clock."""
-                reads.clear()
-                await ann.send("move", race=1, seq=1, steps=steps)
-                return (await eventually(lambda: reads))[0] - live.zero_ms
-
-            entry = live.race.entries[ann.welcome["id"]]
-            yield SimpleNamespace(
-                url=server.url, runner=runner, ann=ann, course=course, entry=entry, step=step
+    async def race(*, json=False, fog=0):
+        options = {"course": course("SE "), "countdown": 0, "grace": 0, "speed": 1000, "fog": fog}
+        async with hosted(tmp_path, **options) as server:
+            watcher, ann = (
+                await wire.join(server.url, "watcher"),
+                await wire.join(server.url, json=json),
             )
+            await ann.send("ready", ready=True)
+            await ann.round_trip()
+            now.ms += 50
+            await ann.until("phase", phase="racing")
+            now.ms += CAME_MS
+            await watcher.send("ready", ready=True)  # any message, so that the tick due has passed
+            await watcher.until("error")
+            await ann.send("move", race=1, seq=1, steps="E")
+            for _ in range(2):
+                await watcher.round_trip()
+            now.ms += 10
+
+            async def time_of_win():
+                now.ms += 100
+                return (await watcher.until("win"))["time_ms"]
+
+            yield SimpleNamespace(url=server.url, ann=ann, watcher=watcher, time_of_win=time_of_win)
 
     return race
 
 
 @pytest.mark.parametrize("json", [False, True])
-async def test_a_move_waits_but_a_ping_does_not(between_ticks, json):
-    async with between_ticks(json=json) as race:
-        came_ms = await race.step()
-        await asyncio.sleep(0.01)
-        assert race.entry.began_ms is None
-        await race.ann.send("ping", t=2**40)
-        await race.ann.until("pong")
-        assert race.entry.began_ms == came_ms
+async def test_a_ping_is_answered_before_the_tick_and_the_move_keeps_its_time(race, json):
+    async with race(json=json) as running:
+        await running.ann.send("ping", t=2**40)
+        await running.ann.until("pong")
+        assert await running.time_of_win() == CAME_MS
 
 
-async def test_a_move_keeps_its_time_when_someone_joins(between_ticks, wire):
-    async with between_ticks() as race:
-        came_ms = await race.step()
-        await asyncio.sleep(0.01)
-        await wire.join(race.url)
-        assert race.entry.began_ms == came_ms
+async def test_a_move_keeps_its_time_when_someone_joins(race, wire):
+    async with race() as running:
+        await wire.join(running.url)
+        assert await running.time_of_win() == CAME_MS
 
 
-async def test_a_move_keeps_its_time_when_its_link_is_cut(between_ticks):
-    async with between_ticks() as race:
-        came_ms = await race.step()
-        await asyncio.sleep(0.01)
-        race.ann.cut()
-        await eventually(lambda: race.entry.began_ms is not None)
-        assert race.entry.began_ms == came_ms
+async def test_a_move_keeps_its_time_when_its_link_is_cut(race):
+    async with race() as running:
+        running.ann.cut()
+        await running.watcher.round_trip()
+        assert await running.time_of_win() == CAME_MS
 
 
-@pytest.mark.parametrize("earlier", ["tick", "drop"])
-async def test_a_move_keeps_its_time_behind_earlier_work_in_a_slowed_room(
-    between_ticks, wire, earlier
-):
-    async with between_ticks() as race:
-        runner = race.runner
-        await wire.join(race.url, "watcher")
-        runner._share._in_line = True
-        if earlier == "tick":
-            runner._wake()
-        else:
-            runner.drop(list(runner._connections)[-1], for_good=True)
-        came_ms = await race.step()
-        await asyncio.sleep(0.01)
-        runner._share.work(math.inf)
-        assert race.entry.began_ms == came_ms
+async def test_a_move_keeps_its_time_in_a_room_that_is_past_its_share(race, monkeypatch):
+    monkeypatch.setattr(WorkQueue, "allows", lambda queue, now: False)
+    async with race() as running:
+        assert await running.time_of_win() == CAME_MS
 
 
-async def test_a_winning_move_counts_when_the_room_closes(between_ticks):
-    async with between_ticks(speed=1000) as race:
-        await race.step(route(race.course))
-        await asyncio.sleep(0.05)
-        assert race.entry.time_ms is None
-        race.runner.close_race()
-        assert (await race.ann.until("results"))["standings"][0]["place"] == 1
+async def test_a_winning_move_counts_when_the_server_stops(race):
+    async with race() as running:
+        pass
+    assert (await running.watcher.until("results"))["standings"][0]["time_ms"] == CAME_MS
 
 
-async def test_a_move_in_fog_does_not_wait(between_ticks):
-    async with between_ticks(fog=2) as race:
-        came_ms = await race.step()
-        assert race.entry.began_ms == came_ms
+async def test_a_move_in_fog_is_answered_before_the_tick(race):
+    async with race(fog=1) as running:
+        assert (await running.ann.until("reveal"))["floor"] == [2]

@@ -10,9 +10,10 @@ import msgspec
 import pytest
 
 from maze_server.game import live_race, room
-from maze_server.game.roster import Roster
+from maze_server.game.races import Races
+from maze_server.game.register import Register
 from maze_server.hosting import recorder
-from maze_shared.errors import BadInput
+from maze_shared.errors import BadInput, CommandError
 from maze_shared.records.playback import find_fault
 from maze_shared.records.replay import parse_replay
 from maze_shared.records.sqlite import FILE_NAME
@@ -94,17 +95,31 @@ async def test_a_disk_that_hangs_does_not_hold_up_the_results(tmp_path, wire, di
     assert "replay" not in results
 
 
-@pytest.mark.parametrize("file", [f"data/{FILE_NAME}", "data"], ids=["corrupt", "no folder"])
-async def test_races_go_on_without_a_store_and_the_host_is_told_once(tmp_path, wire, caplog, file):
-    path = tmp_path / file
-    path.parent.mkdir(exist_ok=True)
+async def test_races_go_on_without_a_store_and_the_host_is_told_once(tmp_path, wire, caplog):
+    path = tmp_path / "data" / FILE_NAME
+    path.parent.mkdir()
     path.write_text("not a database\n" * 100)
     async with hosted(tmp_path, **QUICK) as server:
         peer = await wire.join(server.url)
         assert ["replay" in await race(peer) for _ in range(2)] == [False, False]
-        assert (await http(server.port, "/replays/any")).status in (404, 503)
-    assert caplog.text.count(WARNING) == 1
-    assert path.read_text() == "not a database\n" * 100
+        assert (await http(server.port, "/replays/any")).status == 503
+    assert (caplog.text.count(WARNING), path.read_text()) == (1, "not a database\n" * 100)
+    path.unlink()
+    async with hosted(tmp_path, **QUICK):
+        pass
+    assert (len(stored(path.parent)), list(path.parent.glob("unsaved/*"))) == (2, [])
+
+
+async def test_a_server_that_can_keep_its_races_nowhere_says_how_many_it_lost(
+    tmp_path, wire, caplog, monkeypatch
+):
+    monkeypatch.setattr(recorder, "MAX_BYTES_IN_MEMORY", 1)
+    (tmp_path / "data").write_text("in the way")
+    with pytest.raises(CommandError, match="could not be saved: 2"):
+        async with hosted(tmp_path, **QUICK) as server:
+            peer = await wire.join(server.url)
+            assert ["replay" in await race(peer) for _ in range(2)] == [False, False]
+    assert (caplog.text.count(WARNING), caplog.text.count("a race is lost")) == (1, 1)
 
 
 @contextmanager
@@ -125,31 +140,60 @@ async def test_a_locked_store_delays_saves_and_drops_none(tmp_path, wire, caplog
     assert (caplog.text.count(WARNING), caplog.text.count("saved again")) == (1, 1)
 
 
-@pytest.mark.parametrize(("freed", "saved"), [(True, 1), (False, 0)])
-async def test_shutdown_waits_for_a_locked_store_within_a_bound(
-    tmp_path, wire, caplog, monkeypatch, freed, saved
+async def test_a_race_that_a_locked_store_kept_out_is_saved_once_after_a_restart(
+    tmp_path, wire, caplog, monkeypatch
 ):
     monkeypatch.setattr(recorder, "_RESULTS_WAIT_SECONDS", 0.05)
-    monkeypatch.setattr(recorder, "_SHUTDOWN_WAIT_SECONDS", PATIENCE if freed else 0)
+    monkeypatch.setattr(recorder, "_SHUTDOWN_SECONDS", 0.3)
     with ExitStack() as stack:
         async with hosted(tmp_path, **QUICK) as server:
-            other = stack.enter_context(locked(server.config.data))
+            stack.enter_context(locked(server.config.data))
             await race(await wire.join(server.url))
-            if freed:
-                asyncio.get_running_loop().call_later(0.6, other.rollback)
-    assert len(stored(server.config.data)) == saved
-    assert ("could not be saved: 1" in caplog.text) != freed
+        await asyncio.sleep(0.3)  # for the write that was under way to give up
+    assert "for the next start: 1" in caplog.text
+    (file,) = server.config.unsaved_folder.iterdir()
+    content = file.read_bytes()
+    for _ in range(2):  # as if the first had been killed between the commit and the deletion
+        file.write_bytes(content)
+        async with hosted(tmp_path), hosted(tmp_path):
+            await eventually(lambda: not file.exists())
+    assert len(stored(server.config.data)) == 1
 
 
-async def test_races_that_wait_for_the_store_are_bounded(tmp_path, wire, caplog, monkeypatch):
-    monkeypatch.setattr(recorder, "_RESULTS_WAIT_SECONDS", 0.05)
-    monkeypatch.setattr(recorder, "MAX_WAITING_BYTES", 1)
+async def test_a_store_that_is_deleted_is_begun_again_and_the_host_is_told(tmp_path, wire, caplog):
     async with hosted(tmp_path, **QUICK) as server:
         peer = await wire.join(server.url)
-        with locked(server.config.data):
-            await race(peer)
-            await race(peer)
-    assert (len(stored(server.config.data)), caplog.text.count("a race is lost")) == (1, 1)
+        await race(peer)
+        (server.config.data / FILE_NAME).unlink()
+        ids = [(await race(peer))["replay"] for _ in range(2)]
+    assert (stored(server.config.data), caplog.text.count("has been deleted")) == (ids, 1)
+
+
+async def test_a_store_that_is_cut_short_is_neither_served_nor_written(tmp_path, wire, caplog):
+    async with hosted(tmp_path, **QUICK) as server:
+        peer, path = await wire.join(server.url), server.config.data / FILE_NAME
+        id = (await race(peer))["replay"]
+        whole = path.read_bytes()
+        path.write_bytes(whole[:-100])
+        assert "replay" not in await race(peer)
+        assert (await http(server.port, f"/replays/{id}")).status == 503
+        assert (caplog.text.count("its end has been cut off"), path.read_bytes()) == (
+            1,
+            whole[:-100],
+        )
+        path.write_bytes(whole)
+    assert len(stored(server.config.data)) == 2
+
+
+@pytest.mark.parametrize("route", ["/replays", "/api/replays"])
+async def test_a_damaged_replay_is_not_served(tmp_path, wire, caplog, route):
+    async with hosted(tmp_path, **QUICK) as server:
+        id = (await race(await wire.join(server.url)))["replay"]
+        with Store(server.config.data).database.writing() as db:
+            db.execute("UPDATE replays SET file = substr(file, 1, 100)")
+        answers = [await http(server.port, f"{route}/{id}") for _ in range(2)]
+    assert {(each.status, b"damaged" in each.body) for each in answers} == {(500, True)}
+    assert caplog.text.count("cannot be served") == 1
 
 
 async def test_races_are_saved_once_a_broken_store_is_mended(tmp_path, wire):
@@ -162,11 +206,11 @@ async def test_races_are_saved_once_a_broken_store_is_mended(tmp_path, wire):
         assert (await race(peer))["replay"] == stored(server.config.data)[1]
 
 
-@pytest.mark.parametrize("ending", ["stop", "deserted", "fault"])
+@pytest.mark.parametrize("ending", ["stop", "deserted", "fault", "fault at the end"])
 async def test_whatever_ends_a_race_that_was_won_stores_it(
     tmp_path, wire, monkeypatch, caplog, ending
 ):
-    if ending == "fault":
+    if "fault" in ending:
         skip_if_compiled()
     async with hosted(tmp_path) as server:
         ann = await wire.join(f"{server.url}/new", settings=QUICK | {"grace": 600})
@@ -181,7 +225,12 @@ async def test_whatever_ends_a_race_that_was_won_stores_it(
             bob.cut()
             await eventually(lambda: not server.rooms.guests)
         elif ending == "fault":
-            monkeypatch.setattr(Roster, "announce", lambda _: 1 / 0)
+            monkeypatch.setattr(Races, "prepare_tick", lambda _: 1 / 0)
+            assert await ann.last_error() == "server_error"
+            caplog.clear()
+        elif ending == "fault at the end":
+            monkeypatch.setattr(Register, "results", lambda *_, **__: 1 / 0)
+            await ann.send("stop")
             assert await ann.last_error() == "server_error"
             caplog.clear()
     (id,) = stored(server.config.data)
@@ -193,10 +242,9 @@ async def test_past_the_bound_on_steps_a_race_keeps_only_its_standings(tmp_path,
     monkeypatch.setattr(live_race, "MAX_RECORDED_STEPS", 5)
     async with hosted(tmp_path, **QUICK) as server:
         results = await race(await wire.join(server.url))
-        (entry,) = server.rooms.find("main").room.phases.live.race.entries.values()
-    (id,) = stored(server.config.data)
+        (entry,) = server.rooms.find("main").room.races.latest.race.entries.values()
     assert (results["standings"][0]["place"], "replay" in results) == (1, False)
-    assert (Store(server.config.data).replay(id), entry.steps, len(entry.waits)) == (None, b"", 0)
+    assert (stored(server.config.data), entry.steps, len(entry.waits)) == ([None], b"", 0)
 
 
 async def test_two_servers_share_a_folder(tmp_path, wire):

@@ -62,7 +62,8 @@ async def test_thirty_racers_who_step_in_the_countdown_share_the_win(tmp_path, w
 
 
 def skip_to_the_start(server):
-    server.rooms.find("main").room.phases.live.zero_ms = now_ms()
+    live = server.rooms.find("main").room.races.running
+    live.terms = live.terms._replace(zero_ms=now_ms())
 
 
 async def test_a_cut_link_holds_the_seat_and_a_resume_finishes_the_race(tmp_path, wire):
@@ -89,10 +90,16 @@ async def test_a_resume_wins_over_the_open_socket(tmp_path, wire):
         assert (await new.until("win"))["winners"] == [old.welcome["id"]]
 
 
-@pytest.mark.parametrize(("code", "answer"), [(1000, "error"), (1001, "error"), (4000, "welcome")])
-async def test_only_a_goodbye_gives_up_the_seat(tmp_path, wire, code, answer):
+@pytest.mark.parametrize(
+    ("json", "code", "answer"),
+    [
+        *((False, 1000, "error"), (False, 1001, "error"), (False, 4000, "welcome")),
+        *((True, 1000, "error"), (True, 1001, "welcome")),
+    ],
+)
+async def test_only_a_goodbye_gives_up_the_seat(tmp_path, wire, json, code, answer):
     async with hosted(tmp_path) as server:
-        ann = await wire.join(server.url)
+        ann = await wire.join(server.url, json=json)
         await ann.websocket.close(code)
         back = await wire.knock(server.url, token=ann.welcome["token"])
         assert (await back.read())["type"] == answer

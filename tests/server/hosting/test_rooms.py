@@ -92,7 +92,7 @@ async def test_no_more_rooms_are_made_than_allowed(tmp_path, wire, max_rooms):
 
 
 async def test_a_guest_is_told_if_its_maze_cannot_be_made(tmp_path, wire, monkeypatch, caplog):
-    async def fail(self, factory):
+    async def fail(self, factory, asker):
         raise OSError("no more processes")
 
     monkeypatch.setattr(Workers, "make", fail)
@@ -112,7 +112,7 @@ async def test_an_empty_room_goes_away_and_leaves_no_memory(tmp_path, wire, monk
         await maker.until("results")
         left = [
             weakref.ref(server.rooms.find(code).saves),
-            weakref.ref(server.rooms.find(code).room.lobby),
+            weakref.ref(server.rooms.find(code).room.races),
         ]
         maker.cut()
         await eventually(lambda: not server.rooms.guests)

@@ -12,7 +12,8 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 
-from maze_server.net import connection, gateway
+from maze_server.net import connection, gateway, inbox, slots
+from maze_server.net import http as http_module
 from maze_server.net.framing import frame
 from maze_server.net.sockets import tls_context
 from maze_shared.clock import now_ms
@@ -109,15 +110,8 @@ async def test_unknown_fields_are_ignored_and_compression_is_off(tmp_path, wire)
 def clock(monkeypatch):
     """The gateway's own clock, which stands still until the test moves it."""
     clock = SimpleNamespace(ms=now_ms())
-    close = gateway.Gateway.close
-
-    async def close_on_the_real_clock(self):
-        monkeypatch.setattr(gateway, "now_ms", now_ms)
-        await close(self)
-
-    for module in (gateway, connection):
+    for module in (gateway, connection, http_module, inbox):
         monkeypatch.setattr(module, "now_ms", lambda: clock.ms)
-    monkeypatch.setattr(gateway.Gateway, "close", close_on_the_real_clock)
     return clock
 
 
@@ -149,7 +143,7 @@ async def test_hello_must_come_within_ten_seconds(tmp_path, wire, clock):
     async with hosted(tmp_path) as server:
         mute, slow = await wire.open(server.url), await wire.open(server.url)
         probe = asyncio.create_task(exchange(server.port, b"GET / HT"))
-        await eventually(lambda: len(server.gateway.pool.connections) == 3)
+        await eventually(lambda: server.gateway.http.connections)
         server.gateway.check(clock.ms + 9999)
         await slow.hello()
         await slow.until("welcome")
@@ -167,7 +161,7 @@ async def test_a_silent_peer_is_away_within_15_seconds_and_a_quiet_one_stays(tmp
         for _ in range(2):
             clock.ms += 7000
             server.gateway.check(clock.ms)
-            await eventually(lambda: connection._heard_ms == clock.ms)
+            await eventually(lambda: connection.reader.heard_ms == clock.ms)
         await quiet.until_player(2, connected=False)
         assert await metric(server.port, 'maze_drops_total{reason="silent"}') == 1
         assert (await wire.join(server.url, token=silent.welcome["token"])).welcome["id"] == 2
@@ -205,7 +199,7 @@ async def test_connections_past_the_limit_get_a_short_answer(tmp_path, wire, mon
         with pytest.raises(InvalidStatus, match="503"):
             await wire.open(server.url)
         assert (await http(server.port, "/healthz")).status == 200
-        monkeypatch.setattr(gateway, "SPARE_CONNECTIONS", 0)
+        monkeypatch.setattr(slots, "SPARE_CONNECTIONS", 0)
         assert (await exchange(server.port, b"")).startswith(b"HTTP/1.1 503")
         await first.websocket.close()
         await eventually(lambda: len(server.gateway.pool.connections) == 1)
@@ -217,7 +211,7 @@ async def test_connections_past_the_limit_get_a_short_answer(tmp_path, wire, mon
     [
         b"\x16\x03\x01\x02\x00\x01\x00\n",
         b"SSH-2.0-raw-input\r\n",
-        b"GET /" + b"a" * 20_000 + b" HTTP/1.1\r\n\r\n",
+        b"GET /" + b"a" * 40_000,
         b"GET / HTTP/1.1\r\n" + b"A: raw-input\r\n" * 500 + b"\r\n",
         b"POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\nraw-input",
         b"GET /\xff\x1b HTTP/1.1\r\nHost: \xff\r\nHost: b\r\n\r\n",
@@ -231,8 +225,9 @@ async def test_a_port_probe_is_closed_and_not_logged(tmp_path, wire, caplog, pro
     caplog.set_level(logging.WARNING, "websockets")
     caplog.handler.setLevel(logging.INFO)
     async with hosted(tmp_path) as server:
+        server.gateway.http.config.timeout_keep_alive = 0.05
         assert len(await exchange(server.port, probe)) < 1000
-        await eventually(lambda: not server.gateway.pool.connections)
+        await eventually(lambda: not server.gateway.http.connections)
         assert caplog.text == ""
         await wire.join(server.url)
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from maze_server.net import fair_share
-from maze_server.net.fair_share import Core, Share
+from maze_server.net.fair_share import Cpu, WorkQueue
 from tests.support.servers import eventually, hosted
 from tests.support.wire import route
 
@@ -27,8 +27,8 @@ def work(monkeypatch):
 
 
 async def test_a_group_past_its_share_waits_in_order_and_another_does_not(work):
-    core = Core()
-    busy, calm = Share(core), Share(core)
+    core = Cpu()
+    busy, calm = WorkQueue(core), WorkQueue(core)
     for number in range(5):
         busy.run(work(number, 50))
     calm.run(work("calm", 1))
@@ -43,8 +43,8 @@ async def test_a_group_past_its_share_waits_in_order_and_another_does_not(work):
 
 
 async def test_busy_groups_take_turns(work):
-    core = Core()
-    for name, share in zip("ab", (Share(core), Share(core)), strict=True):
+    core = Cpu()
+    for name, share in zip("ab", (WorkQueue(core), WorkQueue(core)), strict=True):
         share.run(work("", 500))
         for _ in range(3):
             share.run(work(name, 5))
@@ -53,7 +53,7 @@ async def test_busy_groups_take_turns(work):
 
 
 async def test_postponed_jobs_come_first_and_a_job_never_runs_inside_another(work):
-    share = Share(Core())
+    share = WorkQueue(Cpu())
 
     def job_that_asks_for_more():
         share.run(work("asked for", 0))
@@ -68,7 +68,7 @@ async def test_postponed_jobs_come_first_and_a_job_never_runs_inside_another(wor
 
 
 async def test_a_room_that_is_always_past_its_share_still_races(tmp_path, wire, monkeypatch):
-    monkeypatch.setattr(Share, "allows", lambda share, now: False)
+    monkeypatch.setattr(WorkQueue, "allows", lambda share, now: False)
     async with hosted(tmp_path, size="21x21", speed=1000, countdown=0, fog=0) as server:
         watcher, ann = await wire.join(server.url, "watcher"), await wire.join(server.url)
         steps = "U" * 300 + route(await ann.start_race())

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from maze_server.net.throttle import Throttle
 from maze_shared.records.store import Store
 from tests.support.commands import run
-from tests.support.servers import PATIENCE, hosted
+from tests.support.servers import PATIENCE, eventually, hosted
 from tests.support.wire import http
 
 
@@ -119,9 +119,7 @@ async def test_a_ghost_is_only_a_stored_replay_within_the_limits_that_clashes_wi
 async def test_quitting_the_daily_after_a_step_uses_up_the_attempt(tmp_path, wire):
     async with hosted(tmp_path) as server:
         settings = {"daily": True, "countdown": 0}
-        ann = await wire.join(
-            f"{server.url}/new", name="Ann", secret="a" * 22, can=["gems"], settings=settings
-        )
+        ann = await wire.join(f"{server.url}/new", name="Ann", secret="a" * 22, settings=settings)
         await ann.start_race()
         await ann.send("move", race=1, seq=1, steps="U")
         await ann.until("refused")
@@ -143,5 +141,6 @@ async def test_races_go_on_while_postgres_is_down_and_are_saved_when_it_returns(
             assert (await http(server.port, "/api/leaderboard")).status == 503
         finally:
             postgres.start()
+        await eventually(lambda: "saved again" in caplog.text)
     assert [len(page) for page in Store(server.config.data).races()] == [1]
     assert "sesame" not in caplog.text

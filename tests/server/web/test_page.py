@@ -8,8 +8,6 @@ import re
 import pytest
 
 from maze_server.web import replays
-from maze_shared.options.form import FIELDS
-from maze_shared.options.guest_limits import guest_options
 from tests.support.servers import hosted
 from tests.support.wire import http, route
 
@@ -17,21 +15,25 @@ BROWSER = {"Accept": "text/html,*/*", "Accept-Encoding": "gzip, deflate"}
 QUICK = {"size": "7x7", "speed": 1000, "countdown": 0}
 
 
-async def test_the_whole_page_is_under_100_kb_and_each_file_is_cached_by_etag(tmp_path):
+async def test_the_page_is_under_100_kb_and_a_browser_may_keep_its_files_for_good(tmp_path):
     async with hosted(tmp_path) as server:
         page = await http(server.port, "/", headers=BROWSER)
-        links = set(re.findall(r'(?:href|src)="([^"]+)"', gzip.decompress(page.body).decode()))
-        assert all(link.startswith("./static/") for link in links)
-        size = 0
-        for path in ["/", "/static/form.json", *(link[1:] for link in links)]:
-            file = await http(server.port, path, headers=BROWSER)
-            again = await http(
-                server.port, path, headers=BROWSER | {"If-None-Match": file.headers["etag"]}
-            )
-            assert (file.status, again.status, again.body) == (200, 304, b"")
-            size += len(file.body) + len(str(file.headers))
+        again = await http(
+            server.port, "/", headers=BROWSER | {"If-None-Match": page.headers["etag"]}
+        )
+        links = set(
+            re.findall(r'(?:href|src)="(?!data:)([^"]+)"', gzip.decompress(page.body).decode())
+        )
+        assert len({re.match(r"\./static/\w{12}/", link)[0] for link in links}) == 1
+        files = [await http(server.port, link[1:], headers=BROWSER) for link in links]
+        other_version = await http(server.port, "/static/earlier/main.js")
+    assert {(file.status, "immutable" in file.headers["cache-control"]) for file in files} == {
+        (200, True)
+    }
+    assert (page.headers["cache-control"], again.status, again.body) == ("no-cache", 304, b"")
+    assert (other_version.status, other_version.headers["cache-control"]) == (200, "no-store")
     assert "default-src 'none'" in page.headers["content-security-policy"]
-    assert size < 100_000
+    assert sum(len(file.body) + len(str(file.headers)) for file in (page, *files)) < 100_000
 
 
 async def test_only_a_browser_gets_the_page_and_it_says_nothing_of_the_room(tmp_path, wire):
@@ -41,8 +43,8 @@ async def test_only_a_browser_gets_the_page_and_it_says_nothing_of_the_room(tmp_
         (body,) = {
             (await http(server.port, p, headers={"Accept": "text/html"})).body for p in paths
         }
-        assert b'src="../static/main.js"' in body
-        for path in ("/replay/nothing", "/static/__init__.py", "/static/../maze_client/cli.py"):
+        static = re.search(r'src="\.\.(/static/\w+)/main.js"', body.decode())[1]
+        for path in ("/replay/nothing", f"{static}/__init__.py", f"{static}/../maze_client/cli.py"):
             assert (await http(server.port, path)).status == 404
 
 
@@ -97,10 +99,3 @@ async def test_a_qr_code_is_made_only_of_a_short_link(tmp_path):
         assert (len(rows), rows[2][:10]) == (25, "0011111110")
         for link in ("words", "http://" + "a" * 999):
             assert (await http(server.port, "/api/qr", headers={"Maze-Link": link})).status == 400
-
-
-def test_everything_that_the_form_offers_is_allowed_to_a_guest():
-    for field in FIELDS:
-        assert field.default in field.choices
-        for value in field.choices:
-            guest_options({field.name: value})

@@ -1,0 +1,87 @@
+"""A race on its way to the store, and the folder in which it waits until it is there.
+
+A file is msgpack, and a later release must be able to read it: only add fields, with defaults.
+"""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from maze_server.game.events import RaceEnded, Saved
+from maze_shared.files import write_atomically
+from maze_shared.protocol.messages import Best
+from maze_shared.records.details import Attendance, MatchRace
+from maze_shared.records.replay import Replay, record, utc_time
+from maze_shared.records.store import Store
+
+_SUFFIX = ".unsaved"
+
+
+class Unsaved(msgspec.Struct):
+    id: str
+    attendance: Attendance
+    replay: Replay | None = None  # with none, it is only attempts at the daily course
+    room: str = ""
+    options: dict[str, Any] = {}
+    whole: bool = True  # whether the replay has every step
+    match: MatchRace | None = None
+    fresh_maze: bool = True  # if so, nobody has an earlier time on it
+    solo_racer: str | None = None  # in a solo game, the name of the person
+
+    @classmethod
+    def of(cls, id: str, room: str, ended: RaceEnded, *, solo: bool) -> "Unsaved":
+        race, terms = ended.race, ended.terms
+        if not race.entries:
+            return cls(id, ended.attendance)
+        replay = record(race, terms.course, utc_time(terms.zero_utc_ms))
+        unsaved = cls(id, ended.attendance, replay, room, terms.options.by_name(), race.recorded)
+        unsaved.match, unsaved.fresh_maze = ended.match, terms.options.has_fresh_maze
+        if solo:
+            unsaved.solo_racer = next((e.name for e in race.entries.values() if not e.house), None)
+        return unsaved
+
+    def save(self, store: Store) -> Saved:
+        """Doing this again changes nothing in the store."""
+        replay, attendance, boards = self.replay, self.attendance, store.leaderboards
+        if not replay:
+            store.save_attempts(attendance)
+            return Saved()
+        course, name = replay.course_id(), self.solo_racer
+        finishers = [] if self.fresh_maze else [p.player for p in attendance.players if p.place]
+        previous_bests = boards.best_times(course, finishers)
+        before = store.best_run(course, name) if name else None
+        details: dict[str, Any] = {
+            "whole": self.whole,
+            "match": self.match,
+            "attendance": attendance,
+        }
+        kept = store.save(self.id, self.room, self.options, replay, **details)
+        best = store.best_times(course, 1) if name else []
+        return Saved(
+            self.id if kept else None,
+            Best(best[0].name, best[0].time_ms) if best else None,
+            before[0].time_ms if before else None,
+            boards.rating_changes(self.id) if any(p.rated for p in attendance.players) else {},
+            previous_bests,
+            boards.first_tries(attendance) if attendance.daily else None,
+        )
+
+    def write(self, folder: Path) -> Path:
+        path = folder / f"{time.time_ns()}-{self.id}{_SUFFIX}"
+        write_atomically(path, msgspec.msgpack.encode(self))
+        return path
+
+
+def unsaved_files(folder: Path) -> list[Path]:
+    """Oldest first."""
+    return sorted(folder.glob(f"*{_SUFFIX}"))
+
+
+def read_unsaved(path: Path) -> Unsaved | None:
+    """None if another server that shares the folder has already saved it."""
+    try:
+        return msgspec.msgpack.decode(path.read_bytes(), type=Unsaved)
+    except FileNotFoundError:
+        return None
