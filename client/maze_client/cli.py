@@ -13,13 +13,12 @@ from typing import NamedTuple
 import click
 
 from maze_client.cli_options import ascii_option, joining_options
-from maze_client.core.lobby_text import describe_settings
 from maze_client.lab import tables
 from maze_client.net.address import Address
 from maze_client.net.connection import Connection
 from maze_client.net.download import fetch_json
-from maze_client.net.identity import player_secret, server_key
-from maze_client.net.seat_file import SeatFile
+from maze_client.net.identity import name_to_use, player_secret, server_key
+from maze_client.net.other_player import become_player
 from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.fullscreen import own_terminal, run_fullscreen
 from maze_client.ui.keys import LAYOUTS
@@ -29,7 +28,7 @@ from maze_shared.cli.options import (
     CLICK_SETTINGS,
     data_option,
     examples,
-    match_option,
+    flags_for,
     race_options,
     secret_option,
     version_option,
@@ -38,15 +37,16 @@ from maze_shared.cli.options import (
 from maze_shared.cli.run import run_command, tell
 from maze_shared.errors import BadInput
 from maze_shared.names import clean_name
-from maze_shared.options.guest_limits import guest_settings
-from maze_shared.options.race_options import RaceOptions, flag, parse_options
+from maze_shared.options.option import flag
+from maze_shared.options.race_options import RaceOptions, parse_options
+from maze_shared.options.room_options import ROOM_FLAGS, RoomOptions, parse_room_options
+from maze_shared.options.settings import guest_options
 from maze_shared.protocol.api import ListedRoom
 from maze_shared.protocol.limits import VERSION
 from maze_shared.protocol.links import http_url, room_link
 from maze_shared.protocol.messages import Hello, Ready
 
 _TILES_WORTH_A_WORD = 250_000  # about a second of work
-CAN = ["gems", "host"]
 _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch": ("ready",)}
 
 
@@ -66,7 +66,9 @@ _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch":
 @click.option("--rooms", is_flag=True, help="List the server's rooms, and do not join.")
 @click.option("--solo", is_flag=True, help="Play alone or against house bots, with no server.")
 @secret_option("--host-key", "The room's key, to start races, kick and watch fog.")
-@secret_option("--player", "Race as the player with this secret or link, from now on.")
+@secret_option(
+    "--player", "Race from now on as the player with this link or secret, or 'previous'."
+)
 @click.option("--ready", is_flag=True, help="Always be ready for the next race.")
 @click.option(
     "--keys",
@@ -76,7 +78,7 @@ _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch":
 )
 @click.option("--bell", is_flag=True, help="Ring at the start, the win and the last seconds.")
 @ascii_option
-@match_option
+@flags_for(ROOM_FLAGS, "room_settings")
 @race_options
 @data_option
 @version_option
@@ -95,29 +97,35 @@ def play(
     ready: bool,
     keys: str,
     bell: bool,
-    match: int,
+    room_settings: dict[str, object],
     ascii: bool,
     race: dict[str, object],
     data: Path | str,
 ) -> None:
     """Race through a maze, or watch. The race options are for --solo and --new."""
-    _check_usage([*race, "match"], own_room=solo or new)
-    hello = Hello(VERSION, "watcher" if watch else "racer", clean_name(name or _login()), can=CAN)
+    _check_usage([*race, *room_settings], own_room=solo or new)
     interface = _Interface(ascii, keys, ready, bell)
-    if solo:
-        hello.secret = player_secret("solo", player)
-        asyncio.run(_play_alone(parse_options(race), match, hello, data, interface))
-        return
-    address = Address.parse(host, ca_file)
-    if rooms:
+    address = Address.parse("localhost" if solo else host, ca_file).in_room(room)
+    if rooms and not solo:
         _print_rooms(address, password)
         return
-    address = replace(address, room=None if new else room or address.room)
+    key = "solo" if solo else server_key(address)
+    if player:
+        become_player(key, player, None if solo else address, password)
+    hello = Hello(VERSION, "watcher" if watch else "racer", name_to_use(name))
+    hello.secret = player_secret(key)
+    if solo:
+        hello.name = clean_name(hello.name or _login())  # it stays on this machine
+        options = parse_options(race), parse_room_options(room_settings | {"chat": False})
+        asyncio.run(_play_alone(*options, hello, data, interface))
+        return
     hello.password, hello.host_key = password, None if new else host_key
-    hello.secret = None if watch else player_secret(server_key(address), player)
     if new:
-        hello.settings = guest_settings(race) | ({"match": match} if match else {})
-    connection = Connection(address, hello, None if watch else SeatFile(address.url, hello.name))
+        parse_options(race)
+        address, hello.settings = replace(address, room=None), race | room_settings
+        guest_options(hello.settings)  # a mistake is told before connecting, and by its flag
+    connection = Connection(address, hello)
+    connection.always_ready = ready and not watch
     join = f"maze-client --host {shlex.quote(address.typed)}"
     if password:
         join += " --password …"
@@ -136,9 +144,7 @@ class _Interface(NamedTuple):
     async def play(
         self, terminal: Terminal, connection: Connection, invitation: Invitation | None
     ) -> None:
-        screen = PlayScreen(
-            connection, terminal, invitation, always_ready=self.always_ready, bell=self.bell
-        )
+        screen = PlayScreen(connection, terminal, invitation, bell=self.bell)
         await run_fullscreen(terminal, screen, connection.lost())
         if line := screen.line_to_share:
             click.echo(line)
@@ -146,7 +152,7 @@ class _Interface(NamedTuple):
 
 def _print_rooms(address: Address, password: str | None) -> None:
     rows = (
-        [room.code, room.racers, room.phase, ", ".join(describe_settings(room.settings))]
+        [room.code, room.racers, room.phase, room.description]
         for room in fetch_json(address, "/api/rooms", list[ListedRoom], password)
     )
     tables.print_table(["Room", "Racers", "Phase", "Next race"], rows, "<><<")
@@ -178,17 +184,15 @@ async def _play_online(connection: Connection, join: str, interface: _Interface)
         if welcome.host_key:
             click.echo(f"Friends join with: {join}\nYour host key: {welcome.host_key}")
         link = welcome.link or room_link(http_url(connection.server.url), welcome.room)
-        invitation = Invitation(
-            welcome.room if connection.server.room else None,
-            join,
-            link if "json" in welcome.features else None,
-        )
+        invitation = Invitation(welcome.room if connection.server.room else None, join, link)
         await interface.play(terminal, connection, invitation)
         connection.keep_seat = terminal.interrupted
+        if (own := connection.state.own) and own.player and not name_to_use(None):
+            name_to_use(own.name)  # the server made it up
 
 
 async def _play_alone(
-    options: RaceOptions, match: int, hello: Hello, data: Path | str, interface: _Interface
+    options: RaceOptions, room: RoomOptions, hello: Hello, data: Path | str, interface: _Interface
 ) -> None:
     from maze_client.solo import own_server  # a client that joins starts faster without these
     from maze_shared.options.ghosts import first_course
@@ -201,10 +205,10 @@ async def _play_alone(
     if factory.file:
         tell(factory.summary(course.maze, 0))
     async with (
-        own_server(factory, course, data, hello, match) as address,
+        own_server(factory, course, data, hello, room) as address,
         Connection(address, hello) as connection,
     ):
-        connection.send(Ready(True))
+        connection.send(Ready(True, "always" if interface.always_ready else None))
         await interface.play(terminal, connection, None)
 
 

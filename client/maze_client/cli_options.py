@@ -26,8 +26,10 @@ def joining_options(handler: CommandFunction) -> CommandFunction:
             "--host", default="localhost", help="NAME, NAME:PORT or a ws:// URL. [localhost]"
         ),
         click.option("--port", hidden=True, expose_value=False, callback=_no_port),
-        click.option("--name", help="What the others see."),
-        click.option("--room", metavar="CODE", help="A room that a guest made."),
+        click.option("--name", help="What the others see. [the last one given]"),
+        click.option(
+            "--room", metavar="CODE", help="A room that a guest made: its code or its link."
+        ),
         secret_option("--password", "The server's password."),
         ca_file_option,
     ]

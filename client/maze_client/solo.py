@@ -16,12 +16,13 @@ from maze_shared.protocol.messages import Hello
 
 @asynccontextmanager
 async def own_server(
-    factory: CourseFactory, course: Course, data: Path | str, hello: Hello, match: int
+    factory: CourseFactory, course: Course, data: Path | str, hello: Hello, room: RoomOptions
 ) -> AsyncIterator[Address]:
     """A server that only `hello` can enter: its password keeps this machine's other users out."""
     hello.password = secrets.token_urlsafe()
-    room = RoomOptions(match, chat=False)
-    config = Config(factory, course, data, room, max_rooms=0, password=hello.password, solo=True)
+    config = Config(
+        factory, course, data, room=room, max_rooms=0, password=hello.password, solo=True
+    )
     hello.host_key = config.host_key
     async with Server(config) as server:
         yield Address(f"ws://127.0.0.1:{server.port}")

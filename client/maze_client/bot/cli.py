@@ -1,7 +1,6 @@
 """The `maze-bot` command."""
 
 import asyncio
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -12,15 +11,14 @@ from maze_client.bot.loader import Bot, show_traceback
 from maze_client.bot.online import OnlineBot
 from maze_client.bot.python_adapter import PythonAdapter
 from maze_client.cli_options import joining_options
-from maze_client.formatting import ordinal, race_time
 from maze_client.net.address import Address
 from maze_client.net.connection import Connection
 from maze_client.net.identity import player_secret, server_key
-from maze_client.net.seat_file import SeatFile
 from maze_shared.cli.options import CLICK_SETTINGS, examples, version_option
 from maze_shared.cli.run import run_command, tell
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
+from maze_shared.formatting import ordinal, race_time
 from maze_shared.names import clean_name
 from maze_shared.protocol.limits import VERSION
 from maze_shared.protocol.messages import Hello, Results
@@ -53,13 +51,10 @@ def enter(
     BOT is astar, dfs, floodfill, planner, wall-follower, a Python file or mms:COMMAND.
     """
     entrant = Bot.parse(bot, Mode())
-    address = Address.parse(host, ca_file)
-    address = replace(address, room=room or address.room)
-    hello = Hello(
-        VERSION, "racer", clean_name(name or entrant.name), password, bot=True, can=["gems"]
-    )
+    address = Address.parse(host, ca_file).in_room(room)
+    hello = Hello(VERSION, "racer", clean_name(name or entrant.name), password, bot=True)
     hello.secret = player_secret(f"bot {hello.name} at {server_key(address)}")
-    connection = Connection(address, hello, SeatFile(address.url, hello.name))
+    connection = Connection(address, hello)
     run_until_stopped(_enter(entrant, connection, races), status=0)
 
 

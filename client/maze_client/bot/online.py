@@ -82,7 +82,9 @@ class OnlineBot:
             if wait_ms := self._wait_ms(race):
                 self._news.clear()
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._news.wait(), wait_ms / 1000)
+                    # Not `wait_for`, which on Python 3.11 loses a cancel that comes with the news.
+                    async with asyncio.timeout(wait_ms / 1000):
+                        await self._news.wait()
                 continue
             tile = race.me.racer.tile
             step = await adapter.step(

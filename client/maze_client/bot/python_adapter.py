@@ -39,7 +39,8 @@ class PythonAdapter:
             folder=path.parent if mode.confined else None,
         )
         try:
-            await asyncio.wait_for(self._answer(), START_SECONDS)
+            async with asyncio.timeout(START_SECONDS):
+                await self._answer()
         except TimeoutError:
             raise BotFailure(f"took more than {START_SECONDS} s to load") from None
 

@@ -1,7 +1,7 @@
 """The moments of a race that deserve a sound."""
 
-from maze_client import formatting
 from maze_client.core.state import State
+from maze_shared import formatting
 
 LAST_SECONDS = 5
 

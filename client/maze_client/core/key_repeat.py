@@ -23,19 +23,19 @@ class KeyRepeat:
         self._last_ms = 0
         self._streak = 0
         self._paused = False
-        self._held = False
+        self._repeating = False
 
-    def is_held(self, order: Order, now_ms: int, *, alone: bool) -> bool:
+    def is_repeat(self, order: Order, now_ms: int, *, alone: bool) -> bool:
         """`alone` says that no other key is waiting, as one would be in a typed route."""
         gap = now_ms - self._last_ms if order == self._order else _FIRST_REPEAT_MS.stop
         self._order, self._last_ms = order, now_ms
-        if gap in REPEAT_MS or (self._held and gap < REPEAT_MS.start):
+        if gap in REPEAT_MS or (self._repeating and gap < REPEAT_MS.start):
             self._streak += 1
             self.presses += 1
-            self._held |= (
+            self._repeating |= (
                 self._streak >= 2 if self._paused else alone and self._streak >= _SURE_STREAK
             )
         else:
-            self._streak, self._held, self._paused = 0, False, gap in _FIRST_REPEAT_MS
+            self._streak, self._repeating, self._paused = 0, False, gap in _FIRST_REPEAT_MS
             self.presses = 2 if self._paused else 1
-        return self._held
+        return self._repeating

@@ -12,7 +12,7 @@ from maze_shared.protocol.codec import ProtocolError
 class RaceState:
     """One race: its maze as far as it is known, and who stands where."""
 
-    def __init__(self, course: m.Course, maze: Maze) -> None:
+    def __init__(self, course: m.CourseShown, maze: Maze) -> None:
         self.number = course.race
         self.maze = maze
         self.speed = course.speed
@@ -23,8 +23,9 @@ class RaceState:
         self.me: Prediction | None = None
         self.zero_ms: int | None = None  # the local time at which the race clock read 0
         self.ends_ms: int | None = None
+        self.unless_moved = False  # whether a step by anyone would put that end off
         self.win: m.Win | None = None
-        self.winners: list[str] = []
+        self.summary: m.Summary | None = None
         self.results: m.Results | None = None
 
     @property

@@ -30,8 +30,7 @@ def ranking(state: State) -> list[Rank]:
             gems = held.bit_count() if race.maze.gems else None
         left = routes.steps_left(tile, held) if routes and tile is not None else None
         order = player.place or _UNKNOWN, _UNKNOWN if left is None else left
-        if not player.sits_out:
-            rows.append((order, -(gems or 0), id, tile, gems))
+        rows.append((order, -(gems or 0), id, tile, gems))
     rows.sort()
     ranks: list[Rank] = []
     racers, last_order, last_place = 0, None, 0

@@ -5,8 +5,7 @@ Nothing from a server is trusted: text is cleaned and numbers are checked as the
 
 import re
 from collections import deque
-from collections.abc import Mapping
-from typing import Any
+from typing import assert_never
 
 from maze_client.core.prediction import Prediction
 from maze_client.core.race_state import RaceState
@@ -17,12 +16,12 @@ from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.courses import known_maze
 from maze_shared.protocol.limits import MAX_PLAYERS, MAX_SAID_CHARACTERS, VERSION
 
+NOTICE_MS, _MS_A_LETTER = 5000, 80
 
-def clean_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        name: plain(value, 1200) if isinstance(value, str) else value
-        for name, value in settings.items()
-    }
+
+def _clean_table(match: m.MatchTable | None) -> None:
+    for score in match.table if match else ():
+        score.name = clean_name(score.name)
 
 
 class State:
@@ -31,14 +30,14 @@ class State:
         self.id: int | None = None  # None for a watcher
         self.phase = ""  # until the server has sent all of the present state
         self.players: dict[int, m.Player] = {}
+        self.watchers: dict[int, str] = {}  # their names by id, which only a host is told
         self.race: RaceState | None = None
         self.previous: RaceState | None = None  # the race before this one
         self.lobby = m.Lobby(1)
         self.chat: deque[m.Said] = deque(maxlen=50)
         self.starts_ms: int | None = None  # the local time at which the lobby stops waiting
-        self.notice: tuple[str, int] | None = None  # a sentence, and when it came
+        self.notice: tuple[str, int] | None = None  # a sentence, and until when it shows
         self.round_trips: deque[int] = deque(maxlen=5)
-        self._departed: dict[int, str] = {}
         self._interrupted: RaceState | None = None
 
     @property
@@ -57,21 +56,23 @@ class State:
         return self.players.get(self.id or -1)
 
     @property
+    def first_seat(self) -> m.Player | None:
+        """If this is its player's second seat, the first, which it can take over."""
+        twin = self.own and self.own.twin
+        return self.players.get(twin) if twin and twin != self.id else None
+
+    @property
     def is_host(self) -> bool:
         return bool((self.welcome and self.welcome.host) or (self.own and self.own.host))
 
-    @property
-    def settings(self) -> Mapping[str, Any]:
-        """Those of the next race. A server from before they were sent gives none."""
-        return self.lobby.settings or {}
-
-    def offers(self, feature: str) -> bool:
-        return bool(self.welcome and feature in self.welcome.features)
-
     def racer_after(self, id: int | None, step: int) -> int | None:
-        """The next of the other racers, or with a step of -1 the one before. None ends the list."""
-        ids = [None, *(other for other in sorted(self.players) if other != self.id)]
+        """The next of the others here, or with a step of -1 the one before. None ends the list."""
+        ids = [None, *(other for other in sorted(self.players) if other != self.id), *self.watchers]
         return ids[(ids.index(id) + step) % len(ids)] if id in ids else None
+
+    def notify(self, text: str, now_ms: int) -> None:
+        """Show a sentence for as long as it takes to read."""
+        self.notice = text, now_ms + max(NOTICE_MS, _MS_A_LETTER * len(text))
 
     def clock_ms(self, now_ms: int) -> int:
         """What the race clock will read when a step sent now arrives, so that ping costs none."""
@@ -88,28 +89,36 @@ class State:
             me.take(step, self.clock_ms(now_ms))
         return m.Move(self.race.number, seq, steps)
 
-    def receive(self, message: m.Message, now_ms: int) -> list[m.Message]:
+    def receive(self, message: m.FromServer, now_ms: int) -> list[m.Message]:
+        if not (self.welcome or isinstance(message, m.Welcome | m.Error)):
+            raise ProtocolError("it does not begin with `welcome`")
         match message:
             case m.Error():
-                self.notice = plain(message.message, 200) or plain(message.code, 40), now_ms
+                self.notify(plain(message.message, 200) or plain(message.code, 40), now_ms)
+            case m.Notice(text):
+                self.notify(plain(text, 300), now_ms)
             case m.Welcome():
                 self._reset(message)
-            case _ if not self.welcome:
-                raise ProtocolError("it does not begin with `welcome`")
             case m.Players():
                 self._seat(message)
+            case m.Watchers(watchers):
+                self.watchers = {each.id: clean_name(each.name) for each in watchers}
             case m.Lobby():
                 self._set_lobby(message, now_ms)
             case m.Said(name, text, id):
-                self.chat.append(
-                    m.Said(clean_name(name), clean_text(text, MAX_SAID_CHARACTERS), id)
-                )
-            case m.Course():
+                line = clean_text(text, MAX_SAID_CHARACTERS)
+                self.chat.append(m.Said(clean_name(name), line, id))
+            case m.CourseShown():
                 self._set_course(message)
             case m.Phase():
                 return self._enter_phase(message, now_ms)
-            case _ if self.race:
-                self._follow(self.race, message)
+            case m.Tick() | m.Reveal() | m.Refused() | m.Win() | m.Summary() | m.Results():
+                if self.race:
+                    self._follow(self.race, message)
+            case m.Configured() | m.Pong():
+                pass  # they answer a request, and change nothing
+            case _:
+                assert_never(message)
         return []
 
     def _reset(self, welcome: m.Welcome) -> None:
@@ -124,11 +133,13 @@ class State:
         welcome.host_key = welcome.host_key and plain(welcome.host_key, 64)
         self.welcome, self.id = welcome, welcome.id
         self.phase, self.players, self.race, self.starts_ms = "", {}, None, None
+        self.watchers = {}
 
     def _set_lobby(self, lobby: m.Lobby, now_ms: int) -> None:
-        lobby.settings = lobby.settings and clean_settings(lobby.settings)
-        for score in lobby.match.table if lobby.match else ():
-            score.name = clean_name(score.name)
+        for name, value in lobby.settings.items():
+            lobby.settings[name] = plain(value, 1200) if isinstance(value, str) else value
+        lobby.next, lobby.waiting = plain(lobby.next), plain(lobby.waiting)
+        _clean_table(lobby.match)
         self.lobby = lobby
         self.starts_ms = None if lobby.starts_in_ms is None else now_ms + lobby.starts_in_ms
 
@@ -139,14 +150,13 @@ class State:
                 player.name = clean_name(player.name)
             self.players[player.id] = player
         for id in players.left:
-            if (gone := self.players.pop(id, None)) and gone.place == 1:
-                self._departed[id] = gone.name
+            self.players.pop(id, None)
             if self.race:
                 self.race.tiles.pop(id, None)
-        if len(self.players) + len(self._departed) > 2 * MAX_PLAYERS:
+        if len(self.players) > 2 * MAX_PLAYERS:
             raise ProtocolError("it lists more racers than a room can hold")
 
-    def _set_course(self, course: m.Course) -> None:
+    def _set_course(self, course: m.CourseShown) -> None:
         assert self.welcome
         size = course.width, course.height
         maze = known_maze(
@@ -157,7 +167,6 @@ class State:
                 self.race.lift_fog(maze)
             return
         self.previous = self.race
-        self._departed.clear()
         self.race = RaceState(course, maze)
         if self.id is not None:
             resumed = self.welcome.race == course.race
@@ -173,7 +182,8 @@ class State:
         # The message that was least delayed gives the earliest zero, which is the truest.
         zero_ms = now_ms - phase.clock_ms
         race.zero_ms = zero_ms if race.zero_ms is None else min(race.zero_ms, zero_ms)
-        race.ends_ms, self.starts_ms = phase.ends_ms, None
+        race.ends_ms, race.unless_moved = phase.ends_ms, bool(phase.unless_moved)
+        self.starts_ms = None
         if interrupted and interrupted.number == race.number and interrupted.me and self.me:
             # The server has forgotten the steps that it had not applied: send them again.
             applied = self.me.seq - interrupted.me.seq
@@ -193,20 +203,23 @@ class State:
                     race.me.settle()
                 else:
                     race.me.refuse(seq)
-            case m.Win(race.number, winners):
+            case m.Win(race.number):
+                message.text = plain(message.text, 80)
                 race.win = message
-                race.winners = [self._name(id) for id in winners]
+            case m.Summary(race.number, lines, share):
+                race.summary = m.Summary(
+                    race.number, list(map(plain, lines)), share and plain(share)
+                )
             case m.Results(race.number, standings):
                 for standing in standings:
                     standing.name = clean_name(standing.name)
-                for score in message.match.table if message.match else ():
-                    score.name = clean_name(score.name)
+                _clean_table(message.match)
                 for run in filter(None, (message.best, message.ghost)):
                     run.name = clean_name(run.name)
                 message.daily = message.daily and plain(message.daily, 10)
                 message.replay = message.replay and plain(message.replay, 64)
+                message.text = plain(message.text, 80)
                 race.results = message
-                race.winners = [row.name for row in standings if row.place == 1]
                 if race.me:
                     race.me.settle()
 
@@ -223,6 +236,3 @@ class State:
                 race.held[row.id] = held
         for id in tick.hidden or ():
             race.tiles.pop(id, None)
-
-    def _name(self, id: int) -> str:
-        return self.players[id].name if id in self.players else self._departed.get(id, "A racer")

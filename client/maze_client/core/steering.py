@@ -34,7 +34,7 @@ class Steering:
         self._halt_on_new_race()
         order, orders = Order(step, run), self._orders
         alone = all(waiting.step == step for waiting in orders)
-        if self._key_repeat.is_held(order, now_ms, alone=alone):
+        if self._key_repeat.is_repeat(order, now_ms, alone=alone):
             # One repeat stands in for all the earlier ones, and only until the next is due.
             for _ in range(self._key_repeat.presses - 1):
                 if orders and orders[-1].step == step:

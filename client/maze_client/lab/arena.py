@@ -9,8 +9,10 @@ from maze_client.bot.adapter import Adapter, BotFailure
 from maze_client.bot.loader import Bot
 from maze_shared.bots.view import visible_tiles
 from maze_shared.mazes.grid import UNSEEN, Maze
+from maze_shared.rules.entry import Entry
+from maze_shared.rules.mode import Rules
 from maze_shared.rules.pace import GAP, to_ms
-from maze_shared.rules.race import Entry, Race, Rules
+from maze_shared.rules.race import Race
 
 THINKING_SECONDS = 2
 
@@ -65,8 +67,8 @@ async def _run(race: Race, contestants: list[_Contestant]) -> None:
     speed, clock_ms = race.rules.speed, 0
     while running := [r for r in contestants if not r.failure and r.entry.time_ms is None]:
         contestant = min(running, key=lambda contestant: contestant.next_arrival)
-        if contestant.next_arrival > race.ends_ms * speed:
-            clock_ms = race.ends_ms
+        if contestant.next_arrival > race.mode.ends_ms * speed:
+            clock_ms = race.mode.ends_ms
             break
         try:
             step = await _think(contestant, race)

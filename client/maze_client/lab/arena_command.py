@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from maze_client import formatting
 from maze_client.lab import tables
 from maze_client.lab.debugging import debug_line
+from maze_shared import formatting
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.options.course_factory import CourseFactory

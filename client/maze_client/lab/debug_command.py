@@ -14,7 +14,7 @@ from maze_shared.mazes.grid import HEADINGS, WALL
 from maze_shared.names import plain
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
-from maze_shared.rules.race import Entry
+from maze_shared.rules.entry import Entry
 
 if TYPE_CHECKING:
     from maze_client.core.trace import Trace

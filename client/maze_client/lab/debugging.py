@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.mazes.grid import Maze
 from maze_shared.names import plain
-from maze_shared.options.race_options import flag
+from maze_shared.options.option import flag
 
 if TYPE_CHECKING:
     from maze_client.core.trace import Trace

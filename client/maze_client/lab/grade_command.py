@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from maze_client import formatting
 from maze_client.lab import tables
 from maze_client.lab.debugging import debug_line
+from maze_shared import formatting
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import plain

@@ -14,7 +14,7 @@ from maze_shared.cli.signals import run_until_stopped
 from maze_shared.mazes.grid import Course
 from maze_shared.names import clean_name, indented_plain, plain
 from maze_shared.records.replay import SUFFIX, record, replay_bytes
-from maze_shared.rules.race import Rules
+from maze_shared.rules.mode import Rules
 
 _STALLS_IN_A_ROW = 3  # at the start, after which the other mazes are not worth their time
 _STALLED = ("thought for more", "took more than")

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from maze_client import formatting
 from maze_client.cli_options import ascii_option
 from maze_client.lab import tables
 from maze_client.lab.picture_option import output_option, save_picture
+from maze_shared import formatting
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput

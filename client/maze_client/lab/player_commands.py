@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 import msgspec
 
-from maze_client import formatting
 from maze_client.cli_options import ca_file_option
 from maze_client.lab import tables
 from maze_client.lab.sources import server_to_ask, store_in
+from maze_shared import formatting
 from maze_shared.cli.options import (
     CLICK_SETTINGS,
     CommandFunction,
@@ -54,7 +54,7 @@ def leaderboard(
 
         board = fetch_json(Address.parse(host, ca_file), "/api/leaderboard", Leaderboard, password)
     else:
-        board = store_in(data).boards.leaderboard()
+        board = store_in(data).leaderboards.leaderboard()
     pools = {"people": board.people, "bots": board.bots}
     if as_json:
         click.echo(msgspec.json.encode(board))

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from maze_client import formatting
 from maze_client.cli_options import ascii_option, ca_file_option
 from maze_client.lab import tables
 from maze_client.lab.sources import server_to_ask
+from maze_shared import formatting
 from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError

@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 import msgspec
 
-from maze_client import formatting
 from maze_client.lab import tables
 from maze_client.lab.sources import store_in
+from maze_shared import formatting
 from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples
 from maze_shared.cli.run import tell
 from maze_shared.errors import CommandError
-from maze_shared.records.store import Store, StoredRace
+from maze_shared.records.store import REPLAY_IF_KEPT, Store, StoredRace
 
 _ROWS = 10
 
@@ -56,12 +56,14 @@ def results(
 def _print_json(store: Store, last: int | None) -> None:
     # Options and standings are stored as JSON. Parsing them only to print them would be slow.
     before = "[\n"
-    for page in store.pages("replay, room, course, shortest, seed, options, standings", last):
+    columns = f"{REPLAY_IF_KEPT}, room, course, shortest, seed, options, standings"
+    for page in store.pages(columns, last):
         lines = []
         for started, _, replay, room, course, best, seed, options, standings, id, race, of in page:
             match = f'{{"id": "{id}", "race": {race}, "of": {of}}}' if id else "null"
+            replay = f'"{replay}"' if replay else "null"
             lines.append(
-                f'{before}{{"replay": "{replay}", "room": "{room}", "started": "{started}", '
+                f'{before}{{"replay": {replay}, "room": "{room}", "started": "{started}", '
                 f'"course": "{course}", "shortest": {best}, '
                 f'"seed": {"null" if seed is None else seed}, '
                 f'"options": {options}, "standings": {standings}, "match": {match}}}'
@@ -75,10 +77,10 @@ def _print_csv(store: Store, last: int | None) -> None:
     # The csv module is slower, since it quotes a race's cells again for each racer.
     click.echo(b"replay,room,started,course,name,place,time_ms,moves,match,match_race,match_of")
     cells = _Cells()
-    for page in store.pages("replay, room, course, standings", last):
+    for page in store.pages(f"{REPLAY_IF_KEPT}, room, course, standings", last):
         lines = []
         for started, _, replay, room, course, standings, match, number, of in page:
-            race = f'"{replay}","{room}","{started}","{course}"'
+            race = f'"{replay or ""}","{room}","{started}","{course}"'
             in_match = f'"{match}",{number},{of}' if match else '"","",""'
             for row in _standings(standings):
                 lines.append(

@@ -11,7 +11,7 @@ from maze_client.bot.adapter import Mode
 from maze_client.bot.loader import Bot, expand_patterns, show_traceback
 from maze_client.lab.arena import Entrant, finish_figures, run_race
 from maze_shared.errors import BadInput
-from maze_shared.names import plain, unique_name
+from maze_shared.names import name_key, plain, unique_name
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.records.replay import SUFFIX, record, replay_bytes, write_replay_file
@@ -39,7 +39,7 @@ def line_up(typed: Sequence[str], options: RaceOptions) -> list[Entrant]:
     entrants: list[Entrant] = []
     for given, gap in [(given, GAP) for given in expand_patterns(typed)] + house:
         bot = Bot.parse(given, Mode(quiet=True))
-        name = unique_name(bot.name, {entrant.name.casefold() for entrant in entrants})
+        name = unique_name(bot.name, {name_key(entrant.name) for entrant in entrants})
         entrants.append(Entrant(name, bot, gap, given))
     return entrants
 

@@ -3,12 +3,13 @@
 import ipaddress
 import re
 import ssl
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from maze_shared.errors import BadInput
 from maze_shared.protocol.limits import DEFAULT_PORT
+from maze_shared.protocol.links import room_code
 
 _SCHEMES = {"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
 _FORMS = "--host takes a name, name:port, an IPv6 address, or a ws:// or wss:// URL"
@@ -22,7 +23,7 @@ class Address:
 
     @classmethod
     def parse(cls, typed: str, ca_file: Path | None = None) -> "Address":
-        text = typed.strip()
+        text = typed.strip().lstrip("(<").rstrip(".,;!?)>")  # as it may be copied from a sentence
         bare = "://" not in text
         if bare:
             text = f"ws://[{text}]" if text.count(":") > 1 and "[" not in text else f"ws://{text}"
@@ -39,7 +40,11 @@ class Address:
             raise BadInput(_FORMS)
         path, _, room = parts.path.rstrip("/").partition("/room/")
         url = f"{_SCHEMES[parts.scheme]}://{host}{f':{port}' if port else ''}{path}"
-        return cls(url, room or None, ca_file)
+        return cls(url, room_code(room) or None, ca_file)
+
+    def in_room(self, typed: str | None) -> "Address":
+        """With the room of `--room`, which may be a code or a whole link."""
+        return replace(self, room=room_code(typed) or typed) if typed else self
 
     @property
     def typed(self) -> str:

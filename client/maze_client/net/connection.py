@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
+import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.frames import CloseCode
@@ -16,12 +17,10 @@ from maze_client.core.state import State
 from maze_client.net.address import Address
 from maze_client.net.download import fetch_json
 from maze_client.net.errors import Dropped, Refusal, explain
-from maze_client.net.seat_file import SeatFile
 from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, encode, from_server
-from maze_shared.protocol.links import MAIN_ROOM
 
 T = TypeVar("T")
 
@@ -46,22 +45,23 @@ class Connection:
     With `hello.settings` it makes a new room.
     """
 
-    def __init__(self, address: Address, hello: m.Hello, seat_file: SeatFile | None = None) -> None:
+    def __init__(self, address: Address, hello: m.Hello) -> None:
         self.state = State()
         self.online = False
         self.on_change: Callable[[], object] = lambda: None
+        self.on_message: Callable[[m.FromServer], object] = lambda message: None
+        self.always_ready = False  # if so, it says so each time that it connects
         self.keep_seat = False  # if so, leaving does not give the seat up
         self.server = address  # the one that holds the room, after any redirect
         self._entry = address
         self._tls = address.tls()
         self._hello = hello
-        self._seat_file = seat_file
+        self._hello_before: m.Hello | None = None  # to go back to, if a `rejoin` is refused
+        self._ws: ClientConnection | None = None
         self._outbox: asyncio.Queue[m.Message] = asyncio.Queue()
         self._welcomed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
-        if self._seat_file and self._hello.settings is None:
-            self._hello.token = self._seat_file.claim(self._entry.room or MAIN_ROOM)
         self._task = asyncio.create_task(self._run())
         self._task.add_done_callback(lambda _: self._welcomed.set())
         try:
@@ -77,8 +77,6 @@ class Connection:
     async def __aexit__(self, *exception: object) -> None:
         self._task.cancel()
         await asyncio.gather(self._task, return_exceptions=True)
-        if self._seat_file and not self.keep_seat:
-            self._seat_file.forget()
 
     @property
     def secret(self) -> str | None:
@@ -96,6 +94,14 @@ class Connection:
         if self.online:
             self._outbox.put_nowait(message)
 
+    def rejoin(self, **changes: object) -> None:
+        """Connect again with these fields of `hello` changed, or as before if that is refused."""
+        if self.online and self._ws:
+            self._hello_before = self._hello
+            self._hello = msgspec.structs.replace(self._hello, **changes)
+            self.online = False
+            self._ws.transport.abort()
+
     async def _run(self) -> None:
         failures, failing_ms = 0, 0
         while True:
@@ -104,11 +110,14 @@ class Connection:
                 # Either may be the one that still answers: a proxy, or the room's own server.
                 await self._attempt(self._entry if failures % 2 else self.server)
             except Refusal as refusal:
-                if refusal.code != "bad_token" or not self._hello.token:
+                self.online = False
+                if refusal.code == "bad_token" and self._hello.token:
+                    self._hello.token, why = None, "Your seat was not held, so this is a new one."
+                elif self._hello_before:
+                    self._hello, self._hello_before, why = self._hello_before, None, str(refusal)
+                else:
                     raise
-                self._hello.token = None
-                if self._welcomed.is_set():
-                    self.state.notice = "Your seat was not held, so this is a new one.", now_ms()
+                self.state.notify(why, now_ms())
             except Dropped as drop:
                 if not self._welcomed.is_set():
                     raise
@@ -124,9 +133,11 @@ class Connection:
                 failures += 1
 
     async def _attempt(self, address: Address) -> None:
-        ws = await self._open(address)
+        ws = self._ws = await self._open(address)
         self._outbox = asyncio.Queue()
         self._outbox.put_nowait(self._hello)
+        if self.always_ready:
+            self._outbox.put_nowait(m.Ready(True, "always"))
         tasks = [asyncio.create_task(work) for work in (self._write(ws), self._ping(ws))]
         try:
             await self._read(ws)
@@ -169,7 +180,7 @@ class Connection:
         return ws
 
     async def _read(self, ws: ClientConnection) -> None:
-        last: m.Message | None = None
+        last: m.FromServer | None = None
         try:
             async with asyncio.timeout(_WELCOME_SECONDS) as patience:
                 while True:
@@ -188,7 +199,7 @@ class Connection:
                 raise ProtocolError("it sends a frame that is too large or malformed") from None
             raise Dropped(f"{self.server.url} closed the connection") from None
 
-    def _take(self, message: m.Message) -> None:
+    def _take(self, message: m.FromServer) -> None:
         for answer in self.state.receive(message, now_ms()):
             self._outbox.put_nowait(answer)
         if isinstance(message, m.Welcome):
@@ -197,6 +208,7 @@ class Connection:
             self.online = True
             self._welcomed.set()
         if self.online:
+            self.on_message(message)
             self.on_change()
 
     def _remember(self, welcome: m.Welcome) -> None:
@@ -205,9 +217,8 @@ class Connection:
         if hello.settings is not None:
             self._entry = replace(self._entry, room=welcome.room)
             self.server = replace(self.server, room=welcome.room)
-        if self._seat_file and welcome.token and welcome.token != hello.token:
-            self._seat_file.keep(self._entry.room or MAIN_ROOM, welcome.token)
-        hello.settings, hello.token = None, welcome.token
+        hello.settings = hello.claim = self._hello_before = None
+        hello.token, hello.run = welcome.token, welcome.run
         hello.host_key = welcome.host_key or hello.host_key
 
     async def _write(self, ws: ClientConnection) -> None:

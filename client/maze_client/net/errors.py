@@ -41,9 +41,13 @@ def explain(error: Exception, address: Address, *, redirected: bool) -> str:
     if isinstance(error, ssl.SSLError):
         return f"{url} does not speak TLS: try ws:// in --host"
     if isinstance(error, InvalidStatus):
-        busy = error.response.status_code in (502, 503, 504)
+        response = error.response
+        in_words = "text/plain" in ",".join(response.headers.get_all("Content-Type"))
+        if response.status_code in (403, 426, 503) and in_words:
+            return f"{url} refused: {plain(response.body.decode(errors='replace'), 300)}"
+        busy = response.status_code in (502, 503, 504)
         remedy = "it is full or down, so try again soon" if busy else "check --host"
-        return f"{url} answered HTTP {error.response.status_code}: {remedy}"
+        return f"{url} answered HTTP {response.status_code}: {remedy}"
     if isinstance(error, WebSocketException | ConnectionResetError):
         other = "ws://" if url.startswith("wss:") else "wss://"
         return f"{url} is not a Maze Race server: check the port, and whether it needs {other}"

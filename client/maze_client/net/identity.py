@@ -1,18 +1,29 @@
-"""The secret by which a server knows a player again."""
+"""What a terminal remembers of its user: a secret for each server, and the last name given."""
 
 import hashlib
 import re
 import secrets
 from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import platformdirs
 from filelock import FileLock
 
 from maze_client.net.address import Address
-from maze_shared.errors import BadInput
+from maze_shared.errors import CommandError
+from maze_shared.files import write_atomically
+from maze_shared.names import clean_name, plain
 
-_SECRET = re.compile(r"[!-~]{22,64}")
+SECRET = re.compile(r"[!-~]{22,64}")
+
+
+def _folder() -> Path:
+    return platformdirs.user_state_path("maze-race", appauthor=False)
+
+
+def _path(key: str) -> Path:
+    return _folder() / "players" / hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
 
 
 def server_key(address: Address) -> str:
@@ -21,19 +32,45 @@ def server_key(address: Address) -> str:
     return f"{parts.hostname}:{parts.port or (443 if parts.scheme == 'wss' else 80)}"
 
 
-def player_secret(key: str, given: str | None = None) -> str:
-    """The secret kept under a key, made if there is none. One that is `given` takes its place."""
-    path = platformdirs.user_state_path("maze-race", appauthor=False) / "players"
-    path /= hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
-    secret = given.rpartition("#player=")[2] if given else secrets.token_hex(16)
-    if not _SECRET.fullmatch(secret):
-        raise BadInput("--player takes a player's link, or its secret of 22 to 64 characters")
-    with suppress(OSError, ValueError):  # with no usable folder, the player lasts for this run
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock"), timeout=5, mode=0o600):
-            kept = path.read_text("ascii").split() if path.exists() else []
-            if kept and _SECRET.fullmatch(kept[0]) and (not given or kept[0] == secret):
-                return kept[0]
-            path.touch(0o600)
-            path.write_text("\n".join([secret, *kept]), "ascii")  # so that no player is lost
+def kept_secrets(key: str) -> list[str]:
+    """The one in use, and then those that it took the place of."""
+    with suppress(FileNotFoundError):
+        return [*filter(SECRET.fullmatch, _path(key).read_text("ascii", "ignore").split())]
+    return []
+
+
+def player_secret(key: str) -> str:
+    """The secret kept under a key, made if there is none."""
+    secret = secrets.token_hex(16)
+    with suppress(OSError):  # with no usable folder, the player lasts for this run
+        return next(iter(kept_secrets(key)), None) or _put_first(key, secret, unless_taken=True)
     return secret
+
+
+def use_secret(key: str, secret: str) -> None:
+    try:
+        _put_first(key, secret, unless_taken=False)
+    except OSError as error:
+        why = error.strerror or "it is locked"
+        raise CommandError(f"cannot keep that player in {_path(key)}: {why}") from None
+
+
+def _put_first(key: str, secret: str, *, unless_taken: bool) -> str:
+    path = _path(key)
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock"), timeout=5, mode=0o600):
+        if (kept := kept_secrets(key)) and unless_taken:
+            return kept[0]  # another client has just made one
+        write_atomically(path, "\n".join(dict.fromkeys([secret, *kept])).encode())
+    return secret
+
+
+def name_to_use(given: str | None) -> str | None:
+    """The name given, which is remembered, or else the last one. With none, the server picks."""
+    path, name = _folder() / "name", plain(given or "", 64)
+    with suppress(OSError):
+        if clean_name(name, ""):
+            write_atomically(path, name.encode())
+        else:
+            name = plain(path.read_text("utf-8", "replace"), 64)
+    return name or None

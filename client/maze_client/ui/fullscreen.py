@@ -44,7 +44,7 @@ async def run_fullscreen(
     _allow_suspending(terminal)
     gc.freeze()  # or a full collection of all that start-up made would hold up a key
     try:
-        with _logs_held():
+        with _logs_kept_back():
             await terminal.show(screen, until)
     except (EOFError, OSError):
         if has_terminal():
@@ -74,12 +74,12 @@ def _allow_suspending(terminal: Terminal) -> None:
 
 
 @contextmanager
-def _logs_held() -> Iterator[None]:
+def _logs_kept_back() -> Iterator[None]:
     """Keep warnings back until the screen is gone: one line would corrupt it."""
-    held = MemoryHandler(1000, logging.CRITICAL + 1, logging.StreamHandler())
-    logging.getLogger("maze").addHandler(held)
+    handler = MemoryHandler(1000, logging.CRITICAL + 1, logging.StreamHandler())
+    logging.getLogger("maze").addHandler(handler)
     try:
         yield
     finally:
-        logging.getLogger("maze").removeHandler(held)
-        held.close()
+        logging.getLogger("maze").removeHandler(handler)
+        handler.close()

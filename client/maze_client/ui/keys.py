@@ -5,7 +5,9 @@ plain letters. Those letters were never typed, so they are gathered here, and na
 """
 
 import re
+import unicodedata
 
+ARROWS = ("up", "right", "down", "left")
 _NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
 _SEQUENCES = {
     **{"[a": "s-up", "[b": "s-down", "[c": "s-right", "[d": "s-left"},  # rxvt
@@ -62,4 +64,5 @@ def edited(text: str, key: str, most: int) -> str:
     if key == "c-u":
         return ""
     character = " " if key == "space" else key
-    return (text + character)[:most] if len(character) == 1 and character.isprintable() else text
+    is_text = len(character) == 1 and unicodedata.category(character) != "Cc"
+    return (text + character)[:most] if is_text else text

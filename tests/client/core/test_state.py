@@ -146,8 +146,8 @@ def test_no_step_can_be_taken_in_the_lobby():
 
 def test_a_win_is_known_with_its_time():
     state = racing(HALL)
-    state.receive(m.Win(1, [2], 250), 300)
-    assert (state.race.winners, state.race.win.time_ms) == (["Bob"], 250)
+    state.receive(m.Win(1, [2], 250, "Bob wins"), 300)
+    assert (state.race.win.text, state.race.win.time_ms) == ("Bob wins", 250)
 
 
 def test_only_a_whole_maze_lifts_the_fog():
@@ -193,27 +193,20 @@ def test_once_the_fog_lifts_the_shortest_route_can_be_shown():
     assert (state.race.fog, state.race.routes.route(9)) == (0, [9, 10, 11, 12, 13, 14])
 
 
-def test_a_winner_who_has_left_is_still_named():
-    state = racing(HALL)
-    state.receive(m.Players([player(2, "Bob", place=1, time_ms=250)], [2]), 0)
-    state.receive(m.Win(1, [2], 250), 0)
-    assert state.race.winners == ["Bob"]
-
-
-def test_the_results_name_the_winners_to_one_who_missed_the_win():
-    state = racing(HALL)
-    standings = [m.Standing(2, "Bob", 5, 1, 250), m.Standing(1, "Ada", 5, 2, 300)]
-    state.receive(m.Results(1, standings, 5), 400)
-    assert state.race.winners == ["Bob"]
-
-
 def test_no_text_from_a_server_keeps_a_control_character():
     state = racing(HALL)
     standings, best = [m.Standing(2, HOSTILE, 5, 1, 250)], m.Best(HOSTILE, 1)
     state.receive(m.Players([player(2, HOSTILE)], []), 0)
-    state.receive(m.Results(1, standings, 5, 0, HOSTILE, best), 0)
+    state.receive(m.Results(1, standings, 5, 0, HOSTILE, best, text=HOSTILE), 0)
+    state.receive(m.Win(1, [2], 250, HOSTILE), 0)
+    state.receive(m.Summary(1, [HOSTILE], HOSTILE), 0)
+    state.receive(m.Lobby(1, next=HOSTILE, waiting=HOSTILE), 0)
+    state.receive(m.Watchers([m.Watcher(9, HOSTILE)]), 0)
     state.receive(m.Error(HOSTILE, HOSTILE), 0)
-    texts = [state.players[2].name, *state.race.winners, best.name, state.race.results.replay]
+    race, lobby = state.race, state.lobby
+    texts = [state.players[2].name, standings[0].name, best.name, race.results.replay]
+    texts += race.results.text, race.win.text, *race.summary.lines, race.summary.share
+    texts += lobby.next, lobby.waiting, state.watchers[9]
     state.receive(m.Welcome(1, [], HOSTILE, 1, 1, HOSTILE, host_key=HOSTILE), 0)
     texts += state.notice[0], state.welcome.room, state.welcome.name, state.welcome.host_key
     assert set(texts) == {"[2J0m Eve"}
@@ -228,7 +221,7 @@ def test_no_text_from_a_server_keeps_a_control_character():
         (m.Reveal([24], []), "outside the maze"),
         (m.Reveal([], [0, 24]), "outside the maze"),
         (course_message(maze("SE")), "changes its size"),
-        (m.Course(2, 8, 3, m.Spot(1, 1), [m.Spot(6, 1)], 20, 0, b"x"), "do not match"),
+        (m.CourseShown(2, 8, 3, m.Spot(1, 1), [m.Spot(6, 1)], 20, 0, b"x"), "do not match"),
         (m.Players([player(id, "x") for id in range(10_001)], []), "more racers"),
         (m.Welcome(2, [], "main", 0), "protocol 2"),
     ],

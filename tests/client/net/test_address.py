@@ -39,3 +39,17 @@ def test_only_far_servers_may_go_through_a_proxy():
     near = ["localhost", "127.0.0.1", "::1", "192.168.1.5", "10.0.0.1", "laptop", "laptop.local"]
     assert all(Address.parse(host).is_local for host in near)
     assert not Address.parse("maze.example").is_local
+
+
+@pytest.mark.parametrize(
+    ("host", "room"),
+    [
+        ("http://maze.test:9/room/acdefh/", None),
+        ("(http://maze.test:9/room/ACDEFH).", None),
+        ("maze.test:9", "acd-efh."),
+        ("maze.test:9", "http://maze.test:9/room/ACDEFH)"),
+    ],
+)
+def test_a_room_is_found_in_a_link_or_a_code_as_it_was_pasted(host, room):
+    address = Address.parse(host).in_room(room)
+    assert (address.url, address.room) == ("ws://maze.test:9", "ACDEFH")

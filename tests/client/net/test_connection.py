@@ -98,9 +98,9 @@ async def test_a_slow_link_finishes_with_the_same_results_as_a_watcher(tmp_path)
                 await walk(ada, "E" * 41)
                 results = await eventually(lambda: ada.state.race.results)
                 assert min(ada.state.round_trips) >= 300
-                assert (results, watcher.state.race.winners) == (
+                assert (results, watcher.state.race.win.text) == (
                     watcher.state.race.results,
-                    ["Ada"],
+                    "Ada wins",
                 )
 
 

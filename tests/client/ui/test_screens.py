@@ -10,16 +10,16 @@ from hypothesis import strategies as st
 
 from maze_client.core.ranking import ranking
 from maze_client.core.state import State
-from maze_client.formatting import ordinal, who_wins
 from maze_client.ui.drawing import zoom
 from maze_client.ui.drawing.board import Board
 from maze_client.ui.drawing.camera import Camera
 from maze_client.ui.drawing.canvas import Area, Canvas, Capabilities
 from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.drawing.minimap import pointer
-from maze_client.ui.screens.boards import _page_lines, draw_own_player
+from maze_client.ui.screens.leaderboard import _page_lines, draw_own_player
 from maze_client.ui.screens.play import PlayScreen
 from maze_client.ui.screens.search import SearchScreen
+from maze_shared.formatting import ordinal, who_wins
 from maze_shared.names import columns
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
@@ -54,7 +54,6 @@ def game(state):
         link,
         SimpleNamespace(refresh=None, layout="qwerty"),
         Invitation("ACDEFH", "maze-client --room ACDEFH", "http://192.0.2.7:8765/room/ACDEFH"),
-        always_ready=False,
     )
 
 

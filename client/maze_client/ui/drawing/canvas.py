@@ -1,11 +1,12 @@
 """A screenful of cells to draw on. Whatever falls outside is dropped, so any size is safe."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from prompt_toolkit.layout.screen import Char
+from wcwidth import iter_graphemes
 
 from maze_shared.names import columns
 
@@ -48,11 +49,17 @@ def _cell(glyph: str, style: str) -> Char:
     return cell
 
 
+def _glyphs(text: str) -> Iterator[str]:
+    """An emoji or a letter with its accents is one. No cell is wider than two columns."""
+    for glyph in text if text.isascii() else iter_graphemes(text):
+        yield from glyph if columns(glyph) > 2 else [glyph]
+
+
 @lru_cache(maxsize=4096)
 def cells(capabilities: Capabilities, text: str, style: str = "") -> tuple[Char, ...]:
     """A cell for each column. The second half of a wide glyph is an empty one."""
     glyphs: list[str] = []
-    for glyph in text:
+    for glyph in _glyphs(text):
         width = columns(glyph)
         if not glyph.isascii() and (
             (capabilities.ascii and glyph in _PLAIN) or not capabilities.can_encode(glyph)

@@ -1,8 +1,9 @@
 """The boxes shown over a race: the countdown and the winner."""
 
-from maze_client import formatting
 from maze_client.ui.drawing import style
 from maze_client.ui.drawing.canvas import Area, Canvas, width_of
+from maze_shared import formatting
+from maze_shared.protocol.messages import Win
 
 _DIGITS = (
     "█▀█ ▀█  ▀▀█ ▀▀█ █ █ █▀▀ █▀▀ ▀▀█ █▀█ █▀█ ",
@@ -26,11 +27,8 @@ def seconds(canvas: Canvas, panel: Area | None, left_ms: int, whole_ms: int, loo
         canvas.centre(line, line.y, [(f"{look} bold reverse", number.center(width))])
 
 
-def winner(canvas: Canvas, area: Area, names: list[str], time_ms: int, frame: int) -> None:
-    line = [
-        (style.STRONG, formatting.who_wins(names)),
-        ("", f" in {formatting.race_time(time_ms)} s"),
-    ]
+def winner(canvas: Canvas, area: Area, win: Win, frame: int) -> None:
+    line = [(style.STRONG, win.text), ("", f" in {formatting.race_time(win.time_ms)} s")]
     width, lines = width_of(line), [line]
     if area.height >= 7:
         sparks = (_SPARKS * (width // len(_SPARKS) + 2))[frame % len(_SPARKS) :][:width]

@@ -11,7 +11,7 @@ from maze_shared.cli.qr import qr_lines
 class Invitation(NamedTuple):
     code: str | None  # of a guest's room
     command: str
-    link: str | None  # a server from before the page has none
+    link: str
 
 
 _qr_lines = lru_cache(maxsize=4)(qr_lines)
@@ -34,6 +34,4 @@ def invitation_lines(invitation: Invitation) -> list[Text]:
     lines: list[Text] = []
     if invitation.code:
         lines.append([("", "Room code  "), (style.HEADLINE, f" {invitation.code} ")])
-    if invitation.link:
-        lines.append([(style.STRONG, invitation.link)])
-    return lines
+    return [*lines, [(style.STRONG, invitation.link)]]

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from maze_client import formatting
 from maze_client.ui.drawing import style
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
+from maze_shared import formatting
 from maze_shared.names import clip
 from maze_shared.protocol import messages as m
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from maze_client import formatting
 from maze_client.core.ranking import Rank
 from maze_client.core.state import State
 from maze_client.ui.drawing import style
 from maze_client.ui.drawing.canvas import Area, Canvas, Text, width_of
+from maze_shared import formatting
 from maze_shared.names import clip, columns
 from maze_shared.protocol.messages import Player
 
@@ -21,7 +21,7 @@ def label(state: State, player: Player, width: int, *, chosen: bool = False) -> 
     """A name and what is special about its racer, in `width` columns or fewer."""
     notes = {
         " away": not player.connected,
-        " out": player.sits_out,
+        " unrated": player.twin and player.id == state.id,
         " idle": player.idle,
         " bot": player.bot and not player.ghost,
     }

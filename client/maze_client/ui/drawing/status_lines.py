@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from maze_client.ui.drawing import style
 from maze_client.ui.drawing.canvas import Canvas, Text, width_of
+from maze_shared.names import wrap
 
 
 class Status(NamedTuple):
@@ -26,3 +27,10 @@ def key_hints(canvas: Canvas, hints: Sequence[tuple[str, str]]) -> None:
     while len(texts) > 2 and sum(map(width_of, texts)) > canvas.width + 1:
         del texts[-3]
     canvas.write(0, canvas.height - 1, [piece for text in texts for piece in text])
+
+
+def notice(canvas: Canvas, sentence: str) -> None:
+    """In place of the key hints, and of the lines above them if it is long."""
+    lines = wrap(sentence, canvas.width - 2) if canvas.height > 4 else []
+    for y, line in enumerate(lines, canvas.height - len(lines)):
+        canvas.write(0, y, [(style.HEADLINE, f" {line} "), ("", " " * canvas.width)])

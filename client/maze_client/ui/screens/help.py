@@ -12,11 +12,15 @@ _RACER_KEYS = (
     ("u", "undo a step"),
     ("Enter, Backspace", "ready, not ready"),
 )
-_WATCHER_KEYS = (("Tab, Shift-Tab", "follow a racer"), ("Esc", "follow nobody"))
+_WATCHER_KEYS = (
+    ("Tab, Shift-Tab", "follow a racer"),
+    ("Esc", "follow nobody"),
+    ("j", "join the race"),
+)
 _HOST_KEYS = (
     ("g, e twice", "start the race now, or end it"),
     ("o", "options: the next race, hold, lock"),
-    ("Tab, then x twice", "choose a racer, and kick"),
+    ("Tab, then x twice", "choose a racer or watcher, and kick"),
 )
 
 
@@ -35,7 +39,7 @@ def draw_help(canvas: Canvas, state: State, layout: str) -> None:
     ]
     you: Text = [("", "You are "), (style.YOU, "@"), ("", ". ")] if racer else []
     aim: Text = [("", "The first to the "), (style.GOAL, "*"), ("", " wins.")]
-    if state.settings.get("gems"):
+    if state.lobby.settings.get("gems"):
         aim = [("", "Get every "), (style.GEM, "◆"), ("", ", then the "), (style.GOAL, "*")]
     lines = [[(style.STRONG, f"{key:20}"), ("", does)] for key, does in keys]
     closing = [(style.FAINT, "Any key closes this.")]

@@ -1,28 +1,27 @@
 """The keys that are worth naming on the bottom line, the most useful first."""
 
-from maze_client.core.session import Session
 from maze_client.core.state import State
 from maze_client.ui.keys import typed_as
 
 Hints = list[tuple[str, str]]
 
 
-def between_races(state: State, session: Session, *, solo: bool) -> Hints:
-    hints = []
-    if state.id is not None:
-        hints.append(("Enter", "ready"))
-    if session.may_choose_next_race:
+def between_races(state: State, *, solo: bool) -> Hints:
+    hints = [
+        ("j", "join the race") if state.id is None else ("Enter", "ready"),
+        *_for_a_twin(state),
+    ]
+    if state.lobby.again:
         hints += ("r", "retry with ghost"), ("n", "new maze"), ("+", "bigger")
     elif state.is_host:
         hints.append(("g", "start now"))
-    if state.is_host and state.offers("configure"):
+    if state.is_host:
         hints.append(("o", "options"))
-    if state.settings.get("chat"):
+    if state.lobby.settings.get("chat"):
         hints.append(("t", "talk"))
     if state.race and state.race.results and state.race.results.replay:
         hints.append(("p", "replay"))
-    if state.offers("players"):
-        hints.append(("b", "best players"))
+    hints.append(("b", "best players"))
     if state.race and not solo:
         hints.append(("i", "invite"))
     if state.is_host and not solo:
@@ -30,18 +29,22 @@ def between_races(state: State, session: Session, *, solo: bool) -> Hints:
     return hints
 
 
-def in_race(state: State, session: Session, layout: str, *, run_by_default: bool) -> Hints:
-    me, step_keys = state.me, typed_as("WASD", layout)
+def in_race(state: State, layout: str, *, following: bool, run_by_default: bool) -> Hints:
+    me, own, step_keys = state.me, state.own, typed_as("WASD", layout)
     if not me:
-        hints = [("Tab", "follow a racer")]
-    elif me.racer.finished:
-        hints = [("Finished!", ""), ("Enter", "✓" if session.wants_race else "race again")]
+        hints = [("Tab", "follow a racer"), ("j", "join the race")]
+    elif own and own.place:
+        hints = [("Finished!", ""), ("Enter", "✓" if own.keep else "race again")]
     else:
         plain_keys, shifted = ("run", "step") if run_by_default else ("step", "run")
-        hints = [(f"arrows/{step_keys}", plain_keys), ("+Shift", shifted)]
+        hints = [*_for_a_twin(state), (f"arrows/{step_keys}", plain_keys), ("+Shift", shifted)]
         hints += ("r", f"always {shifted}"), ("u", "undo")
-    if me or session.chosen is not None:
+    if me or following:
         hints.append((typed_as("z", layout), "zoom"))
     if state.is_host:
         hints += ("e", "end the race"), ("Tab x" if me else "x", "kick")
     return hints
+
+
+def _for_a_twin(state: State) -> Hints:
+    return [("c", f"take over {first.name}")] if (first := state.first_seat) else []

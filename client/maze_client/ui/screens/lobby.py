@@ -1,13 +1,12 @@
 """Before a race: how to join, who is here, and what the next race will be."""
 
-from maze_client import formatting
-from maze_client.core.lobby_text import next_race
 from maze_client.core.state import State
 from maze_client.ui.drawing import standings, style
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
 from maze_client.ui.drawing.invitation import Invitation, draw_qr, invitation_lines
 from maze_client.ui.drawing.standings import ready_mark
-from maze_client.ui.screens.chat import ChatBox
+from maze_client.ui.screens.chat import draw_chat
+from maze_shared import formatting
 from maze_shared.names import wrap
 from maze_shared.protocol import messages as m
 
@@ -24,20 +23,19 @@ def draw_lobby(
     state: State,
     invitation: Invitation | None,
     chosen: int | None,
-    chat: ChatBox,
 ) -> None:
     if invitation and invitation.code:
         # The command is too long to stand beside the QR code.
         canvas.centre(area, area.y + area.height - 1, [(style.FAINT, invitation.command)])
         area = area._replace(height=area.height - 1)
-    if invitation and invitation.link:
+    if invitation:
         area = draw_qr(canvas, area, invitation.link, spare=max(len(invitation.link), 44))
-    area = chat.draw_lines(canvas, area)
+    area = draw_chat(canvas, area, state)
     large = canvas.capabilities.half_blocks and area.width >= len(_LOGO[0]) and area.height > 16
     lines: list[Text] = [[(style.WALL, row)] for row in (_LOGO if large else ["M A Z E   R A C E"])]
     if invitation:
         lines += [[], *invitation_lines(invitation)]
-    lines += [[], *([(style.ROUTE, line)] for line in wrap(next_race(state), area.width - 2)), []]
+    lines += [[], *([(style.ROUTE, line)] for line in wrap(state.lobby.next, area.width - 2)), []]
     top = area.y + max((area.height - len(lines) - max(len(state.players), 6)) // 3, 0)
     for y, line in enumerate(lines[: area.height], top):
         canvas.centre(area, y, line)
@@ -48,15 +46,17 @@ def draw_lobby(
     for stack in range(stacks):
         x = (area.width - 22 * stacks) // 2 + 22 * stack
         names = (
-            [ready_mark(player), *_with_rating(state, player, chosen)]
+            [ready_mark(player), *_with_figure(state, player, chosen)]
             for player in players[stack * rows :][:rows]
         )
         canvas.lines(Area(max(x, 0) + (2 if stacks == 1 else 0), top, 21, rows), names)
 
 
-def _with_rating(state: State, player: m.Player, chosen: int | None) -> Text:
-    rating = (
-        "" if player.rating is None else f" {formatting.rating(player.rating, player.provisional)}"
-    )
-    name = standings.label(state, player, 19 - len(rating), chosen=player.id == chosen)
-    return [*name, (style.FAINT, rating)]
+def _with_figure(state: State, player: m.Player, chosen: int | None) -> Text:
+    figure = ""
+    if player.points is not None:
+        figure = f" {formatting.count(player.points, 'pt')}"
+    elif player.rating is not None:
+        figure = f" {formatting.rating(player.rating, player.provisional)}"
+    name = standings.label(state, player, 19 - len(figure), chosen=player.id == chosen)
+    return [*name, (style.FAINT, figure)]

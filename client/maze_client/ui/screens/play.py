@@ -2,13 +2,10 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Mapping
+from functools import partial
+from typing import Literal
 
-from maze_client import formatting
 from maze_client.core.cues import cue
-from maze_client.core.lobby_text import line_to_share, waiting_for
-from maze_client.core.session import NOTICE_MS, Session
-from maze_client.core.state import State
 from maze_client.core.steering import Steering
 from maze_client.net.connection import Connection
 from maze_client.net.download import download_replay
@@ -16,27 +13,35 @@ from maze_client.ui.drawing import status_lines, style
 from maze_client.ui.drawing.canvas import Canvas
 from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.drawing.status_lines import Status
-from maze_client.ui.keys import typed_as
+from maze_client.ui.keys import ARROWS, typed_as
 from maze_client.ui.screens import hints
-from maze_client.ui.screens.between import draw_between_races
-from maze_client.ui.screens.boards import BoardsScreen, draw_own_player
-from maze_client.ui.screens.chat import ChatBox
+from maze_client.ui.screens.between import draw_between_races, waiting_line
+from maze_client.ui.screens.chat import ChatInput
 from maze_client.ui.screens.help import draw_help
+from maze_client.ui.screens.layers import Layer, Picture, Question, WholeScreen
+from maze_client.ui.screens.leaderboard import LeaderboardScreen, draw_own_player
 from maze_client.ui.screens.race import RaceScreen, next_frame_ms
 from maze_client.ui.screens.replay import ReplayScreen
 from maze_client.ui.screens.settings import SettingsForm
 from maze_client.ui.terminal import Terminal
+from maze_shared import formatting
 from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
 from maze_shared.names import plain
+from maze_shared.protocol import messages as m
 from maze_shared.records.replay import parse_replay
 from maze_shared.rules.step import UNDO
 
-_ARROWS = ("up", "right", "down", "left")
 _STEP_KEYS = {
     key: heading
-    for keys in (_ARROWS, "wdsa", "kljh")
+    for keys in (ARROWS, "wdsa", "kljh")
     for key, heading in zip(keys, "NESW", strict=True)
+}
+_AGAIN: dict[str, Literal["same", "new", "bigger"]] = {
+    "r": "same",
+    "n": "new",
+    "+": "bigger",
+    "=": "bigger",
 }
 
 
@@ -47,108 +52,100 @@ class PlayScreen:
         terminal: Terminal,
         invitation: Invitation | None,
         *,
-        always_ready: bool,
         bell: bool = False,
     ) -> None:
-        self._connection, self._terminal = connection, terminal
+        self.line_to_share: str | None = None  # of a daily race
+        self._connection, self._terminal, self._invitation = connection, terminal, invitation
         self._state = state = connection.state
-        self._invitation = invitation
-        self._steering = Steering(state)
-        self._session = Session(state, always_ready=always_ready)
-        self._race_screen = RaceScreen(state)
+        self._steering, self._race_screen = Steering(state), RaceScreen(state)
+        self._layers: list[Layer] = []
+        self._chat, self._form = ChatInput(connection), SettingsForm(connection)
+        self._chosen: int | None = None  # whom a watcher follows, or the host may kick
         self._quit_key = typed_as("q", terminal.layout)
         self._run_by_default = False
-        self._chat = ChatBox(state, self._session)
-        self._form: SettingsForm | None = None
+        self._was_racing = state.racing
         self._bell = bell
         self._cues: deque[object] = deque(maxlen=32)  # those that have rung
-        self._helping = self._inviting = False
-        self._quitting_ms: int | None = None  # when it asked whether to
-        self._overlay: ReplayScreen | BoardsScreen | None = None
-        self._shows_secret = False
-        self.line_to_share: str | None = None  # of the first daily race that was finished
         self._fetching: asyncio.Task[None] | None = None
-        connection.on_change = terminal.refresh
+        connection.on_change, connection.on_message = terminal.refresh, self._hear
 
     @property
     def typing(self) -> bool:
-        return self._chat.text is not None or self._form is not None
+        return any(layer.typing for layer in self._open_layers()[-1:])
 
     def press(self, key: str, now_ms: int) -> None:
-        # Letters stay text even when a race starts in the middle of a word. An arrow means racing.
-        if self._state.me and key.removeprefix("s-") in _ARROWS:
-            self._chat.text = self._form = None
-        if self._shows_secret:
-            self._shows_secret = False
-        elif self._overlay:
-            self._overlay.press(key, now_ms)
-        elif self._form:
-            self._form.press(key)
-        elif self._chat.text is not None:
-            self._chat.press(key)
-        else:
-            self._press_command(key, now_ms)
-
-    def _press_command(self, key: str, now_ms: int) -> None:
-        state, session = self._state, self._session
-        inviting, self._inviting = self._inviting, False
-        helping, self._helping = self._helping, False
+        for layer in reversed(self._open_layers()):
+            if layer.press(key, now_ms):
+                return
+            layer.close()
         shifted = key.isupper() or key.startswith("s-")
         key = key.lower().removeprefix("s-")
-        if key not in ("x", "e"):
-            session.cancel_question()
-        asked, self._quitting_ms = self._asks_to_quit(now_ms), None
+        is_racer = self._state.id is not None and self._connection.online
+        if not (self._press_as_host(key, now_ms) or self._press(key, shifted, now_ms)) and is_racer:
+            self._press_as_racer(key, shifted, now_ms)
+
+    def _press(self, key: str, shifted: bool, now_ms: int) -> bool:
+        state, connection, layout = self._state, self._connection, self._terminal.layout
         match key:
-            case "q" | "enter" if asked:
-                self._terminal.close()
-            case "q" if state.racing:
-                self._quitting_ms = now_ms
             case "q":
-                self._terminal.close()
+                self._ask_to_quit(now_ms)
             case "?" | "f1":
-                self._helping = not helping
+                self._open(
+                    Picture(lambda canvas, _: draw_help(canvas, state, layout), key, covers=False)
+                )
             case "tab":
-                session.choose_next(-1 if shifted else 1)
+                self._chosen = state.racer_after(self._chosen, -1 if shifted else 1)
+                if watcher := state.watchers.get(self._chosen or -1):
+                    state.notify(f"{watcher} is watching. Press x to kick.", now_ms)
             case "escape":
-                session.chosen = None
+                self._chosen = None
             case "z" if state.racing:
                 self._race_screen.swap_zoom()
+            case "j" if state.id is None:
+                connection.rejoin(role="racer")
+            case "c" if state.first_seat:
+                connection.rejoin(claim=True)
             case "p":
                 self._fetching = self._fetching or asyncio.create_task(self._fetch_replay())
-            case "g" if state.is_host:
-                session.start()
-            case "x" if state.is_host:
-                session.kick(now_ms)
-            case "e" if state.is_host and state.racing and state.offers("configure"):
-                session.stop(now_ms)
-            case "o" if state.is_host and not state.me and state.offers("configure"):
-                self._form = SettingsForm(state, self._configure)
-            case "t" | "/" if self._chat.available:
-                self._chat.text = ""
-            case "b" if not state.racing and state.offers("players"):
-                self._overlay = BoardsScreen(
-                    self._connection, self._terminal.refresh, self._leave_overlay
+            case "t" | "/" if state.lobby.settings.get("chat") and not state.racing:
+                self._open(self._chat)
+            case "b" if not state.racing:
+                self._open(
+                    WholeScreen(partial(LeaderboardScreen, connection, self._terminal.refresh))
                 )
             case "y" if not state.racing and state.own and state.own.player:
-                self._shows_secret = True
+                link, secret = self._invitation and self._invitation.link, connection.secret or ""
+                self._open(
+                    Picture(
+                        lambda canvas, _: draw_own_player(canvas, state, link, secret), covers=True
+                    )
+                )
             case "i" if not state.racing:
-                self._inviting = not inviting
-            case "r" if session.may_choose_next_race:
-                session.retry(now_ms)
-            case "n" | "+" | "=" if session.may_choose_next_race:
-                session.race_new_maze(now_ms, bigger=key != "n")
-            case _ if state.id is not None and self._connection.online:
-                self._press_as_racer(key, shifted, now_ms)
+                self._open(Picture(partial(self._draw_game, inviting=True), key, covers=True))
+            case _:
+                return False
+        return True
 
-    def _configure(self, changes: Mapping[str, object]) -> None:
-        self._form = None
-        if changes:
-            self._session.configure(changes)
-
-    def _asks_to_quit(self, now_ms: int) -> bool:
-        return self._quitting_ms is not None and now_ms < self._quitting_ms + NOTICE_MS
+    def _press_as_host(self, key: str, now_ms: int) -> bool:
+        state, send = self._state, self._connection.send
+        match key if state.is_host else "":
+            case "g":
+                send(m.Start())
+            case "x":
+                self._ask_to_kick(now_ms)
+            case "e" if state.racing:
+                question = "Press e again to end the race for everyone."
+                self._open(Question(question, partial(send, m.Stop()), now_ms, "e"))
+            case "o" if not state.me:
+                self._open(self._form)
+            case _ if key in _AGAIN and state.lobby.again and not state.racing:
+                send(m.Again(_AGAIN[key]))
+            case _:
+                return False
+        return True
 
     def _press_as_racer(self, key: str, shifted: bool, now_ms: int) -> None:
+        me = self._state.me
         if key in _STEP_KEYS:
             self._steering.press(_STEP_KEYS[key], now_ms, run=shifted != self._run_by_default)
         elif key == "u":
@@ -157,44 +154,78 @@ class PlayScreen:
             self._steering.halt()
         elif key == "r":
             self._run_by_default = not self._run_by_default
-        elif key == "enter":
-            self._session.ready(now_ms)
+        elif key == "enter" and (not me or me.racer.finished):
+            self._connection.send(m.Ready(True, "once" if self._state.racing else None))
         elif key == "backspace":
-            self._session.not_ready()
+            self._connection.always_ready = False
+            self._connection.send(m.Ready(False))
+
+    def _ask_to_quit(self, now_ms: int) -> None:
+        state = self._state
+        hosts_others = state.is_host and self._invitation is not None and state.id is not None
+        if not (state.racing or hosts_others):
+            self._terminal.close()
+            return
+        what = "Quit the race?" if state.racing else "Leave the room that you host?"
+        text = f"{what} Press {self._quit_key} again, or Enter. Any other key stays."
+        self._open(Question(text, self._terminal.close, now_ms, "q", "enter"))
+
+    def _ask_to_kick(self, now_ms: int) -> None:
+        state, id = self._state, self._chosen or -1
+        if name := state.players[id].name if id in state.players else state.watchers.get(id):
+            kick = partial(self._connection.send, m.Kick(id))
+            self._open(Question(f"Press x again to kick {name}.", kick, now_ms, "x"))
+        else:
+            state.notify("Choose a racer or a watcher with Tab first.", now_ms)
+
+    def _open(self, layer: Layer) -> None:
+        self._layers = [*self._open_layers(), layer]
+        layer.open, self._state.notice = True, None
+
+    def _open_layers(self) -> list[Layer]:
+        return [layer for layer in self._layers if layer.open]
+
+    def _hear(self, message: m.FromServer) -> None:
+        for layer in (self._chat, self._form):
+            layer.hear(message)
+        if (
+            isinstance(message, m.Error)
+            and message.request == "configure"
+            and self._form in self._open_layers()
+        ):
+            self._state.notice = None  # the form shows it
 
     async def _fetch_replay(self) -> None:
         state = self._state
         try:
-            if not (id := _replay_id(state)):
+            if not (id := state.race and state.race.results and state.race.results.replay):
                 raise CommandError("There is no replay to show just now.")
             file = await asyncio.to_thread(download_replay, self._connection.server, id)
             replay = await asyncio.to_thread(parse_replay, file)
-            self._overlay = ReplayScreen(replay, self._leave_overlay, follow=state.id)
+            if not state.racing:
+                self._open(WholeScreen(partial(ReplayScreen, replay, follow=state.id)))
         except CommandError as error:
-            state.notice = plain(str(error)), now_ms()
+            state.notify(plain(str(error)), now_ms())
         self._fetching = None
         self._terminal.refresh()
 
-    def _leave_overlay(self) -> None:
-        self._overlay = None
-
     def advance(self, now_ms: int) -> int | None:
         state, connection = self._state, self._connection
-        wakes: list[int | None] = []
-        if state.racing:
-            self._overlay, self._shows_secret = None, False
-        self.line_to_share = self.line_to_share or line_to_share(state)
+        for layer in self._open_layers() if state.racing and not self._was_racing else ():
+            layer.race_starts(racing=state.id is not None)
+        self._was_racing = state.racing
+        if state.race and state.race.summary:
+            self.line_to_share = state.race.summary.share or self.line_to_share
+        if state.notice and now_ms >= state.notice[1]:
+            state.notice = None
+        wakes = [layer.advance(now_ms) for layer in self._open_layers()]
+        wakes.append(state.notice[1] if state.notice else None)
         if connection.online:
             for move in self._steering.advance(now_ms):
                 connection.send(move)
             wakes.append(self._steering.wake_ms)
-        for message in self._session.advance(now_ms, online=connection.online):
-            connection.send(message)
-        wakes.append(self._session.wake_ms)
-        if self._quitting_ms is not None and self._asks_to_quit(now_ms):
-            wakes.append(self._quitting_ms + NOTICE_MS)
-        if self._overlay:
-            wakes.append(self._overlay.advance(now_ms))
+        else:
+            self._steering.halt()
         if any(race and race.measure_more() for race in (state.race, state.previous)):
             wakes.append(now_ms)
         if self._bell and (moment := cue(state, now_ms)) and moment not in self._cues:
@@ -207,62 +238,43 @@ class PlayScreen:
         return min(filter(None, wakes), default=None)
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
-        state = self._state
-        if self._overlay:
-            self._overlay.draw(canvas, now_ms)
-            return
-        if self._shows_secret:
-            link = self._invitation and self._invitation.link
-            draw_own_player(canvas, state, link, self._connection.secret or "")
-            return
-        facts, headline = self._draw_phase(canvas, now_ms)
+        layers = self._open_layers()
+        if not any(layer.covers for layer in layers):
+            self._draw_game(canvas, now_ms)
+        for layer in layers:
+            layer.draw(canvas, now_ms)
+
+    def _draw_game(self, canvas: Canvas, now_ms: int, *, inviting: bool = False) -> None:
+        facts, headline = self._draw_phase(canvas, now_ms, inviting)
         if not self._connection.online:
             headline = [(style.ALARM, " Connection lost: reconnecting… ")]
         if canvas.height > 2:
             status_lines.status_bar(canvas, facts, headline)
-        notice = state.notice and state.notice[0]
-        if self._asks_to_quit(now_ms):
-            notice = f"Quit the race? Press {self._quit_key} again, or Enter. Any other key stays."
-        if self._chat.text is not None:
-            self._chat.draw_input(canvas)
-        elif canvas.height > 4 and notice:
-            line = [(style.HEADLINE, f" {notice} "), ("", " " * canvas.width)]
-            canvas.write(0, canvas.height - 1, line)
+        if self._state.notice:
+            status_lines.notice(canvas, self._state.notice[0])
         elif canvas.height > 4:
             status_lines.key_hints(
                 canvas, [*self._hints(), ("?", "help"), (self._quit_key, "quit")]
             )
-        if self._form:
-            self._form.draw(canvas)
-        if self._helping:
-            draw_help(canvas, state, self._terminal.layout)
 
-    def _draw_phase(self, canvas: Canvas, now_ms: int) -> Status:
-        state, chosen = self._state, self._session.chosen
-        clock_ms = state.clock_ms(now_ms)
+    def _draw_phase(self, canvas: Canvas, now_ms: int, inviting: bool) -> Status:
+        state, clock_ms = self._state, self._state.clock_ms(now_ms)
         if not state.race or not state.racing:
-            shown = None if self._inviting else state.race
-            waiting = [("", waiting_for(state, now_ms))]
-            willing = not state.own or state.own.ready or self._session.wants_race
-            if state.lobby.min_players and not willing:
-                waiting.insert(0, (style.YOU, "Press Enter when you are ready. "))
+            shown, waiting = None if inviting else state.race, waiting_line(state, now_ms)
         elif state.id is None and clock_ms < -1000 and state.previous and state.previous.results:
             # Bots are ready at once, and their audience would never see a result.
             shown = state.previous
             waiting = [("", f"The next race starts in {formatting.seconds_left(-clock_ms)} s.")]
         else:
-            return self._race_screen.draw(canvas, state.race, chosen, clock_ms)
-        status = draw_between_races(canvas, state, shown, self._invitation, chosen, self._chat)
+            return self._race_screen.draw(canvas, state.race, self._chosen, clock_ms)
+        status = draw_between_races(canvas, state, shown, self._invitation, self._chosen)
         canvas.write(1, canvas.height - 2, waiting)
         return status
 
     def _hints(self) -> hints.Hints:
-        state, session = self._state, self._session
-        if state.racing:
-            layout = self._terminal.layout
-            return hints.in_race(state, session, layout, run_by_default=self._run_by_default)
-        return hints.between_races(state, session, solo=self._invitation is None)
-
-
-def _replay_id(state: State) -> str | None:
-    return state.race.results.replay if state.race and state.race.results else None
+        if not self._state.racing:
+            return hints.between_races(self._state, solo=self._invitation is None)
+        following, runs = self._chosen is not None, self._run_by_default
+        return hints.in_race(
+            self._state, self._terminal.layout, following=following, run_by_default=runs
+        )

@@ -1,6 +1,5 @@
 """A race as a racer or a watcher sees it: the maze, the countdown, the winner and the status."""
 
-from maze_client import formatting
 from maze_client.core.cues import LAST_SECONDS
 from maze_client.core.race_state import RaceState
 from maze_client.core.ranking import Rank, ranking
@@ -9,6 +8,7 @@ from maze_client.ui.drawing import dialogs, style
 from maze_client.ui.drawing.canvas import Canvas
 from maze_client.ui.drawing.race_view import RaceView
 from maze_client.ui.drawing.status_lines import Status
+from maze_shared import formatting
 
 _WINNER_SHOWN_MS, _PICKUP_SHOWN_MS = 2500, 1000
 _FRAME_MS = 125  # of the countdown's bar and the winner's sparks
@@ -32,8 +32,7 @@ class RaceScreen:
             dialogs.seconds(canvas, self._view.panel, left_ms, 1000 * LAST_SECONDS, style.URGENT)
             look = style.ALARM
         if race.win and _just_won(race, clock_ms) and (not me or me.racer.finished):
-            frame = clock_ms // _FRAME_MS
-            dialogs.winner(canvas, self._view.clear, race.winners, race.win.time_ms, frame)
+            dialogs.winner(canvas, self._view.clear, race.win, clock_ms // _FRAME_MS)
         headline = _headline(race, self._state.previous, clock_ms)
         facts = self._facts(race, ranks, chosen, clock_ms)
         return Status(facts, [(look, f" {headline} ")] if headline else [])
@@ -73,12 +72,13 @@ def _just_picked_up(race: RaceState, clock_ms: int) -> bool:
 
 
 def _just_won(race: RaceState, clock_ms: int) -> bool:
-    return race.win is not None and clock_ms < race.win.time_ms + _WINNER_SHOWN_MS
+    win = race.win
+    return win is not None and not win.ghost_won and clock_ms < win.time_ms + _WINNER_SHOWN_MS
 
 
 def _headline(race: RaceState, previous: RaceState | None, clock_ms: int) -> str:
     if clock_ms < 0:
-        last = f"{previous.winners[0]} won · " if previous and len(previous.winners) == 1 else ""
+        last = f"Last race: {previous.win.text} · " if previous and previous.win else ""
         if race.maze.gems:
             last = "Every ◆ first · "
         return f"{last}Starting in {formatting.seconds_left(-clock_ms)}"
@@ -87,7 +87,8 @@ def _headline(race: RaceState, previous: RaceState | None, clock_ms: int) -> str
         gems = len(race.maze.gems_left(race.me.racer.held))
         return f"◆ {gems} to go" if gems else "The goal is open!"
     if race.win:
-        return formatting.who_wins(race.winners) + (f" · {left} s left" if left < 100 else "")
+        unless = " unless someone moves" if race.unless_moved else ""
+        return race.win.text + (f" · {left} s left{unless}" if left < 100 else "")
     if clock_ms < 1000:
         return "GO!"
     return f"{left} s left" if left <= 30 else ""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from maze_client import formatting
 from maze_client.core.ranking import ranking
 from maze_client.core.state import State
 from maze_client.ui.drawing import status_lines, style
@@ -10,6 +9,8 @@ from maze_client.ui.drawing.canvas import Canvas
 from maze_client.ui.drawing.race_view import RaceView
 from maze_client.ui.screens.results import with_route
 from maze_client.ui.screens.speed import Speed
+from maze_shared import formatting
+from maze_shared.names import plain
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import TICK_MS, VERSION
 from maze_shared.records.replay import Replay
@@ -27,7 +28,7 @@ class ReplayScreen:
         self._state = state = State()
         course = (replay.width, replay.height, replay.start, replay.goals, replay.speed)
         state.receive(m.Welcome(VERSION, [], "", 1), 0)
-        state.receive(m.Course(1, *course, 0, replay.walls, None, replay.gems), 0)
+        state.receive(m.CourseShown(1, *course, 0, replay.walls, None, replay.gems), 0)
         self._view = RaceView(state)
         self._followed = follow
         maze = replay.maze()
@@ -111,7 +112,9 @@ class ReplayScreen:
             facts.append(f"{followed.run.name}: {formatting.count(followed.moves[steps], 'move')}")
         winners = [player.name for player in self._state.players.values() if player.place == 1]
         headline = (
-            [(style.HEADLINE, f" {formatting.who_wins(winners)} ")] if winners or over else []
+            [(style.HEADLINE, f" {plain(formatting.who_wins(winners))} ")]
+            if winners or over
+            else []
         )
         status_lines.status_bar(canvas, facts, headline)
         hints = [("Space", "again" if over else "pause"), ("← →", "seek"), ("+ -", "speed")]

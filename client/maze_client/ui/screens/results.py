@@ -4,8 +4,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from maze_client import formatting
-from maze_client.core.lobby_text import line_to_share, next_race
 from maze_client.core.race_state import RaceState
 from maze_client.core.state import State
 from maze_client.ui.drawing import standings, style, zoom
@@ -14,11 +12,11 @@ from maze_client.ui.drawing.canvas import Area, Canvas, Text
 from maze_client.ui.drawing.inks import ROUTE, TRAIL, ink
 from maze_client.ui.drawing.podium import draw_podium
 from maze_client.ui.drawing.standings import ready_mark
-from maze_client.ui.screens.chat import ChatBox
+from maze_client.ui.screens.chat import draw_chat
+from maze_shared import formatting
 from maze_shared.names import wrap
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.messages import Player, Results, Standing
-from maze_shared.rules.pace import GAP, to_ms
 
 _TABLE = 40  # columns
 
@@ -31,7 +29,7 @@ def with_route(race: RaceState, trail: bytes | bytearray | None) -> bytearray:
 
 
 def draw_results(
-    canvas: Canvas, area: Area, state: State, race: RaceState, chosen: int | None, chat: ChatBox
+    canvas: Canvas, area: Area, state: State, race: RaceState, chosen: int | None
 ) -> None:
     results = race.results
     legend: list[int] = []
@@ -48,9 +46,9 @@ def draw_results(
             picture, legend = _draw_maze(canvas, picture, race)
         top = max(min(picture.y, area.height // 2 - 8), area.y)
         table = Area(picture.x + picture.width + 1, top, _TABLE, area.y + area.height - top)
-    table = chat.draw_lines(canvas, table)
-    upcoming: list[Text] = [[(style.ROUTE, f"  {line}")] for line in wrap(next_race(state), 38)]
-    facts = [*upcoming, *_comparisons(state, race, results), *_facts(race, results, legend)]
+    table = draw_chat(canvas, table, state)
+    upcoming: list[Text] = [[(style.ROUTE, f"  {line}")] for line in wrap(state.lobby.next, 38)]
+    facts = [*upcoming, *_summary(race.summary), *_facts(race, results, legend)]
     most = max(table.height - len(facts) - 4, table.height // 2, 3)
     rows = (
         _match_rows(state, results, results.match) if results.match else _race_rows(state, results)
@@ -63,7 +61,7 @@ def draw_results(
     )
     own = [row for row in rows[most:] if row.id == (chosen or state.id)]
     lines = [_line(state, row, chosen) for row in rows[: most - len(own)] + own]
-    headline = [("", " "), (style.HEADLINE, f" {_outcome(race, results)} ")]
+    headline = [("", " "), (style.HEADLINE, f" {results.text} ")]
     canvas.lines(
         table, [headline, [], [(style.FAINT, f"{'':4}{'Racer':16}{heading}")], *lines, [], *facts]
     )
@@ -79,14 +77,6 @@ def _draw_maze(canvas: Canvas, area: Area, race: RaceState) -> tuple[Area, list[
         return board.area, [ROUTE]
     board.mark(race.me.racer.tile, "@", style.YOU)
     return board.area, [ROUTE, TRAIL, TRAIL | ROUTE] if used.columns == 1 else [ROUTE, TRAIL]
-
-
-def _outcome(race: RaceState, results: Results) -> str:
-    if results.match and race.ends_match:
-        champions = [score.name for score in results.match.table if score.place == 1]
-        return f"{formatting.who_wins(champions)} the match"
-    time = f" in {formatting.race_time(race.win.time_ms)} s" if race.win else ""
-    return formatting.who_wins(race.winners) + time
 
 
 class _Row(NamedTuple):
@@ -123,7 +113,7 @@ def _race_rows(state: State, results: Results) -> list[_Row]:
     return rows
 
 
-def _match_rows(state: State, results: Results, match: m.Match) -> list[_Row]:
+def _match_rows(state: State, results: Results, match: m.MatchTable) -> list[_Row]:
     raced, rows = {row.id: row for row in results.standings}, []
     before = sorted(score.points - score.gained for score in match.table)
     for score in match.table:
@@ -152,31 +142,11 @@ def _line(state: State, row: _Row, chosen: int | None) -> Text:
     return [*row.place, *standings.padded(name, 16), *row.figures, *ready]
 
 
-def _comparisons(state: State, race: RaceState, results: Results) -> Iterator[Text]:
-    """How this racer's time stands beside a perfect run and, when playing alone, its own best."""
-    own = next((row for row in results.standings if row.id == state.id), None)
-    if own and own.rating is not None:
-        rating = formatting.rating(own.rating, bool(state.own and state.own.provisional))
-        yield [("", f"  Your rating is {rating} "), _change(own)]
-    if not own or (time_ms := own.time_ms) is None:
-        return
-    for line in wrap(share, 38) if (share := line_to_share(state)) else ():
+def _summary(summary: m.Summary | None) -> Iterator[Text]:
+    for line in wrap(summary.share, 38) if summary and summary.share else ():
         yield [(style.TRAIL, f"  {line}")]
-    if ghost := results.ghost:
-        yield _against(time_ms, ghost.time_ms, "the ghost", "You beat the ghost")
-    perfect_ms = to_ms(results.shortest * GAP, race.speed)
-    behind = formatting.race_time(time_ms - perfect_ms)
-    perfect = "A perfect run!" if time_ms <= perfect_ms else f"{behind} s off a perfect run"
-    yield [(style.STRONG, f"  {perfect}")]
-    if (best_ms := results.previous_best_ms) not in (None, ghost and ghost.time_ms) and best_ms:
-        yield _against(time_ms, best_ms, "your best", "A new best,")
-
-
-def _against(time_ms: int, other_ms: int, other: str, beaten: str) -> Text:
-    gap = formatting.race_time(abs(time_ms - other_ms))
-    if time_ms < other_ms:
-        return [(style.YOU, f"  {beaten} by {gap} s!")]
-    return [("", f"  {gap} s behind {other}" if time_ms > other_ms else f"  Level with {other}")]
+    for sentence in summary.lines if summary else ():
+        yield from ([(style.STRONG, f"  {line}")] for line in wrap(sentence, 38))
 
 
 def _facts(race: RaceState, results: Results, legend: list[int]) -> Iterator[Text]:

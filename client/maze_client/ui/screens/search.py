@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from maze_client import formatting
 from maze_client.ui.drawing import status_lines, style, zoom
 from maze_client.ui.drawing.board import Board
 from maze_client.ui.drawing.camera import Camera
 from maze_client.ui.drawing.canvas import Area, Canvas
 from maze_client.ui.drawing.inks import ABANDONED, FRONTIER, TRAIL
 from maze_client.ui.screens.speed import Speed
+from maze_shared import formatting
 from maze_shared.mazes.grid import Maze
 from maze_shared.mazes.search import QUEUE, SOLVERS, search
 

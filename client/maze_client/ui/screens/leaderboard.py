@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from urllib.parse import quote
 
-from maze_client import formatting
 from maze_client.core.state import State
-from maze_client.formatting import race_time
 from maze_client.net.connection import Connection
 from maze_client.ui.drawing import standings, status_lines, style
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
 from maze_client.ui.drawing.invitation import draw_qr
+from maze_shared import formatting
 from maze_shared.errors import CommandError
+from maze_shared.formatting import race_time
 from maze_shared.names import clean_name, plain, wrap
 from maze_shared.protocol.api import Daily, Leaderboard, PlayerPage
 
@@ -20,7 +20,7 @@ _FIRST_RATING = 1500
 _BARS = "▁▂▃▄▅▆▇█"
 
 
-class BoardsScreen:
+class LeaderboardScreen:
     def __init__(
         self, connection: Connection, changed: Callable[[], None], leave: Callable[[], None]
     ) -> None:
@@ -28,7 +28,7 @@ class BoardsScreen:
         self._tables: list[list[tuple[str, str, str]]] = [
             [] for _ in _TABS
         ]  # player, name, figures
-        self._tab = 2 if connection.state.settings.get("daily") else 0
+        self._tab = 2 if connection.state.lobby.settings.get("daily") else 0
         self._row = 0
         self._page: PlayerPage | None = None
         self._note = "Loading…"

@@ -1,0 +1,51 @@
+"""`--player`: becoming a player from another device, or the one that this terminal was before."""
+
+from contextlib import suppress
+from urllib.parse import unquote
+
+import click
+
+from maze_client.net.address import Address
+from maze_client.net.download import NotFound, fetch_json
+from maze_client.net.identity import SECRET, kept_secrets, name_to_use, use_secret
+from maze_shared.cli.run import tell
+from maze_shared.errors import BadInput, CommandError
+from maze_shared.names import clean_name
+from maze_shared.protocol.api import Known
+
+
+def become_player(key: str, given: str, server: Address | None, password: str | None) -> None:
+    """It asks first if that would put aside a player whom the server knows."""
+
+    def name_of(secret: str) -> str | None:
+        with suppress(NotFound):
+            if server:
+                return clean_name(fetch_json(server, "/api/me", Known, password, secret).name)
+        return None
+
+    kept = kept_secrets(key)
+    _, is_link, secret = given.rpartition("#player=")
+    if given == "previous" and len(kept) < 2:
+        raise BadInput("--player previous: this terminal has been no other player there")
+    if is_link:
+        secret = unquote(secret)
+    if given == "previous":
+        secret = kept[1]
+    if not SECRET.fullmatch(secret):
+        raise BadInput("--player takes a player's whole link, or its secret of 22 to 64 characters")
+    name = name_of(secret)
+    if not name and (name := name_of(trimmed := secret.rstrip(".,;:!?)>"))):
+        secret = trimmed
+    if is_link and server and not name:
+        raise BadInput("the server knows no player by that link: check that none of it is missing")
+    if kept and kept[0] == secret:
+        return
+    if kept and (present := name_of(kept[0])):
+        other = name or "a player whom the server does not know"
+        if not click.confirm(
+            f"This terminal races as {present}. Race as {other} instead?", err=True
+        ):
+            raise CommandError(f"nothing was changed: this terminal still races as {present}")
+        tell(f"To be {present} again, give --player previous.")
+    use_secret(key, secret)
+    name_to_use(name)
