@@ -69,7 +69,7 @@ async def _join(port, name):
 
 async def _race(socket):
     await socket.send(encode(m.Ready(True)))
-    course = await _next(socket, m.Course)
+    course = await _next(socket, m.CourseShown)
     maze = known_maze(course.width, course.height, course.start, course.goals, course.walls)
     route = shortest_route(maze)
     await socket.send(encode(m.Move(course.race, 1, route)))

@@ -17,7 +17,8 @@ from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS
 from maze_shared.records.replay import record
 from maze_shared.records.store import Store
-from maze_shared.rules.race import Race, Rules
+from maze_shared.rules.mode import Rules
+from maze_shared.rules.race import Race
 from tests.benchmarks import processes
 from tests.benchmarks.ours import maze_server
 from tests.benchmarks.racer import explore

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from maze_shared.options.race_options import OPTIONS, flag
-from maze_shared.protocol.messages import FROM_CLIENT, FROM_SERVER
+from maze_shared.options.option import flag
+from maze_shared.options.race_options import OPTIONS
+from maze_shared.protocol.messages import FROM_CLIENT, FROM_SERVER, type_name
 from tests.support.commands import run
 from tests.support.servers import PATIENCE, server_process
 
@@ -73,7 +74,7 @@ def test_the_three_kinds_of_maze_file_are_read(tmp_path):
 
 def test_every_message_field_and_race_option_is_described():
     for message in (*FROM_CLIENT, *FROM_SERVER):
-        (row,) = re.findall(rf"(?m)^\| `{message.__name__.lower()}` .*", page("protocol"))
+        (row,) = re.findall(rf"(?m)^\| `{type_name(message)}` .*", page("protocol"))
         assert set(message.__struct_fields__) <= set(re.findall(r"`(\w+)\??`", row))
     assert set(map(flag, OPTIONS)) <= set(re.findall(r"--[a-z-]+", page("hosting")))
 

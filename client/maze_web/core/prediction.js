@@ -11,6 +11,8 @@ export class Prediction {
   /** @type {{tile: number, clockMs: number} | null} Where and when it last gained a gem. */
   pickup = null;
   #confirmed;
+  /** @type {Set<number>} */
+  #refused = new Set();
   #pace;
   #speed;
 
@@ -48,21 +50,37 @@ export class Prediction {
       this.pickup = { tile: this.racer.tile, clockMs };
   }
 
+  /** @param {number} seq */
+  refuse(seq) {
+    if (this.seq < seq && seq <= this.seq + this.pending.length) this.#refused.add(seq);
+  }
+
   /**
-   * The server has applied the steps up to `seq`. Steering takes no step into a wall or into fog,
-   * so a refusal never moves this racer. Returns whether the server agrees on where it stands.
+   * The server has applied the steps up to `seq`. Returns whether it agrees on where they led.
    * @param {number} seq @param {number} tile
    */
   confirm(seq, tile) {
     if (seq < this.seq) return true;
-    for (const step of this.pending.splice(0, seq - this.seq)) this.#confirmed.take(step);
-    this.seq = seq;
-    return this.#confirmed.tile === tile;
+    let corrected = false;
+    for (const step of this.pending.splice(0, seq - this.seq)) {
+      if (this.#refused.delete(++this.seq)) corrected = true;
+      else this.#confirmed.take(step);
+    }
+    if (this.#confirmed.finished) this.settle();
+    else if (corrected) this.#predictAgain();
+    return this.seq === seq && this.#confirmed.tile === tile;
   }
 
   /** No pending step will count any more. */
   settle() {
     this.pending = [];
+    this.#predictAgain();
+  }
+
+  #predictAgain() {
     this.racer = this.#confirmed.copy();
+    this.pending.forEach((step, index) => {
+      if (!this.#refused.has(this.seq + 1 + index)) this.racer.take(step);
+    });
   }
 }

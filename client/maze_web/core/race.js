@@ -13,10 +13,11 @@ export class Race {
   /** @type {number | null} The local time at which the race clock read 0. */
   zeroMs = null;
   endsMs = Infinity;
+  unlessMoved = false; // whether a step by anyone would put that end off
   /** @type {import("./messages.js").Win | null} */
   win = null;
-  /** @type {string[]} */
-  winners = [];
+  /** @type {import("./messages.js").Summary | null} */
+  summary = null;
   /** @type {import("./messages.js").Results | null} */
   results = null;
   /** @type {number[]} The tiles that fog has shown, in order, so that a picture can keep up. */
@@ -26,17 +27,16 @@ export class Race {
   /** @type {number[] | null} */
   #route = null;
 
-  /** @param {import("./messages.js").Course} course */
+  /** @param {import("./messages.js").CourseShown} course */
   constructor(course) {
     this.number = course.race;
     this.speed = course.speed;
     this.maze = new Maze(course);
-    this.sight = course.fog; // which, unlike `fog`, stays when the fog lifts
     this.fog = course.walls && !course.known ? 0 : course.fog;
     if (!this.fog) this.#routes = new Routes(this.maze);
   }
 
-  /** @param {import("./messages.js").Course} course */
+  /** @param {import("./messages.js").CourseShown} course */
   liftFog(course) {
     this.maze.tiles.set(new Maze(course).tiles);
     this.fog = 0;

@@ -19,7 +19,7 @@ const UNKNOWN = 2 ** 40;
 export function ranking(state, race) {
   const whole = race.stepsLeft(race.maze.start, 0);
   const { maze } = race;
-  const players = [...state.players.values()].filter((player) => !player.sits_out);
+  const players = [...state.players.values()];
   /** @type {Rank[]} */
   const ranks = players.map((player) => {
     const own = player.id === state.id ? race.me?.racer : undefined;
@@ -28,8 +28,8 @@ export function ranking(state, race) {
     const gems =
       own && maze.gems.length ? maze.gems.length - maze.gemsLeft(held).length : player.gems;
     const left = tile === undefined ? null : race.stepsLeft(tile, held);
-    const share = left === null || !whole ? null : Math.max(1 - left / whole, 0);
-    return { player, tile, left, gems, place: player.place, progress: player.place ? 1 : share };
+    const fraction = left === null || !whole ? null : Math.max(1 - left / whole, 0);
+    return { player, tile, left, gems, place: player.place, progress: player.place ? 1 : fraction };
   });
   /** @param {Rank} rank */
   const key = ({ player, left }) => player.place ?? UNKNOWN + (left ?? UNKNOWN);

@@ -3,7 +3,7 @@
 import { Prediction } from "./prediction.js";
 import { Race } from "./race.js";
 
-/** @import { Course, Incoming, Outgoing, Phase, Player, Welcome } from "./messages.js" */
+/** @import { CourseShown, Incoming, Lobby, Move, Outgoing, Phase, Player, Settings, Watcher, Welcome } from "./messages.js" */
 
 export class OutOfStep extends Error {}
 
@@ -15,11 +15,13 @@ export class State {
   phase = ""; // until the server has sent all of the present state
   /** @type {Map<number, Player>} */
   players = new Map();
+  /** @type {Watcher[]} Only a host is told of them. */
+  watchers = [];
   /** @type {Race | null} */
   race = null;
   /** @type {Race | null} */
   previous = null;
-  /** @type {import("./messages.js").Lobby} */
+  /** @type {Lobby & {settings: Settings}} */
   lobby = { type: "lobby", min_players: 1, settings: {} };
   /** @type {number | null} The local time at which the lobby stops waiting. */
   startsMs = null;
@@ -27,8 +29,6 @@ export class State {
   roundTrips = [];
   /** @type {Race | null} */
   #interrupted = null;
-  /** @type {Map<number, string>} Winners who have left. */
-  #departed = new Map();
 
   /** Whether a race is on, or about to be. */
   get racing() {
@@ -42,6 +42,12 @@ export class State {
 
   get own() {
     return this.players.get(this.id ?? -1);
+  }
+
+  /** If this is its player's second seat, the first, which it can take over. */
+  get firstSeat() {
+    const twin = this.own?.twin;
+    return twin && twin !== this.id ? this.players.get(twin) : undefined;
   }
 
   get isHost() {
@@ -60,12 +66,12 @@ export class State {
 
   /**
    * Take a step at once, and return the message that asks the server for it.
-   * @param {Prediction} me @param {string} steps @param {number} nowMs
+   * @param {Prediction} me @param {string} steps @param {number} nowMs @returns {Move}
    */
   step(me, steps, nowMs) {
     const seq = me.seq + me.pending.length + 1;
     for (const step of steps) me.take(step, this.clockMs(nowMs));
-    return { type: "move", race: this.race?.number, seq, steps };
+    return { type: "move", race: this.race?.number ?? 0, seq, steps };
   }
 
   /** @param {Incoming} message @param {number} nowMs @returns {Outgoing[]} */
@@ -78,8 +84,11 @@ export class State {
         this.#seat(message.changed, message.left);
         break;
       case "lobby":
-        this.lobby = message;
+        this.lobby = { settings: {}, ...message };
         this.startsMs = message.starts_in_ms === undefined ? null : nowMs + message.starts_in_ms;
+        break;
+      case "watchers":
+        this.watchers = message.watchers;
         break;
       case "pong":
         this.roundTrips = [...this.roundTrips.slice(-4), nowMs - message.t];
@@ -89,8 +98,21 @@ export class State {
         break;
       case "phase":
         return this.#enterPhase(message, nowMs);
-      default:
+      case "tick":
+      case "reveal":
+      case "refused":
+      case "win":
+      case "summary":
+      case "results":
         if (this.race) this.#follow(this.race, message);
+        break;
+      case "said":
+      case "notice":
+      case "error":
+      case "configured":
+        break; // the screen shows these as they come
+      default:
+        ignore(message);
     }
     return [];
   }
@@ -104,6 +126,7 @@ export class State {
     this.phase = "";
     this.players = new Map();
     this.race = this.startsMs = null;
+    this.watchers = [];
     this.roundTrips = [];
   }
 
@@ -111,21 +134,18 @@ export class State {
   #seat(changed, left) {
     for (const player of changed) this.players.set(player.id, player);
     for (const id of left) {
-      const gone = this.players.get(id);
-      if (gone?.place === 1) this.#departed.set(id, gone.name);
       this.players.delete(id);
       this.race?.tiles.delete(id);
     }
   }
 
-  /** @param {Course} course */
+  /** @param {CourseShown} course */
   #setCourse(course) {
     if (this.race?.number === course.race) {
       if (course.walls && !course.known) this.race.liftFog(course);
       return;
     }
     this.previous = this.race;
-    this.#departed.clear();
     this.race = new Race(course);
     if (this.id === null) return;
     const resumed = this.welcome?.race === course.race ? this.welcome : null;
@@ -143,6 +163,7 @@ export class State {
     // The message that was least delayed gives the earliest zero, which is the truest.
     race.zeroMs = Math.min(race.zeroMs ?? Infinity, nowMs - phase.clock_ms);
     race.endsMs = phase.ends_ms ?? Infinity;
+    race.unlessMoved = Boolean(phase.unless_moved);
     this.startsMs = null;
     if (!before || !me?.canStep || me.seq < before.seq) return [];
     // The server has forgotten the steps that it had not applied: send them again.
@@ -163,17 +184,22 @@ export class State {
       for (const id of message.hidden ?? []) race.tiles.delete(id);
     } else if (message.type === "reveal" && race.fog) {
       race.reveal(message);
-    } else if (message.type === "refused" && message.race === race.number) {
+    } else if (!("race" in message) || message.race !== race.number) {
+      return;
+    } else if (message.type === "refused") {
       if (message.reason === "not_racing") race.me?.settle();
-    } else if (message.type === "win" && message.race === race.number) {
+      else race.me?.refuse(message.seq);
+    } else if (message.type === "win") {
       race.win = message;
-      race.winners = message.winners.map(
-        (id) => this.players.get(id)?.name ?? this.#departed.get(id) ?? "A racer",
-      );
-    } else if (message.type === "results" && message.race === race.number) {
+    } else if (message.type === "summary") {
+      race.summary = message;
+    } else if (message.type === "results") {
       race.results = message;
-      race.winners = message.standings.filter((row) => row.place === 1).map((row) => row.name);
       race.me?.settle();
     }
   }
 }
+
+/** A later server may send more types. One that is declared and has no case fails tsc here.
+ * @param {never} _message */
+function ignore(_message) {}

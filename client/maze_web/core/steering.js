@@ -16,7 +16,7 @@ export class Steering {
   /** @type {Order[]} */
   #orders = [];
   /** @type {(Order & {fromMs: number})[]} The keys that are down, the latest last. */
-  #held = [];
+  #down = [];
   #running = false;
   #lastStep = UNDO;
   #steppedMs = -Infinity;
@@ -39,12 +39,12 @@ export class Steering {
   hold(order, nowMs) {
     this.release(order.step);
     this.press(order);
-    this.#held.push({ ...order, fromMs: nowMs + HOLD_MS });
+    this.#down.push({ ...order, fromMs: nowMs + HOLD_MS });
   }
 
   /** @param {string} [step] With none, every key. */
   release(step) {
-    this.#held = step ? this.#held.filter((order) => order.step !== step) : [];
+    this.#down = step ? this.#down.filter((order) => order.step !== step) : [];
   }
 
   halt() {
@@ -62,7 +62,7 @@ export class Steering {
       const order = this.#next(me.racer, nowMs);
       if (!order) break;
       let waitMs = me.dueMs - this.#state.clockMs(nowMs);
-      const repeat = this.#held.some((held) => held === order);
+      const repeat = this.#down.some((key) => key === order);
       // A held key never uses the pace's credit, so that it is easy to stop.
       const gapMs = repeat ? Math.max(1000 / race.speed - 4, FRAME_MS) : FRAME_MS;
       if (repeat || (this.#running && 2 * FRAME_MS * race.speed <= 1000)) {
@@ -110,13 +110,13 @@ export class Steering {
 
   /** @param {import("../rules/step.js").Racer} racer @param {number} nowMs */
   #repeat({ maze, tile, trail }, nowMs) {
-    const held = this.#held.at(-1);
-    if (!held) return null;
-    if (nowMs < held.fromMs) {
-      this.wakeMs = held.fromMs;
+    const key = this.#down.at(-1);
+    if (!key) return null;
+    if (nowMs < key.fromMs) {
+      this.wakeMs = key.fromMs;
       return null;
     }
     // After a run round a bend, the key still held may point back the way it came.
-    return held.run && maze.beside(tile, held.step) === trail.at(-1) ? null : held;
+    return key.run && maze.beside(tile, key.step) === trail.at(-1) ? null : key;
   }
 }

@@ -4,7 +4,7 @@ import { initial } from "../core/formatting.js";
 import { viewOf } from "./camera.js";
 import { Glide } from "./glide.js";
 import { Ground } from "./ground.js";
-import { circle, MOST_TRAIL, racerMark, trace } from "./marks.js";
+import { circle, MOST_TRAIL, racerMark, roundedRect, trace } from "./marks.js";
 import { drawMinimap, drawPointer } from "./minimap.js";
 import { Overview } from "./overview.js";
 import { palette, racerColour, reducedMotion } from "./palette.js";
@@ -21,7 +21,7 @@ const MOST_PIXELS = 3840 * 2160;
  * @property {number | null} focusId Whom the camera follows, and whose trail it is.
  * @property {number[] | null} trail
  * @property {number[] | null} route
- * @property {{tile: number, share: number}} [burst] Where a gem has just been picked up.
+ * @property {{tile: number, fraction: number}} [burst] Where a gem has just been picked up.
  * @property {boolean} tags Whether racers are named.
  * @property {boolean} beacon Whether to draw the eye to the start, as in a countdown.
  *
@@ -133,7 +133,7 @@ export class Board {
     const reach = (fog + 0.5) * view.scale;
     context.beginPath();
     context.rect(view.x, view.y, maze.width * view.scale, maze.height * view.scale);
-    context.roundRect(x - reach, y - reach, 2 * reach, 2 * reach, view.scale * 0.7);
+    roundedRect(context, x - reach, y - reach, 2 * reach, 2 * reach, view.scale * 0.7);
     context.globalCompositeOperation = "source-atop";
     context.fillStyle = `${palette().fog}80`;
     context.fill("evenodd");
@@ -149,18 +149,18 @@ export class Board {
     drawTargets(this.#context, palette(), maze, held, place, radius);
     if (!burst || reducedMotion.matches) return;
     this.#context.fillStyle = palette().gem;
-    drawBurst(this.#context, ...place(burst.tile), 3.5 * radius, burst.share);
+    drawBurst(this.#context, ...place(burst.tile), 3.5 * radius, burst.fraction);
   }
 
   /** @param {Scene["race"]} race @param {View} view @param {number} nowMs */
   #drawBeacon({ maze }, view, nowMs) {
     const context = this.#context;
     const [x, y] = maze.point(maze.start);
-    const share = reducedMotion.matches ? 0.5 : (nowMs % 1000) / 1000;
-    context.globalAlpha = 0.25 + 0.75 * share;
+    const fraction = reducedMotion.matches ? 0.5 : (nowMs % 1000) / 1000;
+    context.globalAlpha = 0.25 + 0.75 * fraction;
     context.strokeStyle = palette().you;
     context.lineWidth = 3 * this.#unit;
-    circle(context, ...pixels(view, { x, y }), view.scale + 40 * this.#unit * (1 - share));
+    circle(context, ...pixels(view, { x, y }), view.scale + 40 * this.#unit * (1 - fraction));
     context.stroke();
     context.globalAlpha = 1;
   }

@@ -1,6 +1,7 @@
 // Walls, floor and fog. They are drawn once, in square patches, and copied to each frame.
 
 import { UNSEEN, WALL } from "../rules/maze.js";
+import { roundedRect } from "./marks.js";
 
 const PATCH_PX = 256;
 const MOST_PATCHES = 400;
@@ -96,7 +97,7 @@ export class Ground {
       }
     }
     context.beginPath();
-    context.roundRect(0, 0, width, height, 0.5);
+    roundedRect(context, 0, 0, width, height, 0.5);
     context.clip();
     context.fillStyle = this.#colours.floor;
     context.fill();

@@ -64,3 +64,19 @@ export function racerMark(context, colours, { x, y, radius, colour, letter }) {
   circle(context, x, y, radius * 0.32);
   context.fill();
 }
+
+/**
+ * As `roundRect`, which Safari lacks before version 16.
+ * @param {CanvasRenderingContext2D} context
+ * @param {number} x @param {number} y @param {number} width @param {number} height
+ * @param {number} radius
+ */
+export function roundedRect(context, x, y, width, height, radius) {
+  const fitted = Math.min(radius, width / 2, height / 2);
+  context.moveTo(x + fitted, y);
+  context.arcTo(x + width, y, x + width, y + height, fitted);
+  context.arcTo(x + width, y + height, x, y + height, fitted);
+  context.arcTo(x, y + height, x, y, fitted);
+  context.arcTo(x, y, x + width, y, fitted);
+  context.closePath();
+}

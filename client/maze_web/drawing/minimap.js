@@ -60,13 +60,13 @@ export function drawMinimap(context, colours, picture, view, { maze, held }, rac
 export function drawPointer(context, from, to, unit) {
   const { width, height } = context.canvas;
   const [dx, dy, margin] = [to.x - from.x, to.y - from.y, 16 * unit];
-  const share = Math.min(
+  const fraction = Math.min(
     Math.abs(((dx > 0 ? width - margin : margin) - from.x) / (dx || 1e-9)),
     Math.abs(((dy > 0 ? height - margin : margin) - from.y) / (dy || 1e-9)),
   );
-  if (share >= 1) return;
+  if (fraction >= 1) return;
   context.save();
-  context.translate(from.x + dx * share, from.y + dy * share);
+  context.translate(from.x + dx * fraction, from.y + dy * fraction);
   context.rotate(Math.atan2(dy, dx));
   context.scale(unit, unit);
   const arrow = new Path2D("M13 0-9-11-4 0-9 11z");

@@ -1,5 +1,7 @@
 // Name tags, each in the nearest place that hides no other.
 
+import { roundedRect } from "./marks.js";
+
 /** @typedef {{x: number, y: number, name: string, colour: string}} Named */
 
 const MOST_TAGS = 40;
@@ -47,7 +49,7 @@ export function drawTags(context, colours, racers, radius, size) {
   for (const { racer, box } of tags) {
     context.fillStyle = racer.colour;
     context.beginPath();
-    context.roundRect(box[0], box[1], box[2], height, size * 0.4);
+    roundedRect(context, box[0], box[1], box[2], height, size * 0.4);
     context.fill();
     context.fillStyle = colours.onRacer;
     context.fillText(racer.name, box[0] + box[2] / 2, box[1] + height * 0.54);

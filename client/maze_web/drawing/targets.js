@@ -66,17 +66,17 @@ function padlock(context, x, y, radius, colour) {
 /**
  * The burst where a gem was picked up.
  * @param {CanvasRenderingContext2D} context @param {number} x @param {number} y
- * @param {number} reach @param {number} share From 0 to 1, as it fades.
+ * @param {number} reach @param {number} fraction From 0 to 1, as it fades.
  */
-export function drawBurst(context, x, y, reach, share) {
-  const out = reach * (1 - (1 - share) ** 3);
+export function drawBurst(context, x, y, reach, fraction) {
+  const out = reach * (1 - (1 - fraction) ** 3);
   for (let spark = 0; spark < 10; spark++) {
     const angle = (spark * Math.PI) / 5;
     circle(
       context,
       x + out * Math.cos(angle),
       y + out * Math.sin(angle),
-      0.14 * reach * (1 - share),
+      0.14 * reach * (1 - fraction),
     );
     context.fill();
   }

@@ -46,10 +46,11 @@ export function steerBySwipes(area, steering, active, steered, signal) {
  * @param {HTMLElement} pad
  * @param {HTMLElement} runToggle
  * @param {Steering} steering
+ * @param {() => boolean} active Whether there is a racer to steer.
  * @param {() => void} steered
  * @param {AbortSignal} signal
  */
-export function steerByButtons(pad, runToggle, steering, steered, signal) {
+export function steerByButtons(pad, runToggle, steering, active, steered, signal) {
   const running = () => runToggle.getAttribute("aria-pressed") === "true";
   runToggle.onclick = () => runToggle.setAttribute("aria-pressed", String(!running()));
   pad.oncontextmenu = (event) => event.preventDefault();
@@ -58,13 +59,13 @@ export function steerByButtons(pad, runToggle, steering, steered, signal) {
     if (!step) continue;
     const order = () => ({ step, run: step !== "U" && running() });
     const press = () => {
-      steering.hold(order(), performance.now());
+      if (active()) steering.hold(order(), performance.now());
       steered();
     };
     /** A click with no pointer behind it comes from a keyboard or a screen reader.
      * @param {MouseEvent} event */
     const click = (event) => {
-      if (event.detail === 0) steering.press(order());
+      if (event.detail === 0 && active()) steering.press(order());
       steered();
     };
     button.addEventListener("pointerdown", press, { signal });

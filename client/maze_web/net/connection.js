@@ -2,31 +2,35 @@
 
 import { OutOfStep, State } from "../core/state.js";
 import { playerSecret } from "./identity.js";
-import { device, tab } from "./storage.js";
-import { roomPath, root, urlOf } from "./urls.js";
+import { device, seatKey, tab } from "./storage.js";
+import { roomPath, urlOf } from "./urls.js";
 
-/** @import { Failure, Hello, Incoming, Outgoing } from "../core/messages.js" */
+/**
+ * @import { Failure, Hello, Incoming, Outgoing } from "../core/messages.js"
+ * @typedef {Omit<Hello, "type" | "protocol">} Wish What this tab asks for. It has a `run` once it
+ *   has been let in.
+ */
 
 const PING_MS = 2000;
 const SILENCE_MS = 8000;
 const WELCOME_MS = 12000;
 const RETRY_MS = [250, 500, 1000, 2000, 3000];
 const MAX_FAILURES = 30; // more than a minute of trying, which is as long as a seat is held
-const KEEP_SEAT = 4000; // a close with 1000 or 1001 would give it up
+const FIRST_TRIES = 3; // for a tab that has not been in the room yet
+const KEEP_SEAT = 4000; // a close with 1000 would give it up
 const HARMLESS = ["unknown_type", "not_allowed"];
 
-/** @param {string} path */
-const seatKey = (path) => `seat ${root.pathname}${path.toUpperCase()}`;
-
-/** The hello with which this tab was last in a room. @param {string} path @returns {Hello | null} */
-export function savedSeat(path) {
-  return JSON.parse(tab.get(seatKey(path)) ?? "null");
+/** Why a WebSocket did not open, which a browser does not tell its page. */
+async function whyUnreachable() {
+  const headers = { "Maze-Origin": location.origin };
+  const response = await fetch(urlOf("api/check"), { headers }).catch(() => null);
+  if (response?.headers.get("Content-Type")?.startsWith("text/plain")) return response.text();
+  return "The server does not answer. It may have stopped, or your connection may be down.";
 }
 
 export class Connection {
   state = new State();
   online = false;
-  welcomed = false;
   /** @type {(message?: Incoming) => void} */
   onChange = () => {};
   /** @type {(sentence: string) => void} */
@@ -35,16 +39,18 @@ export class Connection {
   onEnd = () => {};
   /** @type {WebSocket | null} */
   #socket = null;
-  #hello;
+  #wish;
+  /** @type {Wish | null} To go back to, if a `rejoin` is refused. */
+  #wishBefore = null;
   #failures = 0;
   #deadline = 0;
   #timer = 0;
   #listening = new AbortController();
 
-  /** @param {string} path "", "room/CODE" or "new" @param {Hello} hello */
-  constructor(path, hello) {
+  /** @param {string} path "", "room/CODE" or "new" @param {Wish} wish */
+  constructor(path, wish) {
     this.path = path;
-    this.#hello = hello;
+    this.#wish = wish;
     const options = { signal: this.#listening.signal };
     addEventListener("pagehide", () => this.#hangUp(KEEP_SEAT), options);
     addEventListener("offline", () => this.#check(), options);
@@ -58,6 +64,13 @@ export class Connection {
    * @param {Outgoing} message */
   send(message) {
     if (this.online) this.#write(message);
+  }
+
+  /** Connect again with these changes, or as before if that is refused. @param {Partial<Wish>} changes */
+  rejoin(changes) {
+    if (!this.online) return;
+    [this.#wishBefore, this.#wish] = [this.#wish, { ...this.#wish, ...changes }];
+    this.#open();
   }
 
   /** Give up the seat. */
@@ -77,8 +90,7 @@ export class Connection {
       this.#write({
         type: "hello",
         protocol: 1,
-        can: ["gems", "host"],
-        ...this.#hello,
+        ...this.#wish,
         password,
         secret: playerSecret(),
       });
@@ -119,7 +131,8 @@ export class Connection {
 
   /** @param {Incoming} message */
   #take(message) {
-    if (message.type === "error") return this.#refused(message);
+    if (message.type === "error" && !HARMLESS.includes(message.code)) return this.#refused(message);
+    if (message.type === "notice") this.onNotice(message.text);
     try {
       for (const answer of this.state.receive(message, performance.now())) this.#write(answer);
     } catch (error) {
@@ -128,11 +141,13 @@ export class Connection {
     }
     if (message.type === "welcome") {
       this.path = roomPath(message.room);
-      const host_key = message.host_key ?? this.#hello.host_key;
-      this.#hello = { ...this.#hello, settings: undefined, token: message.token, host_key };
-      tab.set(seatKey(this.path), JSON.stringify(this.#hello));
+      const host_key = message.host_key ?? this.#wish.host_key;
+      const { role, name } = this.#wish;
+      this.#wish = { role, name, host_key, token: message.token, run: message.run };
+      this.#wishBefore = null;
+      tab.set(seatKey(this.path), JSON.stringify(this.#wish));
     } else if (message.type === "phase" && !this.online) {
-      this.online = this.welcomed = true;
+      this.online = true;
       this.#failures = 0;
       this.#ping();
       if (this.state.own?.player) device.set("player", this.state.own.player);
@@ -143,16 +158,18 @@ export class Connection {
   }
 
   get hostKey() {
-    return this.#hello.host_key;
+    return this.#wish.host_key;
   }
 
   /** @param {Failure} failure */
   #refused(failure) {
-    if (HARMLESS.includes(failure.code)) {
-      this.onNotice(failure.message);
-    } else if (failure.code === "bad_token" && this.#hello.token) {
-      this.#hello.token = undefined;
+    if (failure.code === "bad_token" && this.#wish.token) {
+      this.#wish = { ...this.#wish, token: undefined };
       this.onNotice("Your seat was not held, so this is a new one.");
+      this.#open();
+    } else if (this.#wishBefore) {
+      [this.#wish, this.#wishBefore] = [this.#wishBefore, null];
+      this.onNotice(failure.message);
       this.#open();
     } else {
       this.leave();
@@ -162,9 +179,11 @@ export class Connection {
 
   #dropped() {
     this.#hangUp(KEEP_SEAT);
-    if (this.#failures >= (this.welcomed ? MAX_FAILURES : 0)) {
+    if (this.#failures >= (this.#wish.run ? MAX_FAILURES : FIRST_TRIES - 1)) {
       this.#listening.abort();
-      this.onEnd({ type: "error", code: "unreachable", message: "The server does not answer." });
+      whyUnreachable().then((message) =>
+        this.onEnd({ type: "error", code: "unreachable", message }),
+      );
       return;
     }
     const waitMs = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];

@@ -1,8 +1,10 @@
 // The secret by which this server knows a player again.
 
+import { ApiError, fetchJson } from "./api.js";
 import { device, tab } from "./storage.js";
 
 const SECRET = /^[!-~]{22,64}$/;
+const PUT_ASIDE = "secret until ";
 
 export function playerSecret() {
   const kept = tab.get("secret") ?? device.get("secret");
@@ -13,16 +15,36 @@ export function playerSecret() {
   return secret;
 }
 
-/**
- * Take the secret that a link carries. Returns whether there was one.
- * @param {string | null} secret
- * @param {boolean} forGood Otherwise it is only this tab's, as when a cluster redirects the page.
- */
-export function adoptSecret(secret, forGood) {
-  if (!secret || !SECRET.test(secret)) return false;
+/** The player that a secret belongs to, if the server knows one. @param {string} secret */
+export async function lookUp(secret) {
+  if (!SECRET.test(secret)) return null;
+  try {
+    const known = await fetchJson("api/me", { "Maze-Secret": secret });
+    return { secret, .../** @type {import("../core/messages.js").Known} */ (known) };
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 404) return null;
+    throw error;
+  }
+}
+
+/** The player that was here is put aside, and not lost.
+ * @param {{secret: string, player: string, name: string}} known */
+export function become({ secret, player, name }) {
   const before = device.get("secret");
-  // The player that was here is put aside, and not lost.
-  if (forGood && before && before !== secret) device.set(`secret until ${Date.now()}`, before);
-  (forGood ? device : tab).set("secret", secret);
-  return true;
+  if (before && before !== secret) device.set(PUT_ASIDE + Date.now(), before);
+  tab.set("secret", null);
+  device.set("secret", secret);
+  device.set("player", player);
+  device.set("name", name);
+}
+
+export function secretsPutAside() {
+  const secrets = device.keys(PUT_ASIDE).map((key) => device.get(key) ?? "");
+  return [...new Set(secrets)].filter((secret) => secret !== playerSecret());
+}
+
+/** For this tab alone, when a cluster has sent the page on to another server.
+ * @param {string | null} secret */
+export function carrySecret(secret) {
+  if (secret && SECRET.test(secret)) tab.set("secret", secret);
 }

@@ -1,5 +1,7 @@
 // What the browser remembers. With storage turned off, it lasts until the page is closed.
 
+import { root } from "./urls.js";
+
 class Memory {
   #storage;
   /** @type {Map<string, string | null>} */
@@ -19,6 +21,16 @@ class Memory {
     }
   }
 
+  /** @param {string} start */
+  keys(start) {
+    try {
+      const keys = Object.keys(window[this.#storage]);
+      return keys.filter((key) => key.startsWith(`maze.${start}`)).map((key) => key.slice(5));
+    } catch {
+      return [];
+    }
+  }
+
   /** @param {string} key @param {string | null} value */
   set(key, value) {
     try {
@@ -33,3 +45,8 @@ class Memory {
 export const device = new Memory("localStorage");
 /** For seats and passwords: two tabs are two racers. */
 export const tab = new Memory("sessionStorage");
+
+/** Under this key a tab keeps what it last entered a room with. @param {string} path */
+export function seatKey(path) {
+  return `seat ${root.pathname}${path.toUpperCase()}`;
+}

@@ -1,22 +1,28 @@
 // Addresses on this server, which may be under a proxy's prefix.
 
-const served = new URL("../../", import.meta.url);
-const inCluster = document.documentElement.dataset.server;
+const { dataset } = document.documentElement;
+const served = new URL(dataset.root ?? "", location.href);
+
+export const openedUrl = location.href;
+export const inCluster = Boolean(dataset.server);
 
 /** The server that sent the page. In a cluster, the page's own address may lead to any of them. */
-export const root = inCluster ? new URL(`${inCluster}/`) : served;
+export const root = inCluster ? new URL(`${dataset.server}/`) : served;
 
-/** The page's path on its server, such as "" or "room/ACDEFH". */
-export const openedPath = location.pathname.slice(served.pathname.length);
+/** The page's path on its server, such as "" or "room/ACDEFH", with no punctuation after it. */
+export const openedPath =
+  location.pathname.slice(served.pathname.length).match(/^(room|replay)\/[\w-]+/)?.[0] ?? "";
 
 /** @param {string} path */
 export function urlOf(path) {
   return new URL(path, root).href;
 }
 
-/** @param {string} code */
-export function roomPath(code) {
-  return code === "main" ? "" : `room/${encodeURIComponent(code)}`;
+/** @param {string} typed A room's code, or a whole link. */
+export function roomPath(typed) {
+  const inLink = typed.match(/\/room\/([^/?#]+)/)?.[1] ?? "main";
+  const code = (typed.includes("/") ? inLink : typed).replace(/[^\p{L}\p{N}]/gu, "").toUpperCase();
+  return code === "MAIN" ? "" : `room/${encodeURIComponent(code || "-")}`;
 }
 
 /** Put a path in the address bar, so that a reload comes back to it. @param {string} path */

@@ -48,6 +48,12 @@ export function show(shown) {
   }
 }
 
+/** A control that does not apply keeps its place, so that no other moves into it.
+ * @param {Record<string, unknown>} enabled By id. */
+export function enable(enabled) {
+  for (const [id, on] of Object.entries(enabled)) byId(id).toggleAttribute("disabled", !on);
+}
+
 /** @type {WeakMap<Element, string>} */
 const builtFrom = new WeakMap();
 

@@ -14,7 +14,7 @@ const RACER = [
   ["Enter", "Ready, or not."],
 ];
 const WATCHER = [["Tap a racer", "Follow them. Tap again, or press Esc, to see everyone."]];
-const HOST = [["Tap a racer", "Then Kick removes them."]];
+const HOST = [["Tap a racer", "Then Kick removes them. It works on a watcher too."]];
 const REPLAY = [
   ["Space", "Pause."],
   ["← →", "Seek by 1 s, or with Shift by 10 s."],

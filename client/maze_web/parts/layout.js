@@ -2,17 +2,7 @@
 
 import { byId, element, fill, setText, show } from "./dom.js";
 
-const PARTS = [
-  "stage",
-  "welcome",
-  "actions",
-  "pad",
-  "player",
-  "invite",
-  "chat",
-  "podium",
-  "boards",
-];
+const PARTS = ["stage", "welcome", "player", "invite", "podium", "leaderboard", "twin"];
 
 /** @param {string} view @param {string} title @param {Record<string, unknown>} parts By id. */
 export function showView(view, title, parts) {
@@ -47,9 +37,9 @@ export function drawScene(board, scene, nowMs) {
   const moving = board.draw(scene, nowMs);
   const { width, height } = scene.race.maze;
   // An upright phone gives a wide maze only the height that it needs.
-  const share = width > 41 || board.swapped ? "9" : String(height / width);
+  const ratio = width > 41 || board.swapped ? "9" : String(height / width);
   const { style } = byId("body");
-  if (style.getPropertyValue("--maze-height") !== share) style.setProperty("--maze-height", share);
+  if (style.getPropertyValue("--maze-height") !== ratio) style.setProperty("--maze-height", ratio);
   show({ zoom: board.zoomable });
   return moving;
 }

@@ -2,7 +2,7 @@
 
 import { byId, setText } from "./dom.js";
 
-const NOTICE_MS = 5000;
+const [NOTICE_MS, MS_A_LETTER] = [5000, 80];
 const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
 let noticeTimer = 0;
 
@@ -12,7 +12,10 @@ byId("dialog-close").onclick = closeDialog;
 export function notify(sentence) {
   setText(byId("notice"), sentence);
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => setText(byId("notice"), ""), NOTICE_MS);
+  noticeTimer = setTimeout(
+    () => setText(byId("notice"), ""),
+    Math.max(NOTICE_MS, MS_A_LETTER * sentence.length),
+  );
 }
 
 /** @param {string} sentence */

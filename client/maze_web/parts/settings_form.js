@@ -1,26 +1,21 @@
 // A room's settings as a form. The server says which there are, and what to offer for each.
 
-import { describeSettings } from "../core/lobby_text.js";
 import { fetchJson } from "../net/api.js";
 import { button, checkbox, element } from "./dom.js";
 
 /**
- * @import { Settings } from "../core/messages.js"
+ * @import { Failure, Settings } from "../core/messages.js"
  * @typedef {Settings[string]} Value
  * @typedef {object} Field
  * @property {string} name
  * @property {string} label
  * @property {Value} default
- * @property {[Value, string][]} choices
- * @property {string} typed If any other value may be typed, an example of one.
- * @property {boolean} numeric
+ * @property {[Value, string][]} choices A switch has none.
+ * @property {string} example Of any other value that may be typed.
  * @property {boolean} main
  * @typedef {object} Form
  * @property {Field[]} fields
- * @property {Record<string, Settings>} presets
- * @property {Record<string, string>} switches
- * @property {string[]} course
- * @property {string[]} sizes
+ * @property {{name: string, settings: Settings, description: string}[]} presets
  * @property {string[]} phrases
  */
 
@@ -28,7 +23,7 @@ import { button, checkbox, element } from "./dom.js";
 let loaded = null;
 
 export async function loadForm() {
-  loaded ??= /** @type {Form} */ (await fetchJson("static/form.json"));
+  loaded ??= /** @type {Form} */ (await fetchJson(new URL("../form.json", import.meta.url).href));
   return loaded;
 }
 
@@ -36,10 +31,14 @@ class Control {
   /** @param {Field} field @param {Value} value */
   constructor(field, value) {
     this.field = field;
+    this.before = value;
     this.select = element("select", { id: `setting-${field.name}` });
     for (const [, words] of field.choices) this.select.add(new Option(words));
-    if (field.typed) this.select.add(new Option("Other…"));
-    this.input = element("input", { placeholder: field.typed, ariaLabel: `Other ${field.label}` });
+    if (field.example) this.select.add(new Option("Other…"));
+    this.input = element("input", {
+      placeholder: field.example,
+      ariaLabel: `Other ${field.label}`,
+    });
     const label = element("label", { htmlFor: this.select.id }, field.label);
     this.element = element("div", {}, label, this.select, this.input);
     this.select.onchange = () => {
@@ -49,15 +48,11 @@ class Control {
     this.value = value;
   }
 
-  /** @returns {Value} */
+  /** What was typed goes as it is, and the server reads it. @returns {Value} */
   get value() {
-    const { choices, numeric, name } = this.field;
-    if (this.input.hidden) return choices[this.select.selectedIndex][0];
+    if (this.input.hidden) return this.field.choices[this.select.selectedIndex][0];
     const text = this.input.value.trim();
-    if (!text) return null;
-    // A seed can be too large for a number. What is no number goes as it is, to be refused.
-    const number = Number(text.replace(",", "."));
-    return numeric && name !== "seed" && Number.isFinite(number) ? number : text;
+    return text === String(this.before) ? this.before : text || null;
   }
 
   set value(value) {
@@ -68,82 +63,87 @@ class Control {
   }
 }
 
-/**
- * @param {Form} form
- * @param {Settings} present
- * @param {string} action The label of its button.
- * @param {(changed: Settings, complain: (sentence: string) => void) => void} submit
- */
-export function settingsForm(form, present, action, submit) {
-  /** @param {Field} field */
-  const before = (field) => present[field.name] ?? field.default;
-  const controls = form.fields.map((field) => new Control(field, before(field)));
-  /** @param {boolean} main */
-  const group = (main) => {
-    const chosen = controls.filter(({ field }) => field.main === main);
-    return element("div", { className: "fields" }, ...chosen.map((control) => control.element));
-  };
-  const error = element("p", { className: "error", role: "alert", hidden: true });
+export class SettingsForm {
+  #controls;
+  #error = element("p", { className: "error", role: "alert", hidden: true });
+  #more = element("details", {}, element("summary", {}, "More options"));
   /** @type {Settings} A preset's values are sent even if they look unchanged, as beside a file. */
-  let preset = {};
-  const presets = Object.entries(form.presets).map(([name, settings]) => {
-    const choice = button(name, () => {
-      preset = settings;
-      for (const other of presets) other.ariaPressed = String(other === choice);
-      for (const control of controls) {
-        if (control.field.name in settings) control.value = settings[control.field.name];
-      }
-    });
-    choice.append(element("small", {}, describeSettings(settings).join(", ")));
-    return choice;
-  });
-  /** @type {Settings} */
-  const switched = {};
-  const switches = Object.entries(form.switches).map(([name, label]) =>
-    checkbox(label, Boolean(present[name] ?? name === "chat"), (on) => {
-      switched[name] = on;
-    }),
-  );
-  const made = element(
-    "form",
-    { className: "form" },
-    element("div", { className: "presets" }, ...presets),
-    group(true),
-    element("div", { className: "fields" }, ...switches),
-    element("details", {}, element("summary", {}, "More options"), group(false)),
-    error,
-    element(
-      "div",
-      { className: "row last" },
-      element("button", { className: "primary wide" }, action),
-    ),
-  );
-  made.onsubmit = (event) => {
-    event.preventDefault();
-    const changed = controls.filter(
-      ({ field, value }) => value !== before(field) || field.name in preset,
-    );
-    const settings = Object.fromEntries(changed.map(({ field, value }) => [field.name, value]));
-    // The daily course goes with `daily`, so changes that drop it carry what the form showed.
-    const drops = present.daily && ["daily", ...form.course].some((name) => name in settings);
-    if (drops && (settings.ghost || "best") === "best") {
-      const shown = ["fog", "gems", "speed"];
-      if (!settings.maze) shown.push("algorithm", "loops");
-      if (!settings.maze && !settings.micromouse) shown.push("size");
-      for (const name of shown) settings[name] ??= present[name];
-    }
-    submit({ ...settings, ...switched }, (why) => {
-      error.textContent = withLabels(why);
-      error.hidden = false;
-      error.scrollIntoView({ block: "center" });
-    });
-  };
-  return made;
-}
+  #preset = {};
 
-/** The server names a setting by its flag. @param {string} sentence */
-export function withLabels(sentence) {
-  return sentence.replace(/--([a-z-]+)/g, (_, flag) => {
-    return loaded?.fields.find(({ name }) => name === flag.replace("-", "_"))?.label ?? flag;
-  });
+  /**
+   * @param {Form} form @param {Settings} present
+   * @param {string} action The label of its button.
+   * @param {(changed: Settings) => void} submit
+   */
+  constructor(form, present, action, submit) {
+    /** @param {Field} field */
+    const before = (field) => present[field.name] ?? field.default;
+    const menus = form.fields.filter(({ choices }) => choices.length);
+    this.#controls = menus.map((field) => new Control(field, before(field)));
+    /** @type {Settings} */
+    const switched = {};
+    const switches = form.fields
+      .filter(({ choices }) => !choices.length)
+      .map((field) =>
+        checkbox(field.label, Boolean(before(field)), (on) => {
+          switched[field.name] = on;
+        }),
+      );
+    this.#more.append(this.#group(false));
+    const go = element("button", { className: "primary wide" }, action);
+    this.element = element(
+      "form",
+      { className: "form" },
+      this.#presets(form),
+      this.#group(true),
+      element("div", { className: "fields" }, ...switches),
+      this.#more,
+      element("div", { className: "last" }, this.#error, element("div", { className: "row" }, go)),
+    );
+    this.element.onsubmit = (event) => {
+      event.preventDefault();
+      const changed = this.#controls.filter(
+        ({ field, value, before }) => value !== before || field.name in this.#preset,
+      );
+      const settings = Object.fromEntries(changed.map(({ field, value }) => [field.name, value]));
+      submit({ ...settings, ...switched });
+    };
+  }
+
+  get isOpen() {
+    return Boolean(this.element.closest("dialog")?.open);
+  }
+
+  /** @param {Failure} failure */
+  showRefusal({ message, option }) {
+    this.#error.textContent = message;
+    this.#error.hidden = false;
+    const control = this.#controls.find(({ field }) => field.name === option);
+    if (!control) return;
+    this.#more.open ||= !control.field.main;
+    (control.input.hidden ? control.select : control.input).focus();
+    control.element.scrollIntoView({ block: "center" });
+  }
+
+  /** @param {boolean} main */
+  #group(main) {
+    const chosen = this.#controls.filter(({ field }) => field.main === main);
+    return element("div", { className: "fields" }, ...chosen.map((control) => control.element));
+  }
+
+  /** @param {Form} form */
+  #presets(form) {
+    const buttons = form.presets.map(({ name, settings, description }) => {
+      const choice = button(name, () => {
+        this.#preset = settings;
+        for (const other of buttons) other.ariaPressed = String(other === choice);
+        for (const control of this.#controls) {
+          if (control.field.name in settings) control.value = settings[control.field.name];
+        }
+      });
+      choice.append(element("small", {}, description));
+      return choice;
+    });
+    return element("div", { className: "presets" }, ...buttons);
+  }
 }

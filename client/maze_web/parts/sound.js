@@ -10,6 +10,17 @@ let played = [];
 
 export const soundIsOn = () => device.get("sound") === "on";
 
+// Safari starts sound only just after a touch or a key, and a race's first beep follows neither.
+for (const press of ["pointerup", "touchend", "keydown"]) {
+  addEventListener(press, () => soundIsOn() && startAudio());
+}
+
+function startAudio() {
+  audio ??= new AudioContext();
+  if (audio.state !== "running") audio.resume();
+  return audio;
+}
+
 /** @param {boolean} on */
 export function setSound(on) {
   device.set("sound", on ? "on" : null);
@@ -36,14 +47,12 @@ function cue(state, nowMs) {
   if (state.me?.canStep && left > 0 && left <= 5) return [`end ${left}`, [330]];
   const pickup = state.me?.pickup;
   if (pickup && clockMs < pickup.clockMs + 200) return [`gem ${pickup.tile}`, [988, 1319]];
-  return ["win", state.race?.win ? [523, 659, 784, 1047] : []];
+  return ["win", state.race?.win && !state.race.win.ghost_won ? [523, 659, 784, 1047] : []];
 }
 
 /** @param {number[]} notes In hertz. */
 function play(notes) {
-  const context = audio ?? new AudioContext();
-  audio = context;
-  context.resume();
+  const context = startAudio();
   notes.forEach((frequency, index) => {
     const at = context.currentTime + index * 0.11;
     const tone = new OscillatorNode(context, { frequency, type: "triangle" });

@@ -5,6 +5,7 @@ import { racerColour } from "../drawing/palette.js";
 import { button, byId, element, setText } from "./dom.js";
 
 const MOST_ROWS = 60;
+const KICK_DELAY_MS = 500; // a second tap on a row must not land on the button that the first showed
 
 /**
  * @typedef {object} Row
@@ -27,7 +28,6 @@ export function notes(player, ownId) {
   if (player.bot && !player.ghost) words.push("bot");
   if (player.host) words.push("host");
   if (!player.connected) words.push("away");
-  else if (player.sits_out) words.push("sits out");
   else if (player.idle) words.push("idle");
   return words;
 }
@@ -35,6 +35,11 @@ export function notes(player, ownId) {
 /** @param {import("../core/messages.js").Player} player */
 export function ratingNote(player) {
   return player.rating === undefined ? [] : [rating(player.rating, player.provisional)];
+}
+
+/** @param {import("../core/state.js").State} state @returns {Row[]} */
+export function watcherRows({ watchers }) {
+  return watchers.map(({ id, name }) => ({ id, name, place: "", note: "watching", figure: "" }));
 }
 
 export class Standings {
@@ -55,7 +60,8 @@ export class Standings {
   draw(rows, ownId, mayKick) {
     const list = byId("standings");
     const shown = rows.filter(
-      ({ id }, index) => index < MOST_ROWS || id === ownId || id === this.chosen,
+      ({ id, note }, index) =>
+        index < MOST_ROWS || note === "watching" || id === ownId || id === this.chosen,
     );
     const items = new Map(shown.map(({ id }) => [id, this.#items.get(id) ?? this.#item(id)]));
     this.#items = items;
@@ -70,8 +76,11 @@ export class Standings {
   /** @param {number} id */
   #item(id) {
     const row = element("div");
+    const kick = button("Kick", () => this.#kick(id), "small");
     row.onclick = () => {
       this.chosen = this.chosen === id ? null : id;
+      kick.disabled = true;
+      setTimeout(() => kick.removeAttribute("disabled"), KICK_DELAY_MS);
       this.#changed();
     };
     row.append(
@@ -81,7 +90,6 @@ export class Standings {
       element("span", { className: "note" }),
       element("span"),
     );
-    const kick = button("Kick", () => this.#kick(id), "small");
     return element("li", { className: "racer" }, row, kick);
   }
 

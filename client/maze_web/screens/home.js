@@ -1,83 +1,83 @@
-// The first screen: a name, and the way into a room.
+// The first screen: a name, and the way into a room. The rest of the page loads when it is needed.
 
 import { wellFormed } from "../core/formatting.js";
-import { Connection, savedSeat } from "../net/connection.js";
-import { adoptSecret, playerSecret } from "../net/identity.js";
-import { device, tab } from "../net/storage.js";
-import { roomPath, showPath } from "../net/urls.js";
+import { device, seatKey, tab } from "../net/storage.js";
+import { inCluster, openedUrl, roomPath, showPath } from "../net/urls.js";
 import { byId, inputById, setText, show } from "../parts/dom.js";
-import { closeDialog, notify, openDialog } from "../parts/notices.js";
-import { loadForm, settingsForm, withLabels } from "../parts/settings_form.js";
-import { showBoard, showPlayer } from "./boards.js";
-import { RoomScreen } from "./room.js";
 import { listRooms } from "./room_list.js";
 
-/** @import { Failure, Hello, Settings } from "../core/messages.js" */
+/** @import { Settings } from "../core/messages.js" */
 
-/** @type {Record<string, string | undefined>} */
-const REMEDIES = {
-  bad_password: "Ask the host for it, and type it here.",
-  bad_host_key: "Check the key, or clear it to join without.",
-  bad_protocol: "Reload the page.",
-  replaced: "Carry on there, or join again here.",
-  shutting_down: "Try again when it is back.",
-  server_error: "Join again.",
-  unreachable: "Check your connection, and try again.",
-};
 const TAGLINE = byId("tagline").textContent ?? "";
 
 /** @param {string} id */
 const typed = (id) => wellFormed(inputById(id).value);
 
+/** Ask for all the other modules at once, so that no import waits for another. */
+function preload() {
+  const { content } = /** @type {HTMLTemplateElement} */ (byId("later"));
+  for (const link of content.querySelectorAll("link")) {
+    link.href = new URL(link.getAttribute("href") ?? "", openedUrl).href;
+  }
+  document.head.append(content);
+}
+
 export class HomeScreen {
-  #path = "";
-  /** @type {Connection | null} */
-  #joining = null;
+  path = "";
+  /** @type {{retry: () => void, raceToo: boolean} | null} What a password was needed for. */
+  #refused = null;
 
   constructor() {
     inputById("name").value = device.get("name") ?? "";
     byId("join").onsubmit = (event) => {
       event.preventDefault();
-      this.#join("racer");
+      if (this.#refused?.raceToo) this.#retry();
+      else this.#join("racer");
+    };
+    byId("password").onkeydown = (event) => {
+      if (event.key !== "Enter" || !this.#refused) return;
+      event.preventDefault();
+      this.#retry();
     };
     byId("watch").onclick = () => this.#join("watcher");
-    byId("daily").onclick = () => {
-      if (typed("name").trim()) return this.raceAlone({ daily: true });
-      this.show(this.#path, "Type a name first, for the daily table.");
-      byId("name").focus();
-    };
-    byId("leaders").onclick = () => showBoard("People");
+    byId("daily").onclick = () => this.raceAlone({ daily: true });
+    byId("leaders").onclick = () => this.#then((ways) => ways.showLeaderboard("People"));
+    byId("make").onclick = () => this.#then((ways) => ways.offerNewRoom(this));
     addEventListener("hashchange", () => location.reload());
-    byId("make").onclick = () => this.#offerSettings();
+    for (const press of ["pointerdown", "keydown"])
+      addEventListener(press, preload, { once: true });
   }
 
-  /** Resume this tab's seat, or go on with what another server sent it here for, or else ask.
-   * @param {string} path */
+  get name() {
+    return typed("name");
+  }
+
+  /** Go on with what the address asks for, or else with this tab's seat. @param {string} path */
   open(path) {
-    const { hash } = location;
+    const { hash, search } = location;
     const fragment = new URLSearchParams(hash.slice(1).replaceAll("+", "%2B"));
-    const carried = fragment.get("join");
-    if (adoptSecret(fragment.get("player"), !carried) && !carried) {
-      device.set("player", null);
-      notify("This device now races as that player.");
+    const [carried, secret] = [inCluster && fragment.get("join"), fragment.get("player")];
+    const seat = tab.get(seatKey(path));
+    if (path.startsWith("replay/")) {
+      this.#then((ways) => ways.openReplay(this, path.replace("replay/", "")));
+      return;
     }
-    const query = location.search;
-    const seat = savedSeat(path);
     this.show(path);
     if (hash.startsWith("#players/")) {
-      showPlayer(hash.replace("#players/", ""));
+      this.#then((ways) => ways.showPlayer(hash.replace("#players/", "")));
     } else if (carried) {
-      const { role, name, settings } = JSON.parse(carried);
-      inputById("name").value = name;
-      this.#enter(settings ? `new${query}` : path, { role, name, settings });
+      this.#then((ways) => ways.enterAsCarried(this, JSON.parse(carried), secret, search));
+    } else if (secret !== null) {
+      this.#then((ways) => ways.offerPlayer(this, secret));
     } else if (seat) {
-      this.#enter(path, seat);
+      this.#then((ways) => ways.enter(this, path, JSON.parse(seat)));
     }
   }
 
   /** @param {string} path @param {string} [complaint] */
   show(path, complaint = "") {
-    this.#path = path;
+    this.path = path;
+    this.#refused = null;
     showPath(path);
     show({ home: true, room: false, "join-error": complaint });
     setText(byId("join-error"), complaint);
@@ -85,83 +85,52 @@ export class HomeScreen {
     setText(byId("tagline"), code ? `You are invited to room ${code}.` : TAGLINE);
     listRooms((chosen) => {
       this.show(roomPath(chosen));
-      if (typed("name")) this.#join("racer");
+      if (this.name) this.#join("racer");
       else byId("name").focus();
     });
     if (!matchMedia("(pointer: coarse)").matches) byId("name").focus();
   }
 
-  /** In a room of one's own, at once. @param {Settings} settings */
-  raceAlone(settings) {
-    this.show("");
-    this.#enter("new", { role: "racer", name: typed("name"), settings });
-  }
-
-  /** @param {Hello["role"]} role */
-  #join(role) {
-    const code = typed("code").trim();
-    const host_key = typed("host-key").trim() || undefined;
-    this.#enter(code ? roomPath(code) : this.#path, { role, name: typed("name"), host_key });
-  }
-
-  async #offerSettings() {
-    try {
-      const form = settingsForm(await loadForm(), {}, "Make the room", (settings, complain) => {
-        this.#enter("new", { role: "racer", name: typed("name"), settings }, complain);
-      });
-      openDialog("Make a room", form);
-    } catch (error) {
-      notify(/** @type {Error} */ (error).message);
-    }
-  }
-
-  /** @param {string} path @param {Hello} hello @param {(sentence: string) => void} [complain] */
-  #enter(path, hello, complain) {
-    if (hello.name) device.set("name", hello.name);
-    if (typed("password")) tab.set("password", typed("password"));
-    this.#joining?.leave();
-    const connection = new Connection(path, hello);
-    this.#joining = connection;
-    /** @type {RoomScreen | null} */
-    let room = null;
-    connection.onChange = () => {
-      if (!connection.online) return;
-      this.#joining = null;
-      inputById("code").value = "";
-      closeDialog();
-      showPath(connection.path);
-      room = new RoomScreen(connection, (ghost) =>
-        ghost ? this.raceAlone({ ghost }) : this.show(""),
-      );
-      const atOnce = !complain && (hello.settings?.daily || hello.settings?.ghost);
-      if (atOnce) connection.send({ type: "ready", ready: true });
-    };
-    connection.onNotice = (sentence) => notify(withLabels(sentence));
-    connection.onEnd = (failure) => {
-      room?.close();
-      if (failure.url) return follow(failure.url, hello);
-      if (failure.code === "bad_settings" && complain) return complain(failure.message);
-      this.#refused(room ? connection.path : this.#path, failure);
-    };
-  }
-
-  /** @param {string} path @param {Failure} failure */
-  #refused(path, { code, message }) {
-    closeDialog();
-    this.show(code === "no_such_room" ? "" : path, `${message} ${REMEDIES[code] ?? ""}`.trim());
-    if (code !== "bad_password") return;
+  /**
+   * @param {string} sentence
+   * @param {() => void} retry What to go on with once it has been typed.
+   * @param {boolean} raceToo Whether Race goes on with that as well, as Enter does.
+   */
+  askForPassword(sentence, retry, raceToo) {
+    this.show(this.path, `${sentence} Ask the host for it, and type it here.`);
+    this.#refused = { retry, raceToo };
     tab.set("password", null);
     show({ "password-row": true });
     byId("password").focus();
   }
-}
 
-/** Go to the server that has the room. Passwords and keys stay behind. @param {string} url @param {Hello} hello */
-function follow(url, { role, name, settings }) {
-  const target = new URL(url);
-  const join = encodeURIComponent(JSON.stringify({ role, name, settings }));
-  const secret =
-    target.origin === location.origin ? "" : `player=${encodeURIComponent(playerSecret())}&`;
-  target.hash = `${secret}join=${join}`;
-  if (target.protocol.startsWith("http")) location.replace(target);
+  /** In a room of one's own, at once. @param {Settings} settings */
+  raceAlone(settings) {
+    this.show("");
+    const wish = { role: /** @type {const} */ ("racer"), name: this.name, settings };
+    this.#then((ways) => ways.enter(this, "new", wish, { readyAtOnce: true }));
+  }
+
+  /** @param {"racer" | "watcher"} role */
+  #join(role) {
+    const code = typed("code").trim();
+    const wish = { role, name: this.name, host_key: typed("host-key").trim() || undefined };
+    this.#then((ways) => ways.enter(this, code ? roomPath(code) : this.path, wish));
+  }
+
+  #retry() {
+    const retry = this.#refused?.retry;
+    if (retry) this.#then(retry);
+  }
+
+  /** @param {(ways: typeof import("./ways_in.js")) => unknown} action */
+  async #then(action) {
+    if (typed("password")) tab.set("password", typed("password"));
+    this.#refused = null;
+    preload();
+    const ways = await import("./ways_in.js").catch(() => null);
+    if (ways) action(ways);
+    else
+      this.show(this.path, "The rest of the page did not load. Check your connection, and reload.");
+  }
 }

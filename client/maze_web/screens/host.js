@@ -1,41 +1,62 @@
 // The host's buttons: start, stop, the options, and the next race of one who plays alone.
 
-import { button, byId, element, show } from "../parts/dom.js";
+import { button, byId, element, enable, show } from "../parts/dom.js";
 import { closeDialog, notify, openDialog } from "../parts/notices.js";
-import { loadForm, settingsForm } from "../parts/settings_form.js";
+import { loadForm, SettingsForm } from "../parts/settings_form.js";
 
-/**
- * @typedef {import("../net/connection.js").Connection} Connection
- * @typedef {import("../core/session.js").Session} Session
- */
+/** @typedef {import("../net/connection.js").Connection} Connection */
 
-/** @param {Connection} connection @param {Session} session */
-export function bindHostButtons(connection, session) {
-  const { state } = connection;
-  /** @param {(form: import("../parts/settings_form.js").Form) => void} action */
-  const withForm = (action) => () => loadForm().then(action, (error) => notify(error.message));
-  byId("start").onclick = () => connection.send({ type: "start" });
-  byId("stop").onclick = () => {
-    openDialog("Stop the race?", element("div", { className: "row" }, stopButton(connection)));
-  };
-  byId("retry").onclick = () => session.retry();
-  byId("new-maze").onclick = () => session.raceNewMaze();
-  byId("bigger").onclick = withForm(({ sizes }) => {
-    const tiles = state.race?.maze.tiles.length ?? 0;
-    const larger = sizes.find(
-      (size) => size.split("x").reduce((n, side) => n * Number(side), 1) > tiles,
-    );
-    session.raceNewMaze(larger ?? "201x201");
-  });
-  byId("options").onclick = withForm((form) => {
-    const present = { ...state.lobby.settings, seed: state.lobby.fixed_seed ? "(set)" : null };
-    if (state.lobby.settings.ghost) Object.assign(present, { ghost: "(set)" });
-    const fields = settingsForm(form, present, "Apply", (changed) => {
-      session.configure(changed);
-      closeDialog();
-    });
-    openDialog("Options", fields);
-  });
+export class HostButtons {
+  #connection;
+  /** @type {SettingsForm | null} */
+  #form = null;
+  #formIsPutAside = false;
+
+  /** @param {Connection} connection */
+  constructor(connection) {
+    this.#connection = connection;
+    byId("start").onclick = () => connection.send({ type: "start" });
+    byId("stop").onclick = () => {
+      openDialog("Stop the race?", element("div", { className: "row" }, stopButton(connection)));
+    };
+    byId("retry").onclick = () => connection.send({ type: "again", maze: "same" });
+    byId("new-maze").onclick = () => connection.send({ type: "again", maze: "new" });
+    byId("bigger").onclick = () => connection.send({ type: "again", maze: "bigger" });
+    byId("options").onclick = () => this.#openOptions().catch((error) => notify(error.message));
+  }
+
+  draw() {
+    const { isHost, racing, lobby } = this.#connection.state;
+    show({ "host-buttons": isHost, again: lobby.again && !racing });
+    enable({ start: !racing, stop: racing });
+  }
+
+  /** Returns whether the options have shown it. @param {import("../core/messages.js").Incoming} message */
+  hear(message) {
+    if (!this.#form?.isOpen) return false;
+    if (message.type === "configured") closeDialog();
+    if (message.type !== "error" || message.request !== "configure") return false;
+    this.#form.showRefusal(message);
+    return true;
+  }
+
+  /** Call this before a race closes the dialog, so that Options opens with the same edits. */
+  keepEdits() {
+    this.#formIsPutAside ||= Boolean(this.#form?.isOpen);
+  }
+
+  async #openOptions() {
+    const connection = this.#connection;
+    if (!this.#form || !this.#formIsPutAside) {
+      const { settings, fixed_seed } = connection.state.lobby;
+      const hidden = { seed: fixed_seed ? "(set)" : null, ghost: settings.ghost ? "(set)" : null };
+      this.#form = new SettingsForm(await loadForm(), { ...settings, ...hidden }, "Apply", (sent) =>
+        connection.send({ type: "configure", settings: sent }),
+      );
+    }
+    this.#formIsPutAside = false;
+    openDialog("Options", this.#form.element);
+  }
 }
 
 /** @param {Connection} connection */
@@ -44,11 +65,4 @@ export function stopButton(connection) {
     connection.send({ type: "stop" });
     closeDialog();
   });
-}
-
-/** @param {import("../core/state.js").State} state @param {Session} session */
-export function showHostButtons({ isHost, racing, lobby }, session) {
-  const again = session.mayChooseNextRace;
-  const start = isHost && !racing && (!again || lobby.settings.hold);
-  show({ start, stop: isHost && racing, options: isHost, again });
 }

@@ -1,12 +1,15 @@
 // Before the first race: who is here.
 
-import { count } from "../core/formatting.js";
+import { count, secondsLeft } from "../core/formatting.js";
 import { byId, fill } from "../parts/dom.js";
 import { setFacts, setHeadline } from "../parts/layout.js";
 import { announce } from "../parts/notices.js";
-import { notes, ratingNote } from "../parts/standings.js";
+import { notes, ratingNote, watcherRows } from "../parts/standings.js";
 
 /** @typedef {import("../core/state.js").State} State */
+
+/** @param {import("../core/messages.js").Player} player */
+const points = ({ points }) => (points === undefined ? [] : [count(points, "point")]);
 
 /** @param {State} state @param {import("../parts/standings.js").Standings} standings */
 export function drawLobby(state, standings) {
@@ -18,9 +21,17 @@ export function drawLobby(state, standings) {
     id: player.id,
     name: player.name,
     place: "",
-    note: [...notes(player, state.id), ...ratingNote(player)].join(" · "),
+    note: [...notes(player, state.id), ...ratingNote(player), ...points(player)].join(" · "),
     figure: player.ready ? "✓ ready" : "not yet",
   }));
-  standings.draw(rows, state.id, state.isHost);
+  standings.draw([...rows, ...watcherRows(state)], state.id, state.isHost);
   fill(byId("race-facts"), null, () => []);
+}
+
+/** What the next race waits for. @param {State} state @param {number} nowMs */
+export function waitingLine(state, nowMs) {
+  if (state.racing) return `The next race starts in ${secondsLeft(-state.clockMs(nowMs))} s.`;
+  const { waiting = "" } = state.lobby;
+  if (state.startsMs === null) return waiting;
+  return `${waiting} The race starts in ${secondsLeft(state.startsMs - nowMs)} s.`.trim();
 }

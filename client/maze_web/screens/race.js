@@ -5,7 +5,7 @@ import { ranking } from "../core/ranking.js";
 import { byId, fill, setText, show } from "../parts/dom.js";
 import { drawScene, setFacts, setHeadline } from "../parts/layout.js";
 import { announce } from "../parts/notices.js";
-import { notes } from "../parts/standings.js";
+import { notes, watcherRows } from "../parts/standings.js";
 import { FLOOR, HEADINGS } from "../rules/maze.js";
 
 /**
@@ -24,12 +24,12 @@ const touch = matchMedia("(pointer: coarse)");
 export function raceRows(ranks, ownId) {
   return ranks.map(({ player, place, progress, gems }) => {
     const held = gems === undefined ? "" : `◆${gems} `;
-    const share = held + (progress === null ? "" : `${Math.floor(progress * 100)}%`);
+    const progressText = held + (progress === null ? "" : `${Math.floor(progress * 100)}%`);
     return {
       ...{ id: player.id, name: player.name, progress },
       place: String(place ?? "–"),
       note: notes(player, ownId).join(" · "),
-      figure: player.time_ms === undefined ? share : words.raceTime(player.time_ms),
+      figure: player.time_ms === undefined ? progressText : words.raceTime(player.time_ms),
     };
   });
 }
@@ -64,9 +64,9 @@ export class RaceView {
       setText(byId("stage-note"), why);
     }
     const pickup = race.me?.pickup;
-    const share = pickup ? Math.max(clockMs - pickup.clockMs, 0) / BURST_MS : 1;
+    const fraction = pickup ? Math.max(clockMs - pickup.clockMs, 0) / BURST_MS : 1;
     const scene = {
-      burst: pickup && share < 1 ? { tile: pickup.tile, share } : undefined,
+      burst: pickup && fraction < 1 ? { tile: pickup.tile, fraction } : undefined,
       ...{ race, ranks, ownId: state.id, route: null },
       focusId: state.id ?? this.#standings.chosen,
       trail: race.me?.racer.trail ?? null,
@@ -78,7 +78,11 @@ export class RaceView {
     this.#drawHeadline(race, clockMs);
     if (nowMs - this.#listedMs >= LIST_MS - 1) {
       this.#listedMs = nowMs;
-      this.#standings.draw(raceRows(ranks, state.id), state.id, state.isHost);
+      this.#standings.draw(
+        [...raceRows(ranks, state.id), ...watcherRows(state)],
+        state.id,
+        state.isHost,
+      );
       fill(byId("race-facts"), null, () => []);
       this.#describe(race, ranks, clockMs, nowMs);
     }
@@ -117,7 +121,12 @@ export class RaceView {
       setHeadline(gems ? `◆ ${gems} to go` : "The star is open!", gems ? "" : "win");
     } else if (race.win) {
       const rest = left < 100 ? ` · ${left} s left` : "";
-      setHeadline(words.whoWins(race.winners) + rest, racing && left <= 5 ? "hurry" : "win");
+      const warning = racing && race.unlessMoved && `Move, or the race ends in ${left} s`;
+      const tone = race.win.ghost_won ? "" : "win";
+      setHeadline(
+        warning || race.win.text + rest,
+        warning || (racing && left <= 5) ? "hurry" : tone,
+      );
     } else if (clockMs < 1000) {
       setHeadline("Go!", "count");
     } else if (left <= 30) {
@@ -126,7 +135,7 @@ export class RaceView {
       const how = touch.matches ? "Swipe to run" : "Arrows or WASD step, and Shift runs";
       setHeadline(`${how}. ${gems ? "Get every gem." : "Reach the star."}`, "hint");
     } else {
-      setHeadline(race.me ? "Finished!" : "");
+      setHeadline("");
     }
   }
 
@@ -134,7 +143,7 @@ export class RaceView {
    * @param {number} nowMs */
   #describe(race, ranks, clockMs, nowMs) {
     const racer = race.me?.racer;
-    const won = race.win ? `${words.whoWins(race.winners)}. ` : "";
+    const won = race.win ? `${race.win.text}. ` : "";
     const start = clockMs < 0 ? `Race ${race.number} is about to start. ` : "Go! ";
     const lead = won || (racer?.trail.length ? "" : start);
     if (!racer || racer.finished) {

@@ -65,7 +65,7 @@ export class ReplayScreen {
     addEventListener("keydown", (event) => this.#press(event), { signal });
     this.#bindControls(id, leave);
     showView("replay", "Replay", { stage: true, player: true });
-    show({ "stage-note": false, board: true });
+    show({ "stage-note": false, board: true, pad: false, actions: false });
     fill(byId("race-facts"), id, () => [
       element("p", {}, `Raced on ${new Date(replay.started).toLocaleString()}`),
     ]);

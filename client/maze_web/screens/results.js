@@ -1,22 +1,19 @@
 // The results of the last race: its maze or the match's podium, its table and its figures.
 
-import { count, ordinal, raceTime, signed, whoWins } from "../core/formatting.js";
+import { count, ordinal, raceTime, signed } from "../core/formatting.js";
 import { ranking } from "../core/ranking.js";
-import { device } from "../net/storage.js";
 import { byId, element, fill, show } from "../parts/dom.js";
 import { copyButton } from "../parts/invitation.js";
 import { drawScene, setFacts, setHeadline } from "../parts/layout.js";
 import { announce } from "../parts/notices.js";
 import { drawPodium } from "../parts/podium.js";
-import { notes } from "../parts/standings.js";
+import { notes, watcherRows } from "../parts/standings.js";
 
 /**
- * @import { Match, Results, Standing } from "../core/messages.js"
+ * @import { MatchTable, Results, Standing } from "../core/messages.js"
  * @typedef {import("../core/state.js").State} State
  * @typedef {import("../core/race.js").Race} Race
  */
-
-const BESTS_KEPT = 50;
 
 /**
  * Returns whether another frame is needed.
@@ -33,13 +30,19 @@ export function drawResults(state, race, board, standings, nowMs) {
   const own = results.standings.find((row) => row.id === state.id);
   const over =
     match && race.win ? `Race ${match.race} of ${match.of} is over` : `Race ${race.number} is over`;
-  const won = outcome(race, match);
-  setHeadline(won, race.win ? "win" : "");
+  const won = results.text ?? "";
+  setHeadline(won, race.endsMatch || (race.win && !race.win.ghost_won) ? "win" : "");
   setFacts([], over);
   announce(`${over}. ${won}. ${own?.place ? `You were ${ordinal(own.place)}.` : ""}`);
   const rows = match ? matchRows(state, results, match) : standingRows(state, results);
-  standings.draw([...rows, ...newcomers(state, rows)], state.id, state.isHost);
-  fill(byId("race-facts"), [results.replay, results.race, own], () => facts(race, results, own));
+  standings.draw(
+    [...rows, ...newcomers(state, rows), ...watcherRows(state)],
+    state.id,
+    state.isHost,
+  );
+  fill(byId("race-facts"), [results.replay, results.race, own, race.summary, race.endsMatch], () =>
+    facts(race, results, own),
+  );
   show({ "stage-note": false, board: !race.endsMatch, zoom: false });
   if (match && race.endsMatch) {
     drawPodium(match.table);
@@ -51,13 +54,6 @@ export function drawResults(state, race, board, standings, nowMs) {
     trail: racer ? [...racer.trail, racer.tile] : null,
   };
   return drawScene(board, scene, nowMs);
-}
-
-/** @param {Race} race @param {Match | undefined} match */
-function outcome(race, match) {
-  const champions = match?.table.filter(({ place }) => place === 1).map(({ name }) => name);
-  if (champions && race.endsMatch) return `${whoWins(champions)} the match`;
-  return whoWins(race.winners) + (race.win ? ` in ${raceTime(race.win.time_ms)}` : "");
 }
 
 /** @param {State} state @param {number} id @param {(string | false | 0 | undefined)[]} more */
@@ -82,7 +78,7 @@ function standingRows(state, results) {
   });
 }
 
-/** @param {State} state @param {Results} results @param {Match} match */
+/** @param {State} state @param {Results} results @param {MatchTable} match */
 function matchRows(state, results, { table, race }) {
   const times = new Map(results.standings.map((row) => [row.id, row.time_ms]));
   return table.map(({ id, name, points, gained, place }, index) => {
@@ -109,16 +105,10 @@ function newcomers(state, rows) {
 /** @param {Race} race @param {Results} results @param {Standing | undefined} own */
 function facts(race, results, own) {
   const { shortest, seed } = results;
-  const lines = own?.time_ms ? comparisons(race, results, own.time_ms) : [];
-  if (own?.rating)
-    lines.unshift(`Your rating is ${own.rating} (${signed(own.rating_change ?? 0)})`);
+  const { lines = [], share } = race.summary ?? {};
   /** @type {HTMLElement[]} */
   const made = lines.map((line) => element("b", {}, line));
-  if (results.daily && own?.time_ms && own.steps) {
-    const efficiency = Math.round((100 * shortest) / own.steps);
-    const line = `Maze Race daily ${results.daily}: ${(own.time_ms / 1000).toFixed(1)} s, ${efficiency}% efficient`;
-    made.unshift(element("p", {}, line, " ", copyButton("Copy", line)));
-  }
+  if (share) made.unshift(element("p", {}, share, " ", copyButton("Copy", share)));
   if (race.endsMatch) return made;
   made.push(
     element(
@@ -130,28 +120,4 @@ function facts(race, results, own) {
   if (own) made.push(element("p", { className: "swatch" }, `Yours, ${own.steps ?? own.moves}`));
   if (seed) made.push(element("p", {}, `Seed ${seed}`));
   return made;
-}
-
-/** A time beside a perfect run, and beside this device's best on the course.
- * @param {Race} race @param {Results} results @param {number} timeMs */
-function comparisons({ maze, speed, sight }, { shortest, seed, replay, ghost }, timeMs) {
-  const behindMs = timeMs - Math.ceil((shortest * 1000) / speed);
-  const lines = [behindMs > 0 ? `${raceTime(behindMs)} off a perfect run` : "A perfect run!"];
-  const course = [seed, maze.width, maze.height, maze.start, shortest, speed, sight].join();
-  /** @type {{course: string, replay?: string, timeMs: number}[]} */
-  const runs = JSON.parse(device.get("runs") ?? "[]");
-  const earlier = runs.filter((run) => run.course !== course || run.replay !== replay);
-  const bestMs = Math.min(
-    ...earlier.filter((run) => run.course === course).map((run) => run.timeMs),
-  );
-  device.set("runs", JSON.stringify([...earlier.slice(-BESTS_KEPT), { course, replay, timeMs }]));
-  if (ghost) lines.unshift(against(timeMs - ghost.time_ms, "the ghost", "You beat the ghost"));
-  if (bestMs === Infinity || bestMs === ghost?.time_ms) return lines;
-  return [...lines, against(timeMs - bestMs, "your best", "A new best,")];
-}
-
-/** @param {number} behindMs @param {string} other @param {string} beaten */
-function against(behindMs, other, beaten) {
-  if (behindMs < 0) return `${beaten} by ${raceTime(-behindMs)}!`;
-  return behindMs ? `${raceTime(behindMs)} behind ${other}` : `Level with ${other}`;
 }

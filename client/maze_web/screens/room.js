@@ -1,15 +1,14 @@
 // A room: it turns keys and taps into messages, and picks the view for the phase.
 
-import { nextRace, waitingFor } from "../core/lobby_text.js";
-import { Session } from "../core/session.js";
+import { isolated } from "../core/formatting.js";
 import { Steering } from "../core/steering.js";
 import { Board } from "../drawing/board.js";
 import { isForGame, isOnControl, steerByKeyboard } from "../input/keyboard.js";
 import { steerByButtons, steerBySwipes } from "../input/touch.js";
-import { tab } from "../net/storage.js";
 import { urlOf } from "../net/urls.js";
-import { addLine, openChat } from "../parts/chat.js";
-import { button, byId, checkbox, element, fill, setText, show } from "../parts/dom.js";
+import { Chat } from "../parts/chat.js";
+import { Controls } from "../parts/controls.js";
+import { button, byId, checkbox, element, enable, fill, setText, show } from "../parts/dom.js";
 import { Frames } from "../parts/frames.js";
 import { showHelp } from "../parts/help.js";
 import { invitation } from "../parts/invitation.js";
@@ -17,9 +16,9 @@ import { setHeadline, showView, swapZoom } from "../parts/layout.js";
 import { closeDialog, notify, openDialog } from "../parts/notices.js";
 import { soundCues } from "../parts/sound.js";
 import { Standings } from "../parts/standings.js";
-import { showBoard } from "./boards.js";
-import { bindHostButtons, showHostButtons, stopButton } from "./host.js";
-import { drawLobby } from "./lobby.js";
+import { HostButtons, stopButton } from "./host.js";
+import { showLeaderboard } from "./leaderboard.js";
+import { drawLobby, waitingLine } from "./lobby.js";
 import { RaceView } from "./race.js";
 import { loadReplay, ReplayScreen } from "./replay.js";
 import { drawResults } from "./results.js";
@@ -35,7 +34,9 @@ export class RoomScreen {
   #board;
   #standings;
   #raceView;
-  #session;
+  #chat;
+  #hostButtons;
+  #controls = new Controls(this.#frames.request, this.#open.signal);
   #wasRacing = false;
   /** @type {ReplayScreen | null} */
   #replay = null;
@@ -47,10 +48,8 @@ export class RoomScreen {
     this.#state = connection.state;
     this.#left = left;
     this.#steering = new Steering(this.#state);
-    this.#session = new Session(this.#state, (message) => connection.send(message));
-    this.#session.setAlwaysReady(tab.get("always-ready") === this.#state.welcome?.token);
-    bindHostButtons(connection, this.#session);
-    openChat((text) => connection.send({ type: "say", text }));
+    this.#hostButtons = new HostButtons(connection);
+    this.#chat = new Chat(connection);
     const canvas = /** @type {HTMLCanvasElement} */ (byId("board"));
     this.#board = new Board(canvas, this.#frames.request, signal);
     this.#standings = new Standings(
@@ -62,12 +61,11 @@ export class RoomScreen {
     const steer = () => this.#steer();
     steerByKeyboard(this.#steering, steerable, steer, signal);
     steerBySwipes(byId("room"), this.#steering, steerable, steer, signal);
-    steerByButtons(byId("pad"), byId("pad-run"), this.#steering, steer, signal);
+    steerByButtons(byId("pad"), byId("pad-run"), this.#steering, steerable, steer, signal);
     addEventListener("keydown", (event) => this.#press(event), { signal });
-    addEventListener("pagehide", () => this.#keepAlwaysReady(), { signal });
     this.#bindButtons();
     connection.onChange = (message) => {
-      if (message?.type === "said") addLine(message, this.#state.id);
+      if (message) this.#hear(message);
       this.#changed();
     };
     this.#changed();
@@ -83,7 +81,10 @@ export class RoomScreen {
     const state = this.#state;
     byId("ready").onclick = () => this.#toggleReady();
     byId("show-replay").onclick = () => this.#showReplay();
-    byId("boards").onclick = () => showBoard(state.lobby.settings.daily ? "Daily" : "People");
+    byId("join-race").onclick = () => this.#connection.rejoin({ role: "racer" });
+    byId("claim").onclick = () => this.#connection.rejoin({ claim: true });
+    byId("leaderboard").onclick = () =>
+      showLeaderboard(state.lobby.settings.daily ? "Daily" : "People");
     byId("invite").onclick = () => openDialog("Invite", this.#invitation());
     byId("help").onclick = () => this.#showHelp();
     byId("leave").onclick = () => this.#askToLeave();
@@ -97,24 +98,25 @@ export class RoomScreen {
     else if (event.key === "Escape") this.#standings.chosen = null;
     else if (event.key === "?") byId("help").click();
     else if (event.code === "KeyZ") this.#swapZoom();
-    else if (event.code === "KeyT" && !byId("chat").hidden)
+    else if (event.code === "KeyT" && !byId("chat-form").hidden)
       setTimeout(() => byId("chat-text").focus());
     this.#frames.request();
   }
 
   #showHelp() {
-    const { id, isHost } = this.#state;
-    if (id === null) return showHelp("watcher", isHost);
-    const always = checkbox("Always ready", this.#session.alwaysReady, (on) => {
-      this.#session.setAlwaysReady(on);
-      this.#steer();
-    });
+    const { own, isHost } = this.#state;
+    if (!own) return showHelp("watcher", isHost);
+    const always = checkbox("Always ready", own.keep === "always", (ready) =>
+      this.#connection.send({ type: "ready", ready, keep: "always" }),
+    );
     showHelp("racer", isHost, always);
   }
 
-  /** For this seat alone, through a reload. */
-  #keepAlwaysReady() {
-    tab.set("always-ready", (this.#session.alwaysReady && this.#state.welcome?.token) || null);
+  /** @param {import("../core/messages.js").Incoming} message */
+  #hear(message) {
+    this.#chat.hear(message);
+    const shown = this.#hostButtons.hear(message);
+    if (message.type === "error" && !shown) notify(message.message);
   }
 
   #swapZoom() {
@@ -133,8 +135,9 @@ export class RoomScreen {
 
   #raceBegins() {
     this.#leaveReplay();
-    byId("chat-log").replaceChildren();
+    this.#chat.clear();
     if (this.#state.id === null) return;
+    this.#hostButtons.keepEdits();
     closeDialog();
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   }
@@ -142,18 +145,24 @@ export class RoomScreen {
   #steer() {
     clearTimeout(this.#steerTimer);
     this.#frames.request();
-    if (!this.#connection.online) return;
+    if (!this.#connection.online) return this.#steering.halt();
     const move = this.#steering.advance(performance.now());
     if (move) this.#connection.send(move);
-    this.#session.advance(performance.now());
-    const wakeMs = this.#steering.wakeMs ?? this.#session.wakeMs;
+    const { wakeMs } = this.#steering;
     if (wakeMs === null) return;
     this.#steerTimer = setTimeout(() => this.#steer(), Math.ceil(wakeMs - performance.now()));
   }
 
+  /** For the next race, whether or not this one is over. */
+  get #isReady() {
+    const { own, racing } = this.#state;
+    return Boolean(racing ? own?.keep : own?.ready);
+  }
+
   #toggleReady() {
-    if (this.#connection.online) this.#session.toggleReady();
-    this.#frames.request();
+    const { own, me } = this.#state;
+    if (!own || me?.canStep) return;
+    this.#connection.send({ type: "ready", ready: !this.#isReady, keep: "once" });
   }
 
   /** @param {string} [ghost] */
@@ -165,14 +174,16 @@ export class RoomScreen {
   }
 
   #askToLeave() {
+    const { me, own, isHost, racing } = this.#state;
     const leave = () => this.#leave();
-    if (!this.#state.me?.canStep) return leave();
+    if (!me?.canStep && !(own && isHost)) return leave();
     const buttons = [
-      button("Keep racing", closeDialog, "primary wide"),
+      button(racing ? "Keep racing" : "Stay", closeDialog, "primary wide"),
       button("Give up my seat", leave),
     ];
-    if (this.#state.isHost) buttons.push(stopButton(this.#connection));
-    openDialog("Leave the race?", element("div", { className: "row" }, ...buttons));
+    if (isHost && racing) buttons.push(stopButton(this.#connection));
+    const question = racing ? "Leave the race?" : "Leave the room that you host?";
+    openDialog(question, element("div", { className: "row" }, ...buttons));
   }
 
   async #showReplay() {
@@ -227,34 +238,35 @@ export class RoomScreen {
     const ended = [racing ? null : race, lingering ? previous : null].find((each) => each?.results);
     const view = ended ? "results" : racing ? "race" : "lobby";
     const between = view !== "race";
-    const parts = {
+    showView(view, title, {
       stage: view !== "lobby",
       welcome: view === "lobby",
       invite: between,
-    };
-    const chat = !racing && state.lobby.settings.chat;
-    showView(view, title, {
-      ...parts,
-      boards: between,
-      chat,
+      leaderboard: between,
       podium: ended?.endsMatch,
-      pad: steering,
-      actions: !steering,
+      twin: state.own?.twin,
     });
-    showHostButtons(state, this.#session);
-    show({
-      ready: state.id !== null,
-      next: between,
-      "show-replay": !racing && race?.results?.replay,
-      waiting: between,
-    });
-    byId("ready").setAttribute("aria-pressed", String(this.#session.isReady));
+    byId("room").classList.toggle("steering", steering);
+    this.#controls.draw(steering);
+    this.#drawButtons(between);
     if (race && !between) return this.#raceView.draw(race, nowMs);
-    setText(byId("next"), nextRace(state.lobby));
-    setText(byId("waiting"), waitingFor(state, nowMs, this.#session.isReady));
+    setText(byId("next"), state.lobby.next ?? "");
+    setText(byId("waiting"), waitingLine(state, nowMs));
     if (ended) return drawResults(state, ended, this.#board, this.#standings, nowMs) ? 0 : 250;
     fill(byId("welcome"), this.#link, () => [this.#invitation()]);
     drawLobby(state, this.#standings);
     return state.startsMs === null ? null : 250;
+  }
+
+  /** @param {boolean} between */
+  #drawButtons(between) {
+    const { id, racing, race, lobby, firstSeat } = this.#state;
+    const chat = !racing && lobby.settings.chat;
+    show({ ready: id !== null, "join-race": id === null, claim: firstSeat });
+    show({ next: between, waiting: between, "chat-log": chat, "chat-form": chat });
+    enable({ "show-replay": !racing && race?.results?.replay });
+    if (firstSeat) setText(byId("claim"), `Take over ${isolated(firstSeat.name)}`);
+    byId("ready").setAttribute("aria-pressed", String(this.#isReady));
+    this.#hostButtons.draw();
   }
 }

@@ -1,18 +1,10 @@
 // The rooms that can be joined from the first screen.
 
 import { count } from "../core/formatting.js";
-import { describeSettings } from "../core/lobby_text.js";
 import { fetchJson } from "../net/api.js";
 import { byId, element, fill, show } from "../parts/dom.js";
 
-/**
- * @typedef {object} ListedRoom
- * @property {string} code
- * @property {string} url
- * @property {number} racers
- * @property {string} phase
- * @property {import("../core/messages.js").Settings} settings
- */
+/** @import { ListedRoom } from "../core/messages.js" */
 
 const REFRESH_MS = 5000;
 let timer = 0;
@@ -30,15 +22,13 @@ export async function listRooms(join) {
 }
 
 /** @param {ListedRoom} room @param {(code: string) => void} join */
-function item({ code, url, racers, phase, settings }, join) {
-  const words = describeSettings(settings);
-  if (settings.match) words.push(`matches of ${settings.match}`);
+function item({ code, url, racers, phase, description }, join) {
   const link = element(
     "a",
     { href: url },
     element("b", {}, code === "main" ? "Main room" : `Room ${code}`),
     `${count(racers, "racer")}, ${phase === "lobby" ? "in the lobby" : "racing"}`,
-    element("small", { className: "muted" }, words.join(", ")),
+    element("small", { className: "muted" }, description),
   );
   link.onclick = (event) => {
     event.preventDefault();

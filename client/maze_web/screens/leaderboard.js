@@ -2,26 +2,15 @@
 
 import { count, ordinal, raceTime, rating, signed } from "../core/formatting.js";
 import { ApiError, fetchJson } from "../net/api.js";
-import { playerSecret } from "../net/identity.js";
 import { device } from "../net/storage.js";
 import { urlOf } from "../net/urls.js";
 import { ratingChart } from "../parts/chart.js";
 import { button, element } from "../parts/dom.js";
-import { copyButton, qrCode } from "../parts/invitation.js";
 import { openDialog } from "../parts/notices.js";
+import { playerLink, waysBack } from "./other_player.js";
 
 /**
- * @typedef {{player: string, name: string}} Named
- * @typedef {Named & {rating: number, races: number, wins: number, provisional: boolean}} Ranked
- * @typedef {{date: string, table: (Named & {time_ms?: number, moves: number})[]}} Daily
- * @typedef {object} Recent
- * @property {string} started
- * @property {number} racers
- * @property {number} [place]
- * @property {number} [time_ms]
- * @property {number} [rating_change]
- * @property {string} [replay]
- * @typedef {Ranked & {history: {rating: number}[], recent: Recent[]}} Page
+ * @import { Daily, Leaderboard, PlayerPage } from "../core/messages.js"
  * @typedef {"People" | "Bots" | "Daily" | "You"} Tab
  */
 
@@ -30,10 +19,15 @@ const TABS = ["People", "Bots", "Daily", "You"];
 const FIRST_RATING = 1500;
 
 /** @param {Tab} tab */
-export function showBoard(tab) {
+export function showLeaderboard(tab) {
   const own = device.get("player");
   if (tab === "You")
-    return showIn(tab, () => (own ? playerPage(own) : Promise.resolve([])), carrying());
+    return showIn(
+      tab,
+      () => (own ? playerPage(own) : Promise.resolve([])),
+      playerLink(),
+      waysBack(),
+    );
   return showIn(tab, () => (tab === "Daily" ? dailyTable() : leaders(tab)));
 }
 
@@ -45,7 +39,7 @@ export function showPlayer(id) {
 /** @param {Tab | null} chosen @param {() => Promise<Node[]>} load @param {Node[]} after */
 async function showIn(chosen, load, ...after) {
   const tabs = TABS.map((tab) => {
-    const made = button(tab, () => showBoard(tab), "small");
+    const made = button(tab, () => showLeaderboard(tab), "small");
     made.ariaPressed = String(tab === chosen);
     return made;
   });
@@ -73,7 +67,7 @@ function table(headings, rows) {
   return element("table", {}, head, ...lines);
 }
 
-/** @param {Named} named @param {number} index @param {(string | number)[]} figures */
+/** @param {{player: string, name: string}} named @param {number} index @param {(string | number)[]} figures */
 function playerRow({ player, name }, index, ...figures) {
   const link = element("a", { href: urlOf(`#players/${player}`), dir: "auto" }, name);
   link.onclick = (event) => {
@@ -85,10 +79,8 @@ function playerRow({ player, name }, index, ...figures) {
 
 /** @param {"People" | "Bots"} tab */
 async function leaders(tab) {
-  const board = /** @type {{people: Ranked[], bots: Ranked[]}} */ (
-    await fetchJson("api/leaderboard")
-  );
-  const rows = (tab === "People" ? board.people : board.bots).map((each, index) =>
+  const pools = /** @type {Leaderboard} */ (await fetchJson("api/leaderboard"));
+  const rows = (tab === "People" ? pools.people : pools.bots).map((each, index) =>
     playerRow(each, index, rating(each.rating, each.provisional), each.races, each.wins),
   );
   const note = "Races in the main room are rated. A ? marks a provisional rating.";
@@ -112,7 +104,7 @@ async function dailyTable() {
 
 /** @param {string} id */
 async function playerPage(id) {
-  const page = /** @type {Page} */ (await fetchJson(`api/players/${encodeURIComponent(id)}`));
+  const page = /** @type {PlayerPage} */ (await fetchJson(`api/players/${encodeURIComponent(id)}`));
   const figure = element(
     "b",
     { className: "rating" },
@@ -142,24 +134,4 @@ async function playerPage(id) {
     ...(ratings.length > 1 ? [ratingChart(ratings)] : []),
     ...(rows.length ? [table(["Place", "Replay", "Time", "Rating"], rows)] : []),
   ];
-}
-
-/** The link that carries this player to another device. It is made only when it is asked for. */
-function carrying() {
-  const summary = element("summary", {}, "Race as you on another device");
-  const details = element("details", {}, summary);
-  details.ontoggle = () => {
-    const link = urlOf(`#player=${playerSecret()}`);
-    const words =
-      "Scan this, or give the link to maze-client --player. Anyone who has it can be you.";
-    const parts = details.open
-      ? [
-          qrCode(link, "QR code of your player"),
-          element("p", {}, words),
-          copyButton("Copy link", link),
-        ]
-      : [];
-    details.replaceChildren(summary, element("div", { className: "invitation" }, ...parts));
-  };
-  return details;
 }
