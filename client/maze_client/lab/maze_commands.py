@@ -34,7 +34,9 @@ def generate(output: Path | None, race: dict[str, object]) -> None:
     """Print a maze, as text that --maze reads back."""
     factory = CourseFactory.of(parse_options(race))
     seed = factory.next_seed()
-    maze = factory.course(seed).maze if factory.file else factory.maze(seed)
+    maze = _maze_with_guess_shown(factory, seed)
+    if factory.file:
+        factory.course(seed)  # refuses a file with no route
     _show(factory, Panel(maze), output)
     tell(factory.summary(maze, seed))
 
@@ -70,7 +72,7 @@ def solve(
         raise BadInput("FILE and --maze are the same thing: give one")
     factory = CourseFactory.of(parse_options(race if file is None else race | {"maze": file}))
     seed = factory.next_seed()
-    maze = factory.maze(seed)
+    maze = _maze_with_guess_shown(factory, seed)
     if maze.gems:
         if animate or compare or was_typed("solver"):
             raise BadInput(
@@ -97,6 +99,17 @@ def solve(
         click.echo(_summary(found, solver))
     if not found.found:
         raise factory.no_route(maze)
+
+
+def _maze_with_guess_shown(factory: CourseFactory, seed: int) -> Maze:
+    """Make the maze, and show how its file was understood if that was a guess."""
+    maze = None
+    try:
+        maze = factory.maze(seed)
+        return maze
+    finally:  # a wrong guess may be why --start is in a wall, so it is shown then too
+        for line in factory.file.guess_lines(maze) if factory.file else ():
+            tell(line)
 
 
 def _show(factory: CourseFactory, panel: Panel, output: Path | None) -> None:

@@ -1,3 +1,9 @@
-"""The names that `--format` takes."""
+"""The maze file formats. Each is read by the module of the same name in `formats`."""
 
-FORMAT_NAMES = ("png", "pyamaze", "mms", "list", "box", "posts", "matrix", "wide", "grid")
+# The first that claims a file reads it.
+FORMATS = (
+    *("png", "tiled", "movingai", "pyamaze", "mms", "list"),
+    *("box", "posts", "matrix", "wide", "grid"),
+)
+# What `--format` takes. Tiled's and Moving AI's files name their own format in a header.
+FORMAT_NAMES = tuple(name for name in FORMATS if name not in ("tiled", "movingai"))

@@ -9,7 +9,8 @@ from maze_shared.errors import BadInput
 from maze_shared.mazes.limits import MAX_SIDE
 
 WALL_GLYPHS = "#█%"
-MARK_GLYPHS = "segfab@!*p"
+MARK_PAIRS = ("se", "sg", "sf", "ab", "@!", "@*", "pg")
+MARK_GLYPHS = "".join(dict.fromkeys("".join(MARK_PAIRS)))
 _MAX_LINES = 5 * MAX_SIDE  # room for a title, and for cells that are drawn several lines tall
 _MAX_COLUMNS = 8 * MAX_SIDE
 TOO_LARGE = f"it is larger than {MAX_SIDE} x {MAX_SIDE} tiles: use a smaller maze"
@@ -54,6 +55,9 @@ def usual_length(lines: list[Line]) -> int:
 def between_prose(lines: list[Line], walls: str) -> list[Line]:
     """The longest run of lines with no words in it."""
     usual = usual_length(lines)
+    # The floor may be a letter, which then spells no words.
+    counts = Counter("".join(line.text for line in lines[:: 1 + len(lines) // 50]))
+    tiles = set(walls) | {glyph for glyph, n in counts.items() if 3 * n > counts.total()}
 
     def is_prose(line: Line) -> bool:
         if line.text.startswith("sep="):  # Excel's note of the separator
@@ -61,7 +65,7 @@ def between_prose(lines: list[Line], walls: str) -> list[Line]:
         fits = len(line.text) == usual
         if not line.text or (fits and line.text[0] in walls and line.text[-1] in walls):
             return False
-        words = [set(word) - set(walls) for word in _WORD.findall(line.text)]
+        words = [set(word) - tiles for word in _WORD.findall(line.text)]
         # A word such as "Base" is all marks, so only its line's length gives it away.
         wordy = any(
             len(word - set(MARK_GLYPHS)) > 1 or (len(word) > 2 and not fits) for word in words

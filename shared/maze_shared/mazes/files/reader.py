@@ -1,27 +1,21 @@
 """Reading a maze file."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, cast
 
 from maze_shared.errors import BadInput
 from maze_shared.mazes.built_in import BUILT_IN
-from maze_shared.mazes.files.format_names import FORMAT_NAMES
-from maze_shared.mazes.files.formats import (
-    box,
-    grid,
-    matrix,
-    mms,
-    nested_list,
-    png,
-    posts,
-    pyamaze,
-    wide,
-)
+from maze_shared.mazes.files.format_names import FORMATS
 from maze_shared.mazes.files.glyph_grid import GlyphGrid
-from maze_shared.mazes.files.marks import find_ends
+from maze_shared.mazes.files.marks import Ends, find_ends
 from maze_shared.mazes.files.source import Source
-from maze_shared.mazes.grid import Grid
+from maze_shared.mazes.files.trial import Trial, UnknownWalls, advice, working_rivals
+from maze_shared.mazes.files.writer import preview
+from maze_shared.mazes.grid import Grid, Maze
 
 MAX_FILE_BYTES = 16 * 2**20
 
@@ -29,11 +23,6 @@ MAX_FILE_BYTES = 16 * 2**20
 class _Format(Protocol):
     def claims(self, source: Source) -> bool: ...
     def read(self, source: Source) -> GlyphGrid: ...
-
-
-# The first that claims a file reads it.
-_MODULES: list[_Format] = [png, pyamaze, mms, nested_list, box, posts, matrix, wide, grid]
-_FORMATS = dict(zip(FORMAT_NAMES, _MODULES, strict=True))
 
 
 @dataclass(frozen=True)
@@ -44,6 +33,19 @@ class MazeFile:
     start: frozenset[int]
     goals: frozenset[int]
     how: str  # how it was read, for its author to check
+    is_guess: bool = False
+    rival_lines: tuple[str, ...] = ()  # what another --wall gives, if that works too
+
+    def guess_lines(self, maze: Maze | None = None) -> list[str]:
+        """The size, ends and first rows of a reading that is a guess, and nothing otherwise.
+
+        Give `maze` to show the ends that the options chose in place of the file's.
+        """
+        if not self.is_guess:
+            return []
+        start, goals = ({maze.start}, maze.goals) if maze else (self.start, self.goals)
+        title = "This reading is a guess, so check it"
+        return [*preview(title, self.grid, start, goals), *self.rival_lines]
 
 
 def load_maze_file(
@@ -76,26 +78,46 @@ def read_maze_file(
     start: bool = True,
     goal: bool = True,
 ) -> MazeFile:
-    source = Source(data, wall and wall.lower())
-    reader = _FORMATS[format] if format else next(f for f in _MODULES if f.claims(source))
-    glyph_grid = reader.read(source)
-    doubt = f" ({glyph_grid.doubt})" if glyph_grid.doubt and not format else ""
-    glyphs = "".join(row.text for row in glyph_grid.rows)
-    tiles = glyphs.translate({ord(glyph): int(glyph in glyph_grid.walls) for glyph in set(glyphs)})
-    walls = Grid(len(glyph_grid.rows[0].text), len(glyph_grid.rows), tiles.encode())
-    notes = [glyph_grid.kind + doubt]
-    starts: list[int] = []
-    goals: list[int] = []
-    if start or goal:
-        try:
-            starts, goals, note = find_ends(glyph_grid, glyphs, walls, start, goal)
-        except BadInput as error:
-            raise BadInput(f"{error}{doubt}") from None
-        notes.append(note)
-    ends = {glyphs[tile] for tile in starts + goals}
-    if glyph_grid.walls in ("0", "1") and (odd := set(glyphs) & set("23456789") - ends):
+    try:
+        drawing = _draw(Source(data, wall and wall.lower()), format)
+    except UnknownWalls as error:
+        raise BadInput(f"{error}: {advice(_trials(data, format, error.candidates))}") from None
+    rivals = working_rivals(drawing)
+    doubts = [drawing.doubt] if drawing.doubt and not format else []
+    doubts += [f"if {each.wall} is its wall, give --wall {each.wall}" for each in rivals]
+    doubt = f" ({'; '.join(doubts)})" if doubts else ""
+    try:
+        ends = find_ends(drawing, start, goal) if start or goal else Ends([], [], "")
+    except BadInput as error:
+        raise BadInput(f"{error}{doubt}") from None
+    notes = [drawing.kind + doubt, ends.note]
+    marks = {drawing.glyphs[tile] for tile in ends.starts + ends.goals}
+    odd = set(drawing.glyphs) & set("23456789") - marks if drawing.walls in ("0", "1") else None
+    if odd:
         notes.append(f"{' and '.join(sorted(odd))} taken as floor")
-    if glyph_grid.skipped:
-        lines = "1 line" if glyph_grid.skipped == 1 else f"{glyph_grid.skipped} lines"
+    if drawing.skipped:
+        lines = "1 line" if drawing.skipped == 1 else f"{drawing.skipped} lines"
         notes.append(f"{lines} of text skipped")
-    return MazeFile(walls, frozenset(starts), frozenset(goals), ", ".join(notes))
+    return MazeFile(
+        drawing.grid,
+        frozenset(ends.starts),
+        frozenset(ends.goals),
+        ", ".join(filter(None, notes)),
+        bool(drawing.is_guess or ends.is_guess or doubts or odd),
+        tuple(line for each in rivals for line in each.preview()),
+    )
+
+
+def _draw(source: Source, format: str | None) -> GlyphGrid:
+    modules = (
+        cast(_Format, import_module(f"maze_shared.mazes.files.formats.{name}"))
+        for name in ([format] if format else FORMATS)
+    )
+    return next(module for module in modules if format or module.claims(source)).read(source)
+
+
+def _trials(data: bytes, format: str | None, walls: list[str]) -> Iterator[Trial]:
+    """Read the file just as it would be read with each of these as --wall."""
+    for wall in walls:
+        with suppress(BadInput):
+            yield Trial.of(_draw(Source(data, wall), format), wall)

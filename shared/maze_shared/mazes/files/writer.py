@@ -1,8 +1,10 @@
 """A maze as text."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from maze_shared.mazes.grid import FLOOR, Maze
+from maze_shared.mazes.grid import FLOOR, Grid, Maze
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 72
 
 
 def maze_text(maze: Maze, route: Iterable[int] = ()) -> str:
@@ -29,3 +31,20 @@ def describe(maze: Maze) -> str:
     gems = f", {len(maze.gems)} {'gem' if len(maze.gems) == 1 else 'gems'}" if maze.gems else ""
     word = "goals" if len(points) > 1 else "goal"
     return f"{maze.width} x {maze.height} tiles, start {x},{y}, {word} {goals}{gems}"
+
+
+def preview(title: str, grid: Grid, start: Collection[int], goals: Collection[int]) -> list[str]:
+    """A line with the size and the ends, and then the first rows."""
+    facts = [f"{grid.width} x {grid.height} tiles"]
+    for name, tiles in (("start", start), ("goal", goals)):
+        if tiles:
+            facts.append("{} {},{}".format(name, *grid.point(min(tiles))))
+
+    def glyph(tile: int) -> str:  # floor is a dot, since a message loses repeated spaces
+        return "S" if tile in start else "E" if tile in goals else ".#"[grid.tiles[tile]]
+
+    rows = (
+        "".join(glyph(y * grid.width + x) for x in range(min(_PREVIEW_COLUMNS, grid.width)))
+        for y in range(min(_PREVIEW_ROWS, grid.height))
+    )
+    return [f"{title}: {', '.join(facts)}, beginning", *rows]

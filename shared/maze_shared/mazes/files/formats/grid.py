@@ -1,13 +1,14 @@
 """A tile grid, in which each character is one tile."""
 
-import re
 from collections import Counter
 
 from maze_shared.errors import BadInput
+from maze_shared.mazes.files.border import is_enclosed
 from maze_shared.mazes.files.glyph_grid import GlyphGrid
 from maze_shared.mazes.files.lines import MARK_GLYPHS, WALL_GLYPHS, Line
 from maze_shared.mazes.files.source import Source
 from maze_shared.mazes.files.tile_rows import tile_rows
+from maze_shared.mazes.files.trial import UnknownWalls, wall_candidates
 
 
 def claims(source: Source) -> bool:
@@ -17,7 +18,14 @@ def claims(source: Source) -> bool:
 def read(source: Source) -> GlyphGrid:
     rows, walls = rows_and_walls(source)
     kind = "a tile grid with walls of 0" if walls == "0" and not source.wall else "a tile grid"
-    return GlyphGrid(kind, rows, walls, len(source.lines) - len(rows))
+    found = GlyphGrid(kind, rows, walls, len(source.lines) - len(rows))
+    unknown = set(found.glyphs) - set(walls + MARK_GLYPHS + " .$")
+    found.is_guess = (
+        len(rows) < len(source.body)  # a line with no words in it was skipped
+        or bool(unknown and not source.wall)
+        or (" " in found.glyphs and not is_enclosed(found.grid))  # blank edges may have been lost
+    )
+    return found
 
 
 def rows_and_walls(source: Source) -> tuple[list[Line], str]:
@@ -26,7 +34,7 @@ def rows_and_walls(source: Source) -> tuple[list[Line], str]:
 
 
 def _wall_glyphs(source: Source) -> str:
-    counts = Counter("".join(line.text for line in source.body))
+    counts = source.counts
     if wall := source.wall:
         if not any(counts[glyph] for glyph in wall):
             raise BadInput(f"it has no '{wall}': give --wall the glyph that its walls are made of")
@@ -39,9 +47,7 @@ def _wall_glyphs(source: Source) -> str:
         return WALL_GLYPHS
     if counts["_"] and counts["|"] and counts["_"] + counts["|"] > others.total() / 2:
         raise BadInput("its walls are _ and |, with no tiles of their own: redraw it with #")
-    guess = next((glyph for glyph, _ in others.most_common() if glyph not in "_ "), "X")
-    if re.match(r"[-+|]", guess):
-        guess = "".join(glyph for glyph in "+-|" if counts[glyph])
-    raise BadInput(
-        f"it has no walls of #, █ or %: name its wall glyph, as in --wall '{guess.upper()}'"
-    )
+    # A glyph that is rare and could be a mark is not proposed as a wall.
+    marks = {glyph for glyph in MARK_GLYPHS + "23" if counts[glyph] <= 2}
+    tiles = Counter({glyph: n for glyph, n in counts.items() if glyph not in {*marks, *'\t,;"'}})
+    raise UnknownWalls("it has no walls of #, █ or %", wall_candidates(tiles, floor=" ._"))

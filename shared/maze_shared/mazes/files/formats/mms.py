@@ -3,6 +3,7 @@
 from itertools import islice
 
 from maze_shared.errors import BadInput
+from maze_shared.mazes.files.border import border_gaps
 from maze_shared.mazes.files.cell_table import cells_in, rows_from_cells
 from maze_shared.mazes.files.glyph_grid import GlyphGrid
 from maze_shared.mazes.files.source import Source
@@ -16,11 +17,9 @@ def claims(source: Source) -> bool:
         places = {(x, y) for _, x, y, _ in first}
         if len(places) == 9:  # more than a matrix's two columns of 0 and 1 could give
             return True
-        rows = [row.text for row in read(source).rows]
+        return len(places) > 1 and not border_gaps(read(source).grid)
     except BadInput:
         return False
-    border = rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)
-    return len(places) > 1 and " " not in border
 
 
 def read(source: Source) -> GlyphGrid:
