@@ -72,3 +72,13 @@ def test_solve_gives_the_best_order_of_the_gems(tmp_path):
     solved = json.loads(run(*line, "--json").stdout)
     assert (solved["route"], solved["gems"]) == (7, [[6, 1], [1, 1]])
     assert "7 steps. Its gems: 6,1 -> 1,1" in run(*line).stdout
+
+
+def test_a_guess_is_shown_on_standard_error_even_when_an_end_is_refused(tmp_path):
+    (tmp_path / "gap.txt").write_text("#####\n#S# #\n#   #\n### #\n")
+    done = run("maze-lab", "solve", tmp_path / "gap.txt", "--json")
+    assert json.loads(done.stdout)["route"] == 4
+    assert "5 x 4 tiles, start 1,1, goal 3,3, beginning\n#####\n#S#.#\n" in done.stderr
+    done = run("maze-lab", "generate", "--maze", tmp_path / "gap.txt", "--start", "0,0")
+    assert (done.returncode, "is a guess" in done.stderr) == (2, True)
+    assert run("maze-lab", "solve", "classic").stderr == ""

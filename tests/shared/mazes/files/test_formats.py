@@ -7,7 +7,7 @@ import zlib
 from xml.etree import ElementTree
 
 import pytest
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from maze_shared.errors import BadInput
 from maze_shared.mazes.files.format_names import FORMAT_NAMES
@@ -36,8 +36,7 @@ def walls(data, format=None):
 @pytest.mark.parametrize("mode", ["1", "L", "P", "RGBA"])
 @pytest.mark.parametrize(("scale", "margin"), [(1, 0), (1, 3), (7, 0), (4, 9), (2.5, 1)])
 def test_a_picture_is_read_at_any_scale_and_margin(mode, scale, margin):
-    image = Image.frombytes("L", (21, 11), bytes(255 - 255 * tile for tile in MAZE.tiles))
-    image = image.resize((int(21 * scale), int(11 * scale)), Image.Resampling.NEAREST)
+    image = picture_of(MAZE).resize((int(21 * scale), int(11 * scale)), Image.Resampling.NEAREST)
     grid = walls(saved(ImageOps.expand(image, margin, 255).convert(mode))).grid
     assert (grid.width, grid.tiles) == (21, MAZE.tiles)
 
@@ -48,6 +47,39 @@ def test_our_own_png_reads_back(maze):
         as_png([Panel(maze, [maze.start, maze.start + 1][: maze is not MAZE and 2])])
     )
     assert (found.grid.tiles, found.start, found.goals) == (maze.tiles, {maze.start}, maze.goals)
+
+
+def picture_of(maze):
+    return Image.frombytes("L", (21, 11), bytes(255 - 255 * tile for tile in maze.tiles))
+
+
+def test_a_picture_is_turned_as_its_exif_says():
+    exif, file = Image.Exif(), io.BytesIO()
+    exif[ExifTags.Base.Orientation] = 6
+    turned = picture_of(MAZE).resize((168, 88), Image.Resampling.NEAREST).rotate(90, expand=True)
+    turned.save(file, "JPEG", exif=exif)
+    assert walls(file.getvalue()).grid.tiles == MAZE.tiles
+
+
+@pytest.mark.parametrize(("wall", "floor"), [(3000, 60000), (0, 255), (400, 4095)])
+def test_16_bit_grey_is_not_clipped(wall, floor):
+    values = b"".join((wall if tile else floor).to_bytes(2, "little") for tile in MAZE.tiles)
+    assert walls(saved(Image.frombytes("I;16", (21, 11), values))).grid.tiles == MAZE.tiles
+
+
+def test_light_walls_are_offered_where_the_picture_does_not_settle_it():
+    data = saved(ImageOps.invert(picture_of(MAZE)))
+    assert "give --wall light" in walls(data).how
+    assert read_maze_file(data, "light", start=False, goal=False).grid.tiles == MAZE.tiles
+
+
+@pytest.mark.parametrize("margin", [0, 1, 4])
+def test_a_picture_with_no_route_is_not_taken_for_light_walls(margin):
+    shut = Maze(21, 11, MAZE.tiles[:84] + b"\1" * 21 + MAZE.tiles[105:], 22, frozenset([208]))
+    image = picture_of(shut).convert("RGB")
+    image.putpixel((1, 1), (0, 255, 0))
+    image.putpixel((19, 9), (255, 0, 0))
+    assert read_maze_file(saved(ImageOps.expand(image, margin, "white"))).grid.tiles == shut.tiles
 
 
 def test_a_photograph_and_a_huge_picture_are_refused():

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -99,6 +100,26 @@ def read(text, wall=None):
         *((f"#{start} {goal}#", "#S.E#") for start, goal in ("SG", "SF", "AB", "@!", "@*", "PG")),
         ("%P G.%", "#S..E#"),
         ("#E S E#", "#E.S.E#"),
+        ("#####/#S# #/#   #/### #", "#####/#S#.#/#...#/###E#"),
+        ("# ###/# #E#/#   #/#####", "#S###/#.#E#/#...#/#####"),
+        ("#S###/# # #/#   #/### #", "#S###/#.#.#/#...#/###E#"),
+        ("11111/12101/10001/11101", "#####/#S#.#/#...#/###E#"),
+        (" S/# ###/#   #/### #/   E", ".S.../#.###/#...#/###.#/...E."),
+        *(
+            (keys.replace("...", "[[1,1,1,1,1],[1,0,1,0,1],[1,0,0,0,1],[1,1,1,1,1]]"), BEND)
+            for keys in (
+                '{"start": [1, 1], "end": [1, 3], "maze": ...}',
+                '{"grid": ..., "goals": [[3, 1]], "start": {"row": 1, "col": 1}}',
+                '{"m": ..., "startX": 1, "startY": 1, "end_y": 1, "end_x": 3, "legend": [2, 2]}',
+                "maze = .../start = (1, 1)/finish = (1, 3)",
+            )
+        ),
+        # Tables and maps.
+        (",0,1,2,3,4/0,1,1,1,1,1/1,1,S,1,E,1/2,1,0,0,0,1/3,1,1,1,1,1", BEND),
+        ("row,col,north,south,east,west/1,1,0,0,1,0/1,2,0,0,0,1", "#####/#E.S#/#####"),
+        ("cell E W N S/(1, 1) 1 0 0 0/(1, 2) 0 1 0 0", "#####/#E.S#/#####"),
+        ("cell,E,W,N,S/1,1,1,0,0,0/1,2,0,1,0,0", "#####/#E.S#/#####"),
+        ("type octile/height 3/width 5/map/@.@O@/TSSGW/@@T.@", "#S###/#...#/###E#"),
         ("#  ##/#   #/##  #", "#S.##/#...#/##EE#"),
         ("  ###/    #/### #", "S.###/....#/###E#"),
     ],
@@ -145,6 +166,7 @@ def test_a_title_changes_nothing(text, maze):
     titles = [
         *("Maze #1", "# Start at S, end at E", "Level 10", "Base", "迷宫", "Maze/=====", "*****"),
         *("5 4", "5x4", "4,5", "11", "type octile/height 4/width 5/map", "sep=,"),
+        *("A", "S", "01234", "# 5 x 4", "#4x5#", "########/# Maze #/########"),
     ]
     assert {title: read(f"{title}/{text}") for title in titles} == dict.fromkeys(titles, maze)
     assert read(f"{text}/Solved in 4 moves") == read(f"```/{text}/```") == maze
@@ -181,6 +203,11 @@ def test_the_reading_is_explained(text, how):
         (b"#####\n#S\xdbE#\n#####", "line 2 is not UTF-8"),
         ("Dear diary/nothing today", "words but no maze"),
         ("XXXXX/XS EX/XXXXX", "no walls.*--wall 'X'"),
+        ("XXXXX/XSXEX/XXXXX", "no likely --wall gives it a route"),
+        ("type octile/height 3/width 3/map/@.@/@.@", "header says 3 by 3 tiles, and its 2 rows"),
+        ('{"start": [0, 0], "end": [9, 9], "m": [[0,0,1],[1,0,0]]}', "keys put an end in a wall"),
+        ('{"start": [0, 0], "end": [1, 2], "m": [[1,1,0],[0,1,1]]}', "give --wall 0"),
+        ('<map tilewidth="8"><layer', "Tiled layers cannot be read"),
         ("###/# #/###", "0 gaps.*--start X,Y and --goal X,Y"),
         ("# # #/#   #/## ##", "3 gaps"),
         ("#  E#", "no start: mark one with S"),
@@ -202,6 +229,64 @@ def test_the_reading_is_explained(text, how):
 def test_a_bad_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(BadInput, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "walls"),
+    [
+        ("22222/21212/21112/22222", ["2"]),
+        ("2 2 2 2 2/2 1 2 1 2/2 1 1 1 2/2 2 2 2 2", ["2"]),
+        ("@@@@@/@.T.@/@...@/@@@@@", ["@T", "@"]),
+        ("OOXOO/OSOEO/OXXXO/OOOOO", ["O"]),
+    ],
+)
+def test_only_walls_that_work_are_suggested(text, walls):
+    with pytest.raises(BadInput) as refusal:
+        read_maze_file(file_of(text), start=False, goal=False)
+    assert re.findall(r"--wall '(.+?)' for 5 x 4 tiles", str(refusal.value)) == walls
+
+
+def test_ends_that_fit_in_either_order_are_a_guess():
+    found = read_maze_file(b'{"start": [0, 0], "end": [0, 2], "m": [[0,0,0],[0,1,1],[0,1,1]]}')
+    assert found.goals == {2}
+    assert "also fit as X,Y: for that, give --start 0,0 --goal 0,2" in found.how
+    assert found.guess_lines()[:4] == [
+        "This reading is a guess, so check it: 3 x 3 tiles, start 0,0, goal 2,0, beginning",
+        *("S.E", ".##", ".##"),
+    ]
+
+
+def test_a_guess_shows_both_readings_and_a_certain_one_shows_nothing():
+    assert read_maze_file(file_of(BEND)).guess_lines() == []
+    lines = read_maze_file(file_of("S00/100/11E")).guess_lines()
+    assert lines[1:] == [
+        *("S..", "#..", "##E"),
+        "With --wall 0: 3 x 3 tiles, start 0,0, goal 2,2, beginning",
+        *("S##", ".##", "..E"),
+    ]
+
+
+def tiled_map(**layers):
+    size = 'width="5" height="4"'
+    tags = (
+        f'<layer name="{name}" {size}><data encoding="csv">{tiles}</data></layer>'
+        for name, tiles in layers.items()
+    )
+    return f'<map {size} tilewidth="8">{"".join(tags)}</map>'.encode()
+
+
+def test_a_tiled_map_is_read_from_its_layer_of_walls():
+    bend = ",".join("12" if glyph == "#" else "1" for glyph in BEND.replace("/", ""))
+    flipped = bend.replace("12", str(2**31 + 12), 1)
+    wanted = read_maze_file(file_of(BEND)).grid
+    for data, wall in (
+        (tiled_map(ground="3," * 19 + "3", top=flipped), None),
+        (tiled_map(flowers="4," * 19 + "3", Walls=bend), None),
+        (tiled_map(top=bend), "12"),
+    ):
+        assert read_maze_file(data, wall, start=False, goal=False).grid == wanted
+    with pytest.raises(BadInput, match="name that one 'walls'"):
+        read_maze_file(tiled_map(one=bend, two=bend))
 
 
 def test_a_wall_glyph_that_the_file_lacks_is_refused():
@@ -271,8 +356,13 @@ def test_other_peoples_mazes(file, row):
     flags = (flag.split() for flag in row["options"].split("--")[1:])
     options = {name: value[0] if value else True for name, *value in flags}
     try:
-        route = str(CourseFactory.of(parse_options({"maze": file, **options})).course(0).shortest)
+        course = CourseFactory.of(parse_options({"maze": file, **options})).course(0)
     except CommandError as problem:
         assert "--start" in str(problem) and "--goal" in str(problem)
-        route = {1: "no route", 2: "refused"}[problem.status]
-    assert route == row["route"]
+        assert {1: "no route", 2: "refused"}[problem.status] == row.get("route")
+        return
+    if answer := row.get("right answer"):  # in words, such as "11 x 7, @ is wall, route 8"
+        assert answer.startswith(f"{course.maze.width} x {course.maze.height},")
+        assert re.search(rf"\broute {course.shortest}\b", answer)
+    else:
+        assert str(course.shortest) == row["route"]
