@@ -5,5 +5,5 @@ FORMATS = (
     *("png", "tiled", "movingai", "pyamaze", "mms", "list"),
     *("box", "posts", "matrix", "wide", "grid"),
 )
-# What `--format` takes. Tiled's and Moving AI's files name their own format in a header.
+# What `--format` takes. Tiled's and Moving AI's files cannot be mistaken for another format.
 FORMAT_NAMES = tuple(name for name in FORMATS if name not in ("tiled", "movingai"))

@@ -130,6 +130,21 @@ def test_a_damaged_file_gives_a_maze_or_one_line_in_any_format():
             assert "\n" not in str(error)
 
 
+def test_any_tiny_picture_gives_a_maze_or_one_line():
+    rng = random.Random(1)
+    for _ in range(400):
+        image = Image.new("RGB", (rng.randint(1, 9), rng.randint(1, 9)))
+        colours = [(0, 0, 0), (255, 255, 255), rng.choice([(255, 0, 0), (0, 0, 90), (99, 99, 99)])]
+        image.putdata(rng.choices(colours, k=image.width * image.height))
+        scale, method = rng.choice([1, 1.4, 2.5, 7]), rng.choice(list(Image.Resampling))
+        image = image.resize([round(side * scale) for side in image.size], method)
+        try:
+            grid = walls(saved(ImageOps.expand(image, rng.randrange(4), "white"))).grid
+            assert len(grid.tiles) == grid.width * grid.height > 0
+        except BadInput as error:
+            assert "\n" not in str(error)
+
+
 def test_solvers_are_compared_and_drawn(tmp_path):
     made = run("maze-lab", "generate", "--seed", 1, "--output", "a.png", cwd=tmp_path)
     line = ("maze-lab", "solve", "a.png", "--compare", "--json", "--output")

@@ -85,6 +85,7 @@ def read(text, wall=None):
         ),
         ('["#####", "#S#E#",/"#   #", "#####"]', BEND),
         ("[[1. 0. 1.]/ [1. 0. 1.]]", "#S#/#E#"),
+        ("a = [[1,0,1],[1,0,1],[1,0,1]]/b = [[1,1,0,1],[1,1,0,1],[1,1,0,1]]", "#S#/#.#/#E#"),
         ("int m[2][3] = {{1, 0, 1}, {1, 0, 1}};", "#S#/#E#"),
         # Box-drawing lines.
         ("╔═╦═╗/║S║E║/║ ║ ║/║   ║/╚═══╝", CELLS),
@@ -203,6 +204,7 @@ def test_the_reading_is_explained(text, how):
         (b"#####\n#S\xdbE#\n#####", "line 2 is not UTF-8"),
         ("Dear diary/nothing today", "words but no maze"),
         ("XXXXX/XS EX/XXXXX", "no walls.*--wall 'X'"),
+        ('cell,E,W,N/"(1, 1)",0,0,0', "header on line 1 has no column S"),
         ("XXXXX/XSXEX/XXXXX", "no likely --wall gives it a route"),
         ("type octile/height 3/width 3/map/@.@/@.@", "header says 3 by 3 tiles, and its 2 rows"),
         ('{"start": [0, 0], "end": [9, 9], "m": [[0,0,1],[1,0,0]]}', "keys put an end in a wall"),
@@ -243,7 +245,7 @@ def test_a_bad_file_is_refused_with_its_cause(text, cause):
 def test_only_walls_that_work_are_suggested(text, walls):
     with pytest.raises(BadInput) as refusal:
         read_maze_file(file_of(text), start=False, goal=False)
-    assert re.findall(r"--wall '(.+?)' for 5 x 4 tiles", str(refusal.value)) == walls
+    assert re.findall(r"--wall '(.+?)' \(\d+ wall tiles\): 5 x 4", str(refusal.value)) == walls
 
 
 def test_ends_that_fit_in_either_order_are_a_guess():
@@ -283,6 +285,7 @@ def test_a_tiled_map_is_read_from_its_layer_of_walls():
         (tiled_map(ground="3," * 19 + "3", top=flipped), None),
         (tiled_map(flowers="4," * 19 + "3", Walls=bend), None),
         (tiled_map(top=bend), "12"),
+        (file_of("0,0,0,0,0/0,-1,0,-1,0/0,-1,-1,-1,0/0,0,0,0,0"), None),
     ):
         assert read_maze_file(data, wall, start=False, goal=False).grid == wanted
     with pytest.raises(BadInput, match="name that one 'walls'"):

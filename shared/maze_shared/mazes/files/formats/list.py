@@ -43,10 +43,10 @@ def _lists(text: str) -> Iterator[tuple[int, list[re.Match[str]]]]:
             limit = at + _LONGEST_PREAMBLE
 
 
-def _size(rows: list[re.Match[str]]) -> tuple[bool, int]:
-    """A list of pairs holds places, such as goals or a route, so any wider list comes first."""
-    width = len(rows[0][2] or rows[0][3] or _CELL.findall(rows[0][1] or ""))
-    return width > 2, width * len(rows)
+def _likeness(rows: list[re.Match[str]]) -> int:
+    """How like a maze a list is. A list of pairs holds places, and an uneven one holds names."""
+    widths = {len(row[2] or row[3] or _CELL.findall(row[1] or "")) for row in rows[:9]}
+    return 0 if max(widths) < 3 else 1 + (len(widths) == 1) + (len(rows) > 2)
 
 
 def claims(source: Source) -> bool:
@@ -55,7 +55,8 @@ def claims(source: Source) -> bool:
 
 def read(source: Source) -> GlyphGrid:
     text = source.text
-    opening, matches = max(_lists(text), key=lambda found: _size(found[1]), default=(0, []))
+    lists = list(_lists(text))
+    opening, matches = max(lists, key=lambda found: _likeness(found[1]), default=(0, []))
     if not matches:
         raise BadInput("it has no list of rows, such as [[1, 0, 1], [1, 0, 1]]")
     if len(matches) > MAX_SIDE:
@@ -73,6 +74,7 @@ def read(source: Source) -> GlyphGrid:
     found = matrix.read(inner) if matrix.claims(inner) else grid.read(inner)
     keys = keyed_ends(f"{text[:opening]}\n{text[end:]}")
     found = replace(found, kind=f"a list that holds {found.kind}", keyed_ends=keys)
+    found.is_guess |= sum(bool(_likeness(each)) for _, each in lists) > 1
     # An enclosed matrix has no rival, but its keys may put the ends on the 1s.
     if found.walls == "1" and not source.wall and (keys or found.rivals):
         return replace(found, rivals={"0": replace(found, walls="0")})

@@ -29,8 +29,9 @@ def claims(source: Source) -> bool:
 def read(source: Source) -> GlyphGrid:
     walls = source.wall or "1"
     rows = tile_rows(source.body, walls, is_matrix=True)
-    skipped, is_guess = len(source.lines) - len(rows), len(rows) < len(source.body)
-    found = GlyphGrid("a 0/1 matrix", rows, walls, skipped, is_guess=is_guess)
+    found = GlyphGrid("a 0/1 matrix", rows, walls, len(source.lines) - len(rows))
+    # It is a guess if a line with no words in it was skipped, or an empty cell became floor.
+    found.is_guess = len(rows) < len(source.body) or " " in found.glyphs
     if source.wall or is_enclosed(found.grid):
         return found
     return replace(found, rivals={"0": replace(found, walls="0")})

@@ -22,7 +22,9 @@ def _header(source: Source) -> tuple[int, str, list[str]] | None:
         for separator in ",;\t ":
             fields = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
             names = [_NAMES.get(field.strip(), field.strip()) for field in fields]
-            if set("ewns") <= set(names) and ("cell" in names or {"row", "col"} <= set(names)):
+            if len(set("ewns") & set(names)) > 2 and (
+                "cell" in names or {"row", "col"} <= set(names)
+            ):
                 return number, separator, names
     return None
 
@@ -31,6 +33,8 @@ def _in_usual_order(text: str, header: int, separator: str, names: list[str]) ->
     """The table with only a cell's place and E, W, N and S on each line."""
     if text.count("\n") > MAX_SIDE**2 // 2:  # room for a blank line after each cell
         raise BadInput(TOO_LARGE)
+    if missing := set("ewns") - set(names):
+        raise BadInput(f"its header on line {header} has no column {missing.pop().upper()}: add it")
     place = ["cell"] if "cell" in names else ["row", "col"]
     columns = [names.index(name) for name in (*place, *"ewns")]
     lines = [""] * header
