@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run compiled test test-compiled test-lowest test-wine lint bench pictures clean
+.PHONY: run compiled test test-compiled test-lowest test-wine test-browsers lint types bench pictures clean
 
 run: .venv/installed
 	@echo "The commands below are in $(BIN), which '. $(BIN)/activate' puts on your PATH." >&2
@@ -33,6 +33,10 @@ test-compiled: compiled
 test-wine: .venv/installed-dev
 	.ci/wine
 
+# A race with a reload in Firefox and in WebKitGTK, which is Safari's engine.
+test-browsers: .venv/installed-dev
+	$(BIN)/pytest tests/other_browsers.py $(ARGS)
+
 lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -41,6 +45,10 @@ lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/lint-imports
 	npx --no-install biome ci --error-on-warnings .
 	npx --no-install tsc
+
+# The page's types, from the Python messages.
+types: .venv/installed-dev
+	$(BIN)/python -m tests.page_types
 
 bench: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet mazelib==0.9.16

@@ -195,7 +195,7 @@ async def _play_alone(
     options: RaceOptions, room: RoomOptions, hello: Hello, data: Path | str, interface: _Interface
 ) -> None:
     from maze_client.solo import own_server  # a client that joins starts faster without these
-    from maze_shared.options.ghosts import first_course
+    from maze_shared.cli.first_course import first_course
     from maze_shared.records.store import Store
 
     if math.prod(options.size) > _TILES_WORTH_A_WORD:

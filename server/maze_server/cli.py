@@ -16,6 +16,7 @@ from maze_server.config import Config
 from maze_server.hosting.ids import new_host_key
 from maze_server.net.sockets import affordable_connections, tls_context
 from maze_server.web.addresses import page_urls
+from maze_shared.cli.first_course import first_course
 from maze_shared.cli.options import (
     CLICK_SETTINGS,
     Decorator,
@@ -30,7 +31,6 @@ from maze_shared.cli.options import (
 from maze_shared.cli.run import run_command
 from maze_shared.cli.signals import on_signals
 from maze_shared.errors import BadInput
-from maze_shared.options.ghosts import first_course
 from maze_shared.options.race_options import BEST, parse_options
 from maze_shared.options.room_options import ROOM_FLAGS, parse_room_options
 from maze_shared.protocol.limits import DEFAULT_PORT, MAX_PLAYERS

@@ -24,8 +24,15 @@ CLASSIC_ROUTE = "SSSSEENNNEESSSSSSSEEEENNNNNNNN".translate(KEYS)
 
 
 @pytest.fixture
-def client(stack):
-    return lambda *args, **more: stack.enter_context(Terminal("maze-client", *args, **more))
+def client(stack, tmp_path):
+    """Start a terminal. Each name has a computer of its own, unless `computer` says whose it is."""
+
+    def start(*args, computer=None, env=(), **more):
+        name = args[args.index("--name") + 1] if "--name" in args else "nobody"
+        env = {"XDG_STATE_HOME": str(tmp_path / f"state of {computer or name}"), **dict(env)}
+        return stack.enter_context(Terminal("maze-client", *args, env=env, **more))
+
+    return start
 
 
 def maze_on(terminal):
@@ -289,7 +296,7 @@ def test_a_host_sets_up_a_match_that_ends_on_a_podium_with_chat(serve, client):
     bob.wait_for("Ada host")
     ada.type("o")
     ada.wait_for("Preset")
-    ada.type(DOWN * [field.name for field in FIELDS].index("match") + DOWN + "2\r")
+    ada.type(DOWN * [field.name for field in FIELDS if field.main].index("match") + DOWN + "2\r")
     bob.wait_for("Next: race 1 of 2")
     bob.type("tquick, ещё \x1b[200~раз\x1b[201~\r")
     ada.wait_for("Bob: quick, ещё раз")

@@ -49,7 +49,8 @@ async def test_it_says_where_it_listens_and_logs_each_join_start_and_win(wire):
         peer = await wire.join(server.url, name="Ann", host_key=key)
         await peer.finish(await peer.start_race())
         await peer.until("results")
-        assert (await exchange(server.port, b"probe\r\n"), peer.welcome["host"]) == (b"", True)
+        assert (await exchange(server.port, b"probe\r\n\r\n")).startswith(b"HTTP/1.1 400")
+        assert peer.welcome["host"]
         assert (await http(server.port, "/")).status == 200
         lines = [line.split()[1:4] for line in server.log.splitlines()]
     assert lines == [["Ann", "is", "in"], ["race", "1", "starts"], ["Ann", "wins", "race"]]

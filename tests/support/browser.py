@@ -20,6 +20,10 @@ PHONE = {
     "has_touch": True,
     "is_mobile": True,
 }
+SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 520}}
+CLASSIC = ("--maze", "classic", "--countdown", 0, "--speed", 100)
+ROUTE = "SSSSEENNNEESSSSSSSEEEENNNNNNNN"
+SWIPES = "SENESSE"  # one for each junction on that route, all made early
 # Browsers trust loopback as they do TLS. By this name, a page is as it is on a plain network.
 LAN_NAME = "maze.test"
 _FLAGS = [
@@ -46,11 +50,20 @@ def page_url(server, path="/"):
     return f"http://{LAN_NAME}:{server.port}{path}"
 
 
-class Tab:
-    """A page of its own browser profile. Anything that it logs as an error is kept in `faults`."""
+def racing(tab, url, name="Ada"):
+    tab.join(url, name).click("Ready")
+    tab.wait_for("Moves: 0")
+    return tab
 
-    def __init__(self, browser, device=DESKTOP, **options):
-        self.context = browser.new_context(**device | options)
+
+class Tab:
+    """A page of its own browser profile, unless it is `beside` another.
+
+    Anything that it logs as an error is kept in `faults`.
+    """
+
+    def __init__(self, browser, device=DESKTOP, beside=None, **options):
+        self.context = beside.context if beside else browser.new_context(**device | options)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.page = self.context.new_page()
         self.faults = []

@@ -214,7 +214,7 @@ class Simulation(RuleBasedStateMachine):
                             (self.now_ms + client.delay_ms, client.format.encode(event.message))
                         )
             elif isinstance(event, Dismiss):
-                assert event.code in ("replaced", "bad_token")
+                assert event.code in ("replaced", "bad_token"), "astray"
                 for client in self.clients:
                     if client.member is event.member:
                         assert client.secret == "b" * 22, "replaced"

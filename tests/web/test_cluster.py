@@ -61,6 +61,7 @@ def test_any_address_leads_to_a_room_and_its_replay(cluster, tab):
     guest.click("Ready")
     assert guest.page.url == hosts[1].page.url
     hosts[1].click("Leave")
+    hosts[1].click("Give up my seat")
     guest.wait_for("Moves: 0")
     guest.swipe("SENESSE")
     with guest.page.expect_request(re.compile("api/replays")) as asked:

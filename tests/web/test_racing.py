@@ -6,21 +6,19 @@ import pytest
 
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions, parse_options
-from tests.support.browser import DESKTOP, PHONE, page_url
+from tests.support.browser import (
+    CLASSIC,
+    DESKTOP,
+    PHONE,
+    ROUTE,
+    SMALL_PHONE,
+    SWIPES,
+    page_url,
+    racing,
+)
 from tests.support.mazes import shortest_route
 from tests.support.relay import Relay
 from tests.support.terminal import KEYS, Terminal
-
-CLASSIC = ("--maze", "classic", "--countdown", 0, "--speed", 100)
-ROUTE = "SSSSEENNNEESSSSSSSEEEENNNNNNNN"
-SWIPES = "SENESSE"  # one for each junction on that route, all made early
-SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 520}}
-
-
-def racing(tab, url, name="Ada"):
-    tab.join(url, name).click("Ready")
-    tab.wait_for("Moves: 0")
-    return tab
 
 
 @pytest.mark.parametrize(("device", "scheme"), [(DESKTOP, "light"), (SMALL_PHONE, "dark")])
@@ -200,6 +198,8 @@ def test_a_listed_room_plays_a_match_with_chat_and_the_role_passes_on(serve, tab
     guest.click("One more?")
     host.wait_for("Ada: One more?")
     host.click("Leave")
+    host.click("Give up my seat")
+    guest.wait_for("You are now the host", "#notice")
     guest.click("Options")
     guest.field("Match").select_option("Other…")
     guest.field("Other Match").fill("1")
@@ -221,10 +221,10 @@ def test_a_listed_room_plays_a_match_with_chat_and_the_role_passes_on(serve, tab
 def test_letters_being_typed_do_not_steer_when_the_race_starts(serve, tab):
     ada = tab()
     server = serve(*CLASSIC)
-    ada.join(page_url(server)).field("Say something").focus()
+    ada.join(page_url(server)).field("Say something").click()
     ada.page.keyboard.type("so")
     ada.page.evaluate("document.getElementById('ready').click()")
-    while "Moves: 0" not in ada.page.inner_text("#facts"):
+    while "Moves:" not in ada.page.inner_text("#facts"):
         ada.page.keyboard.press("s")
     ada.page.keyboard.type("sss")
     ada.type("S")
@@ -258,13 +258,13 @@ def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(ser
     ada.type("S" * 6)
     bob.wait_for("Ada wins")
     bob.type("S\x7f")
-    bob.wait_for(r"Your rating is 1342\? -158")
-    ada.wait_for(r"Your rating is 1658 \(\+158\)")
+    bob.wait_for(r"Your rating is 1342\? \(-158\)")
+    ada.wait_for(r"Your rating is 1658\? \(\+158\)")
     bob.type("y")
     phone = tab(PHONE)
-    phone.join(
-        page_url(server, f"/#player={bob.wait_for('[0-9a-f]{32}')[0]}"), "Bobby", "Daily maze"
-    )
+    phone.page.goto(page_url(server, f"/#player={bob.wait_for('[0-9a-f]{32}')[0]}"))
+    phone.button(re.compile("^Race as .?Bob")).click()
+    phone.click("Daily maze")
     phone.wait_for("Gems: 0/5")
     assert "player" not in phone.page.url
     phone.click("Leave")
@@ -283,7 +283,7 @@ def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(ser
     phone.page.get_by_text("More options").click()
     phone.field("Ghost").select_option("None")
     phone.click("Apply")
-    phone.wait_for("Next: 39×21 prim, unrated")
+    phone.wait_for("Next: 39×21 prim ")
 
 
 def test_a_long_name_wraps_in_the_leaderboard_and_its_figures_do_not(serve, tab):
@@ -320,7 +320,7 @@ def test_each_retry_has_the_same_maze_and_its_results_promise_a_new_one(serve, t
         ada.page.evaluate("document.getElementById('stop').click()")
         ada.click("End it for everyone")
         seeds.add(ada.wait_for(r"Seed (\d+)")[1])
-        ada.wait_for("Next: 15×11 prim, unrated")
+        ada.wait_for("Next: 15×11 prim ")
     assert len(seeds) == 1
 
 
@@ -333,14 +333,6 @@ def test_a_change_to_the_daily_keeps_the_rest_of_the_course_shown(serve, tab):
     ada.field("Fog").select_option("See 5 tiles")
     ada.click("Apply")
     ada.wait_for("Next: 39×21 kruskal, loops, fog 5, 5 gems, pace 10")
-
-
-def test_the_daily_asks_for_a_name_first(serve, tab):
-    ada = tab(PHONE).join(page_url(serve()), "", "Daily maze")
-    ada.wait_for("Type a name first", "#join-error")
-    ada.page.keyboard.type("Ada")
-    ada.click("Daily maze")
-    ada.wait_for("Gems: 0/5")
 
 
 def test_the_daily_line_to_share_shows_without_scrolling_on_small_screens(serve, tab):

@@ -1,10 +1,8 @@
-"""The page's copies of the rules, held to vectors that the server's rules write."""
+"""The page's copies of the rules, held to vectors that the server's rules write, in Node."""
 
 import base64
 import random
 from itertools import accumulate
-
-import pytest
 
 from maze_shared.mazes.grid import UNSEEN, pack_bits
 from maze_shared.mazes.routes import shortest
@@ -13,26 +11,8 @@ from maze_shared.records.timeline import Timeline
 from maze_shared.rules.pace import Pace
 from maze_shared.rules.running import run_on
 from maze_shared.rules.step import Racer
-from tests.support.browser import page_url
 from tests.support.mazes import maze
-
-
-@pytest.fixture
-def run(serve, tab):
-    """Call a function in the page, on each of some cases, with these of its modules in scope."""
-    page = tab().page
-    page.goto(page_url(serve()))
-
-    def run(modules, function, cases):
-        loads = (
-            f'const {{ {names} }} = await import("/static/{path}.js");'
-            for path, names in modules.items()
-        )
-        return page.evaluate(
-            f"async (cases) => {{ {' '.join(loads)} return cases.map({function}); }}", cases
-        )
-
-    return run
+from tests.support.node import run_in_node
 
 
 def random_mazes(count):
@@ -54,7 +34,7 @@ def layout(drawn, known=None):
     }
 
 
-def test_the_step_rule(run):
+def test_the_step_rule():
     cases, wanted = [], []
     for drawn, rng in random_mazes(200):
         racer, steps = Racer(drawn), rng.choices("NESWU", k=40)
@@ -64,10 +44,10 @@ def test_the_step_rule(run):
         const racer = new Racer(new Maze(layout));
         return steps.map((s) => [racer.take(s), racer.tile, racer.trail.length, racer.finished]);
     }"""
-    assert run({"rules/maze": "Maze", "rules/step": "Racer"}, function, cases) == wanted
+    assert run_in_node({"rules/maze": "Maze", "rules/step": "Racer"}, function, cases) == wanted
 
 
-def test_the_pace_rule(run):
+def test_the_pace_rule():
     rng, cases, wanted = random.Random(2), [], []
     for speed in (1, 3, 7, 20, 333, 1000) * 10:
         pace, times = Pace(speed), []
@@ -81,10 +61,10 @@ def test_the_pace_rule(run):
         const pace = new Pace(speed);
         return arrivals.map((time) => { const at = pace.when(time); pace.spend(at); return at; });
     }"""
-    assert run({"rules/pace": "Pace"}, function, cases) == wanted
+    assert run_in_node({"rules/pace": "Pace"}, function, cases) == wanted
 
 
-def test_the_running_rule(run):
+def test_the_running_rule():
     cases, wanted = [], []
     for drawn, rng in random_mazes(400):
         known = bytes(rng.random() < 0.9 for _ in drawn.tiles)
@@ -99,11 +79,11 @@ def test_the_running_rule(run):
         return steps.map((step) => racer.take(step) ?? runOn(racer, step));
     }"""
     modules = {"rules/maze": "Maze", "rules/step": "Racer", "rules/running": "runOn"}
-    assert run(modules, function, cases) == wanted
+    assert run_in_node(modules, function, cases) == wanted
     assert {answer for answers in wanted for answer in answers} > {*"NESW", "stop", "wait"}
 
 
-def test_a_replay_is_indexed_as_in_the_terminal(run):
+def test_a_replay_is_indexed_as_in_the_terminal():
     cases, wanted = [], []
     for drawn, rng in random_mazes(50):
         steps, waits = "".join(rng.choices("NESWU", k=30)), rng.choices([0, 1000, 4000], k=30)
@@ -117,14 +97,18 @@ def test_a_replay_is_indexed_as_in_the_terminal(run):
         return Array.from({ length: 120 }, (_, index) => timeline.stepsBy(50 * index)).map((n) =>
             [timeline.tiles[n], [...new Set(timeline.trail(n, 99))].sort((a, b) => a - b)]);
     }"""
-    assert run({"rules/maze": "Maze", "core/timeline": "Timeline"}, function, cases) == wanted
+    assert (
+        run_in_node({"rules/maze": "Maze", "core/timeline": "Timeline"}, function, cases) == wanted
+    )
 
 
-def test_the_best_route_is_as_long_as_the_servers(run):
+def test_the_best_route_is_as_long_as_the_servers():
     mazes = [drawn for drawn, _ in random_mazes(100) if shortest(drawn)]
     function = """(layout) => {
         const routes = new Routes(new Maze(layout));
         return [routes.stepsLeft(new Maze(layout).start, 0), routes.route().length - 1];
     }"""
-    found = run({"rules/maze": "Maze", "core/routes": "Routes"}, function, list(map(layout, mazes)))
+    found = run_in_node(
+        {"rules/maze": "Maze", "core/routes": "Routes"}, function, list(map(layout, mazes))
+    )
     assert found == [[shortest(drawn)] * 2 for drawn in mazes]

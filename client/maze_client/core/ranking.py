@@ -29,7 +29,9 @@ def ranking(state: State) -> list[Rank]:
             tile, held = race.me.racer.tile, race.me.racer.held
             gems = held.bit_count() if race.maze.gems else None
         left = routes.steps_left(tile, held) if routes and tile is not None else None
-        order = player.place or _UNKNOWN, _UNKNOWN if left is None else left
+        order = (
+            (player.place, 0) if player.place else (_UNKNOWN, _UNKNOWN if left is None else left)
+        )
         rows.append((order, -(gems or 0), id, tile, gems))
     rows.sort()
     ranks: list[Rank] = []

@@ -11,9 +11,9 @@ import click
 from maze_client.lab import tables
 from maze_client.lab.debugging import debug_line
 from maze_shared import formatting
+from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
 from maze_shared.cli.signals import run_until_stopped
-from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
 
 _FIGURES = ("wins", "finishes", "mean_steps", "mean_ratio")
@@ -53,7 +53,7 @@ def arena(
     from maze_client.lab.tournament import line_up, run_tournament  # asyncio is slow to import
 
     tables.check_one_format(as_json, as_csv)
-    factory = CourseFactory.of(parse_options(race))
+    factory = course_factory(parse_options(race))
     field, first = line_up(entrants, factory.options), factory.next_seed()
     hidden = not sys.stderr.isatty()
     with click.progressbar(length=races, label="Racing", file=sys.stderr, hidden=hidden) as bar:

@@ -7,12 +7,12 @@ import click
 
 from maze_client.cli_options import ascii_option
 from maze_client.lab.debugging import show_trace
+from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
 from maze_shared.cli.run import tell
 from maze_shared.errors import CommandError
 from maze_shared.mazes.grid import HEADINGS, WALL
 from maze_shared.names import plain
-from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
 from maze_shared.rules.entry import Entry
 
@@ -36,7 +36,7 @@ def debug(typed: str, ascii: bool, race: dict[str, object]) -> None:
     from maze_client.lab.arena import Entrant, run_race
 
     bot = Bot.parse(typed, Mode(quiet=True, debug=True))
-    factory = CourseFactory.of(parse_options(race))
+    factory = course_factory(parse_options(race))
     seed = factory.next_seed()
     course = factory.course(seed)
     bot.check_course(course.maze)

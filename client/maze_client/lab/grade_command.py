@@ -18,10 +18,10 @@ import click
 from maze_client.lab import tables
 from maze_client.lab.debugging import debug_line
 from maze_shared import formatting
+from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import plain
-from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def grade(
         raise BadInput("each bot is graded alone: drop --bots")
     if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise BadInput(f"{out} is not empty: give --out a new folder")
-    factory = CourseFactory.of(parse_options(race))
+    factory = course_factory(parse_options(race))
     submissions, first = find_submissions(typed), factory.next_seed()
     yardsticks = (
         [] if as_json or as_csv else [Submission(f"({name})", name) for name in _YARDSTICKS]

@@ -11,6 +11,7 @@ from maze_client.cli_options import ascii_option
 from maze_client.lab import tables
 from maze_client.lab.picture_option import output_option, save_picture
 from maze_shared import formatting
+from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput
@@ -32,11 +33,9 @@ from maze_shared.options.race_options import parse_options
 @race_options
 def generate(output: Path | None, race: dict[str, object]) -> None:
     """Print a maze, as text that --maze reads back."""
-    factory = CourseFactory.of(parse_options(race))
+    factory = course_factory(parse_options(race))
     seed = factory.next_seed()
-    maze = _maze_with_guess_shown(factory, seed)
-    if factory.file:
-        factory.course(seed)  # refuses a file with no route
+    maze = factory.course(seed).maze if factory.file else factory.maze(seed)
     _show(factory, Panel(maze), output)
     tell(factory.summary(maze, seed))
 
@@ -70,9 +69,9 @@ def solve(
     """Find the route through FILE, or through a generated maze."""
     if file is not None and was_typed("maze"):
         raise BadInput("FILE and --maze are the same thing: give one")
-    factory = CourseFactory.of(parse_options(race if file is None else race | {"maze": file}))
+    factory = course_factory(parse_options(race if file is None else race | {"maze": file}))
     seed = factory.next_seed()
-    maze = _maze_with_guess_shown(factory, seed)
+    maze = factory.maze(seed)
     if maze.gems:
         if animate or compare or was_typed("solver"):
             raise BadInput(
@@ -99,17 +98,6 @@ def solve(
         click.echo(_summary(found, solver))
     if not found.found:
         raise factory.no_route(maze)
-
-
-def _maze_with_guess_shown(factory: CourseFactory, seed: int) -> Maze:
-    """Make the maze, and show how its file was understood if that was a guess."""
-    maze = None
-    try:
-        maze = factory.maze(seed)
-        return maze
-    finally:  # a wrong guess may be why --start is in a wall, so it is shown then too
-        for line in factory.file.guess_lines(maze) if factory.file else ():
-            tell(line)
 
 
 def _show(factory: CourseFactory, panel: Panel, output: Path | None) -> None:

@@ -12,12 +12,12 @@ import click
 from maze_client.cli_options import ascii_option
 from maze_client.lab import tables
 from maze_client.lab.debugging import show_trace
+from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import CLICK_SETTINGS, examples, was_typed
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.mazes.grid import Maze
 from maze_shared.names import plain
-from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
 
 if TYPE_CHECKING:
@@ -136,7 +136,7 @@ async def _record(
 
 
 def _generated(seed: int | None, count: int) -> Iterator[tuple[str, Maze]]:
-    factory = CourseFactory.of(RaceOptions(micromouse=True, loops=0.2, seed=seed))
+    factory = course_factory(RaceOptions(micromouse=True, loops=0.2, seed=seed))
     first = factory.next_seed()
     return ((f"seed {each}", factory.maze(each)) for each in range(first, first + count))
 
@@ -151,7 +151,7 @@ def _read_all(typed: Iterable[str]) -> Iterator[tuple[str, Maze]]:
         if not files:
             raise BadInput(f"{path} has no maze files")
         for file in files:
-            factory = CourseFactory.of(RaceOptions(maze=str(file), micromouse=True))
+            factory = course_factory(RaceOptions(maze=str(file), micromouse=True))
             yield file.name, factory.maze(0)
 
 

@@ -260,10 +260,12 @@ export class RoomScreen {
 
   /** @param {boolean} between */
   #drawButtons(between) {
-    const { id, racing, race, lobby, firstSeat } = this.#state;
-    const chat = !racing && lobby.settings.chat;
+    const { id, racing, race, lobby, firstSeat, watchers, startsMs } = this.#state;
+    // One who plays alone has a row of buttons more, and a small screen needs the room.
+    const alone = lobby.again && !watchers.length && startsMs === null;
+    const chat = !racing && !alone && lobby.settings.chat;
     show({ ready: id !== null, "join-race": id === null, claim: firstSeat });
-    show({ next: between, waiting: between, "chat-log": chat, "chat-form": chat });
+    show({ next: between, waiting: between && !alone, "chat-log": chat, "chat-form": chat });
     enable({ "show-replay": !racing && race?.results?.replay });
     if (firstSeat) setText(byId("claim"), `Take over ${isolated(firstSeat.name)}`);
     byId("ready").setAttribute("aria-pressed", String(this.#isReady));

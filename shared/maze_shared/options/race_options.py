@@ -61,7 +61,8 @@ class RaceOptions:
         sources=(FromFile,), choices={None: "No", "classic": "Classic"},
     ).default(None)
     wall: str | None = Option(
-        "Wall", read.some_text, "CHARS", "The glyphs that are walls in that file.",
+        "Wall", read.some_text, "CHARS",
+        "What is wall in that file: glyphs, a Tiled map's tile numbers, or light or dark.",
         public=None, parse_sent=read.never_sent, sources=_ANY_MAZE,
     ).default(None)
     format: str | None = Option(

@@ -82,3 +82,5 @@ def test_a_guess_is_shown_on_standard_error_even_when_an_end_is_refused(tmp_path
     done = run("maze-lab", "generate", "--maze", tmp_path / "gap.txt", "--start", "0,0")
     assert (done.returncode, "is a guess" in done.stderr) == (2, True)
     assert run("maze-lab", "solve", "classic").stderr == ""
+    done = run("maze-server", "--port", 0, "--maze", tmp_path / "gap.txt", "--start", "0,0")
+    assert (done.returncode, "is a guess" in done.stderr) == (2, True)

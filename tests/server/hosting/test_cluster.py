@@ -15,6 +15,7 @@ from tests.support.relay import Relay
 from tests.support.servers import PATIENCE, eventually, server_command, server_process
 from tests.support.wire import http
 
+HANDSHAKE = {"Upgrade": "websocket", "Connection": "Upgrade"}
 QUICK = {"size": "7x7", "speed": 1000, "countdown": 0}
 
 
@@ -58,7 +59,7 @@ def directory(redis):
 
 async def redirect(server, path):
     """Where a handshake for this path is sent, or None if the server keeps it."""
-    answer = await http(server.port, path, headers={"Upgrade": "websocket"})
+    answer = await http(server.port, path, headers=HANDSHAKE)
     return answer.headers["location"] if answer.status == 307 else None
 
 
@@ -86,7 +87,9 @@ async def test_any_address_works_for_any_room_or_replay_and_new_rooms_spread(wir
     back = await wire.join(f"{other.url}/room/{code.lower()}", token=maker.welcome["token"])
     await back.finish(course)
     path = f"/replays/{(await back.until('results'))['replay']}"
-    assert await redirect(other, path) == f"http://127.0.0.1:{one.port}{path}"
+    assert (await http(other.port, path)).headers[
+        "location"
+    ] == f"http://127.0.0.1:{one.port}{path}"
     assert (await http(one.port, path)).body.startswith(b"MAZEREPLAY")
     stranger = await wire.knock(f"{other.url}/room/{one.id}AAAAAA")
     assert await stranger.last_error() == "no_such_room"

@@ -210,7 +210,7 @@ async def test_connections_past_the_limit_get_a_short_answer(tmp_path, wire, mon
     "probe",
     [
         b"\x16\x03\x01\x02\x00\x01\x00\n",
-        b"SSH-2.0-raw-input\r\n",
+        b"SSH-2.0-raw-input\r\n\r\n",
         b"GET /" + b"a" * 40_000,
         b"GET / HTTP/1.1\r\n" + b"A: raw-input\r\n" * 500 + b"\r\n",
         b"POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\nraw-input",

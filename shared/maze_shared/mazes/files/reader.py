@@ -15,7 +15,7 @@ from maze_shared.mazes.files.marks import Ends, find_ends
 from maze_shared.mazes.files.source import Source
 from maze_shared.mazes.files.trial import Trial, UnknownWalls, advice, working_rivals
 from maze_shared.mazes.files.writer import preview
-from maze_shared.mazes.grid import Grid, Maze
+from maze_shared.mazes.grid import Grid
 
 MAX_FILE_BYTES = 16 * 2**20
 
@@ -36,16 +36,12 @@ class MazeFile:
     is_guess: bool = False
     rival_lines: tuple[str, ...] = ()  # what another --wall gives, if that works too
 
-    def guess_lines(self, maze: Maze | None = None) -> list[str]:
-        """The size, ends and first rows of a reading that is a guess, and nothing otherwise.
-
-        Give `maze` to show the ends that the options chose in place of the file's.
-        """
+    def guess_lines(self) -> list[str]:
+        """The size, ends and first rows of a reading that is a guess, and nothing otherwise."""
         if not self.is_guess:
             return []
-        start, goals = ({maze.start}, maze.goals) if maze else (self.start, self.goals)
         title = "This reading is a guess, so check it"
-        return [*preview(title, self.grid, start, goals), *self.rival_lines]
+        return [*preview(title, self.grid, self.start, self.goals), *self.rival_lines]
 
 
 def load_maze_file(

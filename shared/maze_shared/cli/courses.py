@@ -1,0 +1,13 @@
+"""The courses that a command line asks for."""
+
+from maze_shared.cli.run import tell
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import RaceOptions
+
+
+def course_factory(options: RaceOptions) -> CourseFactory:
+    """If the reading of a maze file is a guess, it is shown before anything can fail by it."""
+    factory = CourseFactory.of(options)
+    for line in factory.file.guess_lines() if factory.file else ():
+        tell(line)
+    return factory
