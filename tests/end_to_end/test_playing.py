@@ -23,18 +23,6 @@ CLASSIC = ("--maze", "classic", "--countdown", 0, "--speed", 200)
 CLASSIC_ROUTE = "SSSSEENNNEESSSSSSSEEEENNNNNNNN".translate(KEYS)
 
 
-@pytest.fixture
-def client(stack, tmp_path):
-    """Start a terminal. Each name has a computer of its own, unless `computer` says whose it is."""
-
-    def start(*args, computer=None, env=(), **more):
-        name = args[args.index("--name") + 1] if "--name" in args else "nobody"
-        env = {"XDG_STATE_HOME": str(tmp_path / f"state of {computer or name}"), **dict(env)}
-        return stack.enter_context(Terminal("maze-client", *args, env=env, **more))
-
-    return start
-
-
 def maze_on(terminal):
     """The walls that a screen of 80 × 24 shows of the default maze."""
     return [[glyph == "█" for glyph in line[1:79:2]] for line in terminal.lines[1:22]]

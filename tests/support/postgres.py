@@ -35,11 +35,11 @@ class PostgresServer:
         if (self._folder / "data" / "postmaster.pid").exists():
             self._run("pg_ctl", "stop", "--wait", "--mode=fast")
 
-    def new_database(self):
+    def new_database(self, options=""):
         """The URL of an empty one."""
         url, name = f"postgresql://maze:sesame@127.0.0.1:{self._port}/", next(self._names)
         with psycopg.connect(url + "postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return url + name
 
     def _run(self, program, *args):

@@ -12,6 +12,8 @@ Strategy = Callable[[View], Step]
 
 # House bots think on the server's event loop, so no call may take long.
 _EVENTS_A_THOUGHT = 500
+# A plan measures the whole maze from each gem, and under fog each new wall calls for another.
+_MOST_TILES_IN_A_PLAN = 10_000
 
 _LEFT_HAND: dict[Step, tuple[Step, ...]] = {
     "N": ("W", "N", "E", "S"),
@@ -52,6 +54,8 @@ def astar(view: View) -> Step:
 
 def planner(view: View) -> Step:
     """Take the gems in the best order for what it knows, and then the goal."""
+    if view.fog and len(view.tiles) * (len(view.gems) + 1) > _MOST_TILES_IN_A_PLAN:
+        return astar(view)
     grid, here = _locate(view)
     memory = view.memory
     if not _can_follow_route(view):

@@ -59,3 +59,10 @@ def test_a_bot_in_fog_finishes_over_a_link_that_is_cut():
             relay.cut()
             assert "1st of 1" in bot.communicate(timeout=PATIENCE)[0]
         assert relay.links == 2
+
+
+def test_a_bot_that_never_finishes_reports_each_race_and_is_ready_again(tmp_path):
+    (tmp_path / "pacer.py").write_text("def step(view):\n    return 'SN'[view.position[1] - 1]\n")
+    with server_process(*QUICK, "--time-limit", 1) as server:
+        done = run("maze-bot", tmp_path / "pacer.py", "--host", server.url, "--races", 2)
+    assert (done.returncode, done.stdout.count("did not finish")) == (0, 2)

@@ -105,3 +105,13 @@ def test_a_replay_pauses_seeks_follows_and_shows_the_route(tmp_path):
         lab.wait_for("ended")
         lab.type("q")
         assert lab.wait_for_exit() == 0
+
+
+def test_on_a_full_disk_a_save_leaves_no_file_and_says_why(tmp_path):
+    resource = pytest.importorskip("resource")
+    done = run(
+        *("maze-lab", "replay", REPLAY, "--save", tmp_path / "copy"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
+    )
+    assert ("File too large" in done.stderr, done.returncode > 0) == (True, True)
+    assert list(tmp_path.iterdir()) == []

@@ -125,3 +125,25 @@ def test_codes_have_no_look_alikes_and_do_not_repeat():
     made = [ids.new_room_code("") for _ in range(200)]
     assert not set("".join(made)) & set("0OQ1IL2Z5S6G8BUV")
     assert len(set(made)) > 195
+
+
+async def test_the_room_that_has_been_empty_longest_gives_way(tmp_path, wire):
+    async with hosted(tmp_path, max_rooms=3) as server:
+        makers = [await wire.join(f"{server.url}/new") for _ in range(3)]
+        codes = [maker.welcome["room"] for maker in makers]
+        for index in (2, 0):
+            await makers[index].websocket.close()
+            await asyncio.sleep(0.01)
+        newest = (await wire.join(f"{server.url}/new")).welcome["room"]
+        assert set(server.rooms.guests) == {*codes[:2], newest}
+
+
+async def test_one_address_holds_three_quarters_of_the_rooms(tmp_path, wire):
+    async def ask_from(address):
+        peer = await wire.open(f"{server.url}/new", additional_headers={"X-Forwarded-For": address})
+        await peer.hello()
+        return (await peer.read()).get("code", "made")
+
+    async with hosted(tmp_path, max_rooms=4, behind_proxy=True) as server:
+        answers = [await ask_from(f"192.0.2.{n}") for n in (1, 1, 1, 1, 2, 3)]
+    assert answers == ["made", "made", "made", "full", "made", "full"]

@@ -91,3 +91,14 @@ def steps_with_gems(name, seed, fog):
 def test_a_built_in_bot_goes_from_gem_to_gem_and_only_the_planner_is_always_perfect(name, fog):
     runs = [steps_with_gems(name, seed, fog) for seed in range(6)]
     assert all(steps == best for steps, best in runs) == (name == "planner" and not fog)
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_in_the_largest_foggy_maze_of_a_guest_a_bot_steps_without_long_thought(name):
+    drawn = CourseFactory.of(RaceOptions(size=(201, 201), gems=8)).maze(1)
+    knowledge, racer, steps = Knowledge(drawn, 2), Racer(drawn), 0
+    for _ in range(500):  # a few seconds of what the room may spend
+        knowledge.arrive(racer.tile, visible_tiles(drawn, racer.tile, 2), racer.held)
+        if step := STRATEGIES[name](knowledge.view):
+            steps += racer.take(step) is None
+    assert steps >= 5

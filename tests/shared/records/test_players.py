@@ -180,3 +180,28 @@ def test_ratings_find_the_true_order_better_than_counting_wins():
         0.98,
         0.93,
     )
+
+
+def test_private_races_push_no_replay_off_a_page(store, save):
+    save("public", racer("a", 1))
+    for number in range(21):
+        save(f"solo{number}", racer("a", 1), listed=False)
+    replays = [race.replay for race in store.leaderboards.player("a", TODAY).recent]
+    assert replays == [None] * 20 + ["public"]
+
+
+def test_no_rating_is_shown_below_100():
+    assert [Skill(mu, 1).rating for mu in (-1.6, 1, 25)] == [100, 100, 1500]
+
+
+def test_a_made_up_name_never_replaces_one_that_was_given(store, save):
+    save("one", racer("a", 1, name="Ada"))
+    save("two", racer("a", 1, name="Bold Hare")._replace(made_up_name=True))
+    assert store.leaderboards.name("a") == "Ada"
+
+
+def test_only_the_daily_attempt_that_began_first_is_a_first_try(store, save):
+    early, late = (Attendance([racer("a", 1)], daily=TODAY, zero_ms=ms) for ms in (1000, 2000))
+    store.save_attempts(early)
+    store.save_attempts(late)
+    assert [store.leaderboards.first_tries(each) for each in (early, late)] == [{"a"}, set()]

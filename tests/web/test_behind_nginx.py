@@ -1,4 +1,4 @@
-"""The page across two servers, behind the nginx set-up that the docs give."""
+"""The page behind the nginx set-ups that the docs give."""
 
 import re
 import shutil
@@ -12,28 +12,38 @@ from tests.support.programs import skip_or_fail
 from tests.support.redis import redis_server, reserved_port
 
 HOSTING = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text("utf-8")
+BLOCK = re.findall(r"(?s)```nginx\n(.*?)```", HOSTING)[1]
 
 
 @pytest.fixture
-def cluster(stack, serve, tmp_path, certificate):
-    """The public URL, and the two servers behind it."""
-    if not (nginx := shutil.which("nginx") or shutil.which("/usr/sbin/nginx")):
+def nginx(stack, tmp_path, certificate):
+    """Start it with a block from the docs, and return its port."""
+    if not (program := shutil.which("nginx") or shutil.which("/usr/sbin/nginx")):
         skip_or_fail("nginx is not installed, so the page is not tested behind it")
+
+    def start(block):
+        port = stack.enter_context(reserved_port())
+        block = block.replace("listen 443", f"listen 127.0.0.1:{port}")
+        block = re.sub(r"/etc/ssl/\S+pem", str(certificate[0]), block)
+        kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
+        folders = " ".join(f"{kind}_temp_path .;" for kind in kinds)
+        settings = "daemon off; master_process off; pid pid; events {}"
+        text = f"{settings} http {{ access_log off; {folders} {block} }}"
+        (tmp_path / "nginx.conf").write_text(text)
+        process = subprocess.Popen([program, "-p", tmp_path, "-e", "log", "-c", "nginx.conf"])
+        stack.callback(process.wait)
+        stack.callback(process.terminate)
+        return port
+
+    return start
+
+
+@pytest.fixture
+def cluster(stack, serve, tmp_path, nginx):
+    """The public URL, and the two servers behind it."""
     redis = stack.enter_context(redis_server(tmp_path))
-    front, *ports = (stack.enter_context(reserved_port()) for _ in range(3))
-    block = re.findall(r"(?s)```nginx\n(.*?)```", HOSTING)[1].replace("443", f"127.0.0.1:{front}")
-    block = re.sub(r"/etc/ssl/\S+pem", str(certificate[0]), block)
-    block = re.sub("877([12])", lambda found: str(ports[int(found[1]) - 1]), block)
-    folders = (
-        f"{kind}_temp_path .;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    settings = "daemon off; master_process off; pid pid; events {}"
-    (tmp_path / "nginx.conf").write_text(
-        f"{settings} http {{ access_log off; {' '.join(folders)} {block} }}"
-    )
-    process = subprocess.Popen([nginx, "-p", tmp_path, "-e", "log", "-c", "nginx.conf"])
-    stack.callback(process.wait)
-    stack.callback(process.terminate)
+    ports = [stack.enter_context(reserved_port()) for _ in range(2)]
+    front = nginx(re.sub("877([12])", lambda found: str(ports[int(found[1]) - 1]), BLOCK))
     servers = [
         serve(
             *("--port", port, "--behind-proxy", "--data", tmp_path / str(port)),
@@ -68,3 +78,15 @@ def test_any_address_leads_to_a_room_and_its_replay(cluster, tab):
         guest.click("Replay")
     guest.page.goto(f"{url}/{owners[0][1]}/replay/{asked.value.url.rpartition('/')[2]}")
     guest.wait_for("Ada wins")
+
+
+@pytest.mark.parametrize(
+    ("left_out", "cause"),
+    [("Host", "start it with --public-url"), ("Upgrade", "does not pass WebSockets")],
+)
+def test_a_line_left_out_of_the_proxy_is_named(nginx, serve, tab, left_out, cause):
+    server = serve("--behind-proxy")
+    block = re.sub(rf"proxy_set_header +{left_out} .*", "", BLOCK)
+    port = nginx(re.sub(":877[12]", f":{server.port}", block))
+    tab(ignore_https_errors=True).join(f"https://127.0.0.1:{port}").wait_for(cause, "#join-error")
+    assert server.log.count(cause) == 1

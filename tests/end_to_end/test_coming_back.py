@@ -1,0 +1,55 @@
+"""In a terminal: a closed window, a second one, a change of role, and slips in a form."""
+
+from tests.support.browser import CLASSIC, ROUTE
+from tests.support.redis import reserved_port
+from tests.support.terminal import DOWN, KEYS, RIGHT
+
+WAY = ROUTE.translate(KEYS)
+
+
+def test_a_closed_window_comes_back_and_a_second_one_can_take_the_seat_over(serve, client):
+    server = serve(*CLASSIC)
+    first = client("--host", server.url, "--name", "Ada", "--ready")
+    first.wait_for("Moves: 0 ")
+    first.type(WAY[:5])
+    first.wait_for("Moves: 5 ")
+    first.process.kill()
+    server.wait_for("Ada (is away|lost)")
+    again = client("--host", server.url, computer="Ada")
+    again.wait_for("Moves: 5 ")
+    second = client("--host", server.url, computer="Ada")
+    second.wait_for("c take over Ada")
+    second.type("c")
+    assert again.wait_for_exit() == 1
+    second.wait_for("Moves: 5 ")
+    second.type(WAY[5:])
+    assert "Ada 2" not in second.wait_for("Ada wins in").string
+
+
+def test_with_no_name_the_login_name_is_not_sent_and_a_watcher_can_join(serve, client):
+    server = serve(*CLASSIC)
+    someone = client("--host", server.url, "--watch", env={"USER": "zed", "LOGNAME": "zed"})
+    someone.wait_for("j join")
+    someone.type("j")
+    someone.wait_for("1 racer here")
+    assert "zed" not in server.log
+
+
+def test_options_keep_their_edits_after_a_refusal(serve, client):
+    host = client("--host", serve().url, "--new", "--name", "Ada")
+    host.wait_for("o options")
+    host.type("o" + DOWN * 2 + RIGHT + "\x1b[A" + "999x5\r")
+    host.wait_for("at most 201x201")
+    host.type("11x11\r")
+    assert "prim" not in host.wait_for(r"Next: 11.11 \w+")[0]
+
+
+def test_after_a_crash_the_screen_says_what_was_lost(serve, client, stack):
+    port = stack.enter_context(reserved_port())
+    server = serve("--port", port)
+    ada = client("--host", server.url, "--name", "Ada")
+    ada.wait_for("1 racer here")
+    server.process.kill()
+    ada.wait_for("Connection lost")
+    serve("--port", port)
+    assert ada.wait_for("server has restarted")
