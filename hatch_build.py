@@ -11,13 +11,11 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # All that a step passes through, from the socket to the tick.
 _MODULES = {
-    "maze_server/net": "connection fair_share framing",
+    "maze_server/net": "connection fair_share framing inbox message_reader",
     "maze_server/hosting": "admission room_runner scheduler",
-    "maze_server/game": (
-        "audience host_role live_race phases race_feed results room roster seating seats"
-    ),
+    "maze_server/game": "audience host_role live_race race_feed races room roster seats",
     "maze_shared/protocol": "codec",
-    "maze_shared/rules": "pace race step",
+    "maze_shared/rules": "entry first_to_goal mode pace race step",
 }
 
 

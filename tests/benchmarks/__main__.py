@@ -29,6 +29,7 @@ ROWS = {
     "2000": crowds.room_of_2000,
     "json": browsers.speaking_json,
     "phones": browsers.phones_arriving,
+    "page": browsers.first_screen,
     "frames": browsers.on_a_slow_phone,
     "fog": crowds.room_in_fog,
     "fairness": fairness.beside_a_busy_room,

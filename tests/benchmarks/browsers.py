@@ -4,12 +4,10 @@ import asyncio
 import multiprocessing
 import re
 from contextlib import contextmanager
-from pathlib import Path
 from statistics import median
 
 import uvloop
 
-import maze_web
 from maze_shared.protocol.limits import TICK_MS
 from tests.benchmarks import load
 from tests.benchmarks.fairness import hall_time
@@ -70,14 +68,18 @@ def _phones(port):
 
 
 async def _load_again_and_again(port, loads):
-    folder = Path(maze_web.__path__[0])
-    files = (path.relative_to(folder).as_posix() for path in folder.rglob("*"))
-    paths = ["/", *(f"/static/{name}" for name in files if re.search(r"\.(js|css)$", name))]
+    document = (await fetch(port, "/")).decode()
+    paths = ["/", *(f"/{path}" for path in re.findall(r"static/[\w/]+\.(?:js|css)", document))]
 
     async def download(some):
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
         for path in some:
-            if not await fetch(port, path):
+            writer.write(f"GET {path} HTTP/1.1\r\nHost: a\r\nAccept: text/html\r\n\r\n".encode())
+            head = await reader.readuntil(b"\r\n\r\n")
+            if b" 200 " not in head:
                 raise Spoiled(f"{path} did not come")
+            await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+        writer.close()
 
     async def phone():
         while True:
@@ -86,6 +88,34 @@ async def _load_again_and_again(port, loads):
             loads.value += 1
 
     await asyncio.gather(*(phone() for _ in range(_PHONES)))
+
+
+def first_screen(effort):
+    """Round trips until a name can be typed, which is the time over a slow link's latency."""
+    latency_ms, trips = 400, {"cold": [], "warm": []}
+    with maze_server({}) as server, chromium() as browser:
+        for _ in range(effort.rounds):
+            tab = Tab(browser, PHONE)
+            network = tab.context.new_cdp_session(tab.page)
+            link = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+            network.send("Network.enable")
+            network.send("Network.emulateNetworkConditions", link | {"latency": latency_ms})
+            for visit in trips.values():
+                tab.page.goto(page_url(server), wait_until="commit")
+                shown = "() => document.querySelector('#home:not([hidden])') && performance.now()"
+                visit.append(tab.page.wait_for_function(shown).json_value() / latency_ms)
+                tab.page.goto("about:blank")
+    goals = {"cold": 7, "warm": 3}
+    return [
+        Line(
+            f"the first screen, {how}",
+            "round trips",
+            f"at most {goals[how]}",
+            f"{n:.1f}",
+            n <= goals[how],
+        )
+        for how, n in ((how, median(visits)) for how, visits in trips.items())
+    ]
 
 
 def on_a_slow_phone(effort):

@@ -9,7 +9,7 @@ import multiprocessing
 import os
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pebble import ProcessPool
 
@@ -60,7 +60,8 @@ class Workers:
         if not self._pool:
             # Or a new Python would import a `random.py` that lies in the current folder.
             os.environ["PYTHONSAFEPATH"] = "1"
-            self._pool = ProcessPool(_PROCESSES, context=multiprocessing.get_context("spawn"))
+            context: Any = multiprocessing.get_context("spawn")  # pebble's type omits Windows
+            self._pool = ProcessPool(_PROCESSES, context=context)
         return self._pool
 
     def _if_idle(self) -> None:
