@@ -75,7 +75,8 @@ class Races:
         """Count what the race's steps have led to. Return whether a `players` row has changed."""
         if not (live := self.running):
             return False
-        self._seats.count_wins(entry.id for entry in live.tick() if entry.place == 1)
+        if placed := live.tick():
+            self._seats.count_wins(entry.id for entry in placed if entry.place == 1)
         if live.over:
             # Nobody is idle for having stood still in a race that never got past its countdown.
             entries = live.race.entries.values() if live.race.ended_ms else ()

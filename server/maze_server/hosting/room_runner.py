@@ -2,10 +2,11 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from time import perf_counter
 from typing import Any
 
 from maze_server.game import events as e
@@ -110,7 +111,9 @@ class RoomRunner:
         try:
             if events := change(*arguments):
                 self._dispatch(events)
-            if (wake_ms := self.room.wake_ms) < self._wake_ms and not self._stopped:
+            if self._wake_ms == _AWAKE or self._stopped:
+                return
+            if (wake_ms := self.room.wake_ms) < self._wake_ms:
                 self._services.scheduler.cancel(self._wake_ms, self._wake)
                 self._services.scheduler.set(wake_ms, self._wake)
                 self._wake_ms = wake_ms
@@ -128,6 +131,10 @@ class RoomRunner:
         self._queue.works_soon = self.room.moves_wait_for_tick and not self._stopped
 
     def _dispatch(self, events: list[Event]) -> None:
+        match events:
+            case [e.Send(to, m.Tick() as tick)]:  # most of a race
+                self._services.scheduler.after_the_others(partial(self._write, to, Frames(tick)))
+                return
         # A connection gets all its frames in one write: system calls are most of the cost.
         frames: defaultdict[Connection, bytes] = defaultdict(bytes)
         others = []
@@ -145,6 +152,13 @@ class RoomRunner:
             connection.send(data)
         for other in others:
             self._handle(other)
+
+    def _write(self, members: Sequence[Member], framed: Frames) -> None:
+        began, connections = perf_counter(), self._connections
+        for member in members:
+            if connection := connections.get(member):
+                connection.send(framed[connection.format])
+        self._queue.charge(began)
 
     def _handle(self, event: Event) -> None:
         services, setup = self._services, self.room.setup

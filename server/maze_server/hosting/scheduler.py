@@ -13,6 +13,7 @@ class Scheduler:
     def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
         self._callbacks: dict[int, dict[Callback, None]] = {}
+        self._afterwards: list[Callback] | None = None  # while rooms are being woken
 
     def set(self, wake_ms: int, callback: Callback) -> None:
         if wake_ms not in self._callbacks:
@@ -24,6 +25,16 @@ class Scheduler:
     def cancel(self, wake_ms: int, callback: Callback) -> None:
         self._callbacks.get(wake_ms, {}).pop(callback, None)
 
+    def after_the_others(self, callback: Callback) -> None:
+        """Call back when the other rooms that are being woken have run, or at once if none are.
+
+        It is for writing to sockets, after which the next room's code would run from cold caches.
+        """
+        if self._afterwards is None:
+            callback()
+        else:
+            self._afterwards.append(callback)
+
     def _wake_at(self, due_ms: int, wake_ms: int) -> None:
         delay = (due_ms - now_ms()) / 1000
         asyncio.get_running_loop().call_later(delay, self._wake, due_ms, wake_ms)
@@ -32,6 +43,13 @@ class Scheduler:
         if now_ms() < due_ms:  # the loop's clock is coarser than the game's
             self._wake_at(due_ms, wake_ms)
             return
-        for callback in self._callbacks.pop(wake_ms):
+        afterwards: list[Callback] = []
+        self._afterwards = afterwards
+        try:
+            for callback in self._callbacks.pop(wake_ms):
+                callback()
+        finally:
+            self._afterwards = None
+        for callback in afterwards:
             callback()
         self._metrics.tick_delay.observe((now_ms() - due_ms) / 1000)

@@ -1,4 +1,4 @@
-"""WebSocket frames, with a short cut for reading one small frame: nearly all the traffic."""
+"""WebSocket frames, with short cuts for small ones, which are nearly all the traffic."""
 
 from collections.abc import Callable
 
@@ -38,7 +38,10 @@ JSON = Format(Opcode.TEXT, encode_json, from_browser, "messages are JSON, in tex
 
 def frame(message: Message, format: Format = MSGPACK) -> bytes:
     """A message as it goes on the wire, the same for every connection with this format."""
-    return Frame(format.opcode, format.encode(message)).serialize(mask=False)
+    data = format.encode(message)
+    if len(data) < _SHORT:
+        return b"%c%c%b" % (format.first_byte, len(data), data)
+    return Frame(format.opcode, data).serialize(mask=False)
 
 
 class Frames(dict[Format, bytes]):
