@@ -15,7 +15,7 @@ from tests.support.commands import run
 from tests.support.servers import PATIENCE, server_process
 
 ROOT = Path(__file__).parents[2]
-PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+PAGES = {path: path.read_text("utf-8") for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))}
 
 
 def page(name):
@@ -82,7 +82,7 @@ def test_every_message_field_and_race_option_is_described():
 def test_every_link_leads_somewhere():
     for path, text in PAGES.items():
         for file, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
-            target = path.parent / file if file else path
+            target = (path.parent / file).resolve() if file else path
             assert target.exists()
             if heading:
                 titles = re.findall(r"(?m)^#+ (.*)", PAGES[target].lower())
