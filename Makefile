@@ -15,6 +15,7 @@ compiled:
 # Tests start hundreds of commands. Where writing bytecode is off, each would compile the source.
 test: .venv/installed-dev $(if $(shell command -v npm),node_modules/.installed)
 	$(BIN)/python -m compileall -q shared server client
+	$(BIN)/python -m tests.support.sandbox
 	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 # The same tests, with each of the product's dependencies at the lowest version that it allows.
@@ -23,11 +24,13 @@ test-lowest:
 	sed -n 's/^.*"\([a-z][a-z_-]*\)\(\[[a-z]*\]\)\{0,1\}>=\([0-9.]*\).*/\1==\3/p' pyproject.toml \
 		| grep -v -e hatchling -e import-linter > .venv/lowest/versions.txt
 	.venv/lowest/bin/python -m pip install --quiet -c .venv/lowest/versions.txt --editable ".[dev]"
+	.venv/lowest/bin/python -m tests.support.sandbox
 	.venv/lowest/bin/pytest -n 4 --dist worksteal $(ARGS)
 
 test-compiled: EXTRAS := [dev]
 test-compiled: compiled
 	.venv/compiled/bin/maze-server --version | grep compiled
+	.venv/compiled/bin/python -m tests.support.sandbox
 	.venv/compiled/bin/pytest -n 4 --dist worksteal $(ARGS)
 
 test-wine: .venv/installed-dev
@@ -62,7 +65,7 @@ clean:
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --editable ".[classroom]"
 	@touch $@
 
 .venv/installed-dev: .venv/installed

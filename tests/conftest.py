@@ -5,7 +5,9 @@ import pytest
 import trustme
 from hypothesis import HealthCheck, settings
 
+from maze_shared.classroom.build import built_sandbox
 from tests.support.postgres import postgres_server
+from tests.support.sandbox import CACHE
 from tests.support.servers import server_process
 
 settings.register_profile(
@@ -28,6 +30,12 @@ def own_home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     for name in ("HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(CACHE))
+
+
+@pytest.fixture
+def sandbox(own_home):
+    return built_sandbox(print)
 
 
 @pytest.fixture

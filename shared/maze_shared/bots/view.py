@@ -1,6 +1,8 @@
 """What a bot is shown, and the record of what it has seen."""
 
 from collections import Counter
+from collections.abc import Iterable
+from textwrap import dedent
 from typing import Any, Literal
 
 from maze_shared.mazes.grid import HEADINGS, NOWHERE, UNSEEN, WALL, Grid, Maze, Point
@@ -21,6 +23,14 @@ def visible_tiles(grid: Grid, tile: int, fog: int) -> VisibleTiles:
     """What fog lets a racer on this tile see."""
     spans = window(grid, tile, fog) if fog else []
     return [(span.start, bytes(grid.tiles[span])) for span in spans]
+
+
+def redraw(marks: dict[int, Mark], changes: Iterable[tuple[int, Mark | None]]) -> None:
+    for tile, mark in changes:
+        if mark:
+            marks[tile] = mark[0], mark[1]
+        else:
+            marks.pop(tile, None)
 
 
 class Knowledge:
@@ -54,6 +64,23 @@ class View:
         self._knowledge = knowledge
         self._finish = tuple(knowledge.known_maze.goal_points())
         self._memory: dict[Any, Any] = {}
+
+    @classmethod
+    def from_text(cls, text: str, fog: int = 0) -> "View":
+        """A view for your own tests. `#` is wall, `S` the bot, `E` a goal and `$` a gem."""
+        rows = dedent(text).strip("\n").splitlines()
+        width = max(map(len, rows), default=0)
+        glyphs = "".join(row.ljust(width) for row in rows)
+        if unknown := set(glyphs) - set("#SE$. "):
+            raise ValueError(f"a maze is drawn with # S E $ and spaces or dots, not {min(unknown)}")
+        if glyphs.count("S") != 1 or "E" not in glyphs:
+            raise ValueError("a maze needs one S, where the bot stands, and an E for the goal")
+        goals, gems = ([n for n, glyph in enumerate(glyphs) if glyph == each] for each in "E$")
+        tiles = bytes(glyph == "#" for glyph in glyphs)
+        maze = Maze(width, len(rows), tiles, glyphs.index("S"), frozenset(goals), tuple(gems))
+        knowledge = Knowledge(maze, fog)
+        knowledge.arrive(maze.start, visible_tiles(maze, maze.start, fog))
+        return knowledge.view
 
     @property
     def width(self) -> int:

@@ -1,0 +1,5 @@
+"""What any bot that is someone's own program may take."""
+
+START_SECONDS = 5  # to load, before any thinking is counted
+THINKING_SECONDS = 2  # about one step
+MEMORY_MIB = 512  # when it is being marked

@@ -1,0 +1,1 @@
+"""Students' hand-ins: reading them, and running them in a sandbox."""

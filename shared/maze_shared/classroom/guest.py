@@ -1,0 +1,164 @@
+"""The part of the sandbox that runs inside it, on CPython 3.14 as WebAssembly.
+
+Importing it is the build: what it has loaded by the end is all that a bot will ever have. A bot
+can change anything here, so nothing here is a guard. It only makes the reasons for failures clear.
+"""
+
+import builtins
+import importlib
+import importlib.abc
+import importlib.util
+import io
+import json
+import os
+import sys
+import time
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, NoReturn
+
+import wit_world
+
+from maze_shared.classroom.program import Program, explain
+from maze_shared.mazes.grid import Maze
+
+ROOT = "/hand-in/"
+_MOST_PRINTED = 2**20
+# These are imported now, so that a bot spends nothing on them. Any other is compiled when asked.
+# `selectors` must be among them, because importing it waits, if only for no time.
+_COMMON = """abc array bisect collections copy dataclasses enum functools heapq itertools linecache
+    math operator pkgutil queue selectors statistics string typing encodings.idna
+    encodings.latin_1 encodings.utf_8_sig"""
+_LEFT_OUT = {"test", "idlelib", "tkinter", "turtle.py", "turtledemo", "ensurepip", "pydoc_data"}
+
+
+class _StandardLibrary(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Its folder is there only during the build, so its source is kept in memory."""
+
+    def __init__(self, folder: Path) -> None:
+        self._sources: dict[str, bytes] = {}
+        for path in folder.rglob("*.py"):
+            if (inner := path.relative_to(folder)).parts[0] not in _LEFT_OUT:
+                self._sources[".".join(inner.with_suffix("").parts)] = path.read_bytes()
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
+        is_package = f"{name}.__init__" in self._sources
+        if is_package or name in self._sources:
+            return importlib.util.spec_from_loader(name, self, is_package=is_package)
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        name = module.__name__
+        source = self._sources.get(f"{name}.__init__", self._sources.get(name, b""))
+        exec(compile(source, f"<{name}>", "exec"), vars(module))
+
+
+class _Stopped(BaseException):
+    """It is no `Exception`, so that a bot's `except Exception` does not catch it."""
+
+
+class _Printed(io.TextIOBase):
+    def __init__(self) -> None:
+        self.size, self.end = 0, ""
+
+    def write(self, text: str) -> int:
+        self.size += len(text)
+        self.end = (self.end + text)[-4000:]
+        if self.size > _MOST_PRINTED:
+            raise _Stopped("flooded its output")
+        return len(text)
+
+    def reconfigure(self, **settings: object) -> None:
+        pass
+
+
+def _sleep(seconds: float) -> NoReturn:
+    raise _Stopped("called sleep, which a bot may not")
+
+
+def _place(file: str, line: int | None) -> str:
+    return f"line {line} of {Path(file).name}"
+
+
+def _report_each_new_line() -> None:
+    """A trap leaves no traceback. So the host is told of each line and loop that is new."""
+    monitoring: Any = getattr(sys, "monitoring")  # noqa: B009 (it is newer than the host's Python)
+
+    def reach(code: CodeType, line: int | None) -> object:
+        if code.co_filename.startswith(ROOT):
+            wit_world.reached(_place(code.co_filename, line))
+        return monitoring.DISABLE
+
+    def jump(code: CodeType, source: int, target: int) -> object:
+        return reach(code, next(n for first, end, n in code.co_lines() if first <= target < end))
+
+    monitoring.use_tool_id(0, "sandbox")
+    monitoring.register_callback(0, monitoring.events.LINE, reach)
+    monitoring.register_callback(0, monitoring.events.JUMP, jump)
+    monitoring.set_events(0, monitoring.events.LINE | monitoring.events.JUMP)
+
+
+def _failure(error: BaseException, path: Path) -> dict[str, object]:
+    reason, where = explain(error, path)
+    if isinstance(error, _Stopped):
+        reason = str(error)
+    elif isinstance(error, ModuleNotFoundError):
+        reason = (
+            f"imports {error.name}, which the sandbox does not have (hand it in with the bot, or "
+            "mark with --python, which has no sandbox)"
+        )
+    lines = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
+    if own := [(file, line) for file, line in lines if file.startswith(ROOT)]:
+        reason += "" if isinstance(error, SyntaxError) else f", at {_place(*own[-1])}"
+    return {"failure": reason, "traceback": where.replace(ROOT, "")}
+
+
+class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
+    def ask(self, question: str) -> str:
+        verb, *arguments = json.loads(question)
+        state.printed.size, state.printed.end = 0, ""
+        try:
+            answer: dict[str, object] = {"step": getattr(state, verb)(*arguments) or ""}
+        except BaseException as error:
+            state.spare = None
+            answer = _failure(error, state.path)
+        if state.debug:
+            answer["printed"] = state.printed.end
+            with suppress(AttributeError):  # until it has begun
+                answer["redrawn"] = state.program.redrawn()
+        return json.dumps(answer)
+
+
+class _State:
+    def __init__(self) -> None:
+        self.printed, self.path, self.debug = _Printed(), Path(), False
+        self.spare: object = bytearray(2**22)  # so that running out of memory can be reported
+
+    def load(self, file: str, seed: int, debug: bool) -> None:
+        self.path, self.debug = Path(ROOT, file), debug
+        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self.printed, self.printed
+        sys.path[:] = []
+        os.chdir(self.path.parent)
+        self.program = Program(self.path, seed)
+
+    def begin(self, size: list[int], tiles: str, ends: list[Any], fog: int) -> None:
+        (width, height), (start, goals, gems) = size, ends
+        maze = Maze(width, height, bytes.fromhex(tiles), start, frozenset(goals), tuple(gems))
+        self.program.begin(maze, fog, keep_marks=self.debug)
+
+    def step(self, tile: int, seen: list[tuple[int, str]], held: int) -> str:
+        return self.program.step(tile, [(first, bytes.fromhex(run)) for first, run in seen], held)
+
+    def follow(self) -> None:
+        _report_each_new_line()
+
+
+for name in _COMMON.split():
+    importlib.import_module(name)
+sys.meta_path.append(_StandardLibrary(Path(json.__file__).parents[1]))
+os.environ.clear()
+time.sleep = _sleep  # type: ignore[assignment]
+vars(builtins).update(exit=sys.exit, quit=sys.exit)
+state = _State()

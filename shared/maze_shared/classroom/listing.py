@@ -1,0 +1,147 @@
+"""The files in a folder or a zip, listed without being read. Links are not followed."""
+
+import io
+import os
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple
+
+MOST_FILES, MOST_MIB, MOST_FOLDERS_DEEP, MOST_ZIPS_DEEP = 1000, 20, 12, 3  # for one student
+_MADE_BY_TOOLS = {"__macosx", "__pycache__", "venv", "site-packages", "thumbs.db", "desktop.ini"}
+_UNREADABLE = OSError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError
+
+
+class Refused(Exception):
+    """Why one student's files cannot be used. It goes on from the student's name."""
+
+
+class Item(NamedTuple):
+    parts: tuple[str, ...]  # of its path, within what is being listed
+    shown: str  # its whole path, for a person
+    size: int = 0
+    opener: Callable[[], bytes] = bytes
+    passed_over: str | None = None  # why it is not to be read
+    changed: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.parts[-1]
+
+    def read(self) -> bytes:
+        try:
+            return self.opener()
+        except _UNREADABLE as error:
+            why = error.strerror if isinstance(error, OSError) else "it is damaged or encrypted"
+            raise Refused(f"handed in {self.name}, which cannot be read: {why}") from None
+
+
+def _is_junk(name: str) -> bool:
+    return (name.startswith(".") and name != "..") or name.lower() in _MADE_BY_TOOLS
+
+
+def file_item(path: Path) -> Item:
+    found = path.stat()
+    return Item((path.name,), str(path), found.st_size, path.read_bytes, None, found.st_mtime_ns)
+
+
+def in_folder(folder: Path, above: tuple[str, ...] = ()) -> Iterator[Item]:
+    """A folder that is empty, unreadable or too deep is an item itself."""
+    why = "is an empty folder"
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        entries, why = [], f"cannot be read: {error.strerror}"
+    if above and (not entries or len(above) > MOST_FOLDERS_DEEP):
+        yield Item((*above, ""), str(folder), passed_over=why)
+        return
+    for entry in entries:
+        parts = *above, entry.name
+        if _is_junk(entry.name):
+            yield Item(parts, entry.path, passed_over=JUNK)
+        elif entry.is_dir(follow_symlinks=False):
+            yield from in_folder(Path(entry.path), parts)
+        elif entry.is_file(follow_symlinks=False):
+            yield file_item(Path(entry.path))._replace(parts=parts)
+        else:
+            yield Item(parts, entry.path, passed_over=LINK)
+
+
+JUNK, LINK = "is hidden, or was made by a tool", "is a link, and links are not followed"
+
+
+def in_zip(file: Path | IO[bytes], shown: str) -> list[Item]:
+    try:
+        archive = zipfile.ZipFile(file)
+    except _UNREADABLE:
+        raise Refused(f"handed in {Path(shown).name}, which is not a whole zip file") from None
+    items: dict[tuple[str, ...], Item] = {}
+    folders = set()
+    for info in archive.infolist():
+        name = _real_name(info).replace("\\", "/")
+        parts = tuple(part for part in name.split("/") if part not in ("", "."))
+        if name.startswith("/") or name[1:3] == ":/":
+            parts = "..", *parts
+        junk = next((index for index, part in enumerate(parts) if _is_junk(part)), None)
+        if junk is not None:
+            parts = parts[: junk + 1]
+            items[parts] = Item(parts, f"{shown}/{'/'.join(parts)}", passed_over=JUNK)
+        elif name.endswith("/"):
+            folders.add(parts)
+        elif parts:
+            link = LINK if stat.S_ISLNK(info.external_attr >> 16) else None
+            read = partial(_read_member, archive, info)
+            items[parts] = Item(parts, f"{shown}/{name}", info.file_size, read, link, info.CRC)
+    folders -= {parts[:end] for parts in (*items, *folders) for end in range(len(parts[:50]))}
+    for parts in folders - {()}:
+        empty = Item((*parts, ""), f"{shown}/{'/'.join(parts)}", passed_over="is an empty folder")
+        items[empty.parts] = empty
+    return [items[parts] for parts in sorted(items)]
+
+
+def _real_name(info: zipfile.ZipInfo) -> str:
+    """A Mac writes UTF-8 without the flag that says so, and `zipfile` then reads it as cp437."""
+    if not info.flag_bits & 0x800:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
+
+
+def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    # With these methods `zipfile` unpacks no more than it is asked for, whatever the file claims.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise OSError(0, "it is compressed in an unusual way, so zip it again")
+    with archive.open(info) as member:
+        return member.read(info.file_size + 1)
+
+
+def with_zips_opened(items: list[Item]) -> list[Item]:
+    """One student's files. Raises if they are past a limit, before the rest are unpacked."""
+    found: list[Item] = []
+    waiting, size = [(item, 0) for item in items], 0
+    while waiting:
+        if len(found) + len(waiting) > MOST_FILES:
+            raise Refused(f"handed in more than {MOST_FILES:,} files")
+        item, depth = waiting.pop(0)
+        is_zip = item.name.lower().endswith(".zip") and not item.passed_over
+        if any(part == ".." or part[1:2] == ":" for part in item.parts):
+            raise Refused(f"handed in a path that leaves its folder: {item.shown}")
+        if len(item.parts) > MOST_FOLDERS_DEEP:
+            raise Refused(f"handed in folders more than {MOST_FOLDERS_DEEP} deep")
+        if item.size > MOST_MIB * 2**20 and not (depth or is_zip or item.name.endswith(".py")):
+            item = item._replace(passed_over=f"is over {MOST_MIB} MiB")  # such as a video
+        size += 0 if item.passed_over else item.size
+        if size > MOST_MIB * 2**20:
+            raise Refused(f"handed in more than {MOST_MIB} MiB")
+        if not is_zip:
+            found.append(item)
+        elif depth >= MOST_ZIPS_DEEP:
+            raise Refused(f"handed in zips more than {MOST_ZIPS_DEEP} deep")
+        else:
+            for inner in in_zip(io.BytesIO(item.read()), item.shown):
+                waiting.append((inner._replace(parts=item.parts[:-1] + inner.parts), depth + 1))
+    return found

@@ -1,0 +1,80 @@
+"""The Python in a file that a student handed in, whatever it was saved as."""
+
+import json
+import re
+from html.parser import HTMLParser
+from typing import Any
+
+import webencodings
+
+_DEFINES = r"(?m)^(?:def +(?:{0})\b|(?:{0})\s*(?::[^=\n]+)?=|from .+ import .*\b(?:{0})\b)"
+_DEFINES_STEP, _DEFINES_A_BOT = (re.compile(_DEFINES.format(n)) for n in ("step", "step|search"))
+_IMPORTS = re.compile(r"(?m)^\s*(?:from +\.*([\w.]*) +)?import +([\w., ]*)")
+_SHELL_LINE = re.compile(r"(?m)^([ \t]*)(?:!|%%?)[A-Za-z./].*")
+_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|writefile|capture)")  # a cell such as %%bash
+_MAY_BE_PYTHON = ("", "txt", "html", "htm")
+
+
+def defines_step(source: str) -> bool:
+    return bool(_DEFINES_STEP.search(source))
+
+
+def defines_a_bot(source: str) -> bool:
+    return bool(_DEFINES_A_BOT.search(source))
+
+
+def imported_names(source: str) -> set[str]:
+    """Every word in its import lines, which is all that may name a neighbour."""
+    return {
+        word for line in _IMPORTS.findall(source) for word in re.findall(r"\w+", " ".join(line))
+    }
+
+
+def as_python(name: str, data: bytes) -> tuple[str, str] | None:
+    """Its name as a module's file, and its source. Raises ValueError for a broken notebook."""
+    stem, _, kind = name.rpartition(".") if "." in name else (name, "", "")
+    kind, said_so = kind.lower(), stem.lower().endswith(".py")
+    if kind not in ("py", "ipynb", *_MAY_BE_PYTHON):
+        return None
+    text: str = webencodings.decode(data, "utf-8")[0]  # it goes by a byte order mark, if any
+    if kind == "ipynb":
+        text = _code_cells(text)
+    elif kind.startswith("htm"):
+        text = _TextEntry(text).text
+    if kind in _MAY_BE_PYTHON and not said_so and not defines_a_bot(text):
+        return None
+    return f"{stem[:-3] if said_so else stem}.py", text
+
+
+def _code_cells(text: str) -> str:
+    try:
+        cells: Any = json.loads(text)["cells"]
+        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise ValueError("is not a notebook that can be read") from None
+    code = "\n".join(source for source in sources if not _OTHER_LANGUAGE.match(source))
+    return _SHELL_LINE.sub(r"\1pass", code) + "\n"
+
+
+class _TextEntry(HTMLParser):
+    """What was typed into a course system's editor, without the heading that it adds."""
+
+    def __init__(self, html: str) -> None:
+        super().__init__()
+        self._parts: list[str] = []
+        self._within: set[str] = set()
+        self.feed(html)
+        self.close()
+        self.text = "".join(self._parts).replace("\N{NO-BREAK SPACE}", " ") + "\n"
+
+    def handle_starttag(self, tag: str, attributes: object) -> None:
+        self._within.add(tag)
+        if tag in ("br", "p", "div", "pre", "li"):
+            self._parts.append("\n")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._within.discard(tag)
+
+    def handle_data(self, data: str) -> None:
+        if self._within.isdisjoint(("title", "h1", "style", "script")):
+            self._parts.append(data)

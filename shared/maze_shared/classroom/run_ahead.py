@@ -1,0 +1,37 @@
+"""A hand-in's whole run through a maze, worked out before the race in which it is shown."""
+
+from typing import NamedTuple
+
+from maze_shared.bots.failure import BotFailure
+from maze_shared.bots.stuck import why_late
+from maze_shared.bots.view import visible_tiles
+from maze_shared.classroom.sandbox import Code, Sandbox
+from maze_shared.mazes.grid import UNSEEN, Maze
+from maze_shared.rules.step import Racer
+
+MOST_SECONDS = 5  # of thinking in one race, by the sandbox's clock, since a room is waiting
+
+
+class Run(NamedTuple):
+    steps: str
+    failure: str | None
+
+
+def run_ahead(code: Code, maze: Maze, fog: int, seed: int, most_steps: int) -> Run:
+    sandbox, racer, steps = Sandbox(code, seed), Racer(maze), list[str]()
+    try:
+        sandbox.load()
+        sandbox.begin(maze.with_tiles(bytes([UNSEEN]) * len(maze.tiles)) if fog else maze, fog)
+        while not racer.finished:
+            if len(steps) >= most_steps:
+                raise BotFailure(why_late(maze, "".join(steps)))
+            if sandbox.seconds > MOST_SECONDS:
+                raise BotFailure(f"thought for more than {MOST_SECONDS} s in one race")
+            if step := sandbox.step(racer.tile, visible_tiles(maze, racer.tile, fog), racer.held):
+                racer.take(step)
+                steps.append(step)
+    except BotFailure as failure:
+        return Run("".join(steps), str(failure))
+    finally:
+        sandbox.close()
+    return Run("".join(steps), None)

@@ -1,0 +1,203 @@
+"""Hand-ins as course systems give them out. Every student gets a row."""
+
+import io
+import json
+import zipfile
+
+import pytest
+
+from maze_shared.classroom.hand_ins import HandInReader, class_items
+from maze_shared.errors import BadInput
+
+BOT = "def step(view):\n    return 'S'\n"
+NOTEBOOK = {
+    "cells": [
+        {"cell_type": "markdown", "source": ["# My bot"]},
+        {
+            "cell_type": "code",
+            "source": ["!pip install x\n", "%matplotlib inline\n", "n = (5\n", " % 2)"],
+        },
+        {"cell_type": "code", "source": "%%bash\nls -l"},
+        {"cell_type": "code", "source": BOT},
+    ]
+}
+TEXT_ENTRY = (
+    "<html><head><title>Maze: Di</title></head><body><h1>Maze: Di</h1>"
+    "<div><p>def step(view):<br>&nbsp; &nbsp; return 'S' if 1 &lt; 2 else 'N'</p></div>"
+)
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+@pytest.fixture(params=["folder", "zip", "zip of a folder"])
+def read(request, tmp_path):
+    def read(files):
+        path = tmp_path / ("class" if request.param == "folder" else "class.zip")
+        if request.param == "folder":
+            for name, content in files.items():
+                (path / name).parent.mkdir(parents=True, exist_ok=True)
+                (path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        else:
+            above = "Week 3/" if "of" in request.param else ""
+            path.write_bytes(zipped({above + name: each for name, each in files.items()}))
+        return read_class(path, tmp_path / "scratch")
+
+    return read
+
+
+def read_class(path, scratch):
+    reader = HandInReader(scratch)
+    hand_ins = {each.name: each for each in reader.read_class(class_items(path))}
+    return hand_ins, {path.rpartition("/")[2]: why for path, why in reader.skipped}
+
+
+def step_of(hand_in):
+    exec((hand_in.folder / hand_in.file).read_text("utf-8"), names := {})
+    return names["step"](None)
+
+
+def files_of(hand_in):
+    return sorted(path.name for path in hand_in.folder.rglob("*") if path.is_file())
+
+
+def test_canvas(read):
+    found, skipped = read(
+        {
+            "lovelaceada_11_901_bot.py": "raise 'old'",
+            "lovelaceada_11_902_helpers-1.py": "",
+            "lovelaceada_11_1003_bot-2.py": "import math\nif 0: import helpers\n" + BOT,
+            "lovelaceada_11_904_report.pdf": b"%PDF",
+            "ngbo_LATE_12_905_my_1_2_bot.py.txt": BOT.replace("\n", "\r\n").encode("utf-16"),
+            "cy_13_906_Untitled.ipynb": json.dumps(NOTEBOOK),
+            "di_14_text.html": TEXT_ENTRY,
+            "ed_15_link.html": "<a href='x'>my bot</a>",
+            "flo_16_907_bot.docx": b"PK",
+            "gus_17_908_mybot": BOT,
+            "hal_18_909_work.zip": zipped({"work/src/main.py": BOT, "__MACOSX/._main.py": "\0"}),
+            "19_910_bot.py": "# café\n".encode("cp1252") + BOT.encode(),
+            "cy_20_911_broken.ipynb": "{",
+        }
+    )
+    assert {
+        name: (each.student_id, each.problem or step_of(each)) for name, each in found.items()
+    } == {
+        "19": ("19", "S"),
+        "cy": ("13", "S"),
+        "cy (2)": (
+            "20",
+            "has no Python file, only broken.ipynb, which is not a notebook that can be read",
+        ),
+        "di": ("14", "S"),
+        "ed": ("15", "has no Python file, only a link"),
+        "flo": ("16", "has no Python file, only bot.docx"),
+        "gus": ("17", "S"),
+        "hal": ("18", "S"),
+        "lovelaceada": ("11", "S"),
+        "ngbo": ("12", "S"),
+    }
+    assert files_of(found["lovelaceada"]) == ["bot.py", "helpers.py", "report.pdf"]
+    assert "1003_bot-2.py is used instead" in skipped["lovelaceada_11_901_bot.py"]
+    assert skipped["lovelaceada_11_904_report.pdf"] == "is not Python"
+
+
+def test_moodle(read):
+    found, _ = read(
+        {
+            "Zoë Ng_31_assignsubmission_file_/bot.py": BOT,
+            "Al Roy_32_assignsubmission_file/all.zip": zipped({"inner.zip": zipped({"a.py": BOT})}),
+            "Participant_33_assignsubmission_file_bot.py": BOT,
+            "Participant_33_assignsubmission_file_extra.py": "",
+            "Participant_34_assignsubmission_onlinetext_/onlinetext.html": TEXT_ENTRY,
+        }
+    )
+    assert {name: (each.student_id, step_of(each)) for name, each in found.items()} == {
+        "Al Roy": ("32", "S"),
+        "Participant": ("33", "S"),
+        "Participant (2)": ("34", "S"),
+        "Zoë Ng": ("31", "S"),
+    }
+
+
+def test_a_loose_file_has_the_helpers_that_it_uses_and_no_classmates_bot(read):
+    found, skipped = read(
+        {
+            "ann.py": "import tools, heapq\nopen('words.txt')\n" + BOT,
+            "bob.py": BOT,
+            "cheat.py": "from bob import step",
+            "tools.py": "",
+            "words.txt": "",
+            "heapq.py": "raise 'not the real one'",
+            "forgot.py": "def stpe(view): ...",
+            "essay.docx": b"PK",
+            "README.md": "",
+        }
+    )
+    assert {name: files_of(each) for name, each in found.items()} == {
+        "ann": ["ann.py", "tools.py", "words.txt"],
+        "bob": ["bob.py"],
+        "cheat": ["cheat.py"],
+        "essay": [],
+        "forgot": ["forgot.py"],
+        "heapq": ["heapq.py"],
+    }
+    assert set(skipped) == {"README.md", "essay.docx", "tools.py", "words.txt"}
+
+
+def nested(depth):
+    return zipped({"more.zip": nested(depth - 1)} if depth > 1 else {"bot.py": BOT})
+
+
+@pytest.mark.parametrize(
+    ("archive", "cause"),
+    [
+        (zipped({"bot.py": BOT, "zeros": bytes(21 * 2**20)}), "more than 20 MiB"),
+        (zipped({f"{n}.py": "" for n in range(1001)}), "more than 1,000 files"),
+        (nested(4), "zips more than 3 deep"),
+        (zipped({"a/" * 13 + "bot.py": BOT}), "folders more than 12 deep"),
+        (zipped({"../../bot.py": BOT}), "leaves its folder"),
+        (zipped({"/etc/bot.py": BOT}), "leaves its folder"),
+        (zipped({"..\\bot.py": BOT}), "leaves its folder"),
+        (zipped({"bot.py": BOT})[:-9], "not a whole zip"),
+        (zipped({"bot.py": BOT, "bot.py/x.py": ""}), "cannot be unpacked"),
+        (zipped({"one.py": BOT, "two.py": BOT}), "one.py and two.py: name the one to run bot.py"),
+    ],
+    ids=range(10),
+)
+def test_a_bad_archive_is_refused_for_that_student_alone(read, archive, cause):
+    found, skipped = read({"Ann/bot.py": BOT, "Bob/work.zip": archive})
+    assert (step_of(found["Ann"]), cause in found["Bob"].problem) == ("S", True), found["Bob"]
+    assert cause in skipped["work.zip"]
+
+
+def test_a_path_that_leaves_the_classs_own_zip_spoils_nobody_else(tmp_path):
+    (tmp_path / "c.zip").write_bytes(
+        zipped({"Ann/bot.py": BOT, "../Ann.py": "", "Bob/../x.py": BOT})
+    )
+    found, _ = read_class(tmp_path / "c.zip", tmp_path / "a" / "scratch")
+    assert sorted(bool(each.problem) for each in found.values()) == [False, True, True]
+    assert [path.name for path in (tmp_path / "a").rglob("*.py")] == ["bot.py"]
+
+
+def test_links_are_not_followed_and_an_empty_folder_has_a_row(tmp_path):
+    (tmp_path / "answers.py").write_text(BOT)
+    for name in ("Ann", "Bob"):
+        (tmp_path / "class" / name).mkdir(parents=True)
+    (tmp_path / "class" / "Ann" / "bot.py").symlink_to(tmp_path / "answers.py")
+    (tmp_path / "class" / "Cy").symlink_to(tmp_path)
+    found, _ = read_class(tmp_path / "class", tmp_path / "scratch")
+    assert {name: "link" in each.problem for name, each in found.items()} == {
+        "Ann": True,
+        "Bob": False,
+        "Cy": True,
+    }
+
+
+def test_a_download_that_was_cut_is_named(tmp_path):
+    (tmp_path / "class.zip").write_bytes(zipped({"a.py": BOT})[:-5])
+    with pytest.raises(BadInput, match="not a whole zip file"):
+        class_items(tmp_path / "class.zip")
