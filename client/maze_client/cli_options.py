@@ -36,3 +36,11 @@ def joining_options(handler: CommandFunction) -> CommandFunction:
     for option in reversed(options):
         option(handler)
     return handler
+
+
+def sandbox_options(function: CommandFunction) -> CommandFunction:
+    click.option("--student", metavar="NAME", help="Whose, if BOT is a whole class.")(function)
+    return sandbox_option(function)
+
+
+sandbox_option = click.option("--sandbox", is_flag=True, help="Run a file as `grade` would.")

@@ -69,7 +69,10 @@ def plain(text: str, width: int = 400) -> str:
 
 
 def indented_plain(line: str) -> str:
-    return " " * (len(line) - len(line.lstrip(" "))) + plain(line)
+    """As `plain`, but with every space kept, so that a traceback's carets stay in their place."""
+    return "".join(
+        part if part.startswith(" ") else plain(part) for part in re.findall(" +|[^ ]+", line[:400])
+    )
 
 
 def clean_text(text: str, characters: int) -> str:

@@ -2,28 +2,23 @@
 
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.strategies import Strategy
 from maze_shared.bots.view import Knowledge, Mark, VisibleTiles
 from maze_shared.mazes.grid import Maze
 
 
-class BotFailure(Exception):
-    """The bot is out of this race. The message goes on from its name: "crashed: …"."""
-
-    def __init__(self, reason: str, traceback: str = "") -> None:
-        super().__init__(reason)
-        self.traceback = traceback
-
-
-class Mode(NamedTuple):
+class RunMode(NamedTuple):
     """How a bot is run."""
 
     quiet: bool = False  # what it prints is hidden
     debug: bool = False  # what it prints and draws is kept
     python: str = sys.executable
     confined: bool = False  # it starts in its own folder, with a limit on its memory
+    sandbox: Path | None = None  # the built one, if hand-ins are to run in it
 
 
 class Notes(NamedTuple):
@@ -63,3 +58,13 @@ class BuiltInAdapter:
 
     async def stop(self) -> None:
         pass
+
+
+class FailedAdapter(BuiltInAdapter):
+    """For a hand-in that has nothing to run."""
+
+    def __init__(self, problem: str) -> None:
+        self._problem = problem
+
+    async def start(self, known_maze: Maze, fog: int, number: int) -> None:
+        raise BotFailure(self._problem)

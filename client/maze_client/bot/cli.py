@@ -6,19 +6,20 @@ from pathlib import Path
 
 import click
 
-from maze_client.bot.adapter import BotFailure, Mode
-from maze_client.bot.loader import Bot, show_traceback
+from maze_client.bot.adapter import RunMode
+from maze_client.bot.loader import Bot, one_bot, show_traceback
 from maze_client.bot.online import OnlineBot
-from maze_client.bot.python_adapter import PythonAdapter
-from maze_client.cli_options import joining_options
+from maze_client.cli_options import joining_options, sandbox_options
 from maze_client.net.address import Address
 from maze_client.net.connection import Connection
-from maze_client.net.identity import player_secret, server_key
-from maze_shared.cli.options import CLICK_SETTINGS, examples, version_option
+from maze_client.net.identity import player_secret, secret_in, server_key
+from maze_shared.bots.failure import BotFailure
+from maze_shared.cli.options import CLICK_SETTINGS, examples, secret_option, version_option
 from maze_shared.cli.run import run_command, tell
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.formatting import ordinal, race_time
+from maze_shared.mazes.grid import Maze
 from maze_shared.names import clean_name
 from maze_shared.protocol.limits import VERSION
 from maze_shared.protocol.messages import Hello, Results
@@ -36,6 +37,8 @@ from maze_shared.protocol.messages import Hello, Results
 @click.argument("bot")
 @joining_options
 @click.option("--races", type=click.IntRange(1), metavar="N", help="Stop after N. [never]")
+@secret_option("--player", "Race as the bot of this secret, or of this player's link.")
+@sandbox_options
 @version_option
 def enter(
     bot: str,
@@ -45,17 +48,20 @@ def enter(
     password: str | None,
     ca_file: Path | None,
     races: int | None,
+    player: str | None,
+    sandbox: bool,
+    student: str | None,
 ) -> None:
     """Race BOT on a server.
 
     BOT is astar, dfs, floodfill, planner, wall-follower, a Python file or mms:COMMAND.
     """
-    entrant = Bot.parse(bot, Mode())
     address = Address.parse(host, ca_file).in_room(room)
-    hello = Hello(VERSION, "racer", clean_name(name or entrant.name), password, bot=True)
-    hello.secret = player_secret(f"bot {hello.name} at {server_key(address)}")
-    connection = Connection(address, hello)
-    run_until_stopped(_enter(entrant, connection, races), status=0)
+    with one_bot(bot, RunMode(), sandbox=sandbox, student=student) as chosen:
+        hello = Hello(VERSION, "racer", clean_name(name or chosen.name), password, bot=True)
+        own = f"bot {hello.name} at {server_key(address)}"
+        hello.secret = secret_in(player) if player else player_secret(own)
+        run_until_stopped(_enter(chosen, Connection(address, hello), races), status=0)
 
 
 async def _enter(bot: Bot, connection: Connection, races: int | None) -> None:
@@ -77,9 +83,10 @@ async def _enter(bot: Bot, connection: Connection, races: int | None) -> None:
 
 async def _check_it_loads(bot: Bot) -> None:
     """A slip in the file should show at once, not when a race starts."""
-    if isinstance(adapter := bot.new_adapter(), PythonAdapter):
+    if bot.kind in ("python", "hand-in"):
+        adapter = bot.new_adapter()
         try:
-            await adapter.load(0)
+            await adapter.start(Maze(2, 1, bytes(2), 0, frozenset([1])), 0, 0)
         except BotFailure as failure:
             show_traceback(failure)
             raise BadInput(f"{bot.name} {failure}") from None

@@ -4,17 +4,24 @@ import glob
 import shlex
 import shutil
 import sys
-from collections.abc import Callable, Iterable
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import click
 
-from maze_client.bot.adapter import Adapter, BotFailure, BuiltInAdapter, Mode
+from maze_client.bot.adapter import Adapter, BuiltInAdapter, FailedAdapter, RunMode
 from maze_client.bot.mms_adapter import MmsAdapter
 from maze_client.bot.mouse import unsuited
 from maze_client.bot.python_adapter import PythonAdapter
+from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.strategies import STRATEGIES
+from maze_shared.classroom.build import built_sandbox
+from maze_shared.classroom.hand_ins import HandIn, HandInReader, Skipped, class_items, is_a_class
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput
 from maze_shared.mazes.grid import Maze
@@ -24,29 +31,111 @@ from maze_shared.names import indented_plain
 @dataclass
 class Bot:
     name: str
-    new_adapter: Callable[[], Adapter]
-    kind: str  # "built-in", "python" or "mms"
+    kind: Literal["built-in", "python", "mms", "hand-in"]
+    typed: str  # on the command line. For a hand-in, that may be its whole class
+    mode: RunMode
+    hand_in: HandIn | None = None
     _warned: bool = False
 
     @classmethod
-    def parse(cls, typed: str, mode: Mode) -> "Bot":
+    def parse(cls, typed: str, mode: RunMode) -> "Bot":
         if typed.lower() in STRATEGIES:
-            return cls(typed.lower(), lambda: BuiltInAdapter(STRATEGIES[typed.lower()]), "built-in")
+            return cls(typed.lower(), "built-in", typed, mode)
         if typed.startswith("mms:"):
-            command, program = mms_command(typed)
-            return cls(program.name, lambda: MmsAdapter(command, mode), "mms")
+            return cls(mms_command(typed)[1].name, "mms", typed, mode)
         if Path(typed).is_file():
-            return cls(Path(typed).stem, lambda: PythonAdapter(Path(typed), mode), "python")
+            return cls(Path(typed).stem, "python", typed, mode)
         raise BadInput(
             f"there is no bot '{typed}': give a Python file, mms:COMMAND, "
             f"or one of {', '.join(STRATEGIES)}"
         )
+
+    @property
+    def in_sandbox(self) -> bool:
+        return bool(self.hand_in and self.mode.sandbox)
+
+    @property
+    def debug_words(self) -> list[str]:
+        """What `maze-lab debug` takes to run it again."""
+        student = ["--student", self.name] if is_a_class(Path(self.typed)) else []
+        return [self.typed, *student, "--sandbox"] if self.hand_in else [self.typed]
+
+    def new_adapter(self) -> Adapter:
+        if self.kind == "built-in":
+            return BuiltInAdapter(STRATEGIES[self.typed.lower()])
+        if self.kind == "mms":
+            return MmsAdapter(mms_command(self.typed)[0], self.mode)
+        if not (hand_in := self.hand_in):
+            return PythonAdapter(Path(self.typed), self.mode)
+        if hand_in.problem:
+            return FailedAdapter(hand_in.problem)
+        if not self.mode.sandbox:
+            return PythonAdapter(hand_in.folder / hand_in.file, self.mode)
+        from maze_client.bot.sandbox_adapter import SandboxAdapter  # these need the extra
+        from maze_shared.classroom.sandbox import Code
+
+        code = Code(self.mode.sandbox, hand_in.folder, hand_in.file)
+        return SandboxAdapter(code, debug=self.mode.debug)
 
     def check_course(self, maze: Maze) -> None:
         """Say, once, if this bot is likely to be lost on such a course."""
         if self.kind == "mms" and not self._warned and (how := unsuited(maze)):
             self._warned = True
             tell(f"This course may not suit {self.name}: {how}. --micromouse alone does.")
+
+
+@contextmanager
+def many_bots(
+    typed: Iterable[str], mode: RunMode, *, hand_ins: bool, sandbox: bool = True
+) -> Iterator[tuple[list[Bot], list[Skipped]]]:
+    """With `hand_ins`, or beside a folder or a zip, a file is someone else's, and no user's own."""
+    words = expand_patterns(typed)
+    paths = {word: Path(word) for word in words if _names_a_path(word)}
+    if not (
+        hand_ins or any(path.suffix == ".ipynb" or is_a_class(path) for path in paths.values())
+    ):
+        paths = {}
+    own = {word: Bot.parse(word, mode) for word in words if word not in paths}
+    named_in = Counter(path.parent for path in paths.values() if not is_a_class(path))
+    with tempfile.TemporaryDirectory(prefix="maze-") as scratch:
+        reader, found = HandInReader(Path(scratch)), {}
+        for word, path in paths.items():
+            if not is_a_class(path):
+                alone = named_in[path.parent] == 1
+                found[word] = [reader.read_file(path, alone=alone, by_folder=len(named_in) > 1)]
+            elif not found.setdefault(word, reader.read_class(class_items(path))):
+                raise BadInput(f"{word} has no Python file, and no folder for a student")
+        if paths and sandbox:
+            mode = mode._replace(sandbox=built_sandbox(tell))
+        bots = []
+        for word in words:
+            students = [Bot(each.name, "hand-in", word, mode, each) for each in found.get(word, ())]
+            bots += students or [own[word]]
+        yield bots, reader.skipped
+
+
+@contextmanager
+def one_bot(typed: str, mode: RunMode, *, sandbox: bool, student: str | None) -> Iterator[Bot]:
+    """A folder or a zip is one student's hand-in, unless `student` picks one from it."""
+    path = Path(typed)
+    if student and not is_a_class(path):
+        raise BadInput("--student picks a hand-in from a folder or a zip: give one")
+    if student or not (_names_a_path(typed) and is_a_class(path)):
+        with many_bots([typed], mode, hand_ins=sandbox) as (bots, _):
+            if not (chosen := [bot for bot in bots if student in (None, bot.name)]):
+                raise BadInput(f"{typed} has no student '{student}': `grade` lists their names")
+            yield chosen[0]
+        return
+    with tempfile.TemporaryDirectory(prefix="maze-") as scratch:
+        hand_in = HandInReader(Path(scratch)).read_one_student(path)
+        if hand_in.problem:
+            raise BadInput(f"{typed} {hand_in.problem}. For one of a class, give --student")
+        mode = mode._replace(sandbox=built_sandbox(tell))
+        yield Bot(hand_in.name, "hand-in", typed, mode, hand_in)
+
+
+def _names_a_path(word: str) -> bool:
+    return word.lower() not in STRATEGIES and not word.startswith("mms:") and Path(word).exists()
 
 
 def show_traceback(failure: BotFailure) -> None:

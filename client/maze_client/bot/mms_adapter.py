@@ -4,10 +4,12 @@ import asyncio
 from collections import deque
 from collections.abc import Sequence
 
-from maze_client.bot.adapter import BotFailure, Mode, Notes
+from maze_client.bot.adapter import Notes, RunMode
 from maze_client.bot.mms_lines import UnknownCommand
 from maze_client.bot.mouse import Mouse
-from maze_client.bot.process import START_SECONDS, BotProcess
+from maze_client.bot.process import BotProcess
+from maze_shared.bots.failure import BotFailure
+from maze_shared.bots.limits import START_SECONDS
 from maze_shared.bots.view import Knowledge, VisibleTiles
 from maze_shared.mazes.grid import Maze
 
@@ -15,7 +17,7 @@ _STRAY_LINE_SECONDS = 1.5
 
 
 class MmsAdapter:
-    def __init__(self, command: Sequence[str], mode: Mode) -> None:
+    def __init__(self, command: Sequence[str], mode: RunMode) -> None:
         self._command, self._mode = command, mode
         self._printed: deque[str] = deque(maxlen=50)  # lines that were no commands
         self._process = BotProcess()

@@ -1,8 +1,8 @@
 """A micromouse in a race. A half step is one tile."""
 
-from maze_client.bot.adapter import BotFailure
 from maze_client.bot.mms_lines import HALF_STEPS, SIDES, TURNS, Drawing, fact, parse_command
 from maze_client.bot.mms_stats import Stats
+from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.view import Knowledge
 from maze_shared.mazes.grid import FLOOR, Maze
 from maze_shared.rules.step import UNDO

@@ -10,9 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
-from maze_client.bot.adapter import BotFailure
+from maze_shared.bots.failure import BotFailure
 
-START_SECONDS = 5  # for an interpreter to load, before any thinking is counted
 MAX_OUTPUT_A_STEP = 2**20
 _ERRORS_KEPT = 4000
 # A URL can hold a password.
@@ -78,6 +77,26 @@ class BotProcess(asyncio.SubprocessProtocol):
         del self._unread[: end + 1]
         self.output += end + 1
         return line
+
+    @property
+    def has_a_line(self) -> bool:
+        return b"\n" in self._unread
+
+    def work_done(self) -> tuple[float, bool]:
+        """The processor time of it and its children, and whether any is waiting for more."""
+        import psutil  # only `mouse` needs it
+
+        seconds, wants_to_run = 0.0, False
+        with suppress(psutil.Error):
+            assert self._transport
+            own = psutil.Process(self._transport.get_pid())
+            for process in (own, *own.children(recursive=True)):
+                seconds += sum(process.cpu_times()[:2])
+                wants_to_run |= process.status() in (
+                    psutil.STATUS_RUNNING,
+                    psutil.STATUS_DISK_SLEEP,
+                )
+        return seconds, wants_to_run
 
     def take_errors(self) -> str:
         errors, self._errors = self._errors, bytearray()

@@ -6,23 +6,22 @@ import pickle
 from pathlib import Path
 
 import maze_shared
-from maze_client.bot.adapter import BotFailure, Mode, Notes
-from maze_client.bot.process import START_SECONDS, BotProcess
-from maze_shared.bots.view import Mark, VisibleTiles
+from maze_client.bot.adapter import Notes, RunMode
+from maze_client.bot.process import BotProcess
+from maze_shared.bots.failure import BotFailure
+from maze_shared.bots.limits import MEMORY_MIB, START_SECONDS
+from maze_shared.bots.view import Mark, VisibleTiles, redraw
 from maze_shared.mazes.grid import Maze
-
-MEMORY_MIB = 512  # for a confined bot, where the system can limit it
 
 
 class PythonAdapter:
-    def __init__(self, path: Path, mode: Mode) -> None:
+    def __init__(self, path: Path, mode: RunMode) -> None:
         self._path, self._mode = path, mode
         self._process = BotProcess()
         self._printed = ""
         self._marks: dict[int, Mark] = {}
 
-    async def load(self, number: int) -> None:
-        """Run the file, and find its `step`."""
+    async def start(self, known_maze: Maze, fog: int, number: int) -> None:
         mode, path = self._mode, self._path
         settings = {
             "package": maze_shared.__file__,
@@ -43,9 +42,6 @@ class PythonAdapter:
                 await self._answer()
         except TimeoutError:
             raise BotFailure(f"took more than {START_SECONDS} s to load") from None
-
-    async def start(self, known_maze: Maze, fog: int, number: int) -> None:
-        await self.load(number)
         maze = known_maze
         self._send(
             maze.width, maze.height, bytes(maze.tiles), maze.start, maze.goals, maze.gems, fog
@@ -72,11 +68,7 @@ class PythonAdapter:
                 raise BotFailure(report["reason"], report["traceback"])
             self._process.output -= len(line) + 1  # drawing is not flooding
             self._printed = (self._printed + report.get("printed", ""))[-4000:]
-            self._marks.update(
-                (tile, (colour, text)) for tile, colour, text in report.get("marks", ())
-            )
-            for tile in report.get("cleared", ()):
-                del self._marks[tile]
+            redraw(self._marks, report.get("redrawn", ()))
         if line:
             self._process.output = 0
         return line

@@ -1,8 +1,7 @@
-"""The process of a Python bot: it loads the file, and answers each position with a step.
+"""The process of a Python bot that has no sandbox. It answers each position with a step.
 
-It is run as a script, perhaps by a student's own Python, so it needs only the standard library and
-the parts of `maze_shared` that do. Positions come in as pickles. Each answer is a line: a step, or
-as JSON, a failure or a report for the debugger.
+It is run as a script, perhaps by a student's own Python. Positions come in as pickles. Each answer
+is a line: a step, or as JSON, a failure or a report for the debugger.
 """
 
 import importlib.util
@@ -10,15 +9,11 @@ import io
 import json
 import os
 import pickle
-import random
-import runpy
 import sys
-import traceback
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NoReturn
 
-_STEPS = ("N", "E", "S", "W", "U")
 _MARKS_A_LINE = 2000
 
 
@@ -26,78 +21,39 @@ class _Reporter(io.TextIOBase):
     """Sends what the bot prints down the same pipe as its steps, so that the two stay in order."""
 
     def __init__(self, answers: BinaryIO) -> None:
-        self.marks: dict[int, Any] = {}
-        self._sent: dict[int, Any] = {}
-        self._answers = answers
+        self.answers = answers
 
     def write(self, text: str) -> int:
         self.report(printed=text[-4000:])
         return len(text)
 
     def report(self, **fields: object) -> None:
-        self._answers.write(json.dumps(fields).encode() + b"\n")
-
-    def report_marks(self) -> None:
-        changed = [
-            [tile, *mark] for tile, mark in self.marks.items() if self._sent.get(tile) != mark
-        ]
-        cleared = list(self._sent.keys() - self.marks.keys())
-        for first in range(0, max(len(changed), len(cleared)), _MARKS_A_LINE):
-            part = slice(first, first + _MARKS_A_LINE)
-            self.report(marks=changed[part], cleared=cleared[part])
-        self._sent = dict(self.marks)
+        self.answers.write(json.dumps(fields).encode() + b"\n")
 
 
-def _race(path: Path, questions: BinaryIO, answers: BinaryIO, debugger: _Reporter | None) -> str:
-    """Answer until the bot goes wrong, and return how it did."""
-    from maze_shared.bots.view import Knowledge
+def _race(path: Path, seed: int, debug: bool, questions: BinaryIO, reporter: _Reporter) -> NoReturn:
+    """Answer until the bot goes wrong."""
+    from maze_shared.classroom.program import Program
     from maze_shared.mazes.grid import Maze
 
-    sys.path.insert(0, str(path.resolve().parent))
-    sys.dont_write_bytecode = True  # a helper that is edited within the second must load afresh
-    step = runpy.run_path(str(path), run_name="bot").get("step")
-    if not callable(step):
-        return "has no function `step(view)`"
-    answers.write(b"\n")
+    program = Program(path, seed)
+    reporter.answers.write(b"\n")
     *layout, fog = _next(questions)
-    knowledge = Knowledge(Maze(*layout), fog)
-    knowledge.marks = debugger.marks if debugger else None
+    program.begin(Maze(*layout), fog, keep_marks=debug)
     while True:
-        knowledge.arrive(*_next(questions))
         try:
-            answer = step(knowledge.view)
+            step = program.step(*_next(questions))
         finally:
-            if debugger:
-                debugger.report_marks()
-        if not isinstance(answer, str) or answer not in (*_STEPS, ""):
-            return f"returned {answer!r:.60}, not one of {', '.join(map(repr, _STEPS))}"
-        answers.write(answer.encode() + b"\n")
+            redrawn = program.redrawn()
+            for first in range(0, len(redrawn), _MARKS_A_LINE):
+                reporter.report(redrawn=redrawn[first : first + _MARKS_A_LINE])
+        reporter.answers.write(step.encode() + b"\n")
 
 
 def _next(questions: BinaryIO) -> Any:
     with suppress(EOFError):
         return pickle.load(questions)
     os._exit(0)  # whoever started this process has gone
-
-
-def _authors_traceback(error: BaseException) -> str:
-    """The traceback, without the frames that led into the bot."""
-    frames = error.__traceback__
-    while frames and frames.tb_frame.f_globals.get("__name__") in ("__main__", "runpy", "pkgutil"):
-        frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames))[-20_000:]
-
-
-def _reason(error: BaseException, path: Path) -> str:
-    summary = f"{type(error).__name__}: {error}".removesuffix(": ")
-    if isinstance(error, MemoryError):
-        return "ran out of memory"
-    if isinstance(error, EOFError):
-        summary = (
-            "input() has nothing to read (a micromouse program"
-            f' is given as "mms:python3 {path.name}")'
-        )
-    return f"crashed: {summary[:200]}"
 
 
 def _import_package(init: str) -> None:
@@ -114,20 +70,20 @@ def _main(package: str, path: str, seed: int, debug: bool, memory_mib: int) -> N
     os.dup2(2, 1)
     reporter = _Reporter(answers)
     sys.stdout = sys.stderr = reporter if debug else sys.stderr
-    sys.argv = [path]
     sys.path[:] = (each for each in sys.path if Path(each) != Path(__file__).parent)
     _import_package(package)
+    from maze_shared.classroom.program import explain
+
     if memory_mib and sys.platform == "linux":
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (memory_mib * 2**20,) * 2)
     spare = bytearray(2**22)  # so that running out of memory can still be reported
-    random.seed(seed)
     try:
-        reason, where = _race(Path(path), questions, answers, reporter if debug else None), ""
+        _race(Path(path), seed, debug, questions, reporter)
     except BaseException as error:
         del spare
-        reason, where = _reason(error, Path(path)), _authors_traceback(error)
+        reason, where = explain(error, Path(path))
     with suppress(OSError):
         reporter.report(reason=reason, traceback=where)
 

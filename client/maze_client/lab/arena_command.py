@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
+from maze_client.cli_options import sandbox_option
 from maze_client.lab import tables
 from maze_client.lab.debugging import debug_line
+from maze_client.lab.trials import Trial, trial_options
 from maze_shared import formatting
-from maze_shared.cli.courses import course_factory
-from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
+from maze_shared.cli.options import CLICK_SETTINGS, examples
 from maze_shared.cli.signals import run_until_stopped
-from maze_shared.options.race_options import parse_options
 
 _FIGURES = ("wins", "finishes", "mean_steps", "mean_ratio")
 
@@ -23,42 +23,46 @@ _FIGURES = ("wins", "finishes", "mean_steps", "mean_ratio")
     context_settings=CLICK_SETTINGS,
     epilog=examples(
         'maze-lab arena dfs my_bot.py "mms:./a.out" --races 100 --fog 1 --seed 1',
-        "maze-lab arena class/*.py --fog 2 --save replays --csv > scores.csv",
+        "maze-lab arena submissions.zip --fog 2 --save replays --csv > scores.csv",
     ),
 )
-@click.argument("entrants", metavar="BOT...", nargs=-1, required=True)
+@click.argument("typed", metavar="BOT|FOLDER|ZIP...", nargs=-1, required=True)
 @click.option(
     "--races",
     type=click.IntRange(1, 1_000_000),
     default=10,
     metavar="N",
-    help="Run on the seeds from --seed up. [10]",
+    help="Run on the seeds from --seed up. [10, or one of each --maze]",
 )
 @tables.format_options
 @click.option("--save", type=Path, metavar="DIR", help="Keep each race's replay in this folder.")
-@race_options
+@sandbox_option
+@trial_options
 def arena(
-    entrants: tuple[str, ...],
-    races: int,
+    typed: tuple[str, ...],
+    trials: list[Trial],
+    sandbox: bool,
     as_json: bool,
     as_csv: bool,
     save: Path | None,
-    race: dict[str, object],
 ) -> None:
     """Hold a tournament, with no server and no waiting.
 
     BOT is astar, dfs, floodfill, planner, wall-follower, a Python file or mms:COMMAND.
-    Bots are ordinary programs, and are not sandboxed.
+    A folder or a zip of hand-ins runs in the sandbox.
     """
-    from maze_client.lab.tournament import line_up, run_tournament  # asyncio is slow to import
+    from maze_client.bot.adapter import RunMode  # asyncio is slow to import
+    from maze_client.bot.loader import many_bots
+    from maze_client.lab.tournament import line_up, run_tournament
 
     tables.check_one_format(as_json, as_csv)
-    factory = course_factory(parse_options(race))
-    field, first = line_up(entrants, factory.options), factory.next_seed()
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(length=races, label="Racing", file=sys.stderr, hidden=hidden) as bar:
-        seeds = range(first, first + races)
-        tournament = run_tournament(field, factory, seeds, save, lambda: bar.update(1))
+    races, first, hidden = len(trials), trials[0].seed, not sys.stderr.isatty()
+    with (
+        many_bots(typed, RunMode(quiet=True), hand_ins=sandbox) as (bots, skipped),
+        click.progressbar(length=races, label="Racing", file=sys.stderr, hidden=hidden) as bar,
+    ):
+        lineup = line_up(bots, trials[0].factory.options)
+        tournament = run_tournament(lineup, trials, save, lambda: bar.update(1))
         scores = [score.figures() for score in run_until_stopped(tournament, status=130)]
     if as_json:
         click.echo(json.dumps({"races": races, "seed": first, "bots": scores}, indent=2))
@@ -71,11 +75,12 @@ def arena(
         tables.print_table(heading, ([s["name"], *_row(s)] for s in scores), "<>>>>>")
         if failed := [f"{s['name']} {reason}" for s in scores for reason in _reasons(s)]:
             click.echo("\n" + "\n".join(failed))
-    typed = {entrant.name: entrant.typed for entrant in field}
+    tables.print_skipped(skipped)
+    words = {who.name: who.bot.debug_words for who in lineup}
     lines = [
-        debug_line(typed[s["name"]], seed, race)
+        debug_line(words[s["name"]], trials[seed - first])
         for s in scores
-        for seed in _first_seeds(s).values()
+        for seed in sorted(_first_seeds(s).values())[:5]
     ]
     if lines:
         click.echo("\n  ".join(["\nTo see why:", *lines]), err=as_json or as_csv)

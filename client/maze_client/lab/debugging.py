@@ -3,9 +3,10 @@
 import shlex
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from maze_client.lab.trials import Trial
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.mazes.grid import Maze
 from maze_shared.names import plain
@@ -16,10 +17,10 @@ if TYPE_CHECKING:
     from maze_client.ui.screens.trace import Recorder
 
 
-def debug_line(bot: str, seed: int, race: Mapping[str, object]) -> str:
+def debug_line(bot: Sequence[str], trial: Trial) -> str:
     """The command that runs a bot again on one of a tournament's mazes."""
-    words = ["maze-lab", "debug", bot]
-    for name, value in {**race, "seed": seed}.items():
+    words, race = ["maze-lab", "debug", *bot], trial.typed
+    for name, value in {**race, "seed": trial.seed}.items():
         if name not in ("bots", "seed") or (name == "seed" and not race.get("daily")):
             words += [flag(name)] if value is True else [flag(name), str(value)]
     return plain(

@@ -7,99 +7,88 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from maze_client.lab import tables
-from maze_client.lab.debugging import debug_line
+from maze_client.lab.trials import Trial, trial_options
 from maze_shared import formatting
-from maze_shared.cli.courses import course_factory
-from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
+from maze_shared.cli.options import CLICK_SETTINGS, examples
+from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import plain
-from maze_shared.options.race_options import parse_options
 
 if TYPE_CHECKING:
     from maze_client.lab.grading import Report
 
 _YARDSTICKS = ("planner", "floodfill", "dfs")
 _FIGURES = ("finishes", "mean_steps", "mean_ratio")
+_ABOUT = ("student", "student_id", "problem")
 
 
 @click.command(
     context_settings=CLICK_SETTINGS,
-    epilog=examples("maze-lab grade submissions/ --races 20 --seed 4217 --fog 2 --csv > marks.csv"),
+    epilog=examples("maze-lab grade submissions.zip --seed 4217 --fog 2 --csv > marks.csv"),
 )
-@click.argument("typed", metavar="BOT|FOLDER...", nargs=-1, required=True)
+@click.argument("typed", metavar="BOT|FOLDER|ZIP...", nargs=-1, required=True)
 @click.option(
     "--races",
     type=click.IntRange(1, 10_000),
     default=10,
     metavar="N",
-    help="Mazes, from --seed up. [10]",
+    help="Mazes, from --seed up. [10, or one of each --maze]",
 )
 @click.option(
     "--jobs", type=click.IntRange(1, 60), metavar="N", help="Bots at once. [one for each core]"
 )
-@click.option(
-    "--python", metavar="EXE", help="The Python that runs the bots: 3.10 or later. [this one]"
-)
+@click.option("--python", metavar="EXE", help="Run the bots on this Python, with no sandbox.")
 @click.option(
     "--out", type=Path, metavar="DIR", help="Write each bot's feedback in this new folder."
 )
 @tables.format_options
-@race_options
+@trial_options
 def grade(
     typed: tuple[str, ...],
-    races: int,
+    trials: list[Trial],
     jobs: int | None,
     python: str | None,
     out: Path | None,
     as_json: bool,
     as_csv: bool,
-    race: dict[str, object],
 ) -> None:
-    """Mark a class: each bot runs alone on the same mazes.
-
-    Bots are ordinary programs, and are not sandboxed.
-    """
-    from concurrent.futures import ProcessPoolExecutor  # these are slow to import
-
-    from maze_client.lab.grading import grade_one
-    from maze_client.lab.submissions import Submission, find_submissions
+    """Mark a class: each bot runs alone, in a sandbox, on the same mazes."""
+    from maze_client.bot.adapter import RunMode  # asyncio is slow to import
+    from maze_client.bot.loader import Bot, many_bots
+    from maze_client.lab.grading_pool import grade_all
 
     tables.check_one_format(as_json, as_csv)
-    if "bots" in race:
+    if "bots" in trials[0].typed:
         raise BadInput("each bot is graded alone: drop --bots")
     if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise BadInput(f"{out} is not empty: give --out a new folder")
-    factory = course_factory(parse_options(race))
-    submissions, first = find_submissions(typed), factory.next_seed()
-    yardsticks = (
-        [] if as_json or as_csv else [Submission(f"({name})", name) for name in _YARDSTICKS]
-    )
-    courses = {seed: factory.course(seed) for seed in range(first, first + races)}
-    job = partial(
-        grade_one, courses=courses, rules=factory.options.rules, python=_checked_python(python)
-    )
-    everyone = submissions + yardsticks
-    pool = ProcessPoolExecutor(min(jobs or os.cpu_count() or 1, len(everyone), 60))
-    try:
-        graded, hidden = pool.map(job, everyone), not sys.stderr.isatty()
-        with click.progressbar(
-            graded, len(everyone), "Grading", file=sys.stderr, hidden=hidden
-        ) as bar:
-            reports = list(bar)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    _print(reports, first, as_json=as_json, as_csv=as_csv)
+    mode = RunMode(quiet=True, python=_checked_python(python), confined=True)
+    if python:
+        tell("With --python there is no sandbox: each bot can read and change all your files.")
+    with many_bots(typed, mode, hand_ins=True, sandbox=not python) as (bots, skipped):
+        yardsticks = [Bot(f"({name})", "built-in", name, mode) for name in _YARDSTICKS]
+        everyone = bots if as_json or as_csv else bots + yardsticks
+        reports = grade_all(everyone, trials, jobs or os.cpu_count() or 1)
+    rows = [report.figures(trials) for report in reports]
+    if as_json:
+        whole = {"races": len(trials), "seed": trials[0].seed, "bots": rows}
+        click.echo(json.dumps(whole | {"skipped": [s._asdict() for s in skipped]}, indent=2))
+    else:
+        _print_csv(rows) if as_csv else _print_table(rows, trials)
+        tables.print_skipped(skipped)
     if out:
-        _write_all(out, reports[: len(submissions)], race)
+        _write_all(out, reports[: len(bots)], trials)
+    if left := [report.bot.name for report in reports if report.not_marked]:
+        names = formatting.listed(left[:3], len(left))
+        raise CommandError(f"{names} could not be marked: try again when the machine is less busy")
 
 
 def _checked_python(typed: str | None) -> str:
@@ -118,29 +107,29 @@ def _checked_python(typed: str | None) -> str:
     raise BadInput(f"--python {typed} is not a Python of version 3.10 or later")
 
 
-def _print(reports: list["Report"], first: int, *, as_json: bool, as_csv: bool) -> None:
-    rows, races = [report.figures() for report in reports], len(reports[0].outcomes)
-    if as_json:
-        click.echo(json.dumps({"races": races, "seed": first, "bots": rows}, indent=2))
-    elif as_csv:
-        lines = (
-            [
-                tables.as_text(row["name"]),
-                tables.as_text(plain(row["path"])),
-                *map(row.get, _FIGURES),
-                "; ".join(_reasons(row)),
-            ]
-            for row in rows
-        )
-        tables.print_csv(["name", "path", *_FIGURES, "reasons"], lines)
-    else:
-        click.echo(
-            f"{formatting.count(races, 'maze')}, from seed"
-            f" {first}. Built-in bots are in brackets.\n"
-        )
-        heading = ["Bot", "Finishes", "Mean steps", "x shortest", "Why not"]
-        cells = ([row["name"], *map(row.get, _FIGURES), "".join(_reasons(row)[:1])] for row in rows)
-        tables.print_table(heading, cells, "<>>><")
+def _print_csv(rows: list[dict[str, Any]]) -> None:
+    def text(cell: str | None) -> str:
+        return tables.as_text(plain(cell or "", 2000))
+
+    lines = (
+        [
+            *map(text, (row["name"], row["path"])),
+            *map(row.get, _FIGURES),
+            *map(text, ("; ".join(_reasons(row)), *map(row.get, _ABOUT))),
+        ]
+        for row in rows
+    )
+    tables.print_csv(["name", "path", *_FIGURES, "reasons", *_ABOUT], lines)
+
+
+def _print_table(rows: list[dict[str, Any]], trials: Sequence[Trial]) -> None:
+    mazes = formatting.count(len(trials), "maze")
+    click.echo(f"{mazes}, from seed {trials[0].seed}. Built-in bots are in brackets.\n")
+    cells = (
+        [row["name"], *map(row.get, _FIGURES), row.get("problem") or "".join(_reasons(row)[:1])]
+        for row in rows
+    )
+    tables.print_table(["Bot", "Finishes", "Mean steps", "x shortest", "Why not"], cells, "<>>><")
 
 
 def _reasons(row: dict[str, Any]) -> list[str]:
@@ -150,17 +139,15 @@ def _reasons(row: dict[str, Any]) -> list[str]:
     ]
 
 
-def _write_all(out: Path, reports: list["Report"], race: Mapping[str, object]) -> None:
+def _write_all(out: Path, reports: list["Report"], trials: Sequence[Trial]) -> None:
     from maze_client.lab.grading import write_feedback
 
     try:
         out.mkdir(parents=True, exist_ok=True)
         for report in reports:
-            folder = out / (
-                re.sub(r'[<>:"/\\|?*]', "_", report.submission.name).strip(". ") or "bot"
-            )
+            folder = out / (re.sub(r'[<>:"/\\|?*]', "_", report.bot.name).strip(". ") or "bot")
             while folder.exists():
                 folder = folder.with_name(f"{folder.name}_")
-            write_feedback(folder, report, lambda bot, seed: debug_line(bot, seed, race))
+            write_feedback(folder, report, trials)
     except OSError as error:
         raise CommandError(f"cannot write the feedback in {out}: {error.strerror}") from None

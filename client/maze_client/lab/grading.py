@@ -1,16 +1,16 @@
 """Marking one bot: it runs alone on each maze, so that its mark depends on nobody else's."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from maze_client.bot.adapter import Mode
 from maze_client.bot.loader import Bot
-from maze_client.lab.arena import Entrant, finish_figures, run_race
-from maze_client.lab.submissions import Submission
-from maze_shared.cli.signals import run_until_stopped
+from maze_client.lab.arena import ArenaBot, finish_figures, run_race
+from maze_client.lab.debugging import debug_line
+from maze_client.lab.trials import Trial
+from maze_shared.bots.failure import NotMarked
 from maze_shared.mazes.grid import Course
 from maze_shared.names import clean_name, indented_plain, plain
 from maze_shared.records.replay import SUFFIX, record, replay_bytes
@@ -20,8 +20,7 @@ _STALLS_IN_A_ROW = 3  # at the start, after which the other mazes are not worth 
 _STALLED = ("thought for more", "took more than")
 
 
-class Outcome(NamedTuple):
-    seed: int
+class Run(NamedTuple):
     steps: int
     shortest: int
     reason: str | None  # why it did not finish
@@ -29,85 +28,83 @@ class Outcome(NamedTuple):
 
 
 class Report(NamedTuple):
-    submission: Submission
-    outcomes: list[Outcome]
-    worst: tuple[int, bytes] | None  # its seed, and its replay
+    bot: Bot
+    runs: list[Run]  # one for each trial, or none if it was not marked
+    worst: tuple[int, bytes] | None = None  # the index of that run, and its replay
+    not_marked: str | None = None
 
-    def figures(self) -> dict[str, Any]:
-        done = [(each.steps, each.shortest) for each in self.outcomes if not each.reason]
-        return {
-            "name": self.submission.name,
-            "path": self.submission.path,
-            **finish_figures(done),
-            "runs": [
-                {
-                    "seed": each.seed,
-                    "finished": not each.reason,
-                    "steps": each.steps,
-                    "reason": each.reason,
-                }
-                for each in self.outcomes
-            ],
+    def figures(self, trials: Sequence[Trial]) -> dict[str, Any]:
+        bot, hand_in = self.bot, self.bot.hand_in
+        figures = finish_figures([(run.steps, run.shortest) for run in self.runs if not run.reason])
+        if self.not_marked:
+            figures["finishes"] = None
+        runs = [
+            {"seed": trial.seed, "finished": not run.reason, "steps": run.steps}
+            | {"reason": run.reason}
+            | ({"maze": trial.typed["maze"]} if "maze" in trial.typed else {})
+            for trial, run in zip(trials, self.runs, strict=False)
+        ]
+        optional = {
+            "student_id": hand_in and hand_in.student_id,
+            "problem": self.not_marked or (hand_in and hand_in.problem),
         }
+        path, student = (hand_in.path, hand_in.student) if hand_in else (bot.typed, bot.name)
+        row = {"name": bot.name, "path": path, **figures, "runs": runs, "student": student}
+        return row | {name: value for name, value in optional.items() if value}
 
 
-def grade_one(
-    submission: Submission, courses: Mapping[int, Course], rules: Rules, python: str
-) -> Report:
-    return run_until_stopped(_grade(submission, courses, rules, python), status=130)
-
-
-async def _grade(
-    submission: Submission, courses: Mapping[int, Course], rules: Rules, python: str
-) -> Report:
-    outcomes: list[Outcome] = []
+async def grade_one(bot: Bot, courses: Sequence[tuple[int, Course]], rules: Rules) -> Report:
+    runs: list[Run] = []
     worst: tuple[float, int, bytes] | None = None
-    fault = submission.fault
-    for seed, course in courses.items():
+    fault = bot.hand_in and bot.hand_in.problem
+    for index, (seed, course) in enumerate(courses):
         if fault:
-            outcomes.append(Outcome(seed, 0, course.shortest, fault))
+            runs.append(Run(0, course.shortest, fault))
             continue
-        bot = Bot.parse(submission.path, Mode(quiet=True, python=python, confined=True))
-        entrant = Entrant(clean_name(submission.name), bot)
-        race, (failure,) = await run_race([entrant], course.maze, rules, seed)
-        steps, reason = race.entries[1].seq, plain(str(failure), 200) if failure else None
+        alone = [ArenaBot(clean_name(bot.name), bot)]
+        race, (failure,) = await run_race(alone, course.maze, rules, seed)
+        if isinstance(failure, NotMarked):
+            return Report(bot, [], not_marked=str(failure))
+        steps, reason = race.entries[1].seq, plain(str(failure), 300) if failure else None
         if reason and reason.startswith("crashed: SystemExit"):
-            reason = "called exit, where it should return a step"
-        outcomes.append(
-            Outcome(seed, steps, course.shortest, reason, failure.traceback if failure else "")
-        )
+            line = reason[reason.find(", at line") :] if ", at line" in reason else ""
+            reason = f"called exit, where it should return a step{line}"
+        runs.append(Run(steps, course.shortest, reason, failure.traceback if failure else ""))
         badness = math.inf if failure else steps / course.shortest
         if not worst or badness > worst[0]:
-            worst = badness, seed, replay_bytes(record(race, course, datetime.now(UTC)))
-        stalls = [each.reason for each in outcomes if (each.reason or "").startswith(_STALLED)]
-        if len(stalls) == len(outcomes) == _STALLS_IN_A_ROW:
-            fault = (
-                f"{reason} on each of its first {_STALLS_IN_A_ROW} mazes, so it was not run again"
-            )
-    return Report(submission, outcomes, worst[1:] if worst else None)
+            worst = badness, index, replay_bytes(record(race, course, datetime.now(UTC)))
+        stalls = sum((run.reason or "").startswith(_STALLED) for run in runs)
+        if stalls == len(runs) == _STALLS_IN_A_ROW:
+            fault = f"{reason} on each of its first {stalls} mazes, so it was not run again"
+    return Report(bot, runs, worst[1:] if worst else None)
 
 
-def write_feedback(folder: Path, report: Report, debug_line: Callable[[str, int], str]) -> None:
-    figures, file = report.figures(), Path(report.submission.path).name
+def write_feedback(folder: Path, report: Report, trials: Sequence[Trial]) -> None:
+    bot, finishes = report.bot, sum(not run.reason for run in report.runs)
     lines = [
-        f"{figures['name']} finished {figures['finishes']} of {len(report.outcomes)} mazes.",
+        f"{bot.name} {report.not_marked or f'finished {finishes} of {len(trials)} mazes'}.",
         "",
     ]
-    for each in report.outcomes:
-        lines.append(
-            f"seed {each.seed}: {each.reason or f'{each.steps} steps'}"
-            f" (the best is {each.shortest})"
-        )
+    for trial, run in zip(trials, report.runs, strict=False):
+        maze = plain(Path(str(trial.typed.get("maze", ""))).name)
+        outcome = f"{run.reason or f'{run.steps} steps'} (the best is {run.shortest})"
+        lines.append(f"{maze and f'{maze}, '}seed {trial.seed}: {outcome}")
     folder.mkdir()
     if report.worst:
-        seed, replay = report.worst
+        index, replay = report.worst
         (folder / f"worst{SUFFIX}").write_bytes(replay)
-        lines += (
-            "",
-            "To see the worst run:",
-            f"  maze-lab replay worst{SUFFIX}",
-            f"  {debug_line(file, seed)}",
-        )
-    traceback = next((each.traceback for each in report.outcomes if each.traceback), "")
+        lines += "", "To see the worst run:", f"  maze-lab replay worst{SUFFIX}"
+        lines.append(f"  {debug_line(_as_the_student_has_it(bot), trials[index])}")
+    traceback = next((run.traceback for run in report.runs if run.traceback), "")
     lines += ["", *map(indented_plain, traceback.splitlines())]
     (folder / "feedback.txt").write_text("\n".join(lines).rstrip() + "\n", "utf-8")
+
+
+def _as_the_student_has_it(bot: Bot) -> list[str]:
+    if not (hand_in := bot.hand_in):
+        return [bot.typed]
+    file = PurePosixPath(hand_in.file)
+    return [
+        file.with_suffix(".ipynb").name if hand_in.path.endswith(".ipynb") else file.name,
+        "--sandbox",
+    ]

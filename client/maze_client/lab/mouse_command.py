@@ -2,27 +2,31 @@
 
 import json
 import sys
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from maze_client.cli_options import ascii_option
 from maze_client.lab import tables
 from maze_client.lab.debugging import show_trace
+from maze_client.lab.trials import maze_files, maze_option
 from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import CLICK_SETTINGS, examples, was_typed
+from maze_shared.cli.run import tell
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
+from maze_shared.formatting import count
 from maze_shared.mazes.grid import Maze
-from maze_shared.names import plain
+from maze_shared.names import indented_plain, plain
 from maze_shared.options.race_options import RaceOptions
 
 if TYPE_CHECKING:
-    from maze_client.bot.mms_stats import Stats
     from maze_client.core.trace import Trace
+    from maze_client.lab.mouse_run import MouseRun
 
 _FIELDS = (
     "bot",
@@ -33,6 +37,8 @@ _FIELDS = (
     "best_run_turns",
     "total_distance",
     "total_turns",
+    "cut_off",
+    "ending",
 )
 
 
@@ -44,13 +50,7 @@ _FIELDS = (
     ),
 )
 @click.argument("bots", metavar="mms:COMMAND...", nargs=-1, required=True)
-@click.option(
-    "--maze",
-    "files",
-    multiple=True,
-    metavar="FILE|FOLDER",
-    help="May be repeated. [generated mazes]",
-)
+@maze_option
 @click.option(
     "--races", type=click.IntRange(1, 10_000), default=1, metavar="N", help="Mazes to generate. [1]"
 )
@@ -62,7 +62,7 @@ _FIELDS = (
 @tables.format_options
 def mouse(
     bots: tuple[str, ...],
-    files: tuple[str, ...],
+    maze: tuple[str, ...],
     races: int,
     seed: int | None,
     animate: bool,
@@ -71,54 +71,79 @@ def mouse(
     as_csv: bool,
 ) -> None:
     """Score micromouse programs by the mms simulator's rules. Exits 1 if a maze is not solved."""
-    from maze_client.bot.loader import mms_command  # asyncio is slow to import
-    from maze_client.lab.mouse_run import run_mouse
+    from maze_client.lab.mouse_run import run_mouse  # asyncio is slow to import
 
     tables.check_one_format(as_json, as_csv)
     if not all(bot.startswith("mms:") for bot in bots):
         raise BadInput('a mouse is given as mms:COMMAND, as in "mms:./a.out"')
-    if files and (was_typed("races") or was_typed("seed")):
+    if maze and (was_typed("races") or was_typed("seed")):
         raise BadInput("--races and --seed are for generated mazes: drop them, or --maze")
-    names = [mms_command(bot)[1].name for bot in bots]
-    mazes = list(_read_all(files) if files else _generated(seed, races))
-    rows, endings = [], []
-    for bot, name in zip(bots, names, strict=True):
-        for title, maze in mazes:
+    mazes = list(_read_all(maze) if maze else _generated(seed, races))
+    pairs = [(*bot, *each) for bot in zip(bots, _names(bots), strict=True) for each in mazes]
+    rows, crashed, hidden = [], set(), animate or not sys.stderr.isatty()
+    with click.progressbar(pairs, label="Running", file=sys.stderr, hidden=hidden) as bar:
+        for bot, name, title, grid in bar:
             if animate and sys.stdout.isatty():
-                show_trace(
-                    plain(f"{name} in {title}", 40),
-                    maze,
-                    0,
-                    partial(_record, bot, maze),
-                    ascii=ascii,
-                )
-            stats, ending = run_until_stopped(run_mouse(bot, maze), status=130)
-            rows.append([plain(name), plain(title), *_figures(stats)])
-            endings.append(ending)
+                heading = plain(f"{name} in {title}", 40)
+                show_trace(heading, grid, 0, partial(_record, bot, grid), ascii=ascii)
+            run = run_until_stopped(run_mouse(bot, grid), status=130)
+            rows.append(dict(zip(_FIELDS, [name, plain(title), *_figures(run)], strict=True)))
+            if run.errors and name not in crashed:
+                crashed.add(name)
+                tell(f"In {title}, {name} {run.ending}:")
+                click.echo("\n".join(map(indented_plain, run.errors.splitlines())), err=True)
     if as_json:
-        click.echo(json.dumps([dict(zip(_FIELDS, row, strict=True)) for row in rows], indent=2))
+        click.echo(json.dumps(rows, indent=2))
     elif as_csv:
-        tables.print_csv(
-            _FIELDS, ([tables.as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
-        )
+        cells = ([tables.as_text(c) if isinstance(c, str) else c for c in r.values()] for r in rows)
+        tables.print_csv(_FIELDS, cells)
     else:
-        figures = ["Score", "Best run", "Its turns", "In all", "All turns"]
-        heading = ["Bot", "Maze", "Solved", *figures, "In the end it"]
-        cells = (
-            [*row[:2], "yes" if row[2] else "NO", *row[3:], end]
-            for row, end in zip(rows, endings, strict=True)
-        )
-        tables.print_table(heading, cells, "<<<>>>>><")
-    if unsolved := [(row, end) for row, end in zip(rows, endings, strict=True) if not row[2]]:
-        row, ending = unsolved[0]
-        raise CommandError(
-            f"{len(unsolved)} of {len(rows)} not solved. In {row[1]}, {row[0]} {ending}"
-        )
+        _print_table(rows)
+    if unsolved := [row for row in rows if not row["solved"]]:
+        first = "In {maze}, {bot} {ending}".format(**unsolved[0])
+        raise CommandError(f"{len(unsolved)} of {len(rows)} not solved. {first}")
 
 
-def _figures(stats: "Stats") -> list[object]:
+def _names(bots: Sequence[str]) -> list[str]:
+    """Two programs with one name are told apart by their folders, or else by their order."""
+    from maze_client.bot.loader import mms_command
+
+    files = [mms_command(bot)[1].absolute() for bot in bots]
+    counts = Counter(file.name for file in files)
+    names = [f.name if counts[f.name] == 1 else f"{f.parent.name}/{f.name}" for f in files]
+    return [
+        plain(f"{name} ({names[:n].count(name) + 1})" if name in names[:n] else name)
+        for n, name in enumerate(names)
+    ]
+
+
+def _figures(run: "MouseRun") -> list[object]:
+    stats, total = run.stats, run.stats.total
     best = (stats.best.distance, stats.best.turns) if stats.best else (None, None)
-    return [stats.best is not None, stats.score, *best, stats.total.distance, stats.total.turns]
+    solved = stats.best is not None
+    return [solved, stats.score, *best, total.distance, total.turns, run.cut_off, run.ending]
+
+
+def _print_table(rows: Sequence[dict[str, Any]]) -> None:
+    figures = ["Best run, half steps", "Turns", "In all, half steps", "Turns"]
+    lines = (
+        [
+            *(row["bot"], row["maze"], "yes" if row["solved"] else "NO"),
+            f"{'cut off at ' if row['cut_off'] else ''}{row['score']}",
+            *(row[name] for name in (*_FIELDS[4:8], "ending")),
+        ]
+        for row in rows
+    )
+    heading = ["Bot", "Maze", "Solved", "Score", *figures, "In the end it"]
+    tables.print_table(heading, lines, "<<<>>>>><")
+    click.echo()
+    for bot in dict.fromkeys(row["bot"] for row in rows):
+        own = [row for row in rows if row["bot"] == bot]
+        scores = [row["score"] for row in own if row["solved"]]
+        mean = f", with a mean score of {fmean(scores):.2f}" if scores else ""
+        cut = sum(row["cut_off"] for row in own)
+        ending = f" {count(cut, 'run')} had to be cut off." if cut else ""
+        click.echo(f"{bot} solved {len(scores)} of {count(len(own), 'maze')}{mean}.{ending}")
 
 
 async def _record(
@@ -131,29 +156,16 @@ async def _record(
         trace.add(tile, 0, did, *notes)
         await hold_back()
 
-    stats, ending = await run_mouse(bot, maze, watch)
-    trace.ending = f"Score {stats.score:g}. It {ending}."
+    run = await run_mouse(bot, maze, watch)
+    trace.ending = f"Score {run.stats.score:g}. It {run.ending}."
 
 
-def _generated(seed: int | None, count: int) -> Iterator[tuple[str, Maze]]:
+def _generated(seed: int | None, mazes: int) -> Iterator[tuple[str, Maze]]:
     factory = course_factory(RaceOptions(micromouse=True, loops=0.2, seed=seed))
     first = factory.next_seed()
-    return ((f"seed {each}", factory.maze(each)) for each in range(first, first + count))
+    return ((f"seed {each}", factory.maze(each)) for each in range(first, first + mazes))
 
 
 def _read_all(typed: Iterable[str]) -> Iterator[tuple[str, Maze]]:
-    for path in map(Path, typed):
-        files = [path]
-        if path.is_dir():
-            files = sorted(
-                each for each in path.iterdir() if each.is_file() and not _is_about_the_folder(each)
-            )
-        if not files:
-            raise BadInput(f"{path} has no maze files")
-        for file in files:
-            factory = course_factory(RaceOptions(maze=str(file), micromouse=True))
-            yield file.name, factory.maze(0)
-
-
-def _is_about_the_folder(file: Path) -> bool:
-    return file.name.lower().startswith((".", "readme", "licen")) or file.suffix in (".md", ".tsv")
+    for file in maze_files(typed):
+        yield file.name, course_factory(RaceOptions(maze=str(file), micromouse=True)).maze(0)

@@ -1,78 +1,117 @@
-"""Running one mms program on the simulator until it ends, or stops making progress."""
+"""Running one mms program on the simulator until it ends, or stops making progress.
+
+Every limit is a count, or the program's own time, so that a busy machine changes no score.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from maze_client.bot.adapter import BotFailure, Notes
+from maze_client.bot.adapter import Notes
 from maze_client.bot.loader import mms_command
 from maze_client.bot.mms_lines import Drawing, UnknownCommand, parse_command
 from maze_client.bot.mms_stats import Stats
 from maze_client.bot.process import BotProcess
 from maze_client.bot.simulator import Simulator
+from maze_shared.bots.failure import BotFailure
 from maze_shared.mazes.grid import Maze
 
 MOVES_WITHOUT_PROGRESS = 2000  # moves and turns, with no new tile and no better run
-SECONDS_WITHOUT_A_MOVE = 5
-QUERIES_WITHOUT_A_MOVE = 10_000
+QUERIES_WITHOUT_A_MOVE, LINES_WITHOUT_A_MOVE = 10_000, 500_000
+SECONDS_THINKING, SECONDS_WAITING = 10.0, 5.0  # with no line sent
+_LAST_RESORT_SECONDS = 300  # by the wall clock, for a system that does not say who is waiting
+_LOOK_SECONDS = 0.25
 _ARROWS = "↑↗→↘↓↙←↖"
 
 Watch = Callable[[int, str, Notes], Awaitable[None]]  # the tile, what it did there, and its notes
 
 
-async def run_mouse(typed: str, maze: Maze, watch: Watch | None = None) -> tuple[Stats, str]:
-    """Its figures, and why the run ended."""
+class MouseRun(NamedTuple):
+    stats: Stats
+    ending: str  # why the run ended
+    cut_off: bool  # whether it was ended for the program, which might have gone on to do better
+    errors: str  # the end of its standard error, if it crashed
+
+
+class _CutOff(Exception):
+    pass
+
+
+async def run_mouse(typed: str, maze: Maze, watch: Watch | None = None) -> MouseRun:
     words, program = mms_command(typed)
     # mms starts a bot in its own folder.
     words = [str(Path(word).absolute()) if Path(word).is_file() else word for word in words]
     process, simulator = BotProcess(), Simulator(maze)
     try:
         await process.start(words, quiet=True, folder=program.parent)
-        ending = await _converse(process, simulator, watch)
-    except BotFailure as failure:
+        await _Conversation(process, simulator, watch).run()
+        ending = f"made no progress in {MOVES_WITHOUT_PROGRESS} moves and turns"
+    except (BotFailure, _CutOff) as failure:
         ending = str(failure).replace(" before the goal", "")
-    except TimeoutError:
-        ending = f"made no move for {SECONDS_WITHOUT_A_MOVE} s"
     finally:
         await process.stop()
-    return simulator.stats, ending
+    crashed = ending.startswith("crashed")
+    cut_off = not (crashed or ending.startswith(("stopped", "could not")))
+    return MouseRun(simulator.stats, ending, cut_off, process.take_errors() if crashed else "")
 
 
-async def _converse(process: BotProcess, simulator: Simulator, watch: Watch | None) -> str:
-    drawing, seen = Drawing(simulator.maze), {simulator.tile}
-    idle_moves = 0
-    try:
-        while idle_moves < MOVES_WITHOUT_PROGRESS:
-            best = simulator.stats.best
-            async with asyncio.timeout(SECONDS_WITHOUT_A_MOVE):
-                line = await _until_a_move(process, simulator, drawing)
-            progress = simulator.stats.best is not best or not seen.issuperset(simulator.passed)
-            idle_moves = 0 if progress else idle_moves + 1
-            seen.update(simulator.passed)
-            for tile in (simulator.passed or [simulator.tile]) if watch else ():
-                assert watch
+class _Conversation:
+    def __init__(self, process: BotProcess, simulator: Simulator, watch: Watch | None) -> None:
+        self._process, self._simulator, self._watch = process, simulator, watch
+        self._drawing = Drawing(simulator.maze)
+
+    async def run(self) -> None:
+        simulator, seen, idle_moves = self._simulator, {self._simulator.tile}, 0
+        try:
+            while idle_moves < MOVES_WITHOUT_PROGRESS:
+                best, line = simulator.stats.best, await self._until_a_move()
+                progress = simulator.stats.best is not best or not seen.issuperset(simulator.passed)
+                idle_moves = 0 if progress else idle_moves + 1
+                seen.update(simulator.passed)
                 did = f"{_ARROWS[simulator.facing]} {line}\nScore {simulator.stats.score:g}"
-                await watch(tile, did, Notes(process.take_errors(), drawing.marks()))
-    except BotFailure:
-        if watch:  # many draw their best route last of all
-            await watch(simulator.tile, "", Notes(process.take_errors(), drawing.marks()))
-        raise
-    return f"made no progress in {MOVES_WITHOUT_PROGRESS} moves and turns"
+                for tile in simulator.passed or [simulator.tile]:
+                    await self._show(tile, did)
+        except (BotFailure, _CutOff):
+            await self._show(simulator.tile, "")  # many draw their best route last of all
+            raise
 
+    async def _show(self, tile: int, did: str) -> None:
+        if self._watch:
+            await self._watch(tile, did, Notes(self._process.take_errors(), self._drawing.marks()))
 
-async def _until_a_move(process: BotProcess, simulator: Simulator, drawing: Drawing) -> str:
-    """Answer commands up to a move, a turn or a reset, and return that one."""
-    queries = 0
-    while queries < QUERIES_WITHOUT_A_MOVE:
-        line = await process.line()
-        process.output = 0  # the time limit bounds its drawing and its logs
-        if drawing.obey(line):
-            continue
-        with suppress(UnknownCommand):
-            reply = simulator.obey(parse_command(line))
-            process.write(reply.encode() + b"\n")
-            if reply in ("ack", "crash"):
-                return f"{line.strip()}: {reply}"
-            queries += 1
-    raise BotFailure(f"asked {QUERIES_WITHOUT_A_MOVE} questions with no move")
+    async def _until_a_move(self) -> str:
+        """Answer commands up to a move, a turn or a reset, and return that one."""
+        queries = 0
+        for _ in range(LINES_WITHOUT_A_MOVE):
+            line = await self._line()
+            self._process.output = 0  # the count of lines bounds its drawing and its logs
+            if self._drawing.obey(line):
+                continue
+            with suppress(UnknownCommand):
+                reply = self._simulator.obey(parse_command(line))
+                self._process.write(reply.encode() + b"\n")
+                if reply in ("ack", "crash"):
+                    return f"{line.strip()}: {reply}"
+                if (queries := queries + 1) >= QUERIES_WITHOUT_A_MOVE:
+                    raise _CutOff(f"asked {queries} questions with no move")
+        raise _CutOff(f"sent {LINES_WITHOUT_A_MOVE} lines with no move")
+
+    async def _line(self) -> str:
+        if self._process.has_a_line:
+            return await self._process.line()
+        first = last = None  # its processor time, when it was first and last looked at
+        waited = 0.0
+        for _ in range(round(_LAST_RESORT_SECONDS / _LOOK_SECONDS)):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LOOK_SECONDS):
+                    return await self._process.line()
+            seconds, wants_to_run = self._process.work_done()
+            waited += 0 if wants_to_run or seconds != last else _LOOK_SECONDS
+            first, last = seconds if first is None else first, seconds
+            if seconds - first >= SECONDS_THINKING:
+                raise _CutOff(f"thought for {SECONDS_THINKING:g} s with no command")
+            if waited >= SECONDS_WAITING:
+                raise _CutOff(f"waited for {SECONDS_WAITING:g} s with no command")
+        raise _CutOff(f"sent nothing for {_LAST_RESORT_SECONDS} s")

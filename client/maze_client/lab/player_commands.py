@@ -52,12 +52,14 @@ def leaderboard(
         from maze_client.net.address import Address  # ssl and urllib are slow to import
         from maze_client.net.download import fetch_json
 
-        board = fetch_json(Address.parse(host, ca_file), "/api/leaderboard", Leaderboard, password)
+        leaders = fetch_json(
+            Address.parse(host, ca_file), "/api/leaderboard", Leaderboard, password
+        )
     else:
-        board = store_in(data).leaderboards.leaderboard()
-    pools = {"people": board.people, "bots": board.bots}
+        leaders = store_in(data).leaderboards.leaderboard()
+    pools = {"people": leaders.people, "bots": leaders.bots}
     if as_json:
-        click.echo(msgspec.json.encode(board))
+        click.echo(msgspec.json.encode(leaders))
     elif as_csv:
         rows = (
             [pool, *map(tables.as_text, (row.player, row.name)), row.rating, row.races, row.wins]

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 import click
 
 from maze_shared.cli.options import CommandFunction
+from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput
 from maze_shared.names import columns, plain
 
@@ -48,3 +49,8 @@ def print_csv(heading: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     sys.stdout.write(",".join(heading) + "\n")
     writer.writerows(rows)
     sys.stdout.flush()
+
+
+def print_skipped(skipped: Iterable[tuple[str, str]]) -> None:
+    for path, reason in skipped:
+        tell(f"Not used: {plain(path, 300)}: {reason}")

@@ -7,19 +7,19 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from maze_client.bot.adapter import Mode
-from maze_client.bot.loader import Bot, expand_patterns, show_traceback
-from maze_client.lab.arena import Entrant, finish_figures, run_race
+from maze_client.bot.adapter import RunMode
+from maze_client.bot.loader import Bot, show_traceback
+from maze_client.lab.arena import ArenaBot, finish_figures, run_race
+from maze_client.lab.trials import Trial
 from maze_shared.errors import BadInput
-from maze_shared.names import name_key, plain, unique_name
-from maze_shared.options.course_factory import CourseFactory
+from maze_shared.names import clean_name, name_key, plain, unique_name
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.records.replay import SUFFIX, record, replay_bytes, write_replay_file
 from maze_shared.rules.pace import GAP, gap_for
 
 
 @dataclass
-class Score:
+class BotScore:
     name: str
     wins: int = 0
     finishes: list[tuple[int, int]] = field(default_factory=list)  # steps, and the shortest route
@@ -34,38 +34,38 @@ class Score:
         }
 
 
-def line_up(typed: Sequence[str], options: RaceOptions) -> list[Entrant]:
-    house = [(bot.strategy, gap_for(bot.speed, options.speed)) for bot in options.bots]
-    entrants: list[Entrant] = []
-    for given, gap in [(given, GAP) for given in expand_patterns(typed)] + house:
-        bot = Bot.parse(given, Mode(quiet=True))
-        name = unique_name(bot.name, {name_key(entrant.name) for entrant in entrants})
-        entrants.append(Entrant(name, bot, gap, given))
-    return entrants
+def line_up(bots: Sequence[Bot], options: RaceOptions) -> list[ArenaBot]:
+    house = [
+        (Bot.parse(b.strategy, RunMode()), gap_for(b.speed, options.speed)) for b in options.bots
+    ]
+    lineup: list[ArenaBot] = []
+    for bot, gap in [(bot, GAP) for bot in bots] + house:
+        name = unique_name(clean_name(bot.name), {name_key(who.name) for who in lineup})
+        lineup.append(ArenaBot(name, bot, gap))
+    return lineup
 
 
 async def run_tournament(
-    entrants: list[Entrant],
-    factory: CourseFactory,
-    seeds: range,
+    lineup: list[ArenaBot],
+    trials: Sequence[Trial],
     save: Path | None,
     done: Callable[[], None],
-) -> list[Score]:
+) -> list[BotScore]:
     """The scores, best first. `done` is called after each race."""
     if save:
-        _make_room_for_replays(save, seeds)
-    scores = [Score(entrant.name) for entrant in entrants]
+        _make_room_for_replays(save, [trial.seed for trial in trials])
+    scores = [BotScore(who.name) for who in lineup]
     traced: set[str] = set()
-    for seed in seeds:
+    for seed, factory, _ in trials:
         course = factory.course(seed)
-        race, failures = await run_race(entrants, course.maze, factory.options.rules, seed)
+        race, failures = await run_race(lineup, course.maze, factory.options.rules, seed)
         for score, entry, failure in zip(scores, race.entries.values(), failures, strict=True):
             if entry.place == 1:
                 score.wins += 1
             if not failure:
                 score.finishes.append((entry.seq, course.shortest))
                 continue
-            score.failures.append((seed, plain(str(failure), 200)))
+            score.failures.append((seed, plain(str(failure), 300)))
             if failure.traceback and score.name not in traced:
                 traced.add(score.name)
                 show_traceback(failure)
@@ -81,7 +81,7 @@ def _replay_path(folder: Path, seed: int) -> Path:
     return folder / f"seed-{seed}{SUFFIX}"
 
 
-def _make_room_for_replays(folder: Path, seeds: range) -> None:
+def _make_room_for_replays(folder: Path, seeds: Sequence[int]) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -27,7 +27,7 @@ T = TypeVar("T")
 PING_SECONDS = 2.0
 SILENCE_SECONDS = 10.0
 RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0, 4.0)
-GIVE_UP_MS = 75_000  # a little longer than a seat is held
+GIVE_UP_MS = 75_000  # a little longer than a seat is kept
 
 _OPEN_SECONDS = 6.0
 _WELCOME_SECONDS = 12.0

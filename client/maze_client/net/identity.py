@@ -5,13 +5,13 @@ import re
 import secrets
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import platformdirs
 from filelock import FileLock
 
 from maze_client.net.address import Address
-from maze_shared.errors import CommandError
+from maze_shared.errors import BadInput, CommandError
 from maze_shared.files import write_atomically
 from maze_shared.names import clean_name, plain
 
@@ -30,6 +30,14 @@ def server_key(address: Address) -> str:
     """A server is its host and port as typed, whatever the prefix."""
     parts = urlsplit(address.url)
     return f"{parts.hostname}:{parts.port or (443 if parts.scheme == 'wss' else 80)}"
+
+
+def secret_in(given: str) -> str:
+    """From a player's link, or as it is."""
+    _, is_link, secret = given.rpartition("#player=")
+    if not SECRET.fullmatch(secret := unquote(secret) if is_link else secret):
+        raise BadInput("--player takes a player's whole link, or its secret of 22 to 64 characters")
+    return secret
 
 
 def kept_secrets(key: str) -> list[str]:

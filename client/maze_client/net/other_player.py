@@ -1,13 +1,12 @@
 """`--player`: becoming a player from another device, or the one that this terminal was before."""
 
 from contextlib import suppress
-from urllib.parse import unquote
 
 import click
 
 from maze_client.net.address import Address
 from maze_client.net.download import NotFound, fetch_json
-from maze_client.net.identity import SECRET, kept_secrets, name_to_use, use_secret
+from maze_client.net.identity import kept_secrets, name_to_use, secret_in, use_secret
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import clean_name
@@ -24,19 +23,13 @@ def become_player(key: str, given: str, server: Address | None, password: str | 
         return None
 
     kept = kept_secrets(key)
-    _, is_link, secret = given.rpartition("#player=")
     if given == "previous" and len(kept) < 2:
         raise BadInput("--player previous: this terminal has been no other player there")
-    if is_link:
-        secret = unquote(secret)
-    if given == "previous":
-        secret = kept[1]
-    if not SECRET.fullmatch(secret):
-        raise BadInput("--player takes a player's whole link, or its secret of 22 to 64 characters")
+    secret = kept[1] if given == "previous" else secret_in(given)
     name = name_of(secret)
     if not name and (name := name_of(trimmed := secret.rstrip(".,;:!?)>"))):
         secret = trimmed
-    if is_link and server and not name:
+    if "#player=" in given and server and not name:
         raise BadInput("the server knows no player by that link: check that none of it is missing")
     if kept and kept[0] == secret:
         return

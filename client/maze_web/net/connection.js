@@ -15,7 +15,7 @@ const PING_MS = 2000;
 const SILENCE_MS = 8000;
 const WELCOME_MS = 12000;
 const RETRY_MS = [250, 500, 1000, 2000, 3000];
-const MAX_FAILURES = 30; // more than a minute of trying, which is as long as a seat is held
+const MAX_FAILURES = 30; // more than a minute of trying, which is as long as a seat is kept
 const FIRST_TRIES = 3; // for a tab that has not been in the room yet
 const KEEP_SEAT = 4000; // a close with 1000 would give it up
 const HARMLESS = ["unknown_type", "not_allowed"];
@@ -165,7 +165,7 @@ export class Connection {
   #refused(failure) {
     if (failure.code === "bad_token" && this.#wish.token) {
       this.#wish = { ...this.#wish, token: undefined };
-      this.onNotice("Your seat was not held, so this is a new one.");
+      this.onNotice("Your seat was not kept, so this is a new one.");
       this.#open();
     } else if (this.#wishBefore) {
       [this.#wish, this.#wishBefore] = [this.#wishBefore, null];

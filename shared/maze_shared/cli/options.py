@@ -1,7 +1,7 @@
 """The options and help settings that the commands share."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +40,14 @@ def flags_for(rows: Mapping[str, Option], argument: str) -> Decorator:
 
         on_by_default = {name: getattr(RoomOptions, name, False) is True for name in rows}
         for name, option in reversed(list(rows.items())):
-            if option.metavar:
+            if name == "maze":
+                details: dict[str, Any] = {
+                    "multiple": True,
+                    "type": click.Path(),
+                    "callback": _only_one,
+                }
+                click.option("--maze", metavar=option.metavar, help=option.help, **details)(gather)
+            elif option.metavar:
                 click.option(flag(name), metavar=option.metavar, help=option.help)(gather)
             else:
                 on = on_by_default[name]
@@ -49,6 +56,13 @@ def flags_for(rows: Mapping[str, Option], argument: str) -> Decorator:
         return gather
 
     return decorate
+
+
+def _only_one(context: click.Context, option: click.Parameter, given: Sequence[str]) -> str | None:
+    """`grade` takes several mazes, so any other command must not seem to."""
+    if len(given) > 1:
+        raise click.BadParameter("this command takes only one.")
+    return next(iter(given), None)
 
 
 race_options = flags_for(OPTIONS, "race")

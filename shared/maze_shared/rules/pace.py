@@ -12,7 +12,7 @@ def to_ms(beats: int, speed: int) -> int:
 
 
 def gap_for(steps_a_second: float, speed: int) -> int:
-    """The beats between the steps of a bot that is held to a slower pace than the race's."""
+    """The beats between the steps of a bot whose pace is slower than the race's."""
     return max(GAP, round(GAP * speed / steps_a_second))
 
 

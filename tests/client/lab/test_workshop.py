@@ -1,13 +1,15 @@
 """`debug`, `grade` and `mouse`, as a student, a teacher and a club would run them."""
 
 import json
+import re
 import shlex
 import sys
 from pathlib import Path
 
-from maze_client.lab import arena
+from maze_client.bot.adapter import RunMode
+from maze_client.bot.loader import many_bots
 from maze_client.lab.grading import grade_one
-from maze_client.lab.submissions import Submission
+from maze_shared.classroom import sandbox
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
 from tests.support.commands import run
@@ -89,7 +91,9 @@ def test_a_class_is_graded_as_it_was_handed_in_whatever_its_bots_do(tmp_path):
     line = ("maze-lab", "grade", "class", "--races", 2, "--seed", 1, "--size", "9x9", "--json")
     base = Path(sys.base_prefix, "bin", "python3")
     done = run(*line, "--jobs", 3, "--out", "out", "--python", base, cwd=tmp_path)
-    assert done.stdout == run(*line, "--jobs", 1, cwd=tmp_path).stdout
+    assert "there is no sandbox" in done.stderr
+    in_sandbox = run(*line, "--jobs", 1, cwd=tmp_path).stdout
+    assert json.loads(done.stdout) == json.loads(re.sub(r", at line \d of \w+.py", "", in_sandbox))
     reasons = {
         bot["name"]: bot["runs"][1]["reason"] or "finished"
         for bot in json.loads(done.stdout)["bots"]
@@ -108,7 +112,9 @@ def test_a_class_is_graded_as_it_was_handed_in_whatever_its_bots_do(tmp_path):
         name: part if part in reasons[name] else reasons[name] for name, part in wanted.items()
     } == wanted
     assert list(reasons) == list(wanted)
-    assert "maze-lab debug bot.py" in (tmp_path / "out" / "Al" / "feedback.txt").read_text()
+    assert (
+        "maze-lab debug bot.py --sandbox" in (tmp_path / "out" / "Al" / "feedback.txt").read_text()
+    )
     assert (
         run(
             "maze-lab", "replay", "out/Zoë Ng/worst.mazereplay", "--verify", cwd=tmp_path
@@ -117,20 +123,15 @@ def test_a_class_is_graded_as_it_was_handed_in_whatever_its_bots_do(tmp_path):
     )
 
 
-def test_a_bot_that_never_answers_is_given_up_after_three_mazes(tmp_path, monkeypatch):
-    monkeypatch.setattr(arena, "THINKING_SECONDS", 0.05)
+async def test_a_bot_that_never_answers_is_given_up_after_three_mazes(tmp_path, monkeypatch):
+    monkeypatch.setattr(sandbox, "THINKING_SECONDS", 0.01)
     (tmp_path / "loops.py").write_text("def step(view):\n    while True: pass")
     factory = CourseFactory.of(RaceOptions(size=(5, 5)))
-    courses = {seed: factory.course(seed) for seed in range(4)}
-    report = grade_one(
-        Submission("loops", str(tmp_path / "loops.py")),
-        courses,
-        factory.options.rules,
-        sys.executable,
-    )
-    assert [("thought" in o.reason, "not run" in o.reason) for o in report.outcomes] == [
-        (True, False)
-    ] * 3 + [(True, True)]
+    courses = [(seed, factory.course(seed)) for seed in range(4)]
+    with many_bots([str(tmp_path / "loops.py")], RunMode(), hand_ins=True) as ((bot,), _):
+        report = await grade_one(bot, courses, factory.options.rules)
+    assert all(each.reason.startswith("thought for more") for each in report.runs)
+    assert ["not run" in each.reason for each in report.runs] == [False] * 3 + [True]
 
 
 def test_a_mouse_that_draws_a_lot_and_never_exits_is_scored_on_each_maze(tmp_path):

@@ -43,7 +43,7 @@ class LeaderboardScreen:
         self._changed()
 
     async def _load(self) -> None:
-        board = await self._connection.fetch("/api/leaderboard", Leaderboard)
+        leaders = await self._connection.fetch("/api/leaderboard", Leaderboard)
         daily = await self._connection.fetch("/api/daily", Daily)
         self._tables = [
             [
@@ -54,7 +54,7 @@ class LeaderboardScreen:
                 )
                 for r in pool
             ]
-            for pool in (board.people, board.bots)
+            for pool in (leaders.people, leaders.bots)
         ]
         self._tables.append(
             [(a.player, a.name, f"{race_time(a.time_ms):>10}{a.moves:>7}") for a in daily.table]

@@ -13,7 +13,7 @@ from maze_client.ui.drawing.canvas import Area, Canvas, Text
 from maze_client.ui.screens.speed import Speed
 from maze_client.ui.terminal import Terminal
 from maze_shared.mazes.grid import Maze
-from maze_shared.names import plain, wrap
+from maze_shared.names import indented_plain, plain, wrap
 
 # It fills a trace, and awaits its second argument after each frame, which holds it back.
 Recorder = Callable[[Trace, Callable[[], Awaitable[None]]], Awaitable[None]]
@@ -145,8 +145,14 @@ class TraceScreen:
 
     def _panel(self, frame: Frame, panel: Area) -> list[Text]:
         def wrapped(text: str, look: str) -> list[Text]:
-            lines = (wrap(plain(line), panel.width - 1) for line in text.splitlines())
-            return [[(look, part)] for parts in lines for part in parts]
+            lines: list[Text] = []
+            parts: list[str] = []
+            for line in text.splitlines():
+                # Carets under a line that has been wrapped would point at the wrong code.
+                if len(parts) < 2 or line.strip(" ~^"):
+                    parts = wrap(indented_plain(line), panel.width - 1)
+                    lines += [[(look, part)] for part in parts]
+            return lines
 
         top = wrapped(frame.did, style.STRONG)
         below = wrapped(frame.printed, "")

@@ -1,0 +1,39 @@
+"""Marking several bots at once, each in a process that is killed if the command is stopped."""
+
+import signal
+import sys
+from collections.abc import Sequence
+
+import click
+from pebble import ProcessExpired, ProcessPool
+
+from maze_client.bot.loader import Bot
+from maze_client.lab.grading import Report, grade_one
+from maze_client.lab.trials import Trial
+from maze_shared.cli.signals import run_until_stopped
+from maze_shared.mazes.grid import Course
+from maze_shared.rules.mode import Rules
+
+
+def grade_all(bots: Sequence[Bot], trials: Sequence[Trial], jobs: int) -> list[Report]:
+    courses = [(trial.seed, trial.course) for trial in trials]
+    rules, reports = trials[0].factory.options.rules, []
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the pool is stopped
+    pool = ProcessPool(min(jobs, len(bots)), max_tasks=1)
+    try:
+        marks = [(bot, pool.schedule(_grade, [bot, courses, rules])) for bot in bots]
+        hidden = not sys.stderr.isatty()
+        with click.progressbar(marks, label="Grading", file=sys.stderr, hidden=hidden) as bar:
+            for bot, mark in bar:
+                try:
+                    reports.append(mark.result())
+                except ProcessExpired:
+                    reports.append(Report(bot, [], not_marked="was not marked: its process died"))
+    finally:
+        pool.stop()  # type: ignore[no-untyped-call]
+        pool.join()
+    return reports
+
+
+def _grade(bot: Bot, courses: Sequence[tuple[int, Course]], rules: Rules) -> Report:
+    return run_until_stopped(grade_one(bot, courses, rules), status=130)
