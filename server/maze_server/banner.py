@@ -24,7 +24,7 @@ def banner(config: Config, port: int, *, show_key: bool, with_qr: bool = False) 
     password = " --password PASSWORD" if config.password else ""
     commands = [f"maze-client --host {host}{password}" for host in hosts]
     key = f"--host-key {config.host_key if show_key else 'KEY'}"
-    fog = config.factory.options.fog
+    fog = config.factory.options.fog and not config.class_path
     lines = [
         f"Maze Race is listening on {scheme}://{names[0]}:{port}"
         + (" and every other interface" if everywhere else ""),

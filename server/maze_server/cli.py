@@ -28,7 +28,7 @@ from maze_shared.cli.options import (
     version_option,
     was_typed,
 )
-from maze_shared.cli.run import run_command
+from maze_shared.cli.run import run_command, tell
 from maze_shared.cli.signals import on_signals
 from maze_shared.errors import BadInput
 from maze_shared.options.race_options import BEST, parse_options
@@ -60,6 +60,14 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
 @race_options
 @_count("--min-players", 0, MAX_PLAYERS, 1, "Racers to wait for. With 0, races follow each other.")
 @flags_for(ROOM_FLAGS, "room")
+@click.option(
+    "--class",
+    "class_path",
+    type=Path,
+    envvar="MAZE_CLASS",
+    metavar="FOLDER|ZIP",
+    help="Seat each hand-in in it as a bot, in a sandbox.",
+)
 @_count("--max-players", 1, MAX_PLAYERS, Config.max_players, "Seats in a room.")
 @secret_option("--password", "What everyone must give to get in.")
 @secret_option("--host-key", "The key to the host's powers. [made up, and printed]")
@@ -106,6 +114,7 @@ def serve(
         course=course,
         room=parse_room_options(room),
         folder=click.get_current_context().params["data"],
+        sandbox=settings["class_path"] and _sandbox_for(settings["class_path"]),
         tls=tls_context(tls_cert, tls_key),
         max_connections=affordable_connections(max_connections),
         public_url=public_url and re.sub("^http", "ws", public_url.rstrip("/")),
@@ -123,6 +132,14 @@ def serve(
     show_key = not host_key or was_typed("host_key")
     with asyncio.Runner(loop_factory=_new_loop) as runner:
         runner.run(_serve(config, show_key, open_page))
+
+
+def _sandbox_for(hand_ins: Path) -> Path:
+    from maze_shared.classroom.build import built_sandbox
+    from maze_shared.classroom.hand_ins import class_items
+
+    class_items(hand_ins)  # a wrong path is refused before the build
+    return built_sandbox(tell)
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:

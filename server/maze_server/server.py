@@ -57,6 +57,8 @@ class Server:
         sockets = listen(self._config.host, self._config.port)
         try:
             await self._recorder.prepare()
+            if self.rooms.classroom:
+                await self.rooms.classroom.open()
             if self._cluster:
                 await self._cluster.join()
                 self._background.keep_running("the heartbeat", self._cluster.keep_heartbeat)
@@ -79,6 +81,7 @@ class Server:
         for runner in self.rooms.all():
             runner.stop()
         leaving = [self._cluster.leave()] if self._cluster else []
+        leaving += [self.rooms.classroom.close()] if self.rooms.classroom else []
         parts = self.gateway, self._recorder, self.rooms.workers, self._replays.workers
         await asyncio.gather(*(part.close() for part in parts), *leaving)
         if self._recorder.lost and not any(exception):

@@ -12,6 +12,7 @@ import maze_server
 import maze_shared
 from tests.benchmarks import (
     browsers,
+    classroom,
     crowds,
     endurance,
     fairness,
@@ -40,6 +41,8 @@ ROWS = {
     "keys": screens.key_to_screen,
     "watcher": screens.watcher_of_1000,
     "idle": screens.idle_in_the_lobby,
+    "grade": classroom.marking,
+    "class": classroom.the_final,
     "races": endurance.races_in_a_row,
     "store": records.a_full_store,
 }

@@ -30,8 +30,8 @@ FILES = re.findall(r"(?s)Save this[^`]*`(\S+)`.*?```python\n(.*?)```", page("bot
 
 
 @pytest.fixture
-def folder(tmp_path):
-    assert len(FILES) == len(blocks("bots", "python")) == 3
+def folder(tmp_path, sandbox):
+    assert len(FILES) == len(blocks("bots", "python")) == 4
     for name, code in FILES:
         (tmp_path / name).write_text(code)
     return tmp_path
@@ -44,6 +44,12 @@ def test_the_commands_work_and_no_bot_goes_wrong(folder, block):
         assert (done.returncode, done.stderr) == (0, "")
         assert re.search("floodfill|my_bot", done.stdout)
         assert not re.search("crashed|returned|stopped|thought", done.stdout)
+
+
+def test_a_students_own_test_passes_and_can_fail(folder):
+    assert run(sys.executable, "test_my_bot.py", cwd=folder).returncode == 0
+    (folder / "my_bot.py").write_text("def step(view): return 'S'")
+    assert "AssertionError" in run(sys.executable, "-B", "test_my_bot.py", cwd=folder).stderr
 
 
 @pytest.mark.parametrize("fog", [0, 2])

@@ -18,7 +18,7 @@ def seat_to_resume(seats: Seats, member: Member, hello: m.Hello) -> Seat | None:
         away = [seat for seat in own if not seat.member]
         return min(away, key=lambda seat: seat.asked_name != member.name, default=None)
     if not (seat := seats.by_token(hello.token)):
-        raise ProtocolError("That seat is no longer held.", "bad_token")
+        raise ProtocolError("That seat is no longer kept.", "bad_token")
     return seat
 
 
@@ -31,11 +31,14 @@ class Entrance:
         still_out = {key: ms for key, ms in self._kicked_until.items() if ms > now_ms}
         self._kicked_until = still_out | dict.fromkeys(keys, now_ms + KICKED_MS)
 
+    def keeps_out(self, player: str, now_ms: int) -> bool:
+        return self._kicked_until.get(player, now_ms) > now_ms
+
     def check(self, member: Member, seats: Seats, now_ms: int, *, locked: bool) -> None:
         """Raise if someone who resumes no seat may not come in."""
         # With no secret to go by, the name that it would get here stands for it.
         key = member.player or (member.name and f" {name_key(seats.free_name(member.name))}")
-        if not member.has_key and self._kicked_until.get(key, now_ms) > now_ms:
+        if not member.has_key and self.keeps_out(key, now_ms):
             raise ProtocolError("The host removed you from this room a short while ago.", "kicked")
         if member.watches:
             return

@@ -9,6 +9,7 @@ from maze_shared.mazes.grid import Course
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.messages import Best, Message
 from maze_shared.records.details import Attendance, MatchRace, Rating
+from maze_shared.rules.mode import Rules
 from maze_shared.rules.race import Race
 
 
@@ -26,6 +27,12 @@ class Member:
         self.late_ms = 0  # how long the server has left its messages unread in this race
 
 
+class ClassBot(NamedTuple):
+    player: str
+    name: str
+    steps: str  # all that it will take in the next race
+
+
 class Terms(NamedTuple):
     """All that is settled about a race before it starts."""
 
@@ -38,6 +45,7 @@ class Terms(NamedTuple):
     announced_rated: bool = False  # whether the lobby said so, which also needs two players
     listed: bool = False  # whether anyone could have found the room
     daily: str | None = None  # the date of the daily course
+    class_bots: Sequence[ClassBot] = ()
 
 
 class Send(Struct, gc=False):  # made far faster than a NamedTuple
@@ -68,6 +76,14 @@ class CourseWanted(NamedTuple):
     """Answer with `Room.course_made`."""
 
     options: RaceOptions
+
+
+class ClassWanted(NamedTuple):
+    """Run the class's bots on this course, and answer with `Room.class_ran`."""
+
+    number: int  # of the race
+    course: Course
+    rules: Rules
 
 
 class PlayerWanted(NamedTuple):
@@ -107,6 +123,8 @@ class Deserted(NamedTuple):
     """Close this guest's room, which has been empty for long enough."""
 
 
+# fmt: off
 Event = (
-    Send | Dismiss | Backlog | Log | CourseWanted | PlayerWanted | DailyBegun | RaceEnded | Deserted
+    Send | Dismiss | Backlog | Log | CourseWanted | ClassWanted | PlayerWanted | DailyBegun
+    | RaceEnded | Deserted
 )

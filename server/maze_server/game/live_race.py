@@ -8,7 +8,7 @@ from maze_server.game.audience import Audience
 from maze_server.game.events import Backlog, DailyBegun, Member, RaceEnded, Saved, Terms
 from maze_server.game.ghost import GhostRacer
 from maze_server.game.house_bots import HouseRacer, run_house
-from maze_server.game.race_feed import RaceFeed
+from maze_server.game.race_feed import RaceFeed, only_the_class_races
 from maze_server.game.register import Register
 from maze_server.game.seats import Seat, Seats
 from maze_shared.protocol import messages as m
@@ -29,7 +29,8 @@ class LiveRace:
         self.terms = terms
         self.race = Race(terms.course.maze, terms.options.rules, MAX_RECORDED_STEPS)
         self.register = Register()
-        self.feed = RaceFeed(audience, self.race, terms.number, seats.member_in)
+        is_a_show = only_the_class_races(seats)
+        self.feed = RaceFeed(audience, self.race, terms.number, seats.member_in, is_a_show)
         self.ghost: GhostRacer | None = None
         self.steps = 0
         self._rows_changed = False  # whether a step has changed anything in a `players` row
@@ -207,13 +208,16 @@ class LiveRace:
     def _enter(self, seat: Seat, now_ms: int) -> None:
         clock_ms = now_ms - self.terms.zero_ms
         entry = self.race.enter(seat.id, seat.name, bot=seat.bot, now_ms=clock_ms)
-        entry.house, entry.away = seat.house is not None, seat.member is None
+        entry.house, entry.away = seat.house is not None, not (seat.member or seat.of_class)
         self.register.add(seat, late=clock_ms > 0)
         self.feed.entered(entry)
         if seat.member:
             seat.member.late_ms = 0
         if seat.house:
             self._house.append(HouseRacer(seat.house, entry, self.race))
+        if seat.of_class:
+            steps = (bot.steps for bot in self.terms.class_bots if bot.player == seat.player)
+            self.race.submit(entry, next(steps), 0)
 
     def _attendance(self, entries: list[Entry]) -> Attendance:
         terms, won = self.terms, self.race.mode.won_ms is not None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from maze_server.game.class_bots import ClassBots
 from maze_server.game.events import Member, Send
 from maze_server.game.host_role import HostRole
 from maze_server.game.races import Races, RoomPhase
@@ -20,7 +21,15 @@ _LEADERS_SHOWN = 10  # of a match's table. The results have all of it
 class LobbyNews:
     """It reads the room's parts, and remembers what each member was last told."""
 
-    def __init__(self, seats: Seats, hosts: HostRole, races: Races, settings: RoomSettings) -> None:
+    def __init__(
+        self,
+        seats: Seats,
+        hosts: HostRole,
+        races: Races,
+        settings: RoomSettings,
+        class_bots: ClassBots,
+    ) -> None:
+        self._class = class_bots
         self._seats, self._hosts, self._races, self._settings = seats, hosts, races, settings
         self._shared: tuple[m.Lobby, int | None] | None = None
         self._version = 0  # of the shared part
@@ -44,7 +53,7 @@ class LobbyNews:
             seat, host, own = self._seats.of(member), self._hosts.is_host(member), ("", False)
             if self._races.phase is RoomPhase.LOBBY:
                 you = seat if seat and seat.id in awaited_ids else None
-                waiting = self._obstacle(lobby, len(here), host) or _waiting_for(
+                waiting = self._obstacle(lobby, len(here), host, now_ms) or _waiting_for(
                     lobby, awaited, you
                 )
                 own = waiting, bool(host and seat and self._has_just_raced_alone(seat))
@@ -75,13 +84,15 @@ class LobbyNews:
             lobby.next += f". Only your first try on {daily} counts."
         return lobby
 
-    def _obstacle(self, lobby: m.Lobby, here: int, host: bool) -> str | None:
+    def _obstacle(self, lobby: m.Lobby, here: int, host: bool, now_ms: int) -> str | None:
         """Why no race would start even if everyone were ready."""
         if self._races.start_rule.draining:
             return "The server is shutting down, and starts no more races."
+        if self._class.are_slow(now_ms):
+            return "The class's bots are working out their steps."
         if self._settings.room.hold:
             if host:
-                return "The start is held until you start the race."
+                return "The race waits for you to start it."
             server = "This server waits for its host to start."
             return server if lobby.server_hold else "The host will start."
         bots = self._settings.race.bots

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from maze_server.game.audience import Audience, NotAllowed
 from maze_server.game.entrance import Entrance, seat_to_resume
-from maze_server.game.events import Dismiss, Member, PlayerWanted
+from maze_server.game.events import ClassBot, Dismiss, Member, PlayerWanted
 from maze_server.game.host_role import HostRole
 from maze_server.game.seats import Seat, Seats, identity_of
-from maze_server.game.watchers import Watchers, name_of
+from maze_server.game.watchers import WatcherList, name_of
 from maze_shared.options.values import HouseBot
 from maze_shared.protocol import messages as m
 
@@ -17,7 +17,7 @@ class People:
         self, seats: Seats, audience: Audience, given_up: Callable[[Seat], None], now_ms: int
     ) -> None:
         """`given_up` is called with each seat that is removed."""
-        self.hosts, self.watchers = HostRole(now_ms), Watchers()
+        self.hosts, self.watchers = HostRole(now_ms), WatcherList()
         self._seats, self._audience, self._given_up = seats, audience, given_up
         self._entrance = Entrance()
 
@@ -87,6 +87,16 @@ class People:
                 self._vacate(seat, "left")
         for bot in missing:
             self._seats.add_house_bot(bot)
+
+    def seat_class(self, bots: Sequence[ClassBot], now_ms: int) -> list[Seat]:
+        """Return the seats that are new."""
+        names = {b.player: b.name for b in bots if not self._entrance.keeps_out(b.player, now_ms)}
+        for player, seat in list(self._seats.of_class.items()):
+            if names.pop(player, None) is None:
+                self._vacate(seat, "left")
+        for player in names:
+            self._audience.emit(PlayerWanted(player))
+        return [self._seats.add_class_bot(player, name) for player, name in names.items()]
 
     def _new_seat(self, member: Member, *, bot: bool) -> Seat:
         if self._seats.full and (absent := self._seats.longest_away()):

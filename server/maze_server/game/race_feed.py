@@ -9,6 +9,7 @@ from itertools import islice
 
 from maze_server.game.audience import Audience
 from maze_server.game.events import Member
+from maze_server.game.seats import Seats
 from maze_shared.mazes.grid import WALL, pack_bits
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.courses import gem_spots, spots
@@ -23,15 +24,22 @@ FOG_NOTICE = m.Error(
 )
 
 
-def _sees_through_fog(member: Member) -> bool:
-    return member.watches and member.has_key
+def only_the_class_races(seats: Seats) -> bool:
+    """Their steps are settled beforehand, so then every watcher may see through fog."""
+    return bool(seats.of_class) and all(seat.of_class or seat.house for seat in seats)
 
 
 class RaceFeed:
     def __init__(
-        self, audience: Audience, race: Race, number: int, member_in: Callable[[int], Member | None]
+        self,
+        audience: Audience,
+        race: Race,
+        number: int,
+        member_in: Callable[[int], Member | None],
+        open_to_watchers: bool,
     ) -> None:
         self._audience = audience
+        self._open_to_watchers = open_to_watchers
         self._member_in = member_in  # by seat id
         self._viewers: set[Member] = set()  # at the end, those who have been shown the course
         self._race = race
@@ -45,6 +53,9 @@ class RaceFeed:
         self._sights: dict[int, Sight] = {}
         self._shown: defaultdict[int, dict[int, m.Row]] = defaultdict(dict)  # to each racer in fog
 
+    def sees_through_fog(self, member: Member) -> bool:
+        return member.watches and (member.has_key or self._open_to_watchers)
+
     def open(self) -> None:
         """Show the course to everyone, before any racer is entered."""
         all_seeing = self._all_seeing()
@@ -57,7 +68,7 @@ class RaceFeed:
         """Show the race so far to someone who has just connected."""
         if self._race.ended_ms is not None:
             self._viewers = {member, *self.viewers()}
-        if not self._fog or _sees_through_fog(member):
+        if not self._fog or self.sees_through_fog(member):
             self._audience.send(member, self._course(self._walls))
             self._send_rows([member], self._rows)
         elif entry:
@@ -128,7 +139,7 @@ class RaceFeed:
 
     def _all_seeing(self) -> Sequence[Member]:
         everyone = self._audience.everyone
-        return list(filter(_sees_through_fog, everyone)) if self._fog else everyone
+        return list(filter(self.sees_through_fog, everyone)) if self._fog else everyone
 
     def _course(self, walls: bytes | None, known: bytes | None = None) -> m.CourseShown:
         maze, rules = self._race.maze, self._race.rules

@@ -1,13 +1,14 @@
 """A room. It takes messages and times, hands them to its parts, and returns their events."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import assert_never
 
 from maze_server.game.again import race_again
 from maze_server.game.audience import Audience, NotAllowed
 from maze_server.game.chat import Chat
-from maze_server.game.events import Deserted, Event, Member, Saved, Terms
+from maze_server.game.class_bots import ClassBots
+from maze_server.game.events import ClassBot, ClassWanted, Deserted, Event, Member, Saved, Terms
 from maze_server.game.greeting import introduce, notice_for, welcome_for
 from maze_server.game.lobby import LobbyNews
 from maze_server.game.people import People
@@ -44,7 +45,8 @@ class Room:
         self.races = Races(seats, audience, setup.min_players, self._new_match_id, now_ms)
         self._people = People(seats, audience, self._seat_given_up, now_ms)
         self._roster = Roster(seats, self._people.hosts, self.races)
-        self._lobby = LobbyNews(seats, self._people.hosts, self.races, self.settings)
+        self._class = ClassBots(audience)
+        self._lobby = LobbyNews(seats, self._people.hosts, self.races, self.settings, self._class)
         self._chat = Chat()
         self._changed = True  # since the last tick, by anything but a step
         self._ticked_ms = now_ms - TICK_MS
@@ -121,6 +123,10 @@ class Room:
         """The course that was wanted for these options, or why there can be none."""
         self.settings.course_made(options, made)
         self._follow_settings(now_ms)
+        return self._events()
+
+    def class_ran(self, bots: Sequence[ClassBot], now_ms: int) -> list[Event]:
+        self._class.answered(bots, now_ms)
         return self._events()
 
     def player_found(self, player: str, name: str | None, rating: Rating | None) -> list[Event]:
@@ -260,9 +266,14 @@ class Room:
             self._occupied_ms = now_ms
         elif self.empty_since_ms is not None:
             self._age(now_ms - self._occupied_ms)
-        if self.races.phase is RoomPhase.LOBBY:
+        in_lobby = self.races.phase is RoomPhase.LOBBY
+        if self.setup.has_class and self._audience.everyone and (wanted := self._class_wanted()):
+            self._class.look_ahead(wanted, now_ms, in_lobby=in_lobby)
+        if in_lobby:
             self._changed = True  # a lobby ticks only once a second unless something has happened
             self._people.seat_house_bots(self.settings.race.bots)
+            for seat in self._people.seat_class(self._class.bots, now_ms):
+                self.races.start_rule.set_ready(seat.id, True, "always", in_lobby=True)
             self.seats.promote_twins()
             self._start_if_due(now_ms)
         self._send_tick(now_ms, may_think)
@@ -299,7 +310,7 @@ class Room:
 
     @property
     def _has_racers(self) -> bool:
-        racers = (seat.member or seat.house for seat in self.seats)
+        racers = (seat.member or seat.house or seat.of_class for seat in self.seats)
         return bool(self._audience.everyone) and any(racers)
 
     @property
@@ -311,6 +322,11 @@ class Room:
             return None
         return source.date or daily.date_of(self.setup.utc_ms())
 
+    def _class_wanted(self) -> ClassWanted | None:
+        if not (course := self.settings.course):
+            return None
+        return ClassWanted(self.races.number + 1, course, self.settings.race.rules)
+
     def _start_if_due(self, now_ms: int) -> None:
         settings, here = self.settings, self.seats.connected()
         ids, hold = [seat.id for seat in here], settings.room.hold
@@ -319,6 +335,9 @@ class Room:
             return
         if (date := self._daily_date()) and course.seed != daily.seed_of(date):
             settings.discard_course()  # it was made before midnight
+            return
+        wanted = self._class_wanted() if self.setup.has_class else None
+        if wanted and not self._class.are_ready(wanted, now_ms):
             return
         countdown_ms = round(settings.race.countdown * 1000)
         terms = Terms(
@@ -331,6 +350,7 @@ class Room:
             announced_rated=self._may_be_rated and has_rivals(here),
             listed=self.setup.is_main or settings.room.listed,
             daily=date,
+            class_bots=self._class.bots,
         )
         settings.race_started()
         self.races.start(terms, now_ms)
@@ -367,7 +387,7 @@ class Room:
         if notice := notice_for(member, hello, self.setup, self.seats):
             send(member, notice)
         fog = (live.terms.options if live else self.settings.race).fog
-        if fog and member.watches and not member.has_key:
+        if fog and member.watches and not (member.has_key or self.setup.has_class):
             send(member, FOG_NOTICE)
         self.races.catch_up(member, seat, now_ms)
 

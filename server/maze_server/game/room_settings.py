@@ -32,7 +32,7 @@ class RoomSettings:
     def __init__(self, audience: Audience, setup: Setup, course: Course | None) -> None:
         race, room = setup.race, setup.room
         self.race, self.room = race, room  # for the next race
-        self.limited = not setup.solo  # whether changes are held to the limits for guests
+        self.limited = not setup.solo  # whether the limits for guests apply to changes
         self.servers_hold = setup.is_main and room.hold  # a hold that never lapses
         self._setup = setup
         self._usual_race, self._usual_room = race, room  # what is left when `once` has lapsed

@@ -42,7 +42,7 @@ class Roster:
     def _row(self, seat: Seat) -> m.Player:
         seats, races, rule, id = self._seats, self._races, self._races.start_rule, seat.id
         house = seat.house is not None
-        here, ready = house or seat.member is not None, house or id in rule.ready
+        here, ready = house or seat.of_class or seat.member is not None, house or id in rule.ready
         row = m.Player(id, seat.name, seat.bot, ready, here, seats.wins[id], keep=rule.kept.get(id))
         entry = races.latest.race.entries.get(id) if races.latest else None
         row.host = self._hosts.has_seat(seat) or None

@@ -24,6 +24,7 @@ class Seat:
     made_up_name: bool = False
     token: str = ""
     member: Member | None = None
+    of_class: bool = False  # a student's bot, which the server runs
 
     @property
     def counted_player(self) -> str | None:
@@ -49,11 +50,17 @@ def player_id(secret: str, *, bot: bool = False) -> str:
     return "p" + _digest(f"{'bot' if bot else 'person'} {secret}").hex()[:20]
 
 
+def class_player_id(student: str) -> str:
+    """No secret leads to it, so nobody can resume or claim the seat of a class's bot."""
+    return "p" + _digest(f"class {student.casefold()}").hex()[:20]
+
+
 class Seats:
     def __init__(self, capacity: int, new_token: Callable[[], str]) -> None:
         self.capacity = capacity
         self.wins: Counter[int] = Counter()  # by seat id
         self.ratings: dict[str, Rating] = {}  # by player
+        self.of_class: dict[str, Seat] = {}  # likewise
         self._new_token = new_token
         self._last_id = 0
         self._by_id: dict[int, Seat] = {}
@@ -74,7 +81,7 @@ class Seats:
         return len(self._by_token) >= self.capacity
 
     def connected(self) -> list[Seat]:
-        return list(self._by_member.values())
+        return [*self._by_member.values(), *self.of_class.values()]
 
     def by_id(self, id: int) -> Seat | None:
         return self._by_id.get(id)
@@ -108,6 +115,12 @@ class Seats:
 
     def add_house_bot(self, bot: HouseBot) -> None:
         self._add(Seat(self.new_id(), bot.strategy, True, bot))
+
+    def add_class_bot(self, player: str, name: str) -> Seat:
+        seat = self.of_class[player] = Seat(self.new_id(), name, True, None, player, of_class=True)
+        self._by_player[player] = [seat]
+        self._add(seat)
+        return seat
 
     def add(self, member: Member, *, bot: bool) -> Seat:
         player = member.player
@@ -155,6 +168,7 @@ class Seats:
         self._by_token.pop(_digest(seat.token), None)
         self._names.remove(name_key(seat.name))
         if seat.player:
+            self.of_class.pop(seat.player, None)
             self._by_player[seat.player].remove(seat)
             if not self._by_player[seat.player]:
                 del self._by_player[seat.player]

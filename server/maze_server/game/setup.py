@@ -20,6 +20,7 @@ class Setup:
     min_players: int = 1
     max_players: int = 200
     solo: bool = False
+    has_class: bool = False
 
     @property
     def is_main(self) -> bool:

@@ -10,7 +10,7 @@ from maze_shared.protocol import messages as m
 _FIRST_ID = 2**40  # far above any seat's. Seats keep the small ids, which every tick carries
 
 
-class Watchers:
+class WatcherList:
     def __init__(self) -> None:
         self._new_ids = count(_FIRST_ID)
         self._ids: dict[Member, int] = {}

@@ -142,7 +142,7 @@ class Admission:
             )
             raise ProtocolError(why, "bad_host_key")
         if hello.token and not (runner and runner.room.seats.by_token(hello.token)):
-            raise ProtocolError("That seat is no longer held.", "bad_token")
+            raise ProtocolError("That seat is no longer kept.", "bad_token")
         return runner
 
     async def _make_room(self, hello: m.Hello) -> None:

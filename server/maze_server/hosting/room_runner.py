@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from maze_server.game import events as e
 from maze_server.game.events import Event, Member, RaceEnded, Saved
@@ -29,6 +29,9 @@ from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
 from maze_shared.records.details import Rating
 from maze_shared.records.store import Store
 
+if TYPE_CHECKING:
+    from maze_server.hosting.classroom import Classroom
+
 log = logging.getLogger("maze")
 _NEVER, _AWAKE = 2**62, -(2**62)  # in place of a time to wake
 
@@ -38,6 +41,7 @@ class Services:
     """What all the rooms of one server share."""
 
     recorder: Recorder
+    classroom: "Classroom | None"
     metrics: Metrics
     cpu: Cpu
     scheduler: Scheduler
@@ -171,6 +175,8 @@ class RoomRunner:
                 log.info("%s%s", "" if setup.is_main else f"[{setup.code}] ", text)
             case e.CourseWanted(options):
                 self._making.start(self._guarded(partial(self._make_course, options)))
+            case e.ClassWanted():
+                self._making.start(self._guarded(partial(self._run_class, event)))
             case e.PlayerWanted(player):
                 self._making.start(self._guarded(partial(self._look_up, player)))
             case e.DailyBegun(attendance) if attendance.players:
@@ -184,6 +190,10 @@ class RoomRunner:
         made = await self._courses.make(options, self.room.host_seat)
         self._apply(self.room.course_made, options, made, now_ms())
         self._follow_speed()
+
+    async def _run_class(self, wanted: e.ClassWanted) -> None:
+        assert self._services.classroom
+        self._apply(self.room.class_ran, await self._services.classroom.run(wanted), now_ms())
 
     async def _look_up(self, player: str) -> None:
         def find(store: Store) -> tuple[str | None, Rating | None]:

@@ -50,8 +50,14 @@ class Rooms:
             max_players=config.max_players,
             solo=config.solo,
         )
+        self.classroom = None
+        if config.class_path and config.sandbox:
+            from maze_server.hosting.classroom import Classroom  # it needs the extra
+
+            self.classroom = Classroom(config.class_path, config.sandbox)
         self._services = Services(
             recorder=recorder,
+            classroom=self.classroom,
             metrics=metrics,
             cpu=Cpu(),
             scheduler=Scheduler(metrics),
@@ -90,6 +96,7 @@ class Rooms:
                 config.room,
                 host_key=config.host_key,
                 min_players=config.min_players,
+                has_class=self.classroom is not None,
             )
             self._own = self._open(setup, courses, course)
         return self._own

@@ -44,13 +44,13 @@ class Unsaved(msgspec.Struct):
 
     def save(self, store: Store) -> Saved:
         """Doing this again changes nothing in the store."""
-        replay, attendance, boards = self.replay, self.attendance, store.leaderboards
+        replay, attendance, tables = self.replay, self.attendance, store.leaderboards
         if not replay:
             store.save_attempts(attendance)
             return Saved()
         course, name = replay.course_id(), self.solo_racer
         finishers = [] if self.fresh_maze else [p.player for p in attendance.players if p.place]
-        previous_bests = boards.best_times(course, finishers)
+        previous_bests = tables.best_times(course, finishers)
         before = store.best_run(course, name) if name else None
         details: dict[str, Any] = {
             "whole": self.whole,
@@ -63,9 +63,9 @@ class Unsaved(msgspec.Struct):
             self.id if kept else None,
             Best(best[0].name, best[0].time_ms) if best else None,
             before[0].time_ms if before else None,
-            boards.rating_changes(self.id) if any(p.rated for p in attendance.players) else {},
+            tables.rating_changes(self.id) if any(p.rated for p in attendance.players) else {},
             previous_bests,
-            boards.first_tries(attendance) if attendance.daily else None,
+            tables.first_tries(attendance) if attendance.daily else None,
         )
 
     def write(self, folder: Path) -> Path:

@@ -7,6 +7,7 @@ job goes to another process.
 import asyncio
 import multiprocessing
 import os
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -20,26 +21,37 @@ from maze_shared.options.course_factory import CourseFactory
 T = TypeVar("T")
 
 _MOST_TILES_FOR_A_THREAD, _MOST_GEMS_FOR_A_THREAD = 2500, 8
-_PROCESSES = 2
 _IDLE_SECONDS = 10  # after which the processes end, and give their memory back
 
 
 class Workers:
-    def __init__(self) -> None:
-        self._threads, self._processes = Turns(1), Turns(_PROCESSES)
+    def __init__(self, processes: int = 2, *, low_priority: bool = False) -> None:
+        self._threads, self._processes = Turns(1), Turns(processes)
+        self._count, self._low_priority = processes, low_priority
         self._pool: ProcessPool | None = None
         self._idle_timer: asyncio.TimerHandle | None = None
 
     async def run(
-        self, job: Callable[[], T], *, large: bool = False, asker: Asker = ANYONE, cost: int = 0
+        self,
+        job: Callable[[], T],
+        *,
+        large: bool = False,
+        asker: Asker = ANYONE,
+        cost: int = 0,
+        seconds: float | None = None,
     ) -> T:
-        """A large job, and what it returns, must be able to be pickled."""
+        """A large job, and what it returns, must be able to be pickled.
+
+        Its process is killed after `seconds`, which raises TimeoutError.
+        """
         if not large:
             async with self._threads.turn(asker, cost):
                 return await asyncio.to_thread(job)
         try:
             async with self._processes.turn(asker, cost):
-                return await asyncio.wrap_future(self._running_pool().schedule(job))
+                return await asyncio.wrap_future(
+                    self._running_pool().schedule(job, timeout=seconds)
+                )
         finally:
             if self._idle_timer:
                 self._idle_timer.cancel()
@@ -61,7 +73,8 @@ class Workers:
             # Or a new Python would import a `random.py` that lies in the current folder.
             os.environ["PYTHONSAFEPATH"] = "1"
             context: Any = multiprocessing.get_context("spawn")  # pebble's type omits Windows
-            self._pool = ProcessPool(_PROCESSES, context=context)
+            start = _lower_priority if self._low_priority else None
+            self._pool = ProcessPool(self._count, initializer=start, context=context)
         return self._pool
 
     def _if_idle(self) -> None:
@@ -73,3 +86,8 @@ class Workers:
         if pool:
             pool.stop()  # type: ignore[no-untyped-call]
         return pool
+
+
+def _lower_priority() -> None:
+    if sys.platform != "win32":
+        os.nice(19)

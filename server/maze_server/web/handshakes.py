@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _MAX_HOPS = 3
 _SERVER_GONE = (
-    "The server that held that room is not running, or the code is wrong. If it has stopped, its "
+    "The server that had that room is not running, or the code is wrong. If it has stopped, its "
     "rooms and match points are lost."
 )
 

@@ -1,0 +1,109 @@
+"""`--class`: reading the hand-ins when they change, and running each ahead of its race."""
+
+import asyncio
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from pebble import ProcessExpired
+
+from maze_server.game.events import ClassBot, ClassWanted
+from maze_server.game.seats import class_player_id
+from maze_server.hosting.workers import Workers
+from maze_shared.classroom.hand_ins import HandIn, HandInReader, class_items
+from maze_shared.classroom.listing import file_item
+from maze_shared.classroom.run_ahead import Run, run_ahead
+from maze_shared.classroom.sandbox import LAST_RESORT_SECONDS, Code
+from maze_shared.errors import BadInput
+from maze_shared.names import clean_name, plain
+from maze_shared.rules.step import UNDO
+
+log = logging.getLogger("maze")
+_MOST_STEPS = 20_000  # of one bot in one race
+
+
+class Classroom:
+    def __init__(self, path: Path, sandbox: Path) -> None:
+        self._path, self._sandbox = path, sandbox
+        self._workers = Workers(os.cpu_count() or 1, low_priority=True)
+        self._scratch = Path(tempfile.mkdtemp(prefix="maze-"))
+        self._hand_ins: Sequence[HandIn] = ()
+        self._seen: object = None  # the files' names, sizes and times
+        self._wanted: ClassWanted | None = None
+        self._runs: dict[str, Run | None] = {}  # for that, by digest
+        self._logged: set[str] = set()
+
+    async def open(self) -> None:
+        await asyncio.to_thread(self._read_if_changed)
+
+    async def close(self) -> None:
+        await self._workers.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    async def run(self, wanted: ClassWanted) -> list[ClassBot]:
+        try:
+            await asyncio.to_thread(self._read_if_changed)
+        except BadInput as error:  # as while a new download is being copied over it
+            self._log_once(f"the class stays as it was: {error}")
+        if wanted != self._wanted:
+            self._wanted, self._runs = wanted, {}
+        new = {h.digest: h for h in self._hand_ins if h.digest not in self._runs and not h.problem}
+        runs = await asyncio.gather(*(self._run(each, wanted) for each in new.values()))
+        self._runs.update(zip(new, runs, strict=True))
+        return self._bots(wanted)
+
+    def _bots(self, wanted: ClassWanted) -> list[ClassBot]:
+        finishes = [len(run.steps) for run in self._runs.values() if run and not run.failure]
+        rules, bots = wanted.rules, []
+        most = min(finishes, default=_MOST_STEPS) + rules.grace_ms * rules.speed // 1000 + 1
+        for each in self._hand_ins:
+            if not (run := Run("", each.problem) if each.problem else self._runs[each.digest]):
+                continue
+            if run.failure:
+                self._log_once(f"{each.name} {plain(run.failure, 300)}", each.digest + each.name)
+            # One that fails at once wastes a step, so that it counts as having raced and lost.
+            player = class_player_id(each.student_id or each.name)
+            bots.append(ClassBot(player, clean_name(each.name), run.steps[:most] or UNDO))
+        return bots
+
+    async def _run(self, hand_in: HandIn, wanted: ClassWanted) -> Run | None:
+        number, course, rules = wanted
+        steps = min(rules.time_limit_ms * rules.speed // 1000, _MOST_STEPS)
+        code = Code(self._sandbox, hand_in.folder, hand_in.file)
+        # Its randomness is not the maze's seed, from which it could make the maze.
+        job = partial(run_ahead, code, course.maze, rules.fog, number, steps)
+        try:
+            return await self._workers.run(job, large=True, seconds=LAST_RESORT_SECONDS)
+        except (TimeoutError, ProcessExpired):
+            log.warning("%s sits this race out, since its process did not end", hand_in.name)
+            return None
+
+    def _read_if_changed(self) -> None:
+        path = self._path
+        try:
+            files = [file_item(path)] if path.is_file() else class_items(path)
+        except OSError as error:
+            raise BadInput(f"cannot read {path}: {error.strerror}") from None
+        if (seen := [(item.shown, item.size, item.changed) for item in files]) == self._seen:
+            return
+        folder = Path(tempfile.mkdtemp(dir=self._scratch))
+        try:
+            reader = HandInReader(folder)
+            self._hand_ins, self._seen = reader.read_class(class_items(path)), seen
+        except BadInput:
+            shutil.rmtree(folder)
+            raise
+        for old in set(self._scratch.iterdir()) - {folder}:
+            shutil.rmtree(old)
+        log.info("hand-ins in %s: %d", path, len(self._hand_ins))
+        for file, why in reader.skipped:
+            self._log_once(f"not used: {plain(file, 300)}: {plain(why, 300)}")
+
+    def _log_once(self, line: str, key: str = "") -> None:
+        if (key or line) not in self._logged:
+            self._logged.add(key or line)
+            log.warning("%s", line)

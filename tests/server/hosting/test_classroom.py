@@ -1,0 +1,50 @@
+"""`--class`: a class's bots race, are rated, and follow their files."""
+
+from maze_shared.options.room_options import RoomOptions
+from tests.support.bots import LEAST_VISITED
+from tests.support.servers import hosted
+
+QUICK = {"size": "7x7", "speed": 1000, "countdown": 0, "grace": 0.2, "fog": 1}
+
+
+async def test_a_class_races_for_a_projector_with_no_key_and_a_crash_loses_rating(
+    tmp_path, wire, sandbox, caplog
+):
+    folder = tmp_path / "class"
+    folder.mkdir()
+    (folder / "ann_1_1_bot.py").write_text(LEAST_VISITED)
+    (folder / "bob_2_2_bot.py").write_text("1 / 0")
+    (folder / "cy_3_3_essay.docx").write_text("")
+    settings = {"class_path": folder, "sandbox": sandbox, **QUICK}
+
+    async def race(watcher):
+        await watcher.send("start")
+        return {row["name"]: row for row in (await watcher.until("results"))["standings"]}
+
+    room = RoomOptions(hold=True)
+    async with hosted(tmp_path, host_key="key", room=room, **settings) as server:
+        projector = await wire.join(server.url, "watcher")
+        teacher = await wire.join(server.url, "watcher", host_key="key")
+        await teacher.until_player(3, name="cy", connected=True)
+        first = await race(teacher)
+        assert "walls" in await projector.until("course")
+        assert {name: row.get("place") for name, row in first.items()} == {
+            **{"ann": 1, "bob": None, "cy": None}
+        }
+        assert first["bob"]["rating_change"] < 0 < first["ann"]["rating_change"]
+        assert "bob crashed: ZeroDivisionError: division by zero, at line 1" in caplog.text
+
+        (folder / "bob_2_4_bot-1.py").write_text(LEAST_VISITED)
+        (folder / "cy_3_3_essay.docx").unlink()
+        await wire.join(server.url, name="A person")
+        second = await race(teacher)
+        assert "walls" not in await projector.until("course", race=2)
+        assert {name: row.get("place") for name, row in second.items()} == {
+            **{"ann": 1, "bob": 1, "A person": None}
+        }
+
+    async with hosted(tmp_path, **settings) as server:
+        watcher = await wire.join(server.url, "watcher")
+        row = await watcher.until_player(1, name="ann", rating=second["ann"]["rating"])
+        assert row["bot"]
+        await watcher.until("results")
