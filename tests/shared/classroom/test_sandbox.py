@@ -45,7 +45,7 @@ def test_a_bot_has_the_standard_library_its_helpers_and_its_own_files(run):
         "os.listdir({teachers!r}[:-10])",
         "os.environ['HOME']",
         "os.system('true')",
-        "__import__('socket').create_connection(('127.0.0.1', {port}))",
+        "__import__('socket').socket().connect(('127.0.0.1', {port}))",
         "__import__('socket').socket().bind(('127.0.0.1', 0))",
     ],
 )
