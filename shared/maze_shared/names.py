@@ -88,6 +88,13 @@ def clean_name(name: str | None, otherwise: str = NO_NAME) -> str:
     return cleaned if name_key(cleaned) else otherwise
 
 
+def short_name(name: str) -> str:
+    """A whole name that is too long keeps only the initial of its first word."""
+    first, _, rest = name.partition(" ")
+    fits = columns(name) <= NAME_COLUMNS or len(rest) < 4
+    return clean_name(name if fits else f"{clip(first, 2)[:1]}. {rest}")
+
+
 def name_key(name: str) -> str:
     """The same for two names that differ only in case, or in characters that cannot be seen."""
     if name.isascii():

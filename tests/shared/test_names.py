@@ -11,6 +11,7 @@ from maze_shared.names import (
     columns,
     made_up_name,
     plain,
+    short_name,
     unique_name,
 )
 
@@ -99,3 +100,8 @@ def test_chat_is_never_cut_inside_an_emoji():
 def test_every_made_up_name_fits_and_differs():
     names = [made_up_name(number) for number in range(210)]
     assert (len(set(names)), list(map(clean_name, names))) == (210, names)
+
+
+def test_two_long_names_that_begin_alike_stay_apart_when_shortened():
+    names = ["Alexandria Montgomery-Smith", "Alexandria Montgomery-Jones", "Ada Lovelace"]
+    assert list(map(short_name, names)) == ["A. Montgomery-Sm", "A. Montgomery-Jo", "Ada Lovelace"]

@@ -23,6 +23,7 @@ from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.classroom.build import built_sandbox
 from maze_shared.classroom.hand_ins import HandIn, HandInReader, Skipped, class_items, is_a_class
 from maze_shared.cli.run import tell
+from maze_shared.cli.signals import exit_on_signals
 from maze_shared.errors import BadInput
 from maze_shared.mazes.grid import Maze
 from maze_shared.names import indented_plain
@@ -89,6 +90,7 @@ def many_bots(
     typed: Iterable[str], mode: RunMode, *, hand_ins: bool, sandbox: bool = True
 ) -> Iterator[tuple[list[Bot], list[Skipped]]]:
     """With `hand_ins`, or beside a folder or a zip, a file is someone else's, and no user's own."""
+    exit_on_signals()
     words = expand_patterns(typed)
     paths = {word: Path(word) for word in words if _names_a_path(word)}
     if not (

@@ -12,6 +12,7 @@ from maze_shared.bots.limits import THINKING_SECONDS
 from maze_shared.bots.stuck import why_late
 from maze_shared.bots.view import visible_tiles
 from maze_shared.mazes.grid import UNSEEN, Maze
+from maze_shared.names import short_name
 from maze_shared.rules.entry import Entry
 from maze_shared.rules.mode import Rules
 from maze_shared.rules.pace import GAP, to_ms
@@ -48,7 +49,7 @@ async def run_race(
     """The race once it has ended, and for each bot why it did not finish."""
     race = Race(maze, rules)
     everyone = [
-        _Running(who, race.enter(id, who.name, bot=True), who.bot.new_adapter())
+        _Running(who, race.enter(id, short_name(who.name), bot=True), who.bot.new_adapter())
         for id, who in enumerate(field, 1)
     ]
     known_maze = maze.with_tiles(bytes([UNSEEN]) * len(maze.tiles)) if rules.fog else maze
@@ -71,6 +72,8 @@ async def run_race(
 async def _run(race: Race, everyone: list[_Running]) -> None:
     speed, clock_ms = race.rules.speed, 0
     while running := [r for r in everyone if not r.failure and r.entry.time_ms is None]:
+        if race.ended_ms is not None:
+            return
         one = min(running, key=lambda one: one.next_arrival)
         if one.next_arrival > race.mode.ends_ms * speed:
             clock_ms = race.mode.ends_ms

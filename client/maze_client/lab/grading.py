@@ -12,7 +12,7 @@ from maze_client.lab.debugging import debug_line
 from maze_client.lab.trials import Trial
 from maze_shared.bots.failure import NotMarked
 from maze_shared.mazes.grid import Course
-from maze_shared.names import clean_name, indented_plain, plain
+from maze_shared.names import indented_plain, plain
 from maze_shared.records.replay import SUFFIX, record, replay_bytes
 from maze_shared.rules.mode import Rules
 
@@ -61,7 +61,7 @@ async def grade_one(bot: Bot, courses: Sequence[tuple[int, Course]], rules: Rule
         if fault:
             runs.append(Run(0, course.shortest, fault))
             continue
-        alone = [ArenaBot(clean_name(bot.name), bot)]
+        alone = [ArenaBot(bot.name, bot)]
         race, (failure,) = await run_race(alone, course.maze, rules, seed)
         if isinstance(failure, NotMarked):
             return Report(bot, [], not_marked=str(failure))

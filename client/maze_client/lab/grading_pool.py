@@ -1,6 +1,5 @@
 """Marking several bots at once, each in a process that is killed if the command is stopped."""
 
-import signal
 import sys
 from collections.abc import Sequence
 
@@ -18,7 +17,6 @@ from maze_shared.rules.mode import Rules
 def grade_all(bots: Sequence[Bot], trials: Sequence[Trial], jobs: int) -> list[Report]:
     courses = [(trial.seed, trial.course) for trial in trials]
     rules, reports = trials[0].factory.options.rules, []
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the pool is stopped
     pool = ProcessPool(min(jobs, len(bots)), max_tasks=1)
     try:
         marks = [(bot, pool.schedule(_grade, [bot, courses, rules])) for bot in bots]

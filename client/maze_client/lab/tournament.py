@@ -12,7 +12,7 @@ from maze_client.bot.loader import Bot, show_traceback
 from maze_client.lab.arena import ArenaBot, finish_figures, run_race
 from maze_client.lab.trials import Trial
 from maze_shared.errors import BadInput
-from maze_shared.names import clean_name, name_key, plain, unique_name
+from maze_shared.names import name_key, plain, unique_name
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.records.replay import SUFFIX, record, replay_bytes, write_replay_file
 from maze_shared.rules.pace import GAP, gap_for
@@ -40,7 +40,9 @@ def line_up(bots: Sequence[Bot], options: RaceOptions) -> list[ArenaBot]:
     ]
     lineup: list[ArenaBot] = []
     for bot, gap in [(bot, GAP) for bot in bots] + house:
-        name = unique_name(clean_name(bot.name), {name_key(who.name) for who in lineup})
+        taken = {name_key(who.name) for who in lineup}
+        whole = bot.hand_in and name_key(bot.name) not in taken
+        name = bot.name if whole else unique_name(bot.name, taken)
         lineup.append(ArenaBot(name, bot, gap))
     return lineup
 

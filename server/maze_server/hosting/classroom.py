@@ -5,6 +5,7 @@ import logging
 import os
 import shutil
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from maze_shared.classroom.listing import file_item
 from maze_shared.classroom.run_ahead import Run, run_ahead
 from maze_shared.classroom.sandbox import LAST_RESORT_SECONDS, Code
 from maze_shared.errors import BadInput
-from maze_shared.names import clean_name, plain
+from maze_shared.names import name_key, plain, short_name, unique_name
 from maze_shared.rules.step import UNDO
 
 log = logging.getLogger("maze")
@@ -30,7 +31,8 @@ class Classroom:
     def __init__(self, path: Path, sandbox: Path) -> None:
         self._path, self._sandbox = path, sandbox
         self._workers = Workers(os.cpu_count() or 1, low_priority=True)
-        self._scratch = Path(tempfile.mkdtemp(prefix="maze-"))
+        self._temporary = tempfile.TemporaryDirectory(prefix="maze-", ignore_cleanup_errors=True)
+        self._scratch = Path(self._temporary.name)
         self._hand_ins: Sequence[HandIn] = ()
         self._seen: object = None  # the files' names, sizes and times
         self._wanted: ClassWanted | None = None
@@ -42,7 +44,7 @@ class Classroom:
 
     async def close(self) -> None:
         await self._workers.close()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._temporary.cleanup()
 
     async def run(self, wanted: ClassWanted) -> list[ClassBot]:
         try:
@@ -58,7 +60,8 @@ class Classroom:
 
     def _bots(self, wanted: ClassWanted) -> list[ClassBot]:
         finishes = [len(run.steps) for run in self._runs.values() if run and not run.failure]
-        rules, bots = wanted.rules, []
+        rules, bots = wanted.rules, list[ClassBot]()
+        ids = Counter(each.student_id for each in self._hand_ins)
         most = min(finishes, default=_MOST_STEPS) + rules.grace_ms * rules.speed // 1000 + 1
         for each in self._hand_ins:
             if not (run := Run("", each.problem) if each.problem else self._runs[each.digest]):
@@ -66,8 +69,11 @@ class Classroom:
             if run.failure:
                 self._log_once(f"{each.name} {plain(run.failure, 300)}", each.digest + each.name)
             # One that fails at once wastes a step, so that it counts as having raced and lost.
-            player = class_player_id(each.student_id or each.name)
-            bots.append(ClassBot(player, clean_name(each.name), run.steps[:most] or UNDO))
+            steps, id = run.steps[:most] or UNDO, each.student_id
+            name = unique_name(short_name(each.name), {name_key(bot.name) for bot in bots})
+            bots.append(
+                ClassBot(class_player_id(id if id and ids[id] == 1 else each.name), name, steps)
+            )
         return bots
 
     async def _run(self, hand_in: HandIn, wanted: ClassWanted) -> Run | None:

@@ -1,6 +1,7 @@
 """From a class's files to one hand-in for each student, each unpacked into a folder of its own."""
 
 import hashlib
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,6 +17,7 @@ from maze_shared.classroom.python_text import (
     defines_a_bot,
     defines_step,
     imported_names,
+    names_its_encoding,
 )
 from maze_shared.classroom.students import Student, by_student
 from maze_shared.errors import BadInput
@@ -23,8 +25,7 @@ from maze_shared.formatting import listed
 from maze_shared.names import plain
 
 MOST_STUDENTS = 1000
-_TEACHERS_KINDS = (".md", ".csv", ".tsv", ".json", ".xlsx", ".mazereplay")
-_TEACHERS_NAMES = ("readme", "licen", "index.htm", "requirements")
+_A_TEST = re.compile(r"test_.*|.*_tests?|tests?")
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ class HandInReader:
         for each in path.parent.glob("*.py"):
             with suppress(OSError, Refused):
                 if each.is_file() and not each.is_symlink():
-                    files |= self._read([listing.file_item(each)])
+                    files |= self._read(listing.with_zips_opened([listing.file_item(each)]))
         is_bot = path.name == "bot.py"
         name = path.resolve().parent.name if is_bot and by_folder else ""
         helpers = files if is_bot and alone else _helpers(files)
@@ -106,8 +107,8 @@ class HandInReader:
     def _students_own(self, student: Student) -> HandIn:
         hand_in = self._new(student.name, student.id, student.path)
         try:
-            files = self._read(student.items)
-            main = _file_to_run(files, student.items)
+            files = self._read(opened := listing.with_zips_opened(student.items))
+            main = _file_to_run(files, opened)
             used = _used_by(main, files)
             for path, file in files.items():
                 if path not in used:
@@ -122,31 +123,31 @@ class HandInReader:
     def _loose(self, items: Iterable[Item]) -> list[HandIn]:
         kept, files = [], Files()
         for item in items:
-            name = item.name.lower()
             if item.passed_over == listing.JUNK:
                 self._skip(item, listing.JUNK)
-            elif name.endswith(_TEACHERS_KINDS) or name.startswith(_TEACHERS_NAMES):
+            elif item.is_the_teachers:
                 self._skip(item, "is not a hand-in")
             else:
                 kept.append(item)
                 with suppress(Refused):
-                    files |= self._read([item])
+                    files |= self._read(listing.with_zips_opened([item]))
         helpers = _helpers(files)
         shared = {
             files[used].item.shown
             for path in files.keys() - helpers.keys()
             for used in _used_by(path, helpers | {path: files[path]})[1:]
         }
+        shared |= {file.item.shown for path, file in files.items() if _is_a_test(path, file)}
         for item in kept:
             if item.shown in shared:
-                self._skip(item, "has no row, since it has no `step`, and another file uses it")
+                self._skip(item, "has no row, as it is a test, or a helper that another file uses")
         return [self._loose_one(item, helpers) for item in kept if item.shown not in shared]
 
     def _loose_one(self, item: Item, helpers: Files, name: str = "") -> HandIn:
         stem = PurePosixPath(item.name).stem.removesuffix(".py")
         hand_in = self._new(name or stem, None, item.shown)
         try:
-            own = self._read([item])
+            own = self._read(listing.with_zips_opened([item]))
             main = _file_to_run(own, [item])
             files = helpers | own
             return _unpacked(hand_in, {path: files[path] for path in _used_by(main, files)}, main)
@@ -155,9 +156,9 @@ class HandInReader:
             return replace(hand_in, problem=plain(str(why), 200))
 
     def _read(self, items: list[Item]) -> Files:
-        """Of two files with one name, a `.py` is preferred to another kind, and then the later."""
+        """Of two files with one name, the later is used, or else the one that is a `.py`."""
         files: Files = {}
-        for item in sorted(listing.with_zips_opened(items), key=lambda i: i.name.endswith(".py")):
+        for item in sorted(items, key=lambda each: (each.order, each.name.endswith(".py"))):
             if item.passed_over:
                 self._skip(item, item.passed_over)
                 continue
@@ -167,9 +168,9 @@ class HandInReader:
             path = PurePosixPath(*item.parts[:-1], name)
             if path in files:
                 self._skip(files[path].item, f"{item.shown} is used instead")
-            files[path] = _File(
-                item, data if source is None else source.encode(errors="replace"), source
-            )
+            if source is not None and not names_its_encoding(data):
+                data = source.encode(errors="replace")
+            files[path] = _File(item, data, source)
         return files
 
     def _skip(self, item: Item, reason: str) -> None:
@@ -207,6 +208,11 @@ def _used_by(main: PurePosixPath, files: Files) -> list[PurePosixPath]:
     return used
 
 
+def _is_a_test(path: PurePosixPath, file: _File) -> bool:
+    source = file.source
+    return source is not None and bool(_A_TEST.fullmatch(path.stem)) and not defines_step(source)
+
+
 def _file_to_run(files: Files, handed_in: Sequence[Item]) -> PurePosixPath:
     python = {path: file.source for path, file in files.items() if file.source is not None}
     if not python:
@@ -218,13 +224,23 @@ def _file_to_run(files: Files, handed_in: Sequence[Item]) -> PurePosixPath:
         if not what:
             raise Refused("has no Python file")
         raise Refused(f"has no Python file, only {listed(what[:3], len(what))}")
-    named = sorted((p for p in python if p.name.lower() == "bot.py"), key=lambda p: len(p.parts))
+    named = [path for path in python if path.name.lower() == "bot.py"]
+    top = min((len(path.parts) for path in named), default=0)
     bots = [path for path, source in python.items() if defines_step(source)]
     imported = {name for path in bots for name in imported_names(python[path]) - {path.stem}}
-    candidates = named[:1] or [p for p in bots if p.stem not in imported] or bots or list(python)
+    candidates = (
+        [path for path in named if len(path.parts) == top]
+        or [path for path in bots if path.stem not in imported]
+        or bots
+        or [path for path in python if not _is_a_test(path, files[path])]
+        or list(python)
+    )
     if len(candidates) > 1:
-        names = listed([path.name for path in candidates[:3]], len(candidates))
-        raise Refused(f"has several Python files, {names}: name the one to run bot.py")
+        names = listed(list(map(str, candidates[:3])), len(candidates))
+        advice = "name the one to run bot.py"
+        if named:
+            advice = "keep one, or if these are students, give their folder itself"
+        raise Refused(f"has several Python files, {names}: {advice}")
     return candidates[0]
 
 

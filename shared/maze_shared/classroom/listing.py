@@ -13,6 +13,8 @@ from typing import IO, NamedTuple
 
 MOST_FILES, MOST_MIB, MOST_FOLDERS_DEEP, MOST_ZIPS_DEEP = 1000, 20, 12, 3  # for one student
 _MADE_BY_TOOLS = {"__macosx", "__pycache__", "venv", "site-packages", "thumbs.db", "desktop.ini"}
+_TEACHERS_KINDS = (".md", ".csv", ".tsv", ".json", ".xlsx", ".mazereplay")
+_TEACHERS_NAMES = ("readme", "licen", "index.htm", "requirements")
 _UNREADABLE = OSError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError
 
 
@@ -27,6 +29,14 @@ class Item(NamedTuple):
     opener: Callable[[], bytes] = bytes
     passed_over: str | None = None  # why it is not to be read
     changed: int = 0
+    order: int = 0  # of being handed in, where the course system says
+
+    @property
+    def is_the_teachers(self) -> bool:
+        """Whether a file at the top of a class is about it, and is no hand-in."""
+        name = self.name.lower()
+        about = name.startswith(_TEACHERS_NAMES) and not name.endswith((".py", ".ipynb"))
+        return len(self.parts) == 1 and (about or name.endswith(_TEACHERS_KINDS))
 
     @property
     def name(self) -> str:
@@ -142,6 +152,12 @@ def with_zips_opened(items: list[Item]) -> list[Item]:
         elif depth >= MOST_ZIPS_DEEP:
             raise Refused(f"handed in zips more than {MOST_ZIPS_DEEP} deep")
         else:
-            for inner in in_zip(io.BytesIO(item.read()), item.shown):
-                waiting.append((inner._replace(parts=item.parts[:-1] + inner.parts), depth + 1))
+            try:
+                inside = in_zip(io.BytesIO(item.read()), item.shown)
+            except Refused:
+                found.append(item._replace(passed_over="is not a whole zip file"))
+                continue
+            for inner in inside:
+                parts = item.parts[:-1] + inner.parts
+                waiting.append((inner._replace(parts=parts, order=item.order), depth + 1))
     return found

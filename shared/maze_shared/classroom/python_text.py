@@ -2,14 +2,19 @@
 
 import json
 import re
+from contextlib import suppress
 from html.parser import HTMLParser
 from typing import Any
 
 import webencodings
 
-_DEFINES = r"(?m)^(?:def +(?:{0})\b|(?:{0})\s*(?::[^=\n]+)?=|from .+ import .*\b(?:{0})\b)"
-_DEFINES_STEP, _DEFINES_A_BOT = (re.compile(_DEFINES.format(n)) for n in ("step", "step|search"))
-_IMPORTS = re.compile(r"(?m)^\s*(?:from +\.*([\w.]*) +)?import +([\w., ]*)")
+_DEFINES = r"^(?:def +(?:{0})\b|(?:{0}) *(?::[^=\n]+)?=)"
+_DEFINES_STEP = re.compile(_DEFINES.format("step"), re.M)
+_HAS_A_BOT = re.compile(
+    _DEFINES.format("step|search") + r"|^from [\w.]+ import .*\b(?:step|search)\b", re.M
+)
+_IMPORTS = re.compile(r"(?m)^[ \t]*(?:from +\.*([\w.]{0,200}) +)?import +([\w., ]*)")
+_NAMES_ITS_ENCODING = re.compile(rb"(?:#.*\n)?#.{0,80}coding[:=]")
 _SHELL_LINE = re.compile(r"(?m)^([ \t]*)(?:!|%%?)[A-Za-z./].*")
 _OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|writefile|capture)")  # a cell such as %%bash
 _MAY_BE_PYTHON = ("", "txt", "html", "htm")
@@ -20,7 +25,8 @@ def defines_step(source: str) -> bool:
 
 
 def defines_a_bot(source: str) -> bool:
-    return bool(_DEFINES_A_BOT.search(source))
+    """Importing one counts too."""
+    return bool(_HAS_A_BOT.search(source))
 
 
 def imported_names(source: str) -> set[str]:
@@ -28,6 +34,11 @@ def imported_names(source: str) -> set[str]:
     return {
         word for line in _IMPORTS.findall(source) for word in re.findall(r"\w+", " ".join(line))
     }
+
+
+def names_its_encoding(data: bytes) -> bool:
+    """If so, Python itself knows how to read it."""
+    return bool(_NAMES_ITS_ENCODING.match(data[:400]))
 
 
 def as_python(name: str, data: bytes) -> tuple[str, str] | None:
@@ -63,8 +74,9 @@ class _TextEntry(HTMLParser):
         super().__init__()
         self._parts: list[str] = []
         self._within: set[str] = set()
-        self.feed(html)
-        self.close()
+        with suppress(AssertionError):  # as `HTMLParser` refuses a bad `<![`
+            self.feed(html)
+            self.close()
         self.text = "".join(self._parts).replace("\N{NO-BREAK SPACE}", " ") + "\n"
 
     def handle_starttag(self, tag: str, attributes: object) -> None:

@@ -20,6 +20,15 @@ def on_signals(action: Callable[[], object], *names: str) -> None:
             loop.add_signal_handler(number, action)
 
 
+def exit_on_signals() -> None:
+    """Have SIGTERM and SIGHUP raise SystemExit, so that `finally` blocks run."""
+    for number in (
+        getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)
+    ):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
 def run_until_stopped(work: Coroutine[Any, Any, T], *, status: int) -> T:
     """Run `work`. A signal cancels it, so that it tidies up, and then exits with `status`."""
     import asyncio

@@ -25,3 +25,17 @@ async def test_delay_counts_only_from_when_a_wake_was_asked_for(monkeypatch):
     clock[0] = 907
     await eventually(lambda: woken)
     assert b"maze_tick_delay_seconds_sum 0.007\n" in metrics.text()
+
+
+async def test_what_can_wait_comes_after_every_callback_of_that_time():
+    timer, done = Scheduler(Metrics()), []
+
+    def room(name):
+        timer.after_the_others(lambda: done.append(name.upper()))
+        done.append(name)
+
+    for name in "ab":
+        timer.set(0, lambda name=name: room(name))
+    assert await eventually(lambda: done) == ["a", "b", "A", "B"]
+    room("c")
+    assert done[4:] == ["C", "c"]

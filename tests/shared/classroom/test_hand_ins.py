@@ -57,7 +57,7 @@ def read_class(path, scratch):
 
 
 def step_of(hand_in):
-    exec((hand_in.folder / hand_in.file).read_text("utf-8"), names := {})
+    exec((hand_in.folder / hand_in.file).read_bytes(), names := {})
     return names["step"](None)
 
 
@@ -201,3 +201,38 @@ def test_a_download_that_was_cut_is_named(tmp_path):
     (tmp_path / "class.zip").write_bytes(zipped({"a.py": BOT})[:-5])
     with pytest.raises(BadInput, match="not a whole zip file"):
         class_items(tmp_path / "class.zip")
+
+
+def test_what_lies_beside_a_bot_does_not_take_its_place(read):
+    found, _ = read(
+        {
+            "Ann/my_bot.py": BOT,
+            "Ann/test_my_bot.py": "from my_bot import step\nassert False",
+            "Ann/broken.zip": "PK",
+            "Bo/bot.py": f"# coding: latin-1\né = 1\n{BOT}".encode("latin-1"),
+            "cy_2026_12_01.py": BOT + "\n" * 100_000,
+            "di_2026_12_01.py": BOT,
+            "ed_5_1_bot.py": "def step(view): return 'old'",
+            "ed_5_2_bot-1.ipynb": json.dumps(NOTEBOOK),
+            "flo_6_text.html": f"<pre>{BOT}</pre><![ bot ]>",
+            "licenciado.py": BOT,
+            "test_licenciado.py": "from licenciado import step",
+        }
+    )
+    assert {name: step_of(each) for name, each in found.items()} == dict.fromkeys(
+        ["Ann", "Bo", "cy", "di", "ed", "flo", "licenciado"], "S"
+    )
+
+
+def test_a_class_in_a_folder_or_in_sections_is_never_one_student(read):
+    found, _ = read(
+        {
+            "grades.csv": "",
+            "all/Period 1/ann_1_9001_bot.py": BOT,
+            "all/Period 2/Bo_2_assignsubmission_file/bot.py": BOT,
+            "all/Period 3/cy/bot.py": BOT,
+            "all/Period 3/di/bot.py": BOT,
+        }
+    )
+    assert [name for name, each in found.items() if not each.problem] == ["ann", "Bo"]
+    assert "cy/bot.py and di/bot.py: keep one, or if" in found["Period 3"].problem
