@@ -70,7 +70,10 @@ def main(folder):
     for name, code in BOTS.items():
         (folder / "class" / f"{name}.py").write_text(code)
     options = "--races", "1", "--maze", "classic", "--json"
-    for line in (("arena", *(f"class/{name}.py" for name in BOTS)), ("grade", "class")):
+    for line in (
+        ("arena", *(f"class/{name}.py" for name in BOTS)),
+        ("grade", "class", "--python", sys.executable),
+    ):
         bots = json.loads(run(folder, "maze-lab", *line, *options))["bots"]
         assert {bot["name"]: bot["finishes"] for bot in bots} == {"Zoë": 1, "loops": 0, "typo": 0}
     run(folder, "maze-lab", "generate", "--seed", "1", "--output", "maze.png")

@@ -247,7 +247,7 @@ def test_a_server_that_stops_says_so(serve, client):
     ada.wait_for("Press Enter")
     server.process.terminate()
     assert ada.wait_for_exit() == 1
-    assert ada.last_words == ["maze-client: The server is shutting down."]
+    assert "shutting down. Its rooms and match points end" in " ".join(ada.last_words)
 
 
 def test_a_rooms_maker_invites_starts_and_kicks(serve, client):

@@ -46,6 +46,8 @@ def resume_only_by_token(seats, member, hello):
 def test_the_simulation_catches_a_planted_fault(monkeypatch, owner, name, fault, symptom):
     skip_if_compiled()
     monkeypatch.setattr(owner, name, fault)
-    first_found = settings(RUNS, phases=[Phase.generate], report_multiple_bugs=False)
+    first_found = settings(
+        RUNS, max_examples=1000, phases=[Phase.generate], report_multiple_bugs=False
+    )
     with pytest.raises(AssertionError, match=symptom):
         run_state_machine_as_test(Simulation, settings=first_found)

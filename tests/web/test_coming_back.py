@@ -138,3 +138,17 @@ def test_taps_made_while_disconnected_are_not_played_later(serve, tab, stack):
     ada.wait_for("Moves: 1 ")
     ada.page.wait_for_timeout(200)
     assert "Moves: 1" in ada.page.inner_text("#facts")
+
+
+def test_the_daily_says_what_counts_and_a_closed_tab_is_offered_its_try_back(serve, tab):
+    server = serve()
+    first = tab(PHONE).join(page_url(server), button="Daily maze")
+    first.wait_for("Only your first try", "#notice")
+    first.wait_for("Gems: 0/5")
+    link = first.page.url
+    first.page.close()
+    again = tab(beside=first)
+    again.page.goto(page_url(server))
+    again.button(re.compile("^Back to room")).click()
+    again.wait_for("Gems: 0/5")
+    assert (again.page.url, again.page.locator(".racer").count()) == (link, 1)

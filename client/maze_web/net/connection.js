@@ -2,7 +2,7 @@
 
 import { OutOfStep, State } from "../core/state.js";
 import { playerSecret } from "./identity.js";
-import { device, seatKey, tab } from "./storage.js";
+import { device, lastRoom, rememberRoom, seatKey, tab } from "./storage.js";
 import { roomPath, urlOf } from "./urls.js";
 
 /**
@@ -76,6 +76,7 @@ export class Connection {
   /** Give up the seat. */
   leave() {
     tab.set(seatKey(this.path), null);
+    if (lastRoom() === this.path) rememberRoom(null);
     this.#listening.abort();
     this.#hangUp(1000);
   }
@@ -109,6 +110,7 @@ export class Connection {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#ping(), PING_MS);
     this.#write({ type: "ping", t: performance.now() });
+    if (this.online && this.state.own) rememberRoom(this.path);
     if (!this.#deadline) this.#expect(SILENCE_MS);
   }
 

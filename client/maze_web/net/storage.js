@@ -50,3 +50,18 @@ export const tab = new Memory("sessionStorage");
 export function seatKey(path) {
   return `seat ${root.pathname}${path.toUpperCase()}`;
 }
+
+const LAST_ROOM = `last room ${root.pathname}`;
+const EMPTY_ROOM_MS = 15 * 60_000;
+
+/** @param {string | null} path A guest's room that this browser is in, or null once it has left. */
+export function rememberRoom(path) {
+  device.set(LAST_ROOM, path ? JSON.stringify({ path, atMs: Date.now() }) : null);
+}
+
+/** The room of a tab that was closed, while that may still be open. */
+export function lastRoom() {
+  /** @type {{path: string, atMs: number} | null} */
+  const last = JSON.parse(device.get(LAST_ROOM) ?? "null");
+  return last && Date.now() - last.atMs < EMPTY_ROOM_MS ? last.path : null;
+}

@@ -1,7 +1,7 @@
 // The first screen: a name, and the way into a room. The rest of the page loads when it is needed.
 
 import { wellFormed } from "../core/formatting.js";
-import { device, seatKey, tab } from "../net/storage.js";
+import { device, lastRoom, seatKey, tab } from "../net/storage.js";
 import { inCluster, openedUrl, roomPath, showPath } from "../net/urls.js";
 import { byId, inputById, setText, show } from "../parts/dom.js";
 import { listRooms } from "./room_list.js";
@@ -83,6 +83,13 @@ export class HomeScreen {
     setText(byId("join-error"), complaint);
     const code = path.replace("room/", "").toUpperCase();
     setText(byId("tagline"), code ? `You are invited to room ${code}.` : TAGLINE);
+    const last = path ? null : lastRoom();
+    show({ back: last });
+    setText(byId("back"), `Back to room ${last?.replace("room/", "")}`);
+    byId("back").onclick = () => {
+      this.show(last ?? "");
+      this.#join("racer");
+    };
     listRooms((chosen) => {
       this.show(roomPath(chosen));
       if (this.name) this.#join("racer");

@@ -24,7 +24,7 @@ const REMEDIES = {
   bad_host_key: "Check the key, or clear it to join without.",
   bad_protocol: "Reload the page.",
   replaced: "Carry on there, or join again here.",
-  shutting_down: "Its rooms and match points end with it. Try again when it is back.",
+  shutting_down: "Try again when it is back.",
   server_error: "Join again.",
 };
 

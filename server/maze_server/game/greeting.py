@@ -40,10 +40,16 @@ def welcome_for(member: Member, setup: Setup, seats: Seats, races: Races) -> m.W
     return welcome
 
 
-def notice_for(member: Member, hello: m.Hello, setup: Setup, seats: Seats) -> m.Notice | None:
+def notice_for(
+    member: Member, hello: m.Hello, setup: Setup, seats: Seats, *, daily: bool
+) -> m.Notice | None:
     """Whatever is not as the newcomer would expect."""
     sentences = [RESTARTED] if hello.run not in (None, setup.run) else []
+    if hello.claim and (seat := seats.of(member)) and not seat.twin:
+        sentences.append(f"You have taken over as {isolated(seat.name)}.")
     if not hello.token:
+        if daily and not member.watches:
+            sentences.append("Only your first try at the daily maze counts, from its first step.")
         if member.name and member.name != plain(hello.name or ""):
             sentences.append(f"A name has {NAME_COLUMNS} letters at most, so yours was cut.")
         if (seat := seats.of(member)) and seat.twin:

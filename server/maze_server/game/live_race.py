@@ -29,7 +29,7 @@ class LiveRace:
         self.terms = terms
         self.race = Race(terms.course.maze, terms.options.rules, MAX_RECORDED_STEPS)
         self.register = Register()
-        is_a_show = only_the_class_races(seats)
+        self._is_a_show = is_a_show = bool(terms.options.fog) and only_the_class_races(seats)
         self.feed = RaceFeed(audience, self.race, terms.number, seats.member_in, is_a_show)
         self.ghost: GhostRacer | None = None
         self.steps = 0
@@ -60,6 +60,10 @@ class LiveRace:
         """A daily race in which no person stepped costs no attempt, so it gives nothing away."""
         stepped = (entry.seq and not entry.house for entry in self.race.everyone())
         return self.terms.daily is not None and not any(stepped)
+
+    def is_closed_to(self, seat: Seat) -> bool:
+        """Nobody joins a race late whose fog any watcher could see through."""
+        return self._is_a_show and not self.over and seat.id not in self.race.entries
 
     def catch_up(self, member: Member, seat: Seat | None, now_ms: int) -> None:
         """Show the race to someone who has just connected, and enter a late racer."""

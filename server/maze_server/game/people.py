@@ -21,7 +21,9 @@ class People:
         self._seats, self._audience, self._given_up = seats, audience, given_up
         self._entrance = Entrance()
 
-    def admit(self, member: Member, hello: m.Hello, now_ms: int, *, locked: bool) -> Seat | None:
+    def admit(
+        self, member: Member, hello: m.Hello, now_ms: int, *, locked: bool, former_id: int | None
+    ) -> Seat | None:
         """Let a member in, or raise. A watcher gets no seat."""
         seats = self._seats
         seat = None if member.watches else seat_to_resume(seats, member, hello)
@@ -32,7 +34,7 @@ class People:
             if member.watches:
                 self.watchers.add(member, locked=locked)
             else:
-                seat = self._new_seat(member, bot=bool(hello.bot))
+                seat = self._new_seat(member, former_id, bot=bool(hello.bot))
         self.hosts.joined(member, seat)
         self._audience.add(member)
         self._audience.log(f"{seat.name} is in" if seat else "a watcher is in")
@@ -78,6 +80,13 @@ class People:
         for seat in self._seats.expired(now_ms):
             self._vacate(seat, "did not come back")
 
+    def promote_twins(self) -> None:
+        for seat in self._seats.promote_twins():
+            if seat.member:
+                self._audience.send(
+                    seat.member, m.Notice("Your first seat has gone: this one counts.")
+                )
+
     def seat_house_bots(self, bots: Sequence[HouseBot]) -> None:
         missing = list(bots)
         for seat in [seat for seat in self._seats if seat.house]:
@@ -98,12 +107,12 @@ class People:
             self._audience.emit(PlayerWanted(player))
         return [self._seats.add_class_bot(player, name) for player, name in names.items()]
 
-    def _new_seat(self, member: Member, *, bot: bool) -> Seat:
+    def _new_seat(self, member: Member, id: int | None, *, bot: bool) -> Seat:
         if self._seats.full and (absent := self._seats.longest_away()):
             self._vacate(absent, "lost the seat to a newcomer")
         if member.player:
             self._audience.emit(PlayerWanted(member.player))
-        return self._seats.add(member, bot=bot)
+        return self._seats.add(member, id, bot=bot)
 
     def _resume(self, seat: Seat, member: Member, token: str | None, now_ms: int) -> None:
         by_token = self._seats.by_token(token) if token else None

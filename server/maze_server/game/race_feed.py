@@ -87,10 +87,10 @@ class RaceFeed:
         self.stepped(Stepped(entry, 0, entry.racer.tile, None))
 
     def withdrawn(self, entry: Entry) -> None:
-        self._sights.pop(entry.id, None)
         self._shown.pop(entry.id, None)
         self._changed = True
         if entry.id not in self._race.entries:
+            self._sights.pop(entry.id, None)
             self._entries.pop(entry.id, None)
             self._rows.pop(entry.id, None)
             self._unsent.pop(entry.id, None)

@@ -132,6 +132,14 @@ class Races:
             if self.running:
                 self.running.register.kick(identity)
 
+    def former_id(self, player: str | None) -> int | None:
+        """A player who left, but is still in the latest race's standings, comes back as itself."""
+        if not (player and (live := self.latest)) or self._seats.of_player(player):
+            return None
+        return next(
+            (id for id in live.register.entries_of(player) if id in live.race.entries), None
+        )
+
     def seat_given_up(self, seat: Seat) -> None:
         self.start_rule.forget(seat.id)
         if self.running:
@@ -140,7 +148,13 @@ class Races:
     def catch_up(self, member: Member, seat: Seat | None, now_ms: int) -> None:
         """In the lobby, only a racer who was in the last race is shown how it ended."""
         live = self.latest
-        if live and (self.phase is not RoomPhase.LOBBY or (seat and seat.id in live.race.entries)):
+        if live and seat and live.is_closed_to(seat):
+            self._audience.send(
+                member, m.Notice("Watchers see all of this race. You are in the next.")
+            )
+        elif live and (
+            self.phase is not RoomPhase.LOBBY or (seat and seat.id in live.race.entries)
+        ):
             live.catch_up(member, seat, now_ms)
         self._audience.send(member, self._message(now_ms))
 

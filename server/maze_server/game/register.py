@@ -38,6 +38,9 @@ class Register:
     def player(self, id: int) -> str | None:
         return self._seats[id].counted_player
 
+    def entries_of(self, player: str) -> list[int]:
+        return [id for id, seat in self._seats.items() if seat.counted_player == player]
+
     def identities(self) -> dict[int, str]:
         """Of the entries that count in a match."""
         identities = ((id, seat.identity) for id, seat in self._seats.items())

@@ -86,8 +86,9 @@ class Room:
             self._people.hosts.made_by(member)
         maker = maker or self._people.hosts.is_maker(member)
         member.has_key |= maker
+        locked, former_id = self.settings.room.locked, self.races.former_id(member.player)
         try:
-            seat = self._people.admit(member, hello, now_ms, locked=self.settings.room.locked)
+            seat = self._people.admit(member, hello, now_ms, locked=locked, former_id=former_id)
         except ProtocolError as error:
             self._people.dismiss(member, error.code, str(error), now_ms)
         else:
@@ -274,7 +275,7 @@ class Room:
             self._people.seat_house_bots(self.settings.race.bots)
             for seat in self._people.seat_class(self._class.bots, now_ms):
                 self.races.start_rule.set_ready(seat.id, True, "always", in_lobby=True)
-            self.seats.promote_twins()
+            self._people.promote_twins()
             self._start_if_due(now_ms)
         self._send_tick(now_ms, may_think)
 
@@ -384,7 +385,9 @@ class Room:
         send(member, welcome)
         send(member, self._roster.for_newcomer(seat))
         self._tell_lobby((member,), now_ms)
-        if notice := notice_for(member, hello, self.setup, self.seats):
+        if notice := notice_for(
+            member, hello, self.setup, self.seats, daily=bool(self._daily_date())
+        ):
             send(member, notice)
         fog = (live.terms.options if live else self.settings.race).fog
         if fog and member.watches and not (member.has_key or self.setup.has_class):

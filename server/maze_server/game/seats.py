@@ -122,10 +122,10 @@ class Seats:
         self._add(seat)
         return seat
 
-    def add(self, member: Member, *, bot: bool) -> Seat:
+    def add(self, member: Member, id: int | None, *, bot: bool) -> Seat:
         player = member.player
         name = member.name or (made_up_name(int(player[1:], 16)) if player else NO_NAME)
-        seat = Seat(self.new_id(), name, bot, None, player, twin=bool(self.of_player(player)))
+        seat = Seat(id or self.new_id(), name, bot, None, player, twin=bool(self.of_player(player)))
         seat.made_up_name = not member.name
         if player:
             self._by_player.setdefault(player, []).append(seat)
@@ -151,12 +151,13 @@ class Seats:
             if seat.made_up_name:
                 self._rename(seat, name)
 
-    def promote_twins(self) -> None:
+    def promote_twins(self) -> list[Seat]:
         """A second seat becomes its player's own once the first is gone."""
-        for seat, *_ in self._by_player.values():
-            if seat.twin:
-                seat.twin = False
-                self._rename(seat, seat.asked_name)
+        promoted = [seat for seat, *_ in self._by_player.values() if seat.twin]
+        for seat in promoted:
+            seat.twin = False
+            self._rename(seat, seat.asked_name)
+        return promoted
 
     def mark_away(self, seat: Seat, now_ms: int) -> None:
         self._unseat(seat)

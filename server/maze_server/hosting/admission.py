@@ -25,7 +25,10 @@ log = logging.getLogger("maze")
 
 _MAX_EARLY_MESSAGES = 32  # sent after `hello` but before `welcome`
 _UNKNOWN_TYPE = m.Error("unknown_type", "This server does not know that message type.")
-NO_SUCH_ROOM = "There is no room with that code. Check it: a room closes after 15 minutes empty."
+NO_SUCH_ROOM = (
+    "There is no room with that code. If the code is right, the room has closed: it was empty for "
+    "15 minutes, or the server has restarted."
+)
 
 
 @dataclass(frozen=True, repr=False)

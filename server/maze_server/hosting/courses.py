@@ -54,7 +54,7 @@ class Courses:
             return course
         options = options.with_replay(course)
         id = course_id(course.maze, options.speed, options.fog)
-        player = None if self._solo else host.player  # the first release's games have only names
+        player = None if self._solo else host.player  # some stored solo games have only names
         with suppress(CommandError):
             find = partial(best_ghost, course=id, name=host.name, player=player)
             return await self._recorder.read(find) or course

@@ -15,6 +15,7 @@ from maze_server.net.slots import Slot, Slots
 from maze_shared.clock import now_ms
 from maze_shared.protocol import limits
 
+_SHUTTING_DOWN = "The server is shutting down. Its rooms and match points end with it."
 _BUSY = b"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
 
 
@@ -45,7 +46,7 @@ class Gateway:
         """Tell everyone, and give them a moment to hang up. A stuck peer is not waited for."""
         self.pool.background.cancel()
         for connection in list(self.pool.connections):
-            connection.dismiss("shutting_down", "The server is shutting down.")
+            connection.dismiss("shutting_down", _SHUTTING_DOWN)
         for request in list(self.http.connections):
             request.abort()
         for task in self.http.state.tasks:

@@ -184,3 +184,24 @@ def test_a_name_is_unique_until_its_racer_leaves():
     assert sim.join("ANN").welcome.name == "ANN 2"
     ann.drop(for_good=True)
     assert sim.join("ann").welcome.name == "ann"
+
+
+@pytest.mark.parametrize("fog", [0, 1])
+@pytest.mark.parametrize("after_the_results", [False, True])
+def test_a_finisher_who_quits_and_comes_back_is_listed_once(fog, after_the_results):
+    sim = SimulatedRoom(fog=fog)
+    ann, bob = sim.join("Ann", secret="a" * 22), sim.join("Bob")
+    ann.ready()
+    bob.ready()
+    sim.until("racing")
+    ann.move("EEE")
+    bob.move("EEE" if after_the_results else "E")
+    sim.wait(1000)
+    ann.drop(for_good=True)
+    sim.wait(100)
+    back = sim.join("Ann", secret="a" * 22)
+    sim.until("lobby")
+    sim.wait(100)
+    assert (back.id, back.welcome.trail) == (ann.id, "EEE")
+    assert [row.name for row in back.last(m.Results).standings] == ["Ann", "Bob"]
+    assert {id: row.connected for id, row in bob.players.items()} == {1: True, 2: True}

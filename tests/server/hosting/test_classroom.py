@@ -48,3 +48,20 @@ async def test_a_class_races_for_a_projector_with_no_key_and_a_crash_loses_ratin
         row = await watcher.until_player(1, name="ann", rating=second["ann"]["rating"])
         assert row["bot"]
         await watcher.until("results")
+
+
+async def test_a_watcher_who_has_seen_through_the_fog_cannot_join_that_race(
+    tmp_path, wire, sandbox
+):
+    (folder := tmp_path / "class").mkdir()
+    (folder / "ann.py").write_text(LEAST_VISITED)
+    async with hosted(
+        tmp_path, class_path=folder, sandbox=sandbox, **QUICK | {"speed": 1}
+    ) as server:
+        watcher = await wire.join(server.url, "watcher", host_key=server.config.host_key)
+        await watcher.until("course")
+        late = await wire.join(server.url, name="Late")
+        await late.send("move", race=1, seq=1, steps="S")
+        await late.until("refused", reason="not_racing")
+        await watcher.send("stop")
+        assert [row["name"] for row in (await late.until("results"))["standings"]] == ["ann"]

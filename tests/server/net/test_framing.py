@@ -3,11 +3,19 @@
 import pytest
 from websockets.frames import Frame, Opcode
 
-from maze_server.net.framing import sole_message, wire_size
+from maze_server.net.framing import frame, sole_message, wire_size
+from maze_shared.protocol import messages as m
+from maze_shared.protocol.codec import encode
 
 
 def from_client(data, opcode=Opcode.BINARY, fin=True, mask=True):
     return Frame(opcode, data, fin).serialize(mask=mask)
+
+
+def test_a_message_of_any_length_is_framed_as_the_library_frames_it():
+    for length in range(200):
+        message = m.Error("full", "." * length)
+        assert frame(message) == Frame(Opcode.BINARY, encode(message)).serialize(mask=False)
 
 
 def test_short_messages_are_unmasked_and_all_are_measured():
