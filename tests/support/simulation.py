@@ -320,6 +320,8 @@ class Simulation(RuleBasedStateMachine):
             id for id, row in state.players.items() if self.room.seats.by_id(id) or not row.place
         }
         assert listed == {seat.id for seat in self.room.seats}, "astray"
+        if race.results:  # the tile of one who has left since is forgotten, even if it comes back
+            listed &= race.tiles.keys()
         if not race.fog:
             truth = {each.id: each.racer.tile for each in self.entries() if each.id in listed}
             assert {id: race.tiles[id] for id in truth} == truth, "astray"

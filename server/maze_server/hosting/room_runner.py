@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from maze_server.game import events as e
 from maze_server.game.events import Event, Member, RaceEnded, Saved
@@ -29,9 +29,6 @@ from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
 from maze_shared.records.details import Rating
 from maze_shared.records.store import Store
 
-if TYPE_CHECKING:
-    from maze_server.hosting.classroom import Classroom
-
 log = logging.getLogger("maze")
 _NEVER, _AWAKE = 2**62, -(2**62)  # in place of a time to wake
 
@@ -41,7 +38,7 @@ class Services:
     """What all the rooms of one server share."""
 
     recorder: Recorder
-    classroom: "Classroom | None"
+    run_class: Callable[[e.ClassWanted], Awaitable[list[e.ClassBot]]] | None
     metrics: Metrics
     cpu: Cpu
     scheduler: Scheduler
@@ -192,8 +189,8 @@ class RoomRunner:
         self._follow_speed()
 
     async def _run_class(self, wanted: e.ClassWanted) -> None:
-        assert self._services.classroom
-        self._apply(self.room.class_ran, await self._services.classroom.run(wanted), now_ms())
+        assert self._services.run_class
+        self._apply(self.room.class_ran, await self._services.run_class(wanted), now_ms())
 
     async def _look_up(self, player: str) -> None:
         def find(store: Store) -> tuple[str | None, Rating | None]:

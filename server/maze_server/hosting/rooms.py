@@ -57,7 +57,7 @@ class Rooms:
             self.classroom = Classroom(config.class_path, config.sandbox)
         self._services = Services(
             recorder=recorder,
-            classroom=self.classroom,
+            run_class=self.classroom.run if self.classroom else None,
             metrics=metrics,
             cpu=Cpu(),
             scheduler=Scheduler(metrics),

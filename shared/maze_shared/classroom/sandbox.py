@@ -165,18 +165,19 @@ class _Instance:
 
     def _linker(self, engine: Engine, component: Component) -> Linker:
         """WASI, with the real clocks and randomness replaced."""
-        ours: dict[str, dict[str, Callable[..., object]]] = {
+        ours: dict[str, Any] = {
             "wasi:clocks/monotonic-clock": {
                 "now": self._nanoseconds,
                 "resolution": lambda: 1,
-                **dict.fromkeys(("subscribe-instant", "subscribe-duration"), self._sleep),
+                "subscribe-instant": self._sleep,
+                "subscribe-duration": self._sleep,
             },
             "wasi:clocks/wall-clock": {
                 "now": lambda: _date(10**18 + self._nanoseconds()),
                 "resolution": lambda: _date(1),
             },
             "wasi:random/random": {
-                "get-random-bytes": lambda n: self._random.randbytes(min(n, _MOST_RANDOM_BYTES)),
+                "get-random-bytes": self._random_bytes,
                 "get-random-u64": lambda: self._random.getrandbits(64),
             },
         }
@@ -201,6 +202,9 @@ class _Instance:
 
     def _nanoseconds(self) -> int:
         return (self.used + self._fuel - self._store.get_fuel()) * 10**9 // FUEL_A_SECOND
+
+    def _random_bytes(self, count: int) -> bytes:
+        return self._random.randbytes(min(count, _MOST_RANDOM_BYTES))
 
     def _sleep(self, until: int) -> None:
         self.refusal = "waited, which a bot may not"
