@@ -75,7 +75,8 @@ import asyncio, click, filelock, getpass, ifaddr, platformdirs, prometheus_clien
 sys.modules.update(dict.fromkeys(["fcntl", "pty", "pwd", "resource", "termios", "tty", "uvloop"]))
 for name in ("maze_shared", "maze_server", "maze_client"):
     for module in pkgutil.walk_packages(importlib.import_module(name).__path__, name + "."):
-        print(importlib.import_module(module.name).__name__)
+        if not module.name.endswith(".guest"):  # which runs only inside the sandbox
+            print(importlib.import_module(module.name).__name__)
 """
     names = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True).stdout
     assert b"maze_server.cli" in names.split()

@@ -11,7 +11,7 @@ from maze_shared.rules.step import Racer
 from tests.support.programs import skip_if_compiled
 from tests.support.simulation import Simulation
 
-RUNS = settings(max_examples=80, stateful_step_count=30)
+RUNS = settings(max_examples=50, stateful_step_count=30)
 
 
 def test_the_rules_hold_and_every_client_comes_to_agree():

@@ -89,7 +89,14 @@ def recorded_transcripts():
     class Recording(Simulation):
         new_client = Recorded
 
-    run_state_machine_as_test(Recording, settings=settings(max_examples=20, stateful_step_count=25))
+    for fog in (0, 1):  # these have every kind of message, whichever rules are drawn below
+        script = Recording()
+        script.open_the_room(fog=fog, gems=0, match=2, delays=(0, 50, 100, 150))
+        script.connect(3)
+        script.step_whatever_the_walls_and_the_pace(who=0, steps="N")
+        script.run_to_the_results()
+        script.wait(5000)
+    run_state_machine_as_test(Recording, settings=settings(max_examples=10, stateful_step_count=25))
     return transcripts
 
 

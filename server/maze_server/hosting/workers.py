@@ -90,4 +90,4 @@ class Workers:
 
 def _lower_priority() -> None:
     if sys.platform != "win32":
-        os.nice(19)
+        os.nice(5)  # enough for ticks to come first, and not so much that a busy machine starves it

@@ -28,6 +28,7 @@ def test_the_public_api_is_exactly_this():
             "exits",
             "finish",
             "fog",
+            "from_text",
             "gems",
             "goals",
             "height",
