@@ -157,8 +157,8 @@ class Admission:
             dismiss(error.code, str(error))
         except StoreError:
             dismiss("server_error", "The server cannot read its store just now.")
-        except CommandError as error:
-            why, option = for_players(error)
+        except CommandError as mistake:
+            why, option = for_players(mistake)
             dismiss("bad_settings", f"The room was not made: {why}.", option=option)
         except Exception:
             log.exception("a fault has kept a room from being made")

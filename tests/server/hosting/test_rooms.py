@@ -112,7 +112,7 @@ async def test_an_empty_room_goes_away_and_leaves_no_memory(tmp_path, wire, monk
         await maker.until("results")
         left = [
             weakref.ref(server.rooms.find(code).saves),
-            weakref.ref(server.rooms.find(code).room.races),
+            weakref.ref(server.rooms.find(code).room.settings),
         ]
         maker.cut()
         await eventually(lambda: not server.rooms.guests)
