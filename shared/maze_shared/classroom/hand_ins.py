@@ -98,7 +98,7 @@ class HandInReader:
         for each in path.parent.glob("*.py"):
             with suppress(OSError, Refused):
                 if each.is_file() and not each.is_symlink():
-                    files |= self._read(listing.with_zips_opened([listing.file_item(each)]))
+                    files |= self._read_one(listing.file_item(each))
         is_bot = path.name == "bot.py"
         name = path.resolve().parent.name if is_bot and by_folder else ""
         helpers = files if is_bot and alone else _helpers(files)
@@ -130,7 +130,7 @@ class HandInReader:
             else:
                 kept.append(item)
                 with suppress(Refused):
-                    files |= self._read(listing.with_zips_opened([item]))
+                    files |= self._read_one(item)
         helpers = _helpers(files)
         shared = {
             files[used].item.shown
@@ -147,13 +147,16 @@ class HandInReader:
         stem = PurePosixPath(item.name).stem.removesuffix(".py")
         hand_in = self._new(name or stem, None, item.shown)
         try:
-            own = self._read(listing.with_zips_opened([item]))
+            own = self._read_one(item)
             main = _file_to_run(own, [item])
             files = helpers | own
             return _unpacked(hand_in, {path: files[path] for path in _used_by(main, files)}, main)
         except Refused as why:
             self._skip(item, f"its student {why}")
             return replace(hand_in, problem=plain(str(why), 200))
+
+    def _read_one(self, item: Item) -> Files:
+        return self._read(listing.with_zips_opened([item]))
 
     def _read(self, items: list[Item]) -> Files:
         """Of two files with one name, the later is used, or else the one that is a `.py`."""
