@@ -62,7 +62,8 @@ class Classroom:
         finishes = [len(run.steps) for run in self._runs.values() if run and not run.failure]
         rules, bots = wanted.rules, list[ClassBot]()
         ids = Counter(each.student_id for each in self._hand_ins)
-        most = min(finishes, default=_MOST_STEPS) + rules.grace_ms * rules.speed // 1000 + 1
+        # Past the slowest finish and the grace, no step can count, whoever has left the class.
+        most = max(finishes, default=_MOST_STEPS) + rules.grace_ms * rules.speed // 1000 + 1
         for each in self._hand_ins:
             if not (run := Run("", each.problem) if each.problem else self._runs[each.digest]):
                 continue

@@ -1,7 +1,11 @@
 """`--class`: a class's bots race, are rated, and follow their files."""
 
+from maze_server.game.events import ClassWanted
+from maze_server.hosting.classroom import Classroom
 from maze_shared.options.room_options import RoomOptions
+from maze_shared.rules.mode import Rules
 from tests.support.bots import LEAST_VISITED
+from tests.support.mazes import course
 from tests.support.servers import hosted
 
 QUICK = {"size": "7x7", "speed": 1000, "countdown": 0, "grace": 0.2, "fog": 1}
@@ -65,3 +69,16 @@ async def test_a_watcher_who_has_seen_through_the_fog_cannot_join_that_race(
         await late.until("refused", reason="not_racing")
         await watcher.send("stop")
         assert [row["name"] for row in (await late.until("results"))["standings"]] == ["ann"]
+
+
+async def test_a_slow_bot_keeps_its_steps_when_the_fastest_is_taken_away(tmp_path, sandbox):
+    (folder := tmp_path / "class").mkdir()
+    (folder / "ann.py").write_text("def step(view): return 'E'")
+    (folder / "bob.py").write_text("ways = iter('NNNNEEE')\ndef step(view): return next(ways)")
+    wanted = ClassWanted(1, course("######", "#S  E#", "######"), Rules(10, 0, 0, 60_000))
+    classroom = Classroom(folder, sandbox)
+    await classroom.run(wanted)
+    (folder / "ann.py").unlink()
+    bots = await classroom.run(wanted)
+    await classroom.close()
+    assert [(bot.name, bot.steps) for bot in bots] == [("bob", "NNNNEEE")]
