@@ -15,7 +15,7 @@ _MODULES = {
     "maze_server/hosting": "admission room_runner scheduler",
     "maze_server/game": "audience host_role live_race race_feed races room roster seats",
     "maze_shared/protocol": "codec",
-    "maze_shared/rules": "entry first_to_goal mode pace race step",
+    "maze_shared/rules": "entry first_to_goal minotaur mode pace race rush step",
 }
 
 

@@ -6,10 +6,10 @@ from msgspec import inspect
 
 from maze_shared.protocol import api
 from maze_shared.protocol import messages as m
-from maze_shared.records.replay import Replay
+from maze_shared.records.playback import PlayedReplay
 
 PATH = Path(__file__).parents[1] / "client" / "maze_web" / "core" / "messages.js"
-_ANSWERS = (api.ListedRoom, api.Known, api.Leaderboard, api.PlayerPage, api.Daily, Replay)
+_ANSWERS = (api.ListedRoom, api.Known, api.Leaderboard, api.PlayerPage, api.Daily, PlayedReplay)
 _PLAIN = {
     inspect.IntType: "number",
     inspect.FloatType: "number",
@@ -35,7 +35,8 @@ def _type(info, found):
         return f"{_type(info.item_type, found)}[]"
     if isinstance(info, inspect.StructType):
         if info.array_like:
-            return "number[]"
+            items = [_type(field.type, found) for field in info.fields]
+            return "number[]" if set(items) == {"number"} else f"[{', '.join(items)}]"
         found += [info.cls] if info.cls not in found else []
         return _name(info.cls)
     return _PLAIN[type(info)]
@@ -51,9 +52,9 @@ def _typedef(kind, found):
         if field.name == "seed":  # as `encode_json` sends it
             text = text.replace("number", "string")
         if field.required:
-            yield f"@property {{{text}}} {field.name}"
+            yield f"@property {{{text}}} {field.encode_name}"
         else:
-            yield f"@property {{{text.removesuffix(' | null')}}} [{field.name}]"
+            yield f"@property {{{text.removesuffix(' | null')}}} [{field.encode_name}]"
     yield ""
 
 

@@ -17,7 +17,7 @@ from maze_client.lab import tables
 from maze_client.net.address import Address
 from maze_client.net.connection import Connection
 from maze_client.net.download import fetch_json
-from maze_client.net.identity import name_to_use, player_secret, server_key
+from maze_client.net.identity import kept_looks, name_to_use, player_secret, server_key
 from maze_client.net.other_player import become_player
 from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.fullscreen import own_terminal, run_fullscreen
@@ -39,11 +39,11 @@ from maze_shared.errors import BadInput
 from maze_shared.names import clean_name
 from maze_shared.options.option import flag
 from maze_shared.options.race_options import RaceOptions, parse_options
-from maze_shared.options.room_options import ROOM_FLAGS, RoomOptions, parse_room_options
-from maze_shared.options.settings import guest_options
+from maze_shared.options.room_options import ROOM_FLAGS, RoomOptions
+from maze_shared.options.settings import command_options, guest_options
 from maze_shared.protocol.api import ListedRoom
 from maze_shared.protocol.limits import VERSION
-from maze_shared.protocol.links import http_url, room_link
+from maze_shared.protocol.links import http_url, room_link, with_password
 from maze_shared.protocol.messages import Hello, Ready
 
 _TILES_WORTH_A_WORD = 250_000  # about a second of work
@@ -106,6 +106,7 @@ def play(
     _check_usage([*race, *room_settings], own_room=solo or new)
     interface = _Interface(ascii, keys, ready, bell)
     address = Address.parse("localhost" if solo else host, ca_file).in_room(room)
+    password = password or address.password
     if rooms and not solo:
         _print_rooms(address, password)
         return
@@ -113,10 +114,10 @@ def play(
     if player:
         become_player(key, player, None if solo else address, password)
     hello = Hello(VERSION, "watcher" if watch else "racer", name_to_use(name))
-    hello.secret = player_secret(key)
+    hello.secret, (hello.colour, hello.character) = player_secret(key), kept_looks()
     if solo:
         hello.name = clean_name(hello.name or _login())  # it stays on this machine
-        options = parse_options(race), parse_room_options(room_settings | {"chat": False})
+        options = command_options(race, room_settings | {"chat": False})
         asyncio.run(_play_alone(*options, hello, data, interface))
         return
     hello.password, hello.host_key = password, None if new else host_key
@@ -129,7 +130,7 @@ def play(
     join = f"maze-client --host {shlex.quote(address.typed)}"
     if password:
         join += " --password …"
-    asyncio.run(_play_online(connection, join, interface))
+    asyncio.run(_play_online(connection, join, password, interface))
 
 
 class _Interface(NamedTuple):
@@ -174,7 +175,9 @@ def _login() -> str | None:
     return None
 
 
-async def _play_online(connection: Connection, join: str, interface: _Interface) -> None:
+async def _play_online(
+    connection: Connection, join: str, password: str | None, interface: _Interface
+) -> None:
     terminal = interface.terminal()
     async with connection:
         welcome = connection.state.welcome
@@ -184,7 +187,12 @@ async def _play_online(connection: Connection, join: str, interface: _Interface)
         if welcome.host_key:
             click.echo(f"Friends join with: {join}\nYour host key: {welcome.host_key}")
         link = welcome.link or room_link(http_url(connection.server.url), welcome.room)
-        invitation = Invitation(welcome.room if connection.server.room else None, join, link)
+        invitation = Invitation(
+            welcome.room if connection.server.room else None,
+            join,
+            link,
+            with_password(link, password),
+        )
         await interface.play(terminal, connection, invitation)
         connection.keep_seat = terminal.interrupted
         if (own := connection.state.own) and own.player and not name_to_use(None):

@@ -8,7 +8,7 @@ from pathlib import Path
 from maze_client.net.address import Address
 from maze_server.config import Config
 from maze_server.server import Server
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.course import Course
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.room_options import RoomOptions
 from maze_shared.protocol.messages import Hello

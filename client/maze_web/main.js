@@ -1,11 +1,13 @@
 // Where the page starts: it opens the screen that its address names.
 
-import { openedPath, root, urlOf } from "./net/urls.js";
+import { openedPath, openedTv, root, tvPath, urlOf } from "./net/urls.js";
 import { byId } from "./parts/dom.js";
 import { HomeScreen } from "./screens/home.js";
 
 if (root.origin !== location.origin) {
-  location.replace(urlOf(openedPath + location.search + location.hash));
+  location.replace(
+    urlOf((openedTv ? tvPath(openedPath) : openedPath) + location.search + location.hash),
+  );
 } else if (byId("too-old").hidden) {
   new HomeScreen().open(openedPath);
 }

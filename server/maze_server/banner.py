@@ -35,11 +35,13 @@ def banner(config: Config, port: int, *, show_key: bool, with_qr: bool = False) 
         *(f"  {command} --watch" for command in commands),
         f"To {'see through the fog, ' if fog else ''}start races and kick (keep the key secret):",
         f"  {commands[0]} --watch {key}",
+        'For a friend in another town, see "Another town" in docs/hosting.md.',
         "",
     ]
     if config.factory.file:
         lines.append(config.factory.summary(config.course.maze, 0))
     # These come last, so that the code is still in view in a window of 24 lines.
+    lines.append(f"For a TV or a projector: {pages[0]}/tv")
     lines += ["To race or watch from a phone or a browser:", *(f"  {page}/" for page in pages)]
     if with_qr:
         lines += ("  " + click.style(line, fg=16, bg=231) for line in qr_lines(f"{pages[0]}/"))

@@ -31,8 +31,9 @@ from maze_shared.cli.options import (
 from maze_shared.cli.run import run_command, tell
 from maze_shared.cli.signals import on_signals
 from maze_shared.errors import BadInput
-from maze_shared.options.race_options import BEST, parse_options
-from maze_shared.options.room_options import ROOM_FLAGS, parse_room_options
+from maze_shared.options.race_options import BEST
+from maze_shared.options.room_options import ROOM_FLAGS
+from maze_shared.options.settings import command_options
 from maze_shared.protocol.limits import DEFAULT_PORT, MAX_PLAYERS
 from maze_shared.records.store import Store
 
@@ -105,14 +106,16 @@ def serve(
         r"(ws|http)s?://[\w.:\[\]-]+(/[\w./~-]*)?", public_url, re.ASCII
     ):
         raise BadInput("--public-url takes a URL such as https://maze.example.org")
-    options = parse_options(race)
+    options, room_options = command_options(race, room)
+    if settings["class_path"] and (room_options.party or not options.has_goal):
+        raise BadInput("--class bots only race to a goal: drop --mode and --party")
     if options.ghost == BEST:
         raise BadInput("--ghost best is for --solo: give a server a replay's id or file")
     factory, course = first_course(options, Store(settings["data"]))
     config = Config(
         factory=factory,
         course=course,
-        room=parse_room_options(room),
+        room=room_options,
         folder=click.get_current_context().params["data"],
         sandbox=settings["class_path"] and _sandbox_for(settings["class_path"]),
         tls=tls_context(tls_cert, tls_key),

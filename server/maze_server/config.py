@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from maze_shared.files import default_folder
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.course import Course
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.room_options import RoomOptions
 

@@ -1,6 +1,7 @@
 """Small mazes, drawn in the test that uses them."""
 
-from maze_shared.mazes.grid import FLOOR, WALL, Course, Maze
+from maze_shared.mazes.course import Course
+from maze_shared.mazes.grid import FLOOR, WALL, Maze
 from maze_shared.mazes.routes import Routes
 
 
@@ -15,10 +16,9 @@ def maze(*rows):
 
 
 def course(*rows, seed=None):
-    drawn = maze(*rows)
-    shortest = Routes(drawn).finish().steps_left(drawn.start)
-    assert shortest is not None, "the maze has no route"
-    return Course(drawn, shortest, seed)
+    made = Course.of(maze(*rows), seed)
+    assert made, "the maze has no route"
+    return made
 
 
 def shortest_route(maze):

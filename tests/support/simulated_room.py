@@ -5,6 +5,7 @@ from itertools import count
 from maze_server.game import events as e
 from maze_server.game.room import Room
 from maze_server.game.setup import Setup
+from maze_shared.mazes.course import Course, without_ends
 from maze_shared.options.race_options import parse_options
 from maze_shared.options.room_options import ROOM_OPTIONS, RoomOptions
 from maze_shared.protocol import messages as m
@@ -118,7 +119,12 @@ class SimulatedRoom:
             max_players,
             solo,
         )
-        self.room = Room(setup, course, self.now)
+        self.room = Room(setup, course and self._course_for(setup.race), self.now)
+
+    def _course_for(self, options):
+        if options.has_goal:
+            return self.course
+        return Course.of(without_ends(self.course.maze), self.course.seed)
 
     @property
     def phase(self):
@@ -180,7 +186,7 @@ class SimulatedRoom:
                 case e.CourseWanted(options) if self.making:
                     self.wanted.append(options)
                 case e.CourseWanted(options) if self.course:
-                    answers += self.room.course_made(options, self.course, self.now)
+                    answers += self.room.course_made(options, self._course_for(options), self.now)
                 case e.DailyBegun(attendance):
                     self.daily_attempts.append(attendance)
                 case e.RaceEnded():

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.strategies import Strategy
-from maze_shared.bots.view import Knowledge, Mark, VisibleTiles
+from maze_shared.bots.view import Knowledge, Mark, Position
 from maze_shared.mazes.grid import Maze
 
 
@@ -34,7 +34,7 @@ class Adapter(Protocol):
     async def start(self, known_maze: Maze, fog: int, number: int) -> None:
         """Under fog, the tiles of `known_maze` are all unseen. `number` seeds its randomness."""
 
-    async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
+    async def step(self, at: Position) -> str:
         """The next step from this tile, or "" to be asked again."""
 
     def notes(self) -> Notes: ...
@@ -49,8 +49,8 @@ class BuiltInAdapter:
     async def start(self, known_maze: Maze, fog: int, number: int) -> None:
         self._knowledge = Knowledge(known_maze, fog)
 
-    async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
-        self._knowledge.arrive(tile, seen, held)
+    async def step(self, at: Position) -> str:
+        self._knowledge.arrive(*at)
         return self._strategy(self._knowledge.view)
 
     def notes(self) -> Notes:

@@ -57,6 +57,7 @@ def enter(
     BOT is astar, dfs, floodfill, planner, wall-follower, a Python file or mms:COMMAND.
     """
     address = Address.parse(host, ca_file).in_room(room)
+    password = password or address.password
     with one_bot(bot, RunMode(), sandbox=sandbox, student=student) as chosen:
         hello = Hello(VERSION, "racer", clean_name(name or chosen.name), password, bot=True)
         own = f"bot {hello.name} at {server_key(address)}"
@@ -109,10 +110,13 @@ def _outcome(results: Results | None, id: int | None) -> str:
     how = "did not finish"
     if own.place and own.time_ms is not None:
         how = f"{ordinal(own.place)} of {len(results.standings)} in {race_time(own.time_ms)} s"
+    replay = f", replay {results.replay}" if results.replay else ""
+    if own.place and own.score is not None:
+        how = f"{ordinal(own.place)} of {len(results.standings)} with a score of {own.score}"
+        return f"Race {results.race}: {how}{replay}"
     taken = f"{own.moves} moves" if own.steps is None else f"{own.steps} steps"
     if own.rating is not None:
         how += f", rating {own.rating} ({own.rating_change:+})"
-    replay = f", replay {results.replay}" if results.replay else ""
     return f"Race {results.race}: {how}, {taken} (shortest {results.shortest}){replay}"
 
 

@@ -80,6 +80,8 @@ class Bot:
 
     def check_course(self, maze: Maze) -> None:
         """Say, once, if this bot is likely to be lost on such a course."""
+        if self.kind == "mms" and not maze.goals:
+            raise BadInput(f"{self.name} is a micromouse, which can only race to a goal")
         if self.kind == "mms" and not self._warned and (how := unsuited(maze)):
             self._warned = True
             tell(f"This course may not suit {self.name}: {how}. --micromouse alone does.")

@@ -10,7 +10,7 @@ from maze_client.bot.mouse import Mouse
 from maze_client.bot.process import BotProcess
 from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.limits import START_SECONDS
-from maze_shared.bots.view import Knowledge, VisibleTiles
+from maze_shared.bots.view import Knowledge, Position
 from maze_shared.mazes.grid import Maze
 
 _STRAY_LINE_SECONDS = 1.5
@@ -30,8 +30,8 @@ class MmsAdapter:
         silent = f"sent nothing for {START_SECONDS} s: does it flush its output?"
         self._first = await self._line_within(START_SECONDS, silent)
 
-    async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
-        self._knowledge.arrive(tile, seen, held)
+    async def step(self, at: Position) -> str:
+        self._knowledge.arrive(*at)
         while True:
             step, reply = self._mouse.next_step()
             if step:

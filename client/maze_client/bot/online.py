@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from maze_client.bot.adapter import Adapter
 from maze_client.bot.loader import Bot
+from maze_client.core.hunt import bot_targets
 from maze_client.core.race_state import RaceState
 from maze_client.net.connection import Connection
-from maze_shared.bots.view import visible_tiles
+from maze_shared.bots.view import Position, visible_tiles
 from maze_shared.clock import now_ms
 from maze_shared.mazes.grid import UNSEEN
 from maze_shared.protocol.messages import Ready, Results
@@ -79,17 +80,17 @@ class OnlineBot:
             )
             race = state.race  # a resume makes a new one
             assert race and race.me
-            if wait_ms := self._wait_ms(race):
+            tile = race.me.racer.tile
+            targets = bot_targets(state, race, tile, state.clock_ms(now_ms()))
+            if wait_ms := 1000 if tile in targets else self._wait_ms(race):
                 self._news.clear()
                 with suppress(TimeoutError):
                     # Not `wait_for`, which on Python 3.11 loses a cancel that comes with the news.
                     async with asyncio.timeout(wait_ms / 1000):
                         await self._news.wait()
                 continue
-            tile = race.me.racer.tile
-            step = await adapter.step(
-                tile, visible_tiles(race.maze, tile, race.fog), race.me.racer.held
-            )
+            seen = visible_tiles(race.maze, tile, race.fog)
+            step = await adapter.step(Position(tile, seen, race.me.racer.held, targets))
             await self._until(lambda: self._connection.online)
             if step and state.me and state.me.racer.tile == tile:
                 self._connection.send(state.step(step, now_ms()))
@@ -100,7 +101,7 @@ class OnlineBot:
         assert race.me
         maze, tile = race.maze, race.me.racer.tile
         due_in_ms = race.me.due_ms - self._state.clock_ms(now_ms())
-        if not any(UNSEEN in run for _, run in visible_tiles(maze, tile, race.fog)):
+        if maze.goals and not any(UNSEEN in run for _, run in visible_tiles(maze, tile, race.fog)):
             return max(due_in_ms - LAG_MADE_GOOD_MS, 0)  # early steps wait at the server
         # Over a slow link it goes on with part of its view, rather than lose pace.
         if any(maze.tiles[beside] == UNSEEN for beside in maze.exits(tile)):

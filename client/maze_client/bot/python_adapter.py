@@ -10,7 +10,7 @@ from maze_client.bot.adapter import Notes, RunMode
 from maze_client.bot.process import BotProcess
 from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.limits import MEMORY_MIB, START_SECONDS
-from maze_shared.bots.view import Mark, VisibleTiles, redraw
+from maze_shared.bots.view import Mark, Position, redraw
 from maze_shared.mazes.grid import Maze
 
 
@@ -47,8 +47,8 @@ class PythonAdapter:
             maze.width, maze.height, bytes(maze.tiles), maze.start, maze.goals, maze.gems, fog
         )
 
-    async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
-        self._send(tile, seen, held)
+    async def step(self, at: Position) -> str:
+        self._send(*at)
         return await self._answer()
 
     def notes(self) -> Notes:

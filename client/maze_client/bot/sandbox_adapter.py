@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from maze_client.bot.adapter import Notes
 from maze_shared.bots.failure import NotMarked
-from maze_shared.bots.view import VisibleTiles
+from maze_shared.bots.view import Position
 from maze_shared.classroom.sandbox import LAST_RESORT_SECONDS, THREAD_STACK_BYTES, Code, Sandbox
 from maze_shared.mazes.grid import Maze
 
@@ -30,9 +30,9 @@ class SandboxAdapter:
         await self._run(self._sandbox.load)
         await self._run(partial(self._sandbox.begin, known_maze, fog))
 
-    async def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
+    async def step(self, at: Position) -> str:
         assert self._sandbox
-        return await self._run(partial(self._sandbox.step, tile, seen, held))
+        return await self._run(partial(self._sandbox.step, at))
 
     def notes(self) -> Notes:
         if not (sandbox := self._sandbox):

@@ -2,11 +2,18 @@
 
 from typing import cast
 
+from maze_client.core.gems_out import GemsOut
 from maze_client.core.prediction import Prediction
-from maze_shared.mazes.grid import FLOOR, WALL, Maze
+from maze_shared.mazes.grid import FLOOR, NOWHERE, WALL, Maze
 from maze_shared.mazes.routes import Routes
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
+from maze_shared.rules.mode import RACE
+
+
+def _starts(course: m.CourseShown, maze: Maze) -> dict[int, int]:
+    starts = {row.id: maze.tile_at(row.x, row.y) for row in course.starts or ()}
+    return {id: tile for id, tile in starts.items() if tile != NOWHERE}
 
 
 class RaceState:
@@ -17,7 +24,14 @@ class RaceState:
         self.maze = maze
         self.speed = course.speed
         self.fog = course.fog if course.walls is None or course.known is not None else 0
-        self.routes = None if self.fog else Routes(maze)
+        self.mode = course.mode or RACE
+        self.round = course.round
+        self.routes = None if self.fog or not maze.goals else Routes(maze)
+        self.shortest = course.shortest  # of the whole route, if racers start along it
+        self.starts = _starts(course, maze)
+        self.gems = GemsOut(maze)
+        self.hint: m.Hint | None = None
+        self.tenths: dict[int, int] = {}  # how far each racer is, for a watcher in a party's fog
         self.tiles: dict[int, int] = {}  # of the racers in sight, by id
         self.held: dict[int, int] = {}  # the gems of each racer, unless fog hides that
         self.me: Prediction | None = None
@@ -27,6 +41,7 @@ class RaceState:
         self.win: m.Win | None = None
         self.summary: m.Summary | None = None
         self.results: m.Results | None = None
+        self.results_ms = 0  # the local time at which they came
 
     @property
     def trail(self) -> bytearray | None:
@@ -36,6 +51,10 @@ class RaceState:
     def held_by(self, id: int | None) -> int:
         """The gems of this racer, or if it is a watcher, of the one that it follows."""
         return self.me.racer.held if self.me else self.held.get(id or -1, 0)
+
+    def targets(self, held: int) -> list[int]:
+        """Where a racer who holds these gems may go next."""
+        return self.maze.targets(held) or self.gems.tiles
 
     @property
     def ends_match(self) -> bool:
@@ -48,12 +67,13 @@ class RaceState:
             self.routes.advance()
         return bool(self.routes and not self.routes.done)
 
-    def lift_fog(self, maze: Maze) -> None:
+    def lift_fog(self, course: m.CourseShown, maze: Maze) -> None:
         if (maze.width, maze.height) != (self.maze.width, self.maze.height):
             raise ProtocolError("the maze changes its size within a race")
         self._known[:] = maze.tiles
         self.fog = 0
-        self.routes = Routes(self.maze)
+        self.routes = Routes(self.maze) if maze.goals else None
+        self.shortest, self.starts = course.shortest, _starts(course, maze)
 
     def reveal(self, reveal: m.Reveal) -> None:
         for kind, tiles in ((FLOOR, reveal.floor), (WALL, reveal.wall)):

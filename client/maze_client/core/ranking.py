@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from maze_client.core.race_state import RaceState
 from maze_client.core.state import State
 from maze_shared.protocol.messages import Player
 
@@ -17,11 +18,16 @@ class Rank(NamedTuple):
 
 
 def ranking(state: State) -> list[Rank]:
-    """Finishers first, then the others by the steps that they have left, through their gems."""
+    """Finishers first, then the others by the steps that they have left, through their gems.
+
+    In a mode with no goal, the highest score is first.
+    """
     race = state.race
     assert race
+    if not race.maze.goals:
+        return _by_score(state, race)
     routes = race.routes
-    whole = routes.steps_left(race.maze.start) if routes else None
+    whole = race.shortest or (routes.steps_left(race.maze.start) if routes else None)
     rows = []
     for id, player in state.players.items():
         tile, held, gems = race.tiles.get(id), race.held.get(id, 0), player.gems
@@ -29,6 +35,8 @@ def ranking(state: State) -> list[Rank]:
             tile, held = race.me.racer.tile, race.me.racer.held
             gems = held.bit_count() if race.maze.gems else None
         left = routes.steps_left(tile, held) if routes and tile is not None else None
+        if race.fog and id in race.tenths:
+            left, whole = 10 - race.tenths[id], 10
         order = (
             (player.place, 0) if player.place else (_UNKNOWN, _UNKNOWN if left is None else left)
         )
@@ -47,4 +55,17 @@ def ranking(state: State) -> list[Rank]:
         if player.place or left == _UNKNOWN:
             place, progress = player.place, 1 if player.place else None
         ranks.append(Rank(player, place, tile, progress, gems))
+    return ranks
+
+
+def _by_score(state: State, race: RaceState) -> list[Rank]:
+    ranks: list[Rank] = []
+    for player in sorted(state.players.values(), key=lambda each: (-(each.score or 0), each.id)):
+        tile = (
+            race.me.racer.tile if race.me and player.id == state.id else race.tiles.get(player.id)
+        )
+        tied = ranks and ranks[-1].player.score == player.score
+        top = (ranks[0].player if ranks else player).score
+        place = ranks[-1].place if tied else len(ranks) + 1
+        ranks.append(Rank(player, place, tile, (player.score or 0) / (top or 1), None))
     return ranks

@@ -13,8 +13,10 @@ from maze_shared.mazes.grid import NOWHERE
 from maze_shared.names import clean_name, clean_text, plain
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
-from maze_shared.protocol.courses import known_maze
+from maze_shared.protocol.courses import gem_mask, known_maze
 from maze_shared.protocol.limits import MAX_PLAYERS, MAX_SAID_CHARACTERS, VERSION
+from maze_shared.protocol.looks import REACTIONS
+from maze_shared.rules.mode import MINOTAUR
 
 NOTICE_MS, _MS_A_LETTER = 5000, 80
 
@@ -22,6 +24,12 @@ NOTICE_MS, _MS_A_LETTER = 5000, 80
 def _clean_table(match: m.MatchTable | None) -> None:
     for score in match.table if match else ():
         score.name = clean_name(score.name)
+        if score.award:
+            score.award = m.Award(plain(score.award.title, 40), plain(score.award.text, 80))
+
+
+def _clean_round(round: m.Round) -> m.Round:
+    return m.Round(plain(round.name, 40), plain(round.text))
 
 
 class State:
@@ -35,6 +43,7 @@ class State:
         self.previous: RaceState | None = None  # the race before this one
         self.lobby = m.Lobby(1)
         self.chat: deque[m.Said] = deque(maxlen=50)
+        self.reactions: deque[tuple[m.Reaction, int]] = deque(maxlen=30)  # with when each came
         self.starts_ms: int | None = None  # the local time at which the lobby stops waiting
         self.notice: tuple[str, int] | None = None  # a sentence, and until when it shows
         self.round_trips: deque[int] = deque(maxlen=5)
@@ -64,6 +73,17 @@ class State:
     @property
     def is_host(self) -> bool:
         return bool((self.welcome and self.welcome.host) or (self.own and self.own.host))
+
+    @property
+    def has_all_powers(self) -> bool:
+        """A party's host who has no key can only start races and assist others."""
+        return self.is_host and not (self.own and self.own.limited)
+
+    @property
+    def hunter(self) -> m.Player | None:
+        if not self.race or self.race.mode != MINOTAUR:
+            return None
+        return next((player for player in self.players.values() if player.minotaur), None)
 
     def racer_after(self, id: int | None, step: int) -> int | None:
         """The next of the others here, or with a step of -1 the one before. None ends the list."""
@@ -108,13 +128,19 @@ class State:
             case m.Said(name, text, id):
                 line = clean_text(text, MAX_SAID_CHARACTERS)
                 self.chat.append(m.Said(clean_name(name), line, id))
+            case m.Reaction(n):
+                if n < len(REACTIONS):
+                    self.reactions.append((message, now_ms))
             case m.CourseShown():
                 self._set_course(message)
             case m.Phase():
                 return self._enter_phase(message, now_ms)
             case m.Tick() | m.Reveal() | m.Refused() | m.Win() | m.Summary() | m.Results():
                 if self.race:
-                    self._follow(self.race, message)
+                    self._follow(self.race, message, now_ms)
+            case m.Gems() | m.Caught() | m.Hint() | m.Progress():
+                if self.race:
+                    self._follow_mode(self.race, message)
             case m.Configured() | m.Pong():
                 pass  # they answer a request, and change nothing
             case _:
@@ -139,6 +165,8 @@ class State:
         for name, value in lobby.settings.items():
             lobby.settings[name] = plain(value, 1200) if isinstance(value, str) else value
         lobby.next, lobby.waiting = plain(lobby.next), plain(lobby.waiting)
+        lobby.round = lobby.round and _clean_round(lobby.round)
+        lobby.choices = lobby.choices and list(map(_clean_round, lobby.choices[:9]))
         _clean_table(lobby.match)
         self.lobby = lobby
         self.starts_ms = None if lobby.starts_in_ms is None else now_ms + lobby.starts_in_ms
@@ -164,14 +192,14 @@ class State:
         )
         if self.race and self.race.number == course.race:
             if course.walls is not None and course.known is None:
-                self.race.lift_fog(maze)
+                self.race.lift_fog(course, maze)
             return
-        self.previous = self.race
+        self.previous, course.round = self.race, course.round and _clean_round(course.round)
         self.race = RaceState(course, maze)
         if self.id is not None:
             resumed = self.welcome.race == course.race
             seq, trail = (self.welcome.seq, self.welcome.trail) if resumed else (0, "")
-            held = sum({1 << index for index in self.welcome.gems or ()}) if resumed else 0
+            held = gem_mask(course.held) | gem_mask(self.welcome.gems if resumed else None)
             self.race.me = Prediction(maze, course.speed, seq or 0, trail or "", held)
 
     def _enter_phase(self, phase: m.Phase, now_ms: int) -> list[m.Message]:
@@ -192,7 +220,19 @@ class State:
                 return [self.step(lost, now_ms)]
         return []
 
-    def _follow(self, race: RaceState, message: m.Message) -> None:
+    def _follow_mode(self, race: RaceState, message: m.Message) -> None:
+        match message:
+            case m.Gems():
+                race.gems.hear(message)
+            case m.Caught(id) if id in self.players:
+                race.gems.catches[id] = message
+            case m.Hint():
+                message.tiles = [tile for tile in message.tiles if tile < len(race.maze.tiles)]
+                race.hint = message
+            case m.Progress(rows):
+                race.tenths = {row.id: row.tenths for row in rows}
+
+    def _follow(self, race: RaceState, message: m.Message, now_ms: int) -> None:
         match message:
             case m.Tick():
                 self._tick(race, message)
@@ -206,9 +246,9 @@ class State:
             case m.Win(race.number):
                 message.text = plain(message.text, 80)
                 race.win = message
-            case m.Summary(race.number, lines, share):
+            case m.Summary(race.number, lines, share, text):
                 race.summary = m.Summary(
-                    race.number, list(map(plain, lines)), share and plain(share)
+                    race.number, list(map(plain, lines)), share and plain(share), plain(text, 80)
                 )
             case m.Results(race.number, standings):
                 for standing in standings:
@@ -219,7 +259,7 @@ class State:
                 message.daily = message.daily and plain(message.daily, 10)
                 message.replay = message.replay and plain(message.replay, 64)
                 message.text = plain(message.text, 80)
-                race.results = message
+                race.results, race.results_ms = message, race.results_ms or now_ms
                 if race.me:
                     race.me.settle()
 

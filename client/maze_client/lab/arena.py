@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from maze_client.bot.adapter import Adapter
@@ -10,11 +10,12 @@ from maze_client.bot.loader import Bot
 from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.limits import THINKING_SECONDS
 from maze_shared.bots.stuck import why_late
-from maze_shared.bots.view import visible_tiles
+from maze_shared.bots.targets import targets_in
+from maze_shared.bots.view import Position, visible_tiles
 from maze_shared.mazes.grid import UNSEEN, Maze
 from maze_shared.names import short_name
-from maze_shared.rules.entry import Entry
-from maze_shared.rules.mode import Rules
+from maze_shared.rules.entry import Entry, Role
+from maze_shared.rules.mode import MINOTAUR, Rules
 from maze_shared.rules.pace import GAP, to_ms
 from maze_shared.rules.race import Race
 
@@ -37,10 +38,11 @@ class _Running:
     entry: Entry
     adapter: Adapter
     failure: BotFailure | None = None
+    turns: int = 0  # on which it has stepped, or waited for a gem
 
     @property
     def next_arrival(self) -> int:
-        return (self.entry.seq + 1) * self.who.gap
+        return (self.turns + 1) * self.who.gap
 
 
 async def run_race(
@@ -48,16 +50,19 @@ async def run_race(
 ) -> tuple[Race, list[BotFailure | None]]:
     """The race once it has ended, and for each bot why it did not finish."""
     race = Race(maze, rules)
-    everyone = [
-        _Running(who, race.enter(id, short_name(who.name), bot=True), who.bot.new_adapter())
-        for id, who in enumerate(field, 1)
-    ]
-    known_maze = maze.with_tiles(bytes([UNSEEN]) * len(maze.tiles)) if rules.fog else maze
+    everyone = []
+    for id, who in enumerate(field, 1):
+        hunts = rules.mode == MINOTAUR and len(field) > 1 and id == 1 + number % len(field)
+        entry = race.enter(id, short_name(who.name), bot=True, role=Role(minotaur=hunts))
+        everyone.append(_Running(who, entry, who.bot.new_adapter()))
     try:
         for one in everyone:
             one.who.bot.check_course(maze)
+            fog, known = _fog_of(one, race), replace(maze, start=one.entry.start.tile)
+            if fog:
+                known = known.with_tiles(bytes([UNSEEN]) * len(maze.tiles))
             try:
-                await one.adapter.start(known_maze, rules.fog, number % _BOT_SEEDS)
+                await one.adapter.start(known, fog, number % _BOT_SEEDS)
             except BotFailure as failure:
                 await _retire(one, failure)
         await _run(race, everyone)
@@ -78,32 +83,42 @@ async def _run(race: Race, everyone: list[_Running]) -> None:
         if one.next_arrival > race.mode.ends_ms * speed:
             clock_ms = race.mode.ends_ms
             break
+        arrival, one.turns = one.next_arrival, one.turns + 1
+        if race.mode.gems:
+            race.advance(arrival // speed)
+        tile = one.entry.racer.tile
+        if tile in (targets := targets_in(race, one.entry, tile)):
+            continue
+        seen = visible_tiles(race.maze, tile, _fog_of(one, race))
         try:
-            step = await _think(one, race)
+            step = await _think(one, Position(tile, seen, one.entry.racer.held, targets))
         except BotFailure as failure:
             await _retire(one, failure)
             continue
         if watch := one.who.watch:
             await watch(one.entry, one.adapter, step)
-        clock_ms = to_ms(one.next_arrival, speed)
-        race.submit(one.entry, step, one.next_arrival)
+        clock_ms = to_ms(arrival, speed)
+        race.submit(one.entry, step, arrival)
         race.advance(clock_ms)
         if one.entry.time_ms is not None:
             await _retire(one, None)
     race.advance(clock_ms + 1)
     # Bots that failed stay in the replay, but nobody waits for them.
-    race.ended_ms = race.ended_ms or clock_ms
+    if race.ended_ms is None:
+        race.end(max(clock_ms, race.clock_ms - 1))
 
 
-async def _think(one: _Running, race: Race) -> str:
-    tile = one.entry.racer.tile
-    seen = visible_tiles(race.maze, tile, race.rules.fog)
+def _fog_of(one: _Running, race: Race) -> int:
+    return race.rules.fog if race.mode.is_in_fog(one.entry) else 0
+
+
+async def _think(one: _Running, at: Position) -> str:
     # A built-in bot always answers in the end, and the sandbox has a clock of its own.
     bot = one.who.bot
     limit = None if bot.kind == "built-in" or bot.in_sandbox else THINKING_SECONDS
     try:
         async with asyncio.timeout(limit):
-            while not (step := await one.adapter.step(tile, seen, one.entry.racer.held)):
+            while not (step := await one.adapter.step(at)):
                 await asyncio.sleep(0)
     except TimeoutError:
         raise BotFailure(f"thought for more than {THINKING_SECONDS} s") from None

@@ -16,7 +16,13 @@ from maze_shared import formatting
 from maze_shared.cli.options import CLICK_SETTINGS, examples
 from maze_shared.cli.signals import run_until_stopped
 
-_FIGURES = ("wins", "finishes", "mean_steps", "mean_ratio")
+_FIGURES = {
+    "wins": "Wins",
+    "finishes": "Finishes",
+    "mean_steps": "Mean steps",
+    "mean_ratio": "x shortest",
+}
+_RUSH_FIGURES = {"wins": "Wins", "mean_score": "Mean score"}
 
 
 @click.command(
@@ -64,15 +70,22 @@ def arena(
         lineup = line_up(bots, trials[0].factory.options)
         tournament = run_tournament(lineup, trials, save, lambda: bar.update(1))
         scores = [score.figures() for score in run_until_stopped(tournament, status=130)]
+    figures = _FIGURES if trials[0].factory.options.has_goal else _RUSH_FIGURES
+
+    def row(score: dict[str, Any]) -> list[object]:
+        return [*(score[figure] for figure in figures), len(score["failures"])]
+
     if as_json:
         click.echo(json.dumps({"races": races, "seed": first, "bots": scores}, indent=2))
     elif as_csv:
-        rows = ([tables.as_text(s["name"]), *_row(s), "; ".join(_reasons(s))] for s in scores)
-        tables.print_csv(["name", *_FIGURES, "failures", "reasons"], rows)
+        rows = ([tables.as_text(s["name"]), *row(s), "; ".join(_reasons(s))] for s in scores)
+        tables.print_csv(["name", *figures, "failures", "reasons"], rows)
     else:
         click.echo(f"{formatting.count(races, 'race')}, from seed {first}\n")
-        heading = ["Bot", "Wins", "Finishes", "Mean steps", "x shortest", "Failures"]
-        tables.print_table(heading, ([s["name"], *_row(s)] for s in scores), "<>>>>>")
+        heading = ["Bot", *figures.values(), "Failures"]
+        tables.print_table(
+            heading, ([s["name"], *row(s)] for s in scores), "<" + ">" * (len(heading) - 1)
+        )
         if failed := [f"{s['name']} {reason}" for s in scores for reason in _reasons(s)]:
             click.echo("\n" + "\n".join(failed))
     tables.print_skipped(skipped)
@@ -84,10 +97,6 @@ def arena(
     ]
     if lines:
         click.echo("\n  ".join(["\nTo see why:", *lines]), err=as_json or as_csv)
-
-
-def _row(score: dict[str, Any]) -> list[object]:
-    return [*(score[figure] for figure in _FIGURES), len(score["failures"])]
 
 
 def _first_seeds(score: dict[str, Any]) -> dict[str, int]:

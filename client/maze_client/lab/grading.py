@@ -11,7 +11,7 @@ from maze_client.lab.arena import ArenaBot, finish_figures, run_race
 from maze_client.lab.debugging import debug_line
 from maze_client.lab.trials import Trial
 from maze_shared.bots.failure import NotMarked
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.course import Course
 from maze_shared.names import indented_plain, plain
 from maze_shared.records.replay import SUFFIX, record, replay_bytes
 from maze_shared.rules.mode import Rules

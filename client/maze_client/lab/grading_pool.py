@@ -10,7 +10,7 @@ from maze_client.bot.loader import Bot
 from maze_client.lab.grading import Report, grade_one
 from maze_client.lab.trials import Trial
 from maze_shared.cli.signals import run_until_stopped
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.course import Course
 from maze_shared.rules.mode import Rules
 
 

@@ -13,7 +13,8 @@ from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.protocol.links import REPLAY_ID
-from maze_shared.records.playback import find_fault
+from maze_shared.protocol.messages import Standing
+from maze_shared.records.playback import find_fault, played
 from maze_shared.records.replay import Replay, parse_replay, read_replay_file, write_replay_file
 from maze_shared.records.store import Store
 
@@ -77,11 +78,11 @@ def _find(source: str, data: Path | str, host: str | None, ca_file: Path | None)
 
 
 def _print_standings(record: Replay) -> None:
-    rows = (
-        [row.place, row.name, row.time_ms and formatting.race_time(row.time_ms), row.moves]
-        for row in record.standings
-    )
-    tables.print_table(["Place", "Name", "Time", "Moves"], rows, "><>>")
+    def result(row: Standing) -> object:
+        return row.score if record.mode else row.time_ms and formatting.race_time(row.time_ms)
+
+    rows = ([row.place, row.name, result(row), row.moves] for row in record.standings)
+    tables.print_table(["Place", "Name", "Score" if record.mode else "Time", "Moves"], rows, "><>>")
     click.echo("Verified: every step keeps to the rules, and gives these standings.")
 
 
@@ -92,4 +93,4 @@ def _play(record: Replay, *, ascii: bool) -> None:
     from maze_client.ui.screens.replay import ReplayScreen
 
     terminal = own_terminal(ascii=ascii)
-    asyncio.run(run_fullscreen(terminal, ReplayScreen(record, terminal.close)))
+    asyncio.run(run_fullscreen(terminal, ReplayScreen(played(record), terminal.close)))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from maze_client.bot.adapter import RunMode
@@ -24,12 +25,14 @@ class BotScore:
     wins: int = 0
     finishes: list[tuple[int, int]] = field(default_factory=list)  # steps, and the shortest route
     failures: list[tuple[int, str]] = field(default_factory=list)  # the seed, and the reason
+    scores: list[int] = field(default_factory=list)  # in a mode that has them
 
     def figures(self) -> dict[str, Any]:
         return {
             "name": self.name,
             "wins": self.wins,
             **finish_figures(self.finishes),
+            **({"mean_score": round(fmean(self.scores), 1)} if self.scores else {}),
             "failures": [{"seed": seed, "reason": reason} for seed, reason in self.failures],
         }
 
@@ -60,12 +63,15 @@ async def run_tournament(
     traced: set[str] = set()
     for seed, factory, _ in trials:
         course = factory.course(seed)
-        race, failures = await run_race(lineup, course.maze, factory.options.rules, seed)
+        rules = factory.options.rules_on(course, len(lineup))
+        race, failures = await run_race(lineup, course.maze, rules, seed)
         for score, entry, failure in zip(scores, race.entries.values(), failures, strict=True):
-            if entry.place == 1:
-                score.wins += 1
-            if not failure:
+            score.wins += entry in race.winners()
+            if entry.score is not None:
+                score.scores.append(entry.score)
+            elif not failure:
                 score.finishes.append((entry.seq, course.shortest))
+            if not failure:
                 continue
             score.failures.append((seed, plain(str(failure), 300)))
             if failure.traceback and score.name not in traced:
@@ -76,7 +82,7 @@ async def run_tournament(
             write_replay_file(_replay_path(save, seed), replay_bytes(replay))
         done()
         await asyncio.sleep(0)  # built-in bots never wait, and Ctrl-C needs a turn
-    return sorted(scores, key=lambda score: (-score.wins, -len(score.finishes)))
+    return sorted(scores, key=lambda score: (-score.wins, -len(score.finishes), -sum(score.scores)))
 
 
 def _replay_path(folder: Path, seed: int) -> Path:

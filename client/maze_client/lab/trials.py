@@ -10,7 +10,7 @@ import click
 from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import CommandFunction, flags_for, was_typed
 from maze_shared.errors import BadInput
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.course import Course
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import OPTIONS, parse_options
 
@@ -39,7 +39,7 @@ def trial_options(handler: CommandFunction) -> CommandFunction:
     @functools.wraps(handler)
     def gather(race: dict[str, object], maze: Sequence[str], races: int, **others: Any) -> Any:
         each = [race | {"maze": str(file)} for file in maze_files(maze)] or [race]
-        factories = [course_factory(parse_options(typed)) for typed in each]
+        factories = [course_factory(parse_options(typed), any_mode=True) for typed in each]
         times = races if len(each) == 1 or was_typed("races") else 1
         pairs = [pair for pair in zip(factories, each, strict=True) for _ in range(times)]
         numbered = enumerate(pairs, factories[0].next_seed())

@@ -3,13 +3,13 @@
 import ipaddress
 import re
 import ssl
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from maze_shared.errors import BadInput
 from maze_shared.protocol.limits import DEFAULT_PORT
-from maze_shared.protocol.links import room_code
+from maze_shared.protocol.links import link_password, room_code
 
 _SCHEMES = {"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
 _FORMS = "--host takes a name, name:port, an IPv6 address, or a ws:// or wss:// URL"
@@ -20,6 +20,7 @@ class Address:
     url: str  # of the server, with no slash at the end
     room: str | None = None  # if the URL named one
     ca_file: Path | None = None
+    password: str | None = field(default=None, repr=False)  # if the URL had one after its #
 
     @classmethod
     def parse(cls, typed: str, ca_file: Path | None = None) -> "Address":
@@ -38,13 +39,16 @@ class Address:
         well_formed = re.fullmatch(r"[\w.:%\[\]-]+ [\w./~-]*", f"{host} {parts.path}", re.ASCII)
         if parts.scheme not in _SCHEMES or not well_formed or port == 0 or parts.username:
             raise BadInput(_FORMS)
-        path, _, room = parts.path.rstrip("/").partition("/room/")
+        path, _, room = parts.path.rstrip("/").removesuffix("/tv").partition("/room/")
         url = f"{_SCHEMES[parts.scheme]}://{host}{f':{port}' if port else ''}{path}"
-        return cls(url, room_code(room) or None, ca_file)
+        return cls(url, room_code(room) or None, ca_file, link_password(typed))
 
     def in_room(self, typed: str | None) -> "Address":
         """With the room of `--room`, which may be a code or a whole link."""
-        return replace(self, room=room_code(typed) or typed) if typed else self
+        if not typed:
+            return self
+        password = link_password(typed) or self.password
+        return replace(self, room=room_code(typed) or typed, password=password)
 
     @property
     def typed(self) -> str:

@@ -94,6 +94,13 @@ class Connection:
         if self.online:
             self._outbox.put_nowait(message)
 
+    def change_profile(self, profile: m.Profile) -> None:
+        """It is kept for the next `hello` too, which would otherwise undo it."""
+        hello = self._hello
+        hello.name = profile.name or hello.name
+        hello.colour, hello.character = profile.colour, profile.character
+        self.send(profile)
+
     def rejoin(self, **changes: object) -> None:
         """Connect again with these fields of `hello` changed, or as before if that is refused."""
         if self.online and self._ws:

@@ -1,4 +1,4 @@
-"""What a terminal remembers of its user: a secret for each server, and the last name given."""
+"""What a terminal remembers of its user: a secret for each server, its name and its looks."""
 
 import hashlib
 import re
@@ -14,6 +14,7 @@ from maze_client.net.address import Address
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.files import write_atomically
 from maze_shared.names import clean_name, plain
+from maze_shared.protocol.looks import CHARACTERS, COLOURS
 
 SECRET = re.compile(r"[!-~]{22,64}")
 
@@ -82,3 +83,16 @@ def name_to_use(given: str | None) -> str | None:
         else:
             name = plain(path.read_text("utf-8", "replace"), 64)
     return name or None
+
+
+def keep_looks(colour: int, character: int) -> None:
+    with suppress(OSError):
+        write_atomically(_folder() / "looks", f"{COLOURS[colour]} {CHARACTERS[character]}".encode())
+
+
+def kept_looks() -> tuple[int | None, int | None]:
+    """The colour and character that were last chosen."""
+    with suppress(OSError, ValueError):
+        colour, character = (_folder() / "looks").read_text("ascii").split()
+        return COLOURS.index(colour), CHARACTERS.index(character)
+    return None, None

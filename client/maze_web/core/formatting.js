@@ -39,11 +39,6 @@ export function whoWins(names) {
   return `${first} and ${names.length === 2 ? second : count(names.length - 1, "other")} win`;
 }
 
-/** @param {string} name */
-export function initial(name) {
-  return [...(name.match(/[\p{L}\p{N}]/u)?.[0] ?? name).toUpperCase()][0] ?? "?";
-}
-
 /** Text that the server can decode: half of an emoji is not. @param {string} text */
 export function wellFormed(text) {
   return text.replace(/\p{Surrogate}/gu, "");

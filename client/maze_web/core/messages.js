@@ -16,6 +16,8 @@
  * @property {string} [secret]
  * @property {boolean} [claim]
  * @property {string} [run]
+ * @property {number} [colour]
+ * @property {number} [character]
  *
  * @typedef {object} Ready
  * @property {"ready"} type
@@ -54,6 +56,32 @@
  * @typedef {object} Ping
  * @property {"ping"} type
  * @property {number} t
+ *
+ * @typedef {object} Profile
+ * @property {"profile"} type
+ * @property {string} [name]
+ * @property {number} [colour]
+ * @property {number} [character]
+ *
+ * @typedef {object} React
+ * @property {"react"} type
+ * @property {number} n
+ *
+ * @typedef {object} Assist
+ * @property {"assist"} type
+ * @property {number} id
+ * @property {boolean} on
+ *
+ * @typedef {object} Lantern
+ * @property {"lantern"} type
+ * @property {number} id
+ *
+ * @typedef {object} Choose
+ * @property {"choose"} type
+ * @property {number} n
+ *
+ * @typedef {object} Wait
+ * @property {"wait"} type
  *
  * @typedef {object} Welcome
  * @property {"welcome"} type
@@ -94,6 +122,10 @@
  * @property {string} [next]
  * @property {string} [waiting]
  * @property {boolean} [again]
+ * @property {Round} [round]
+ * @property {Round[]} [choices]
+ * @property {number} [chooser]
+ * @property {boolean} [can_wait]
  *
  * @typedef {object} CourseShown
  * @property {"course"} type
@@ -107,6 +139,11 @@
  * @property {string} [walls]
  * @property {string} [known]
  * @property {number[][]} [gems]
+ * @property {number[]} [held]
+ * @property {number[][]} [starts]
+ * @property {number} [shortest]
+ * @property {string} [mode]
+ * @property {Round} [round]
  *
  * @typedef {object} Reveal
  * @property {"reveal"} type
@@ -146,6 +183,7 @@
  * @property {number} race
  * @property {string[]} lines
  * @property {string} [share]
+ * @property {string} [text]
  *
  * @typedef {object} Results
  * @property {"results"} type
@@ -160,6 +198,7 @@
  * @property {string} [daily]
  * @property {MatchTable} [match]
  * @property {string} [text]
+ * @property {TrailShown[]} [trails]
  *
  * @typedef {object} Configured
  * @property {"configured"} type
@@ -185,6 +224,32 @@
  * @property {string} [url]
  * @property {string} [request]
  * @property {string} [option]
+ *
+ * @typedef {object} Reaction
+ * @property {"reaction"} type
+ * @property {number} n
+ * @property {number} [id]
+ *
+ * @typedef {object} Gems
+ * @property {"gems"} type
+ * @property {number[][]} added
+ * @property {[number, number[], number][]} taken
+ * @property {number[]} [hidden]
+ *
+ * @typedef {object} Caught
+ * @property {"caught"} type
+ * @property {number} id
+ * @property {number} at_ms
+ * @property {number} safe_until_ms
+ *
+ * @typedef {object} Hint
+ * @property {"hint"} type
+ * @property {number} from
+ * @property {number[]} tiles
+ *
+ * @typedef {object} Progress
+ * @property {"progress"} type
+ * @property {number[][]} racers
  *
  * @typedef {object} ListedRoom
  * @property {string} code
@@ -217,7 +282,7 @@
  * @property {string} date
  * @property {Attempt[]} table
  *
- * @typedef {object} Replay
+ * @typedef {object} PlayedReplay
  * @property {string} started
  * @property {number} width
  * @property {number} height
@@ -235,6 +300,10 @@
  * @property {Standing[]} standings
  * @property {number[][]} [gems]
  * @property {Run[]} [left]
+ * @property {"minotaur" | "rush"} [mode]
+ * @property {number} [gems_out]
+ * @property {number[][]} [gem_spans]
+ * @property {number[][]} [scores]
  *
  * @typedef {object} Player
  * @property {number} id
@@ -255,6 +324,15 @@
  * @property {number} [points]
  * @property {number} [twin]
  * @property {string} [keep]
+ * @property {number} [colour]
+ * @property {number} [character]
+ * @property {number} [head_start]
+ * @property {boolean} [assisted]
+ * @property {number} [score]
+ * @property {number} [worth]
+ * @property {boolean} [minotaur]
+ * @property {boolean} [lantern]
+ * @property {boolean} [limited]
  *
  * @typedef {object} Watcher
  * @property {number} id
@@ -265,6 +343,10 @@
  * @property {number} of
  * @property {Score[]} table
  *
+ * @typedef {object} Round
+ * @property {string} name
+ * @property {string} text
+ *
  * @typedef {object} Standing
  * @property {number} id
  * @property {string} name
@@ -274,10 +356,18 @@
  * @property {number} [steps]
  * @property {number} [rating]
  * @property {number} [rating_change]
+ * @property {number} [score]
+ * @property {number} [progress]
  *
  * @typedef {object} Best
  * @property {string} name
  * @property {number} time_ms
+ *
+ * @typedef {object} TrailShown
+ * @property {number} id
+ * @property {number[]} start
+ * @property {string} steps
+ * @property {number[]} counts
  *
  * @typedef {object} Ranked
  * @property {string} player
@@ -312,6 +402,14 @@
  * @property {number} joined_ms
  * @property {string} steps
  * @property {number[]} waits
+ * @property {number} [colour]
+ * @property {number} [character]
+ * @property {number[]} [start]
+ * @property {number[]} [held]
+ * @property {number} [worth]
+ * @property {boolean} [minotaur]
+ * @property {number[]} [away_ms]
+ * @property {number} [left_ms]
  *
  * @typedef {object} Score
  * @property {string} name
@@ -319,9 +417,16 @@
  * @property {number} gained
  * @property {number} place
  * @property {number} [id]
+ * @property {number} [colour]
+ * @property {number} [character]
+ * @property {Award} [award]
  *
- * @typedef {Hello | Ready | Move | Start | Kick | Configure | Again | Stop | Say | Ping} Outgoing
- * @typedef {Welcome | Players | Watchers | Lobby | CourseShown | Reveal | Phase | Tick | Refused | Win | Summary | Results | Configured | Said | Notice | Pong | Failure} Incoming
+ * @typedef {object} Award
+ * @property {string} title
+ * @property {string} text
+ *
+ * @typedef {Hello | Ready | Move | Start | Kick | Configure | Again | Stop | Say | Ping | Profile | React | Assist | Lantern | Choose | Wait} Outgoing
+ * @typedef {Welcome | Players | Watchers | Lobby | CourseShown | Reveal | Phase | Tick | Refused | Win | Summary | Results | Configured | Said | Notice | Pong | Failure | Reaction | Gems | Caught | Hint | Progress} Incoming
  */
 
 export {};

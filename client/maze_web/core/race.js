@@ -1,6 +1,7 @@
 // What the page knows of one race.
 
 import { FLOOR, Maze, WALL } from "../rules/maze.js";
+import { GemsOut } from "./gems_out.js";
 import { Routes } from "./routes.js";
 
 export class Race {
@@ -22,6 +23,18 @@ export class Race {
   results = null;
   /** @type {number[]} The tiles that fog has shown, in order, so that a picture can keep up. */
   revealed = [];
+  resultsMs = 0; // the local time at which the results came
+  /** @type {Map<number, number[]>} Where each racer in sight has been. */
+  trails = new Map();
+  /** @type {Map<number, number>} The tile on which each racer started, unless they share one. */
+  starts = new Map();
+  /** @type {number | undefined} The steps of the whole route, if racers start along it. */
+  shortest;
+  /** @type {import("./messages.js").Hint | null} */
+  hint = null;
+  /** @type {Map<number, number>} How far each racer is, for a watcher in a party's fog. */
+  tenths = new Map();
+  #heldAtStart;
   /** @type {Routes | null} */
   #routes = null;
   /** @type {number[] | null} */
@@ -33,14 +46,25 @@ export class Race {
     this.speed = course.speed;
     this.maze = new Maze(course);
     this.fog = course.walls && !course.known ? 0 : course.fog;
-    if (!this.fog) this.#routes = new Routes(this.maze);
+    this.mode = course.mode ?? "race";
+    this.round = course.round;
+    this.gems = new GemsOut(this.maze);
+    this.#heldAtStart = (course.held ?? []).reduce((mask, gem) => mask | (1 << gem), 0);
+    if (!this.fog) this.#survey(course);
   }
 
   /** @param {import("./messages.js").CourseShown} course */
   liftFog(course) {
     this.maze.tiles.set(new Maze(course).tiles);
     this.fog = 0;
-    this.#routes = new Routes(this.maze);
+    this.#survey(course);
+  }
+
+  /** @param {import("./messages.js").CourseShown} course */
+  #survey({ starts = [], shortest }) {
+    this.#routes = this.maze.goals.size ? new Routes(this.maze) : null;
+    this.starts = new Map(starts.map(([id, x, y]) => [id, this.maze.tileAt([x, y])]));
+    this.shortest = shortest;
   }
 
   /** @param {import("./messages.js").Reveal} reveal */
@@ -66,18 +90,17 @@ export class Race {
   }
 
   /** The gem, or else the goal, that is nearest as the crow flies.
-   * @param {{x: number, y: number}} from @param {number} held */
-  nearestTarget({ x, y }, held) {
-    const gems = this.maze.gemsLeft(held);
-    /** @param {number[]} point */
-    const far = ([a, b]) => Math.abs(a - x) + Math.abs(b - y);
-    const points = [...(gems.length ? gems : this.maze.goals)].map((tile) => this.maze.point(tile));
-    return points.reduce((best, point) => (far(point) < far(best) ? point : best));
+   * @param {number} from @param {number} held */
+  nearestTarget(from, held) {
+    const { maze } = this;
+    const gems = [...maze.gemsLeft(held), ...[...this.gems.out.values()].map(({ tile }) => tile)];
+    const targets = gems.length ? gems : [...maze.goals];
+    return targets.sort((one, other) => maze.apart(from, one) - maze.apart(from, other)).at(0);
   }
 
-  /** The tiles of a shortest route. */
+  /** The tiles of a shortest route from this start. */
   get route() {
-    this.#route ??= this.#routes?.route() ?? null;
+    this.#route ??= this.#routes?.route(this.#heldAtStart) ?? null;
     return this.#route;
   }
 }

@@ -13,11 +13,13 @@
 const UNKNOWN = 2 ** 40;
 
 /**
- * Finishers first, then the others by the distance that they have left.
+ * Finishers first, then the others by the distance that they have left. With no goal, by score.
  * @param {import("./state.js").State} state @param {import("./race.js").Race} race
  */
 export function ranking(state, race) {
-  const whole = race.stepsLeft(race.maze.start, 0);
+  if (!race.maze.goals.size) return byScore(state, race);
+  const tenths = race.fog ? race.tenths : new Map();
+  const whole = tenths.size ? 10 : (race.shortest ?? race.stepsLeft(race.maze.start, 0));
   const { maze } = race;
   const players = [...state.players.values()];
   /** @type {Rank[]} */
@@ -27,7 +29,8 @@ export function ranking(state, race) {
     const held = own?.held ?? race.held.get(player.id) ?? 0;
     const gems =
       own && maze.gems.length ? maze.gems.length - maze.gemsLeft(held).length : player.gems;
-    const left = tile === undefined ? null : race.stepsLeft(tile, held);
+    let left = tile === undefined ? null : race.stepsLeft(tile, held);
+    if (tenths.has(player.id)) left = 10 - tenths.get(player.id);
     const fraction = left === null || !whole ? null : Math.max(1 - left / whole, 0);
     return { player, tile, left, gems, place: player.place, progress: player.place ? 1 : fraction };
   });
@@ -47,4 +50,17 @@ export function ranking(state, race) {
     rank.place = before && key(before) === key(rank) ? before.place : index + 1;
   });
   return ranks;
+}
+
+/** @param {import("./state.js").State} state @param {import("./race.js").Race} race @returns {Rank[]} */
+function byScore(state, race) {
+  const players = [...state.players.values()];
+  players.sort((one, other) => (other.score ?? 0) - (one.score ?? 0) || one.id - other.id);
+  let place = 0;
+  return players.map((player, index) => {
+    if (!index || players[index - 1].score !== player.score) place = index + 1;
+    const tile = (player.id === state.id ? race.me?.racer.tile : null) ?? race.tiles.get(player.id);
+    const progress = (player.score ?? 0) / (players[0].score || 1);
+    return { player, tile, place, progress, left: null, gems: undefined };
+  });
 }

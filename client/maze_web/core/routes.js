@@ -73,10 +73,10 @@ export class Routes {
     return this.#best(tile, ~held & ((1 << this.#toGem.length) - 1)).steps;
   }
 
-  /** The tiles of a best route from the start. */
-  route() {
+  /** The tiles of a best route from the start. @param {number} held */
+  route(held = 0) {
     let tiles = [this.#maze.start];
-    for (let wanted = (1 << this.#toGem.length) - 1; ; ) {
+    for (let wanted = ~held & ((1 << this.#toGem.length) - 1); ; ) {
       const here = /** @type {number} */ (tiles.pop());
       const { gem } = this.#best(here, wanted);
       tiles = tiles.concat(downhill(this.#maze, this.#toGem[gem] ?? this.#toGoal, here));

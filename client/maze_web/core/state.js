@@ -2,8 +2,11 @@
 
 import { Prediction } from "./prediction.js";
 import { Race } from "./race.js";
+import { extend } from "./trails.js";
 
 /** @import { CourseShown, Incoming, Lobby, Move, Outgoing, Phase, Player, Settings, Watcher, Welcome } from "./messages.js" */
+
+const MOST_TRAILS = 40;
 
 export class OutOfStep extends Error {}
 
@@ -15,6 +18,8 @@ export class State {
   phase = ""; // until the server has sent all of the present state
   /** @type {Map<number, Player>} */
   players = new Map();
+  /** @type {Map<number, Player>} The same, with those who have left since the race began. */
+  looks = new Map();
   /** @type {Watcher[]} Only a host is told of them. */
   watchers = [];
   /** @type {Race | null} */
@@ -52,6 +57,16 @@ export class State {
 
   get isHost() {
     return Boolean(this.welcome?.host || this.own?.host);
+  }
+
+  /** A party's host who has no key can only start races and assist others. */
+  get hasAllPowers() {
+    return this.isHost && !this.own?.limited;
+  }
+
+  get hunter() {
+    if (this.race?.mode !== "minotaur") return undefined;
+    return [...this.players.values()].find((player) => player.minotaur);
   }
 
   /**
@@ -104,8 +119,21 @@ export class State {
       case "win":
       case "summary":
       case "results":
-        if (this.race) this.#follow(this.race, message);
+        if (this.race) this.#follow(this.race, message, nowMs);
         break;
+      case "gems":
+        this.race?.gems.hear(message, this.clockMs(nowMs));
+        break;
+      case "caught":
+        this.race?.gems.catches.set(message.id, message);
+        break;
+      case "hint":
+        if (this.race) this.race.hint = message;
+        break;
+      case "progress":
+        if (this.race) this.race.tenths = new Map(message.racers.map(([id, n]) => [id, n]));
+        break;
+      case "reaction":
       case "said":
       case "notice":
       case "error":
@@ -132,10 +160,14 @@ export class State {
 
   /** @param {Player[]} changed @param {number[]} left */
   #seat(changed, left) {
-    for (const player of changed) this.players.set(player.id, player);
+    for (const player of changed) {
+      this.players.set(player.id, player);
+      this.looks.set(player.id, player);
+    }
     for (const id of left) {
       this.players.delete(id);
       this.race?.tiles.delete(id);
+      this.race?.trails.delete(id);
     }
   }
 
@@ -146,10 +178,13 @@ export class State {
       return;
     }
     this.previous = this.race;
+    const shown = new Set(this.previous?.results?.standings.map(({ id }) => id));
+    this.looks = new Map([...this.looks].filter(([id]) => this.players.has(id) || shown.has(id)));
     this.race = new Race(course);
     if (this.id === null) return;
     const resumed = this.welcome?.race === course.race ? this.welcome : null;
-    const racer = Prediction.walked(this.race.maze, resumed?.trail ?? "", resumed?.gems ?? []);
+    const gems = [...(course.held ?? []), ...(resumed?.gems ?? [])];
+    const racer = Prediction.walked(this.race.maze, resumed?.trail ?? "", gems);
     this.race.me = new Prediction(racer, resumed?.seq ?? 0, course.speed);
   }
 
@@ -171,12 +206,20 @@ export class State {
     return lost ? [this.step(me, lost, nowMs)] : [];
   }
 
-  /** @param {Race} race @param {Incoming} message */
-  #follow(race, message) {
+  /** @param {Race} race @param {Incoming} message @param {number} nowMs */
+  #follow(race, message, nowMs) {
     if (message.type === "tick") {
       for (const [id, x, y, seq] of message.racers) {
         const tile = race.maze.tileAt([x, y]);
         if (this.players.has(id)) race.tiles.set(id, tile);
+        if (
+          !race.fog &&
+          id !== this.id &&
+          (race.trails.has(id) || race.trails.size < MOST_TRAILS)
+        ) {
+          if (!race.trails.has(id)) race.trails.set(id, []);
+          extend(race.maze, race.trails.get(id) ?? [], tile);
+        }
         if (id === this.id && race.me && !race.me.confirm(seq, tile)) throw new OutOfStep();
       }
       for (const [index, held] of message.held?.entries() ?? [])
@@ -195,6 +238,7 @@ export class State {
       race.summary = message;
     } else if (message.type === "results") {
       race.results = message;
+      race.resultsMs ||= nowMs;
       race.me?.settle();
     }
   }

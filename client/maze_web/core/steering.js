@@ -13,9 +13,11 @@ const MAX_ORDERS = 4096;
 export class Steering {
   /** @type {number | null} When `advance` next has a step to take. */
   wakeMs = null;
+  /** @type {{step: string, atMs: number} | null} The last order that a wall was in the way of. */
+  bump = null;
   /** @type {Order[]} */
   #orders = [];
-  /** @type {(Order & {fromMs: number})[]} The keys that are down, the latest last. */
+  /** @type {(Order & {way: string, fromMs: number})[]} The keys that are down, the latest last. */
   #down = [];
   #running = false;
   #lastStep = UNDO;
@@ -28,23 +30,33 @@ export class Steering {
     this.#state = state;
   }
 
+  /** @type {(way: string) => string} The step for a way on the screen, where the maze may be turned. */
+  stepFor = (way) => way;
+
   /** An order waits for any run before it, so an early one is kept for the junction.
    * @param {Order} order */
   press(order) {
     this.#haltOnNewRace();
-    if (this.#state.me && this.#orders.length < MAX_ORDERS) this.#orders.push(order);
+    if (this.#state.me && this.#orders.length < MAX_ORDERS) {
+      this.#orders.push({ ...order, step: this.stepFor(order.step) });
+    }
   }
 
   /** @param {Order} order @param {number} nowMs */
   hold(order, nowMs) {
     this.release(order.step);
     this.press(order);
-    this.#down.push({ ...order, fromMs: nowMs + HOLD_MS });
+    this.#down.push({
+      ...order,
+      step: this.stepFor(order.step),
+      way: order.step,
+      fromMs: nowMs + HOLD_MS,
+    });
   }
 
-  /** @param {string} [step] With none, every key. */
-  release(step) {
-    this.#down = step ? this.#down.filter((order) => order.step !== step) : [];
+  /** @param {string} [way] With none, every key. */
+  release(way) {
+    this.#down = way ? this.#down.filter((order) => order.way !== way) : [];
   }
 
   halt() {
@@ -102,7 +114,9 @@ export class Steering {
     /** @param {Order} order */
     const possible = ({ step }) =>
       step === UNDO ? racer.trail.length > 0 : maze.ahead(tile, step) !== WALL;
-    while (this.#orders.length && !possible(this.#orders[0])) this.#orders.shift();
+    for (; this.#orders.length && !possible(this.#orders[0]); this.#orders.shift()) {
+      this.bump = { step: this.#orders[0].step, atMs: nowMs };
+    }
     const order = this.#orders[0] ?? this.#repeat(racer, nowMs);
     if (!order || !possible(order)) return null;
     return order.step !== UNDO && maze.ahead(tile, order.step) === UNSEEN ? null : order;

@@ -19,10 +19,11 @@ export class Timeline {
     this.#speed = speed;
     this.#beats = new Float64Array(size);
     this.#before = new Int32Array(size).fill(-1);
-    this.tiles = new Int32Array(size).fill(maze.start);
+    const racer = new Racer(maze, run.start && maze.tileAt(run.start));
+    for (const gem of run.held ?? []) racer.held |= 1 << gem;
+    this.tiles = new Int32Array(size).fill(racer.tile);
     this.moves = new Int32Array(size);
-    this.held = new Uint16Array(size);
-    const racer = new Racer(maze);
+    this.held = new Uint16Array(size).fill(racer.held);
     for (let index = 1; index < size; index++) {
       const step = run.steps[index - 1];
       const back = this.#before[index - 1];

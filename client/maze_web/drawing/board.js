@@ -1,41 +1,51 @@
 // One frame of a race on the canvas.
 
-import { initial } from "../core/formatting.js";
-import { viewOf } from "./camera.js";
+import { pixels, planFor, viewOf } from "./camera.js";
 import { Glide } from "./glide.js";
 import { Ground } from "./ground.js";
-import { circle, MOST_TRAIL, racerMark, roundedRect, trace } from "./marks.js";
+import { circle, MOST_TRAIL, roundedRect, trace } from "./marks.js";
 import { drawMinimap, drawPointer } from "./minimap.js";
 import { Overview } from "./overview.js";
-import { palette, racerColour, reducedMotion } from "./palette.js";
-import { drawTags } from "./tags.js";
-import { drawBurst, drawTargets } from "./targets.js";
+import { palette, reducedMotion } from "./palette.js";
+import { drawRacers, racerRadius } from "./racers.js";
+import { drawBurst, drawFlag, drawTargets } from "./targets.js";
 
 const MOST_PIXELS = 3840 * 2160;
 
 /**
+ * @typedef {object} Trail
+ * @property {number} id
+ * @property {number[]} tiles
+ * @property {string} colour
+ *
  * @typedef {object} Scene
  * @property {import("../core/race.js").Race} race
- * @property {import("../core/ranking.js").Rank[]} ranks
+ * @property {number} clockMs
+ * @property {import("./racers.js").Figure[]} racers
  * @property {number | null} ownId
- * @property {number | null} focusId Whom the camera follows, and whose trail it is.
- * @property {number[] | null} trail
- * @property {number[] | null} route
+ * @property {number | null} focusId Who stands out, and whom the camera follows.
+ * @property {Trail[]} trails
+ * @property {number[] | null} [route]
+ * @property {{tile: number, colour: string}[]} [flags]
  * @property {{tile: number, fraction: number}} [burst] Where a gem has just been picked up.
- * @property {boolean} tags Whether racers are named.
- * @property {boolean} beacon Whether to draw the eye to the start, as in a countdown.
+ * @property {boolean} [whole] Whether all of the maze stays in view, whoever is followed.
+ * @property {boolean} [tags] Whether racers are named.
+ * @property {boolean} [beacon] Whether to draw the eye to the one followed, as in a countdown.
  *
  * @typedef {import("./camera.js").View} View
- * @typedef {{x: number, y: number}} Spot
+ * @typedef {import("./camera.js").Spot} Spot
  */
 
 export class Board {
   swapped = false; // whether the player has asked for the other zoom
-  zoomable = false;
+  /** @type {View | null} Of the last frame. */
+  view = null;
   #canvas;
   #context;
   #unit = 1;
   #glide = new Glide();
+  /** @type {import("./racers.js").Placed[]} */
+  #racers = [];
   /** @type {Ground | null} */
   #ground = null;
   /** @type {Overview | null} */
@@ -59,180 +69,158 @@ export class Board {
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw, { signal });
   }
 
+  /** The racer nearest to a click, if any is near it. @param {MouseEvent} click */
+  racerAt({ offsetX, offsetY }) {
+    const { view } = this;
+    if (!view) return null;
+    const ratio = this.#canvas.width / this.#canvas.clientWidth;
+    let best = { id: /** @type {number | null} */ (null), gap: racerRadius(view) + 28 * view.unit };
+    for (const racer of this.#racers) {
+      const [x, y] = pixels(view, racer);
+      const gap = Math.hypot(x - offsetX * ratio, y - offsetY * ratio);
+      if (gap < best.gap) best = { id: racer.id, gap };
+    }
+    return best.id;
+  }
+
   /** Returns whether another frame is needed. @param {Scene} scene @param {number} nowMs */
   draw(scene, nowMs) {
     const { width, height } = this.#canvas;
     if (!width || !height) return false;
-    const { race } = scene;
-    const context = this.#context;
-    const spots = this.#glide.advance(race.maze, scene.ranks, scene.ownId, nowMs);
-    const focus = spots.get(scene.focusId ?? -1);
-    const view = viewOf(race.maze, { width, height, unit: this.#unit }, focus, this.swapped);
-    this.zoomable = view.zoomable;
+    const { race, focusId } = scene;
+    const [context, size] = [this.#context, { width, height, unit: this.#unit }];
+    const plan = planFor(race.maze, size);
+    const spots = this.#glide.advance(plan, scene.racers, scene.ownId, nowMs);
+    const focus = spots.get(focusId ?? -1);
+    const view = viewOf(plan, size, scene.whole ? undefined : focus, this.swapped);
+    this.view = view;
+    this.#racers = scene.racers
+      .map((racer) => ({
+        .../** @type {import("./glide.js").Gliding} */ (spots.get(racer.id)),
+        ...racer,
+      }))
+      .sort((one, other) => Number(other.id === focusId) - Number(one.id === focusId));
     context.clearRect(0, 0, width, height);
     context.lineCap = context.lineJoin = "round";
     context.textAlign = "center";
     context.textBaseline = "middle";
     this.#drawGround(race, view);
-    this.#drawLines(scene, view, focus);
-    if (race.fog && focus) this.#dimOutOfSight(race, view, focus);
-    const held = focus ? race.heldBy(scene.focusId) : null;
+    this.#drawTrails(scene, view, spots);
+    this.#drawRoute(scene.route, view, palette().route);
+    this.#drawRoute(race.results ? null : race.hint?.tiles, view, palette().goal);
+    if (race.fog && focus) this.#dimOutOfSight(race.fog, view, focus);
+    const held = focus && !scene.whole ? race.heldBy(focusId) : null;
     this.#drawTargets(scene, view, held);
-    if (scene.beacon) this.#drawBeacon(race, view, nowMs);
-    const racers = this.#racers(scene, spots);
-    this.#drawRacers(scene, view, racers);
-    if (focus && !view.whole) this.#drawGuides(race, view, focus, racers, held ?? 0);
+    if (scene.beacon && focus) this.#drawBeacon(view, focus, nowMs);
+    drawRacers(context, view, this.#racers, { focusId, tags: Boolean(scene.tags) });
+    if (focus && !view.whole) this.#drawGuides(scene, view, focus, held ?? 0);
     return this.#glide.moving || (Boolean(scene.beacon || scene.burst) && !reducedMotion.matches);
   }
 
-  /** @param {Scene["race"]} race */
-  #picture(race) {
-    if (!this.#overview?.suits(race, palette())) this.#overview = new Overview(race, palette());
+  /** @param {Scene["race"]} race @param {View} view */
+  #picture(race, { plan }) {
+    if (!this.#overview?.suits(race, plan, palette())) {
+      this.#overview = new Overview(race, plan, palette());
+    }
     return this.#overview.update();
   }
 
   /** @param {Scene["race"]} race @param {View} view */
   #drawGround(race, view) {
-    const { x, y, scale } = view;
+    const { plan, x, y, scale } = view;
     if (scale < 4) {
-      const { width, height } = race.maze;
-      this.#context.drawImage(this.#picture(race), x, y, width * scale, height * scale);
+      const picture = this.#picture(race, view);
+      this.#context.drawImage(picture, x, y, plan.width * scale, plan.height * scale);
       return;
     }
-    if (!this.#ground?.suits(race, scale, palette())) {
-      this.#ground = new Ground(race, scale, palette());
-    }
+    if (!this.#ground?.suits(race, view, palette()))
+      this.#ground = new Ground(race, view, palette());
     this.#ground.draw(this.#context, view);
   }
 
-  /** @param {Scene} scene @param {View} view @param {Spot | undefined} focus */
-  #drawLines({ race, trail, route }, view, focus) {
+  /** Several lie side by side, so that a corridor shows all who used it.
+   * @param {Scene} scene @param {View} view @param {Map<number, Spot>} spots */
+  #drawTrails({ trails, focusId }, view, spots) {
     const context = this.#context;
-    const thickness = Math.max(view.scale, 4 * this.#unit);
-    if (trail) {
-      trace(context, view, race.maze.width, trail, Math.max(trail.length - MOST_TRAIL, 0));
-      if (focus && trail.length) context.lineTo(...pixels(view, focus));
-      context.strokeStyle = palette().trail;
-      context.lineWidth = thickness * (route ? 0.62 : 0.4);
+    const thickness = Math.max(view.scale, 4 * view.unit);
+    const lanes = Math.min(trails.length, 6);
+    const followed = trails.filter(({ id }) => id === focusId);
+    [...trails.filter(({ id }) => id !== focusId), ...followed].forEach((trail, index) => {
+      const bold = trail.id === focusId || lanes === 1;
+      const aside = bold ? 0 : (((index % lanes) + 0.5) / lanes - 0.5) * view.scale;
+      const lane = { ...view, x: view.x + aside, y: view.y + aside };
+      trace(context, lane, trail.tiles, Math.max(trail.tiles.length - MOST_TRAIL, 0));
+      const head = spots.get(trail.id);
+      if (head && trail.tiles.length) context.lineTo(...pixels(lane, head));
+      context.strokeStyle = trail.colour;
+      context.lineWidth = thickness * (bold ? 0.42 : Math.min(0.26, 0.95 / lanes));
+      context.globalAlpha = bold || !followed.length ? 1 : 0.6;
       context.stroke();
-    }
-    if (route) {
-      trace(context, view, race.maze.width, route);
-      context.strokeStyle = palette().route;
-      context.lineWidth = thickness * 0.36;
-      context.setLineDash(view.scale < 4 ? [] : [0.01, thickness * 0.66]);
-      context.stroke();
-      context.setLineDash([]);
-    }
+    });
+    context.globalAlpha = 1;
   }
 
-  /** @param {Scene["race"]} race @param {View} view @param {Spot} focus */
-  #dimOutOfSight({ maze, fog }, view, focus) {
+  /** @param {number[] | null | undefined} route @param {View} view @param {string} colour */
+  #drawRoute(route, view, colour) {
+    if (!route) return;
+    const context = this.#context;
+    const thickness = Math.max(view.scale, 4 * view.unit);
+    trace(context, view, route);
+    context.strokeStyle = colour;
+    context.lineWidth = thickness * 0.36;
+    context.setLineDash(view.scale < 4 ? [] : [0.01, thickness * 0.66]);
+    context.stroke();
+    context.setLineDash([]);
+  }
+
+  /** @param {number} fog @param {View} view @param {Spot} focus */
+  #dimOutOfSight(fog, view, focus) {
     const context = this.#context;
     const [x, y] = pixels(view, focus);
     const reach = (fog + 0.5) * view.scale;
     context.beginPath();
-    context.rect(view.x, view.y, maze.width * view.scale, maze.height * view.scale);
+    context.rect(view.x, view.y, view.plan.width * view.scale, view.plan.height * view.scale);
     roundedRect(context, x - reach, y - reach, 2 * reach, 2 * reach, view.scale * 0.7);
     context.globalCompositeOperation = "source-atop";
-    context.fillStyle = `${palette().fog}80`;
+    context.fillStyle = `${palette().fog}70`;
     context.fill("evenodd");
     context.globalCompositeOperation = "source-over";
   }
 
   /** @param {Scene} scene @param {View} view @param {number | null} held */
-  #drawTargets({ race: { maze }, burst }, view, held) {
-    const radius = Math.max(view.scale * 0.78, 8 * this.#unit);
+  #drawTargets({ race, clockMs, burst, flags }, view, held) {
+    const radius = Math.max(view.scale * 0.78, 8 * view.unit);
     /** @param {number} tile */
-    const place = (tile) =>
-      pixels(view, { x: tile % maze.width, y: Math.floor(tile / maze.width) });
-    drawTargets(this.#context, palette(), maze, held, place, radius);
+    const place = (tile) => pixels(view, view.plan.spot(tile));
+    for (const { tile, colour } of flags ?? [])
+      drawFlag(this.#context, ...place(tile), radius, colour);
+    drawTargets(this.#context, { race, held, clockMs }, place, radius);
     if (!burst || reducedMotion.matches) return;
     this.#context.fillStyle = palette().gem;
     drawBurst(this.#context, ...place(burst.tile), 3.5 * radius, burst.fraction);
   }
 
-  /** @param {Scene["race"]} race @param {View} view @param {number} nowMs */
-  #drawBeacon({ maze }, view, nowMs) {
+  /** @param {View} view @param {Spot} focus @param {number} nowMs */
+  #drawBeacon(view, focus, nowMs) {
     const context = this.#context;
-    const [x, y] = maze.point(maze.start);
     const fraction = reducedMotion.matches ? 0.5 : (nowMs % 1000) / 1000;
     context.globalAlpha = 0.25 + 0.75 * fraction;
-    context.strokeStyle = palette().you;
-    context.lineWidth = 3 * this.#unit;
-    circle(context, ...pixels(view, { x, y }), view.scale + 40 * this.#unit * (1 - fraction));
+    context.strokeStyle = palette().ink;
+    context.lineWidth = 4 * view.unit;
+    circle(context, ...pixels(view, focus), view.scale + 60 * view.unit * (1 - fraction));
     context.stroke();
     context.globalAlpha = 1;
   }
 
-  /** Those in sight, the one followed first. @param {Scene} scene @param {Map<number, Spot>} spots */
-  #racers({ ranks, ownId, focusId }, spots) {
-    const racers = [];
-    for (const { player } of ranks) {
-      const spot = spots.get(player.id);
-      if (!spot) continue;
-      const racer = { x: spot.x, y: spot.y, player, colour: racerColour(player.id, ownId) };
-      if (player.id === focusId) racers.unshift(racer);
-      else racers.push(racer);
-    }
-    return racers;
-  }
-
-  /**
-   * @param {Scene} scene @param {View} view
-   * @param {(Spot & {player: import("../core/messages.js").Player, colour: string})[]} racers
-   */
-  #drawRacers({ ownId, focusId, tags }, view, racers) {
+  /** @param {Scene} scene @param {View} view @param {Spot} focus @param {number} held */
+  #drawGuides({ race, clockMs }, view, focus, held) {
     const context = this.#context;
-    const radius = Math.max(view.scale * 0.6, 5.5 * this.#unit);
-    const shown = [];
-    const covered = new Set(); // in a crowd, most marks would be hidden under another
-    for (const { x, y, player, colour } of racers) {
-      const inView = x >= view.left - 1 && x <= view.right + 1 && y >= view.top - 1;
-      // The goal stays in sight under those who have reached it.
-      const home = player.place && player.id !== focusId;
-      if (!inView || y > view.bottom + 1 || home) continue;
-      const [left, top] = pixels(view, { x, y });
-      const cell = Math.round((2 * top) / radius) * 8192 + Math.round((2 * left) / radius);
-      shown.push({ x: left, y: top, name: player.name, colour, player, hidden: covered.has(cell) });
-      covered.add(cell);
-    }
-    if (tags) drawTags(context, palette(), shown, radius, 13 * this.#unit);
-    context.font = `800 ${radius * 1.2}px ${palette().font}`;
-    for (const { x, y, player, colour, hidden } of shown.reverse()) {
-      if (hidden) continue;
-      const own = player.id === ownId;
-      context.globalAlpha = player.connected && !player.ghost ? 1 : 0.45;
-      const letter = own ? null : initial(player.name);
-      racerMark(context, palette(), { x, y, radius: radius * (own ? 1.1 : 1), colour, letter });
-    }
-    context.globalAlpha = 1;
-  }
-
-  /**
-   * @param {Scene["race"]} race @param {View} view @param {Spot} focus
-   * @param {(Spot & {colour: string})[]} racers @param {number} held
-   */
-  #drawGuides(race, view, focus, racers, held) {
-    const context = this.#context;
-    drawMinimap(
-      context,
-      palette(),
-      this.#picture(race),
-      view,
-      { maze: race.maze, held },
-      racers,
-      this.#unit,
-    );
-    const [x, y] = race.nearestTarget(focus, held);
-    const [from, to] = [pixels(view, focus), pixels(view, { x, y })];
-    context.fillStyle = race.maze.gemsLeft(held).length ? palette().gem : palette().goal;
+    drawMinimap(context, this.#picture(race, view), view, { race, held, clockMs }, this.#racers);
+    const target = race.nearestTarget(this.#racers[0].tile, held);
+    if (target === undefined) return;
+    const [from, to] = [pixels(view, focus), pixels(view, view.plan.spot(target))];
+    context.fillStyle = race.maze.goals.has(target) ? palette().goal : palette().gem;
     context.strokeStyle = palette().floor;
-    drawPointer(context, { x: from[0], y: from[1] }, { x: to[0], y: to[1] }, this.#unit);
+    drawPointer(context, { x: from[0], y: from[1] }, { x: to[0], y: to[1] }, view.unit);
   }
-}
-
-/** The middle of a tile. @param {View} view @param {Spot} spot @returns {[number, number]} */
-function pixels(view, { x, y }) {
-  return [view.x + (x + 0.5) * view.scale, view.y + (y + 0.5) * view.scale];
 }

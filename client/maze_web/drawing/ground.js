@@ -12,6 +12,7 @@ export class Ground {
   /** @type {Map<number, HTMLCanvasElement>} */
   #patches = new Map();
   #race;
+  #plan;
   #colours;
   #fog;
   #scale;
@@ -20,10 +21,11 @@ export class Ground {
 
   /**
    * @param {import("../core/race.js").Race} race
-   * @param {number} scale Whole pixels to a tile.
+   * @param {View} view With whole pixels to a tile.
    * @param {import("./palette.js").Palette} colours
    */
-  constructor(race, scale, colours) {
+  constructor(race, { plan, scale }, colours) {
+    this.#plan = plan;
     this.#race = race;
     this.#scale = scale;
     this.#colours = colours;
@@ -32,9 +34,9 @@ export class Ground {
     this.#revealed = race.revealed.length;
   }
 
-  /** @param {import("../core/race.js").Race} race @param {number} scale @param {object} colours */
-  suits(race, scale, colours) {
-    const same = race === this.#race && race.fog === this.#fog;
+  /** @param {import("../core/race.js").Race} race @param {View} view @param {object} colours */
+  suits(race, { plan, scale }, colours) {
+    const same = race === this.#race && race.fog === this.#fog && plan.turned === this.#plan.turned;
     return same && scale === this.#scale && colours === this.#colours;
   }
 
@@ -51,9 +53,9 @@ export class Ground {
   }
 
   #forgetRevealed() {
-    const { maze, revealed } = this.#race;
+    const { revealed } = this.#race;
     for (; this.#revealed < revealed.length; this.#revealed++) {
-      const [x, y] = maze.point(revealed[this.#revealed]);
+      const { x, y } = this.#plan.spot(revealed[this.#revealed]);
       // A wall joins up with those beside it, which may be in the next patch.
       for (const column of [x - 1, x + 1]) {
         for (const row of [y - 1, y + 1]) {
@@ -80,13 +82,14 @@ export class Ground {
 
   /** @param {CanvasRenderingContext2D} context @param {number} left @param {number} top */
   #paint(context, left, top) {
-    const { width, height, tiles } = this.#race.maze;
+    const plan = this.#plan;
+    const { width, height } = plan;
     /** @param {number} x @param {number} y */
-    const wall = (x, y) => x < width && tiles[y * width + x] === WALL;
+    const wall = (x, y) => plan.kind(x, y) === WALL;
     const [lines, solid, fog] = [new Path2D(), new Path2D(), new Path2D()];
     for (let y = Math.max(top - 1, 0); y < Math.min(top + this.#side, height); y++) {
       for (let x = Math.max(left - 1, 0); x < Math.min(left + this.#side, width); x++) {
-        if (tiles[y * width + x] === UNSEEN) fog.rect(x, y, 1, 1);
+        if (plan.kind(x, y) === UNSEEN) fog.rect(x, y, 1, 1);
         if (!wall(x, y)) continue;
         lines.moveTo(x + 0.5, y + 0.5);
         lines.lineTo(x + (wall(x + 1, y) ? 1.5 : 0.501), y + 0.5);
@@ -103,11 +106,24 @@ export class Ground {
     context.fill();
     context.fillStyle = this.#colours.fog;
     context.fill(fog);
-    context.fillStyle = context.strokeStyle = this.#colours.wall;
-    context.lineWidth = 0.46;
     context.lineCap = "round";
-    context.fill(solid);
-    context.stroke(lines);
+    const { wallShade, wall: wallTop, wallShine } = this.#colours;
+    // The same lines three times make a wall with a side, a top and a shine, if there is room.
+    /** @type {[string, number, number][]} */
+    const coats = [
+      [wallShade, 0.56, 0.07],
+      [wallTop, 0.5, -0.04],
+      [wallShine, 0.12, -0.13],
+    ];
+    for (const [colour, thickness, lower] of this.#scale < 9 ? [coats[0]] : coats) {
+      context.save();
+      context.translate(0, lower);
+      context.fillStyle = context.strokeStyle = colour;
+      context.lineWidth = thickness;
+      if (colour !== wallShine) context.fill(solid);
+      context.stroke(lines);
+      context.restore();
+    }
   }
 }
 

@@ -1,4 +1,6 @@
-// What stands on the floor: trails, goals and racers. All positions are in the canvas's pixels.
+// Lines and shapes. All positions are in the canvas's pixels.
+
+import { isNear, pixels } from "./camera.js";
 
 /** @typedef {CanvasRenderingContext2D} Context */
 
@@ -8,20 +10,17 @@ export const MOST_TRAIL = 20000; // tiles, of the latest part
  * A line through tiles, without the parts that are out of view.
  * @param {Context} context
  * @param {import("./camera.js").View} view
- * @param {number} width Of the maze.
  * @param {number[]} tiles
  * @param {number} first
  */
-export function trace(context, view, width, tiles, first = 0) {
+export function trace(context, view, tiles, first = 0) {
   let joined = false;
   context.beginPath();
   for (let index = first; index < tiles.length; index++) {
-    const [x, y] = [tiles[index] % width, Math.floor(tiles[index] / width)];
-    const near =
-      x >= view.left - 1 && x <= view.right + 1 && y >= view.top - 1 && y <= view.bottom + 1;
-    const [left, top] = [view.x + (x + 0.5) * view.scale, view.y + (y + 0.5) * view.scale];
-    if (near && joined) context.lineTo(left, top);
-    else if (near) context.moveTo(left, top);
+    const spot = view.plan.spot(tiles[index]);
+    const near = isNear(view, spot);
+    if (near && joined) context.lineTo(...pixels(view, spot));
+    else if (near) context.moveTo(...pixels(view, spot));
     joined = near;
   }
 }
@@ -41,28 +40,6 @@ export function star(context, x, y, radius) {
     context.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
   }
   context.closePath();
-}
-
-/**
- * A disc with its initial. One's own has a ring and a dot instead, so that colour is not the sign.
- * @param {Context} context
- * @param {import("./palette.js").Palette} colours
- * @param {{x: number, y: number, radius: number, colour: string, letter: string | null}} racer
- */
-export function racerMark(context, colours, { x, y, radius, colour, letter }) {
-  context.fillStyle = colour;
-  context.strokeStyle = letter === null ? colours.ink : colours.floor;
-  context.lineWidth = radius * (letter === null ? 0.26 : 0.14);
-  circle(context, x, y, radius);
-  context.fill();
-  context.stroke();
-  context.fillStyle = colours.onRacer;
-  if (letter !== null) {
-    context.fillText(letter, x, y + radius * 0.07);
-    return;
-  }
-  circle(context, x, y, radius * 0.32);
-  context.fill();
 }
 
 /**

@@ -1,21 +1,22 @@
 // For a maze that does not fit: where the view is in it, and which way the goal lies.
 
 import { circle } from "./marks.js";
+import { palette } from "./palette.js";
 import { drawTargets } from "./targets.js";
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {import("./palette.js").Palette} colours
  * @param {HTMLCanvasElement} picture The maze, at one pixel to a tile.
  * @param {import("./camera.js").View} view
- * @param {{maze: import("../rules/maze.js").Maze, held: number}} course
+ * @param {import("./targets.js").Targets} targets
  * @param {{x: number, y: number, colour: string}[]} racers In tiles, the one followed first.
- * @param {number} unit
  */
-export function drawMinimap(context, colours, picture, view, { maze, held }, racers, unit) {
+export function drawMinimap(context, picture, view, targets, racers) {
+  const { plan, unit } = view;
+  const colours = palette();
   const { width, height } = context.canvas;
-  const scale = Math.min((0.3 * width) / maze.width, (0.28 * height) / maze.height);
-  const [across, down] = [maze.width * scale, maze.height * scale];
+  const scale = Math.min((0.3 * width) / plan.width, (0.28 * height) / plan.height);
+  const [across, down] = [plan.width * scale, plan.height * scale];
   // It keeps out of the way of the racer, who reaches a corner only at the maze's own.
   const nearRight = view.x + racers[0].x * view.scale > width * 0.6;
   const nearTop = view.y + racers[0].y * view.scale < height * 0.4;
@@ -34,10 +35,10 @@ export function drawMinimap(context, colours, picture, view, { maze, held }, rac
   context.strokeRect(view.left * scale, view.top * scale, columns * scale, rows * scale);
   /** @param {number} tile @returns {[number, number]} */
   const place = (tile) => {
-    const [x, y] = maze.point(tile);
+    const { x, y } = plan.spot(tile);
     return [(x + 0.5) * scale, (y + 0.5) * scale];
   };
-  drawTargets(context, colours, maze, held, place, 6 * unit);
+  drawTargets(context, targets, place, 6 * unit);
   context.strokeStyle = colours.ink;
   context.lineWidth = 1.5 * unit;
   for (let index = racers.length - 1; index >= 0; index--) {

@@ -4,29 +4,36 @@ export class Overview {
   canvas = document.createElement("canvas");
   #context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
   #race;
+  #plan;
   #colours;
   #fog;
   #revealed;
 
-  /** @param {import("../core/race.js").Race} race @param {import("./palette.js").Palette} colours */
-  constructor(race, colours) {
+  /** @param {import("../core/race.js").Race} race @param {import("./plan.js").Plan} plan
+   * @param {import("./palette.js").Palette} colours */
+  constructor(race, plan, colours) {
+    this.#plan = plan;
     this.#race = race;
     this.#colours = colours;
     this.#fog = race.fog;
     this.#revealed = race.revealed.length;
-    const { width, height, tiles } = race.maze;
+    const { width, height } = plan;
     this.canvas.width = width;
     this.canvas.height = height;
     const inks = new Uint32Array(new Uint8Array(this.#byKind().flatMap(channels)).buffer);
     const image = this.#context.createImageData(width, height);
     const pixels = new Uint32Array(image.data.buffer);
-    for (let tile = 0; tile < tiles.length; tile++) pixels[tile] = inks[tiles[tile]];
+    for (let y = 0; y < height; y++) {
+      for (let x = 0; x < width; x++) pixels[y * width + x] = inks[plan.kind(x, y) ?? 0];
+    }
     this.#context.putImageData(image, 0, 0);
   }
 
-  /** @param {import("../core/race.js").Race} race @param {object} colours */
-  suits(race, colours) {
-    return race === this.#race && race.fog === this.#fog && colours === this.#colours;
+  /** @param {import("../core/race.js").Race} race @param {import("./plan.js").Plan} plan
+   * @param {object} colours */
+  suits(race, plan, colours) {
+    const same = race === this.#race && plan.turned === this.#plan.turned;
+    return same && race.fog === this.#fog && colours === this.#colours;
   }
 
   /** Paint what fog has shown since the last call. */
@@ -34,7 +41,7 @@ export class Overview {
     const { maze, revealed } = this.#race;
     for (; this.#revealed < revealed.length; this.#revealed++) {
       const tile = revealed[this.#revealed];
-      const [x, y] = maze.point(tile);
+      const { x, y } = this.#plan.spot(tile);
       this.#context.fillStyle = this.#byKind()[maze.tiles[tile]];
       this.#context.fillRect(x, y, 1, 1);
     }
@@ -42,7 +49,7 @@ export class Overview {
   }
 
   #byKind() {
-    return [this.#colours.floor, this.#colours.wall, this.#colours.fog];
+    return [this.#colours.floor, this.#colours.wallShade, this.#colours.fog];
   }
 }
 

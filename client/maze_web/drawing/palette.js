@@ -17,13 +17,17 @@ function read() {
     floor: colour("floor"),
     wall: colour("wall"),
     fog: colour("fog"),
-    you: colour("you"),
+    wallShade: colour("wall-shade"),
+    wallShine: colour("wall-shine"),
+    card: colour("card"),
+    halo: colour("halo"),
+    accent: colour("accent"),
     goal: colour("goal"),
     gem: colour("gem"),
-    trail: colour("trail"),
     route: colour("route"),
     onRacer: colour("on-racer"),
-    peers: colour("peers").split(/\s+/),
+    racers: colour("racers").split(/\s+/),
+    lines: colour("racer-lines").split(/\s+/),
     font: style.fontFamily,
   };
 }
@@ -32,10 +36,4 @@ export function palette() {
   const known = palettes.get(dark.matches) ?? read();
   palettes.set(dark.matches, known);
   return known;
-}
-
-/** @param {number} id @param {number | null} ownId */
-export function racerColour(id, ownId) {
-  const { you, peers } = palette();
-  return id === ownId ? you : peers[id % peers.length];
 }

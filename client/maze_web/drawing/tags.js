@@ -4,7 +4,7 @@ import { roundedRect } from "./marks.js";
 
 /** @typedef {{x: number, y: number, name: string, colour: string}} Named */
 
-const MOST_TAGS = 40;
+const MOST_TAGS = 14;
 const ROWS = [-1, 1, 0, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6, -7, 7, -8, 8];
 
 /**

@@ -1,31 +1,68 @@
-// Gems and goals, on the board and on the minimap.
+// Gems, goals and flags, on the board and on the minimap.
 
 import { circle, star } from "./marks.js";
+import { palette } from "./palette.js";
 
 /**
- * @param {CanvasRenderingContext2D} context
- * @param {import("./palette.js").Palette} colours
- * @param {import("../rules/maze.js").Maze} maze
- * @param {number | null} held The gems to leave out. The goals are shut while any are left.
- * @param {(tile: number) => [number, number]} place
- * @param {number} radius
+ * @typedef {object} Targets
+ * @property {import("../core/race.js").Race} race
+ * @property {number | null} held The gems to leave out. The goals are shut while any are left.
+ * @property {number} clockMs
  */
-export function drawTargets(context, colours, maze, held, place, radius) {
-  const gems = maze.gemsLeft(held ?? 0);
+
+const GEM_WARNING_MS = 1250;
+
+/**
+ * @param {CanvasRenderingContext2D} context @param {Targets} targets
+ * @param {(tile: number) => [number, number]} place @param {number} radius
+ */
+export function drawTargets(context, { race, held, clockMs }, place, radius) {
+  const [colours, gems] = [palette(), race.maze.gemsLeft(held ?? 0)];
   context.strokeStyle = colours.floor;
   context.lineWidth = radius * 0.3;
-  for (const goal of maze.goals) {
+  for (const goal of race.maze.goals) {
     if (gems.includes(goal)) continue;
     context.fillStyle = colours.goal;
     if (gems.length && held !== null) {
       padlock(context, ...place(goal), radius * 0.9, colours.goal);
       continue;
     }
-    star(context, ...place(goal), radius);
+    star(context, ...place(goal), radius * 1.15);
     context.stroke();
     context.fill();
   }
   for (const tile of gems) gem(context, ...place(tile), radius * 0.9, colours);
+  for (const { tile, liveMs } of race.results ? [] : race.gems.out.values()) {
+    const waiting = Math.min(Math.max(liveMs - clockMs, 0) / GEM_WARNING_MS, 1);
+    context.strokeStyle = colours.floor;
+    gem(context, ...place(tile), radius * (waiting ? 0.5 : 0.9), colours);
+    if (!waiting) continue;
+    // A ring runs out, and then the gem can be taken.
+    context.beginPath();
+    context.arc(...place(tile), radius * 0.85, -Math.PI / 2, Math.PI * (2 * waiting - 0.5));
+    context.strokeStyle = colours.gem;
+    context.lineWidth = radius * 0.16;
+    context.stroke();
+  }
+}
+
+const FLAG = new Path2D("M-.35.7V-1l1.2.45-1.2.45");
+
+/**
+ * Where a racer started.
+ * @param {CanvasRenderingContext2D} context @param {number} x @param {number} y
+ * @param {number} radius @param {string} colour
+ */
+export function drawFlag(context, x, y, radius, colour) {
+  context.save();
+  context.translate(x, y);
+  context.scale(radius, radius);
+  context.fillStyle = colour;
+  context.strokeStyle = palette().ink;
+  context.lineWidth = 0.14;
+  context.fill(FLAG);
+  context.stroke(FLAG);
+  context.restore();
 }
 
 const GEM = new Path2D("M-.55-.7h1.1L1-.15 0 .95-1-.15z");

@@ -73,6 +73,23 @@ export class Connection {
     this.#open();
   }
 
+  /** It is kept for the next `hello` too, which would otherwise undo it.
+   * @param {{name?: string, colour: number, character: number}} profile */
+  changeProfile({ name, ...looks }) {
+    device.set("looks", JSON.stringify(looks));
+    if (name) {
+      device.set("name", name);
+      this.#wish = { ...this.#wish, name };
+      tab.set(seatKey(this.path), JSON.stringify(this.#wish));
+    }
+    this.send({ type: "profile", name, ...looks });
+  }
+
+  /** The room's link, as others can reach it. */
+  get link() {
+    return this.state.welcome?.link ?? urlOf(this.path);
+  }
+
   /** Give up the seat. */
   leave() {
     tab.set(seatKey(this.path), null);
@@ -91,6 +108,7 @@ export class Connection {
       this.#write({
         type: "hello",
         protocol: 1,
+        ...JSON.parse(device.get("looks") ?? "{}"),
         ...this.#wish,
         password,
         secret: playerSecret(),

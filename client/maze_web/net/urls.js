@@ -13,6 +13,10 @@ export const root = inCluster ? new URL(`${dataset.server}/`) : served;
 export const openedPath =
   location.pathname.slice(served.pathname.length).match(/^(room|replay)\/[\w-]+/)?.[0] ?? "";
 
+export const openedTv = /^(room\/[^/]+\/)?tv\/?$/.test(
+  location.pathname.slice(served.pathname.length),
+);
+
 /** @param {string} path */
 export function urlOf(path) {
   return new URL(path, root).href;
@@ -28,4 +32,9 @@ export function roomPath(typed) {
 /** Put a path in the address bar, so that a reload comes back to it. @param {string} path */
 export function showPath(path) {
   history.replaceState(null, "", urlOf(path));
+}
+
+/** @param {string} path A room's. */
+export function tvPath(path) {
+  return path ? `${path}/tv` : "tv";
 }

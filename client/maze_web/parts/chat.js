@@ -1,7 +1,7 @@
 // Chat between races.
 
 import { wellFormed } from "../core/formatting.js";
-import { racerColour } from "../drawing/palette.js";
+import { avatar } from "./avatar.js";
 import { button, byId, element, inputById } from "./dom.js";
 import { loadForm } from "./settings_form.js";
 
@@ -57,8 +57,8 @@ export class Chat {
     const log = byId("chat-log");
     const between = id === undefined ? " (watching): " : ": ";
     const line = element("p", {}, element("bdi", {}, name), between, element("bdi", {}, text));
-    const colour = id === undefined ? null : racerColour(id, this.#connection.state.id);
-    line.style.setProperty("--colour", colour);
+    const speaker = this.#connection.state.players.get(id ?? -1);
+    if (speaker) line.prepend(avatar(speaker));
     log.append(line);
     if (log.children.length > MOST_LINES) log.firstElementChild?.remove();
     log.scrollTop = log.scrollHeight;

@@ -12,9 +12,10 @@ const RACER = [
   ["Space", "Stop running."],
   ["U", "Undo a step."],
   ["Enter", "Ready, or not."],
+  ["Tap a racer", "Once you are home, follow them."],
 ];
-const WATCHER = [["Tap a racer", "Follow them. Tap again, or press Esc, to see everyone."]];
-const HOST = [["Tap a racer", "Then Kick removes them. It works on a watcher too."]];
+const WATCHER = [["Tap a racer", "Follow them, from the list or the maze. Esc shows everyone."]];
+const HOST = [["Tap a racer", "Then assist them with a head start, or kick them."]];
 const REPLAY = [
   ["Space", "Pause."],
   ["← →", "Seek by 1 s, or with Shift by 10 s."],
@@ -25,6 +26,7 @@ const REPLAY = [
 export function showHelp(role, host = false, ...switches) {
   const rows = { racer: [...RACER], watcher: [...WATCHER], replay: [...REPLAY, ...WATCHER] }[role];
   if (host) rows.push(...HOST);
+  if (role !== "replay") rows.push(["1 to 4", "React, when you are not running."]);
   rows.push(["Z", "Zoom in or out."]);
   const list = rows.flatMap(([key, does]) => [
     element("dt", {}, element("kbd", {}, key)),
@@ -37,7 +39,7 @@ export function showHelp(role, host = false, ...switches) {
       {},
       "The first to the star wins. If there are gems, collect them all first. Everyone is held to the same pace.",
     ),
-    checkbox("Sound at the start and the end", soundIsOn(), setSound),
+    checkbox("Sound", soundIsOn(), setSound),
     ...switches,
     element("dl", { className: "keys" }, ...list),
   );

@@ -1,6 +1,7 @@
 // How others can join: the link, its QR code, and the room's code.
 
 import { fetchJson } from "../net/api.js";
+import { tab } from "../net/storage.js";
 import { button, element } from "./dom.js";
 import { notify } from "./notices.js";
 
@@ -40,13 +41,35 @@ function copy(text, beside) {
   else notify("This browser would not copy it. Select the text, and copy it yourself.");
 }
 
+/** What follows the # never reaches a server or its logs. @param {string} link */
+function withPassword(link) {
+  const password = tab.get("password");
+  return password ? `${link}#password=${encodeURIComponent(password)}` : link;
+}
+
+/** @param {string} link */
+export function tvInvitation(link) {
+  const address = link.replace(/^https?:\/\/|\/$/g, "");
+  return [
+    qrCode(withPassword(link), "QR code of the link"),
+    element("p", {}, element("b", {}, "Scan to play"), address),
+  ];
+}
+
 /** @param {string} link @param {string} code @param {string} [hostKey] */
 export function invitation(link, code, hostKey) {
+  const onTv = element(
+    "a",
+    { href: withPassword(`${link.replace(/\/$/, "")}/tv`), target: "_blank" },
+    "Open on a TV",
+  );
   const parts = [
-    qrCode(link, "QR code of the link"),
+    qrCode(withPassword(link), "QR code of the link"),
     element("p", { className: "link" }, link.replace(/\/$/, "")),
-    copyButton("Copy link", link),
+    element("p", { className: "row" }, copyButton("Copy link", withPassword(link)), onTv),
   ];
+  if (tab.get("password"))
+    parts.push(element("p", {}, "The code and the copied link have the password in them."));
   if (code !== "main") {
     parts.unshift(element("p", {}, "Room code ", element("b", { className: "room-code" }, code)));
   }

@@ -7,13 +7,24 @@ const PARTS = ["stage", "welcome", "player", "invite", "podium", "leaderboard", 
 /** @param {string} view @param {string} title @param {Record<string, unknown>} parts By id. */
 export function showView(view, title, parts) {
   show({ home: false, room: true, ...Object.fromEntries(PARTS.map((id) => [id, parts[id]])) });
-  if (byId("room").dataset.view !== view) byId("room").dataset.view = view;
+  if (byId("room").dataset.view !== view) {
+    byId("room").dataset.view = view;
+    show({ moment: false, alarm: false, blind: false });
+  }
   setText(byId("title-text"), title);
   if (!parts.stage) show({ zoom: false });
-  byId("leave").ariaLabel = view === "replay" ? "Back" : "Leave";
+  const label = view === "replay" ? "Back" : "Leave";
+  if (byId("leave").ariaLabel !== label) byId("leave").ariaLabel = label;
 }
 
-/** @param {string} text @param {"" | "count" | "win" | "hurry" | "hint"} tone */
+/** @typedef {"" | "count" | "win" | "hurry" | "hint"} Tone */
+
+/** A red edge round the maze. @param {boolean} on */
+export function setAlarm(on) {
+  show({ alarm: on });
+}
+
+/** @param {string} text @param {Tone} tone */
 export function setHeadline(text, tone = "") {
   setText(byId("headline"), text);
   if (byId("headline").dataset.tone !== tone) byId("headline").dataset.tone = tone;
@@ -35,12 +46,7 @@ export function setFacts(facts, extra) {
  */
 export function drawScene(board, scene, nowMs) {
   const moving = board.draw(scene, nowMs);
-  const { width, height } = scene.race.maze;
-  // An upright phone gives a wide maze only the height that it needs.
-  const ratio = width > 41 || board.swapped ? "9" : String(height / width);
-  const { style } = byId("body");
-  if (style.getPropertyValue("--maze-height") !== ratio) style.setProperty("--maze-height", ratio);
-  show({ zoom: board.zoomable });
+  show({ zoom: board.view?.zoomable });
   return moving;
 }
 

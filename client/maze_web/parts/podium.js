@@ -1,6 +1,7 @@
 // The podium at the end of a match.
 
 import { count, ordinal } from "../core/formatting.js";
+import { avatar } from "./avatar.js";
 import { byId, element, fill } from "./dom.js";
 
 const MOST_NAMES = 3;
@@ -11,11 +12,21 @@ export function drawPodium(table) {
     [1, 2, 3].flatMap((place) => {
       const scores = table.filter((score) => score.place === place);
       if (!scores.length) return [];
-      const names = scores.map(({ name }) => name);
-      if (names.length > MOST_NAMES) names.splice(2, Infinity, `and ${names.length - 2} more`);
+      const shown = scores.length > MOST_NAMES ? scores.slice(0, 2) : scores;
+      const names = shown.map(({ name }) => name);
+      if (shown !== scores) names.push(`and ${scores.length - 2} more`);
       const points = element("small", {}, count(scores[0].points, "point"));
-      const step = element("div", { className: "step" }, ordinal(place), points);
-      const item = element("li", {}, ...names.map((name) => element("bdi", {}, name)), step);
+      const item = element(
+        "li",
+        {},
+        element(
+          "div",
+          { className: "faces" },
+          ...shown.map((score) => avatar(score, "happy", 256)),
+        ),
+        ...names.map((name) => element("bdi", {}, name)),
+        element("div", { className: "step" }, ordinal(place), points),
+      );
       item.dataset.place = String(place);
       item.style.setProperty("--height-order", String(place));
       return [item];

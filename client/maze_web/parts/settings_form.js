@@ -17,6 +17,8 @@ import { button, checkbox, element } from "./dom.js";
  * @property {Field[]} fields
  * @property {{name: string, settings: Settings, description: string}[]} presets
  * @property {string[]} phrases
+ * @property {string[]} reactions
+ * @property {string[]} colours
  */
 
 /** @type {Form | null} */

@@ -1,11 +1,12 @@
 // The list of racers: in the lobby, in a race and in its results.
 
-import { initial, rating } from "../core/formatting.js";
-import { racerColour } from "../drawing/palette.js";
-import { button, byId, element, setText } from "./dom.js";
+import { rating } from "../core/formatting.js";
+import { avatar, poseOf } from "./avatar.js";
+import { button, byId, element, fill, setText } from "./dom.js";
 
 const MOST_ROWS = 60;
-const KICK_DELAY_MS = 500; // a second tap on a row must not land on the button that the first showed
+const ACTION_DELAY_MS = 500; // a second tap on a row must not land on a button that the first showed
+const STILL_MS = 2500; // after a touch or a key, the rows stay in their order for this long
 
 /**
  * @typedef {object} Row
@@ -14,7 +15,11 @@ const KICK_DELAY_MS = 500; // a second tap on a row must not land on the button 
  * @property {string} place
  * @property {string} note
  * @property {string} figure
+ * @property {string} [more] It follows the note where there is room.
+ * @property {import("./avatar.js").Looks} [looks]
  * @property {number | null} [progress]
+ *
+ * @typedef {[label: string, action: () => void]} Action
  */
 
 /**
@@ -25,6 +30,8 @@ export function notes(player, ownId) {
   if (!player) return ["left"];
   const words = [];
   if (player.id === ownId) words.push("you");
+  if (player.head_start) words.push(`⚑\u00a0${player.head_start}%`);
+  if (player.worth) words.push(`gems\u00a0×${player.worth}`);
   if (player.bot && !player.ghost) words.push("bot");
   if (player.host) words.push("host");
   if (!player.connected) words.push("away");
@@ -43,67 +50,109 @@ export function watcherRows({ watchers }) {
 }
 
 export class Standings {
-  /** @type {number | null} Whom a watcher follows, or the host may kick. */
+  /** @type {number | null} Who is followed, and whom the actions are for. */
   chosen = null;
-  /** @type {Map<number, HTMLElement>} */
+  /** @type {Map<number, HTMLElement>} In the order shown. */
   #items = new Map();
   #changed;
-  #kick;
+  #actionsFor;
+  #stillUntilMs = 0;
 
-  /** @param {() => void} changed @param {(id: number) => void} [kick] */
-  constructor(changed, kick = () => {}) {
+  /** @param {() => void} changed @param {AbortSignal} signal @param {(id: number) => Action[]} [actionsFor] */
+  constructor(changed, signal, actionsFor = () => []) {
     this.#changed = changed;
-    this.#kick = kick;
+    this.#actionsFor = actionsFor;
+    const use = () => {
+      this.#stillUntilMs = performance.now() + STILL_MS;
+    };
+    for (const kind of ["pointerdown", "touchmove", "wheel", "keydown", "focusin"]) {
+      byId("standings").addEventListener(kind, use, { signal, passive: true });
+    }
   }
 
-  /** @param {Row[]} rows @param {number | null} ownId @param {boolean} mayKick */
-  draw(rows, ownId, mayKick) {
+  /** @param {number | null} id */
+  choose(id) {
+    this.chosen = this.chosen === id ? null : id;
+    this.#changed();
+  }
+
+  /** @param {Row[]} rows @param {number | null} ownId @param {boolean} live Whether places can still change. */
+  draw(rows, ownId, live = false) {
     const list = byId("standings");
+    const still = live && this.#isInUse();
+    const order = new Map([...this.#items.keys()].map((id, index) => [id, index]));
     const shown = rows.filter(
       ({ id, note }, index) =>
-        index < MOST_ROWS || note === "watching" || id === ownId || id === this.chosen,
+        (still ? order.has(id) : index < MOST_ROWS) ||
+        note === "watching" ||
+        id === ownId ||
+        id === this.chosen,
     );
+    if (still)
+      shown.sort((one, other) => (order.get(one.id) ?? 1e9) - (order.get(other.id) ?? 1e9));
     const items = new Map(shown.map(({ id }) => [id, this.#items.get(id) ?? this.#item(id)]));
+    const focused = /** @type {HTMLElement | null} */ (list.querySelector(":focus"));
     this.#items = items;
+    if (list.children.length !== items.size) list.style.setProperty("--rows", String(items.size));
     list.classList.toggle("crowded", rows.length > 12);
     [...items.values()].forEach((item, index) => {
-      this.#update(item, shown[index], ownId, mayKick);
+      this.#update(item, shown[index], ownId);
       if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
     });
     while (list.children.length > items.size) list.lastElementChild?.remove();
+    if (focused && focused !== document.activeElement) focused.focus({ preventScroll: true });
+  }
+
+  #isInUse() {
+    const list = byId("standings");
+    const pointedAt = matchMedia("(hover: hover)").matches && list.matches(":hover");
+    return (
+      pointedAt || performance.now() < this.#stillUntilMs || list.querySelector(":focus-visible")
+    );
   }
 
   /** @param {number} id */
   #item(id) {
-    const row = element("div");
-    const kick = button("Kick", () => this.#kick(id), "small");
-    row.onclick = () => {
-      this.chosen = this.chosen === id ? null : id;
-      kick.disabled = true;
-      setTimeout(() => kick.removeAttribute("disabled"), KICK_DELAY_MS);
-      this.#changed();
-    };
+    const row = element("div", { onclick: () => this.choose(id) });
     row.append(
       element("span", { className: "place" }),
-      element("span", { className: "avatar", ariaHidden: "true" }),
+      element("span", { className: "face" }),
       element("button", { type: "button", className: "name" }),
       element("span", { className: "note" }),
-      element("span"),
+      element("span", { className: "figure" }),
     );
-    return element("li", { className: "racer" }, row, kick);
+    return element("li", { className: "racer" }, row, element("span", { className: "actions" }));
   }
 
-  /** @param {HTMLElement} item @param {Row} row @param {number | null} ownId @param {boolean} mayKick */
-  #update(item, row, ownId, mayKick) {
-    const main = item.children[0];
-    const [name, kick] = item.querySelectorAll("button");
-    [row.place, initial(row.name), row.name, row.note, row.figure].forEach((text, index) => {
-      setText(main.children[index], text);
-    });
-    item.style.setProperty("--colour", racerColour(row.id, ownId));
-    item.style.setProperty("--progress", `${Math.round((row.progress ?? 0) * 100)}%`);
-    main.classList.toggle("chosen", row.id === this.chosen);
-    name.setAttribute("aria-current", String(row.id === this.chosen));
-    kick.hidden = !(mayKick && row.id === this.chosen && row.id !== ownId);
+  /** @param {HTMLElement} item @param {Row} row @param {number | null} ownId */
+  #update(item, { id, looks, ...row }, ownId) {
+    const [main, buttons] = item.children;
+    const [place, face, name, note, figure] = main.children;
+    setText(place, row.place);
+    setText(name, row.name);
+    setText(note, row.note);
+    if (note.getAttribute("data-more") !== (row.more ?? ""))
+      note.setAttribute("data-more", row.more ?? "");
+    setText(figure, row.figure);
+    const pose = looks && poseOf({ id, ...looks });
+    fill(face, pose ?? null, () => (looks ? [avatar({ id, ...looks })] : []));
+    const progress = `${Math.round((row.progress ?? 0) * 100)}%`;
+    if (item.dataset.drawn !== `${pose?.colour} ${progress}`) {
+      item.dataset.drawn = `${pose?.colour} ${progress}`;
+      item.style.setProperty("--colour", pose?.colour ?? "transparent");
+      item.style.setProperty("--progress", progress);
+    }
+    item.classList.toggle("own", id === ownId);
+    main.classList.toggle("chosen", id === this.chosen);
+    if (name.ariaCurrent !== String(id === this.chosen))
+      name.ariaCurrent = String(id === this.chosen);
+    const actions = id === this.chosen ? this.#actionsFor(id) : [];
+    fill(buttons, actions, () =>
+      actions.map(([label, action]) => {
+        const made = Object.assign(button(label, action, "small"), { disabled: true });
+        setTimeout(() => made.removeAttribute("disabled"), ACTION_DELAY_MS);
+        return made;
+      }),
+    );
   }
 }

@@ -53,6 +53,12 @@ export class Maze {
     return [tile % this.width, Math.floor(tile / this.width)];
   }
 
+  /** In steps, if there were no walls. @param {number} one @param {number} other */
+  apart(one, other) {
+    const [[x, y], [a, b]] = [this.point(one), this.point(other)];
+    return Math.abs(a - x) + Math.abs(b - y);
+  }
+
   /** @param {number} tile @param {string} heading */
   beside(tile, heading) {
     const { width } = this;

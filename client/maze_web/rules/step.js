@@ -5,10 +5,10 @@ import { WALL } from "./maze.js";
 export const UNDO = "U";
 
 export class Racer {
-  /** @param {import("./maze.js").Maze} maze */
-  constructor(maze) {
+  /** @param {import("./maze.js").Maze} maze @param {number} [start] */
+  constructor(maze, start = maze.start) {
     this.maze = maze;
-    this.tile = maze.start;
+    this.tile = start;
     /** @type {number[]} The tiles from the start to the one before this. */
     this.trail = [];
     this.held = 0;

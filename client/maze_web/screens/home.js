@@ -2,12 +2,15 @@
 
 import { wellFormed } from "../core/formatting.js";
 import { device, lastRoom, seatKey, tab } from "../net/storage.js";
-import { inCluster, openedUrl, roomPath, showPath } from "../net/urls.js";
+import { inCluster, openedTv, openedUrl, roomPath, showPath, tvPath } from "../net/urls.js";
+import { avatar } from "../parts/avatar.js";
 import { byId, inputById, setText, show } from "../parts/dom.js";
+import { setSound, soundIsOn } from "../parts/sound.js";
 import { listRooms } from "./room_list.js";
 
 /** @import { Settings } from "../core/messages.js" */
 
+const PARADE = [3, 2, 0, 1, 4, 11];
 const TAGLINE = byId("tagline").textContent ?? "";
 
 /** @param {string} id */
@@ -41,6 +44,19 @@ export class HomeScreen {
     };
     byId("watch").onclick = () => this.#join("watcher");
     byId("daily").onclick = () => this.raceAlone({ daily: true });
+    byId("party").onclick = () => {
+      const wish = {
+        role: /** @type {const} */ ("racer"),
+        name: this.name,
+        settings: { party: true },
+      };
+      this.#then((ways) => ways.enter(this, "new", wish));
+    };
+    inputById("sound").checked = soundIsOn();
+    inputById("sound").onchange = () => setSound(inputById("sound").checked);
+    byId("parade").append(
+      ...PARADE.map((n) => avatar({ colour: n, character: n }, n % 2 ? "happy" : "calm", 160)),
+    );
     byId("leaders").onclick = () => this.#then((ways) => ways.showLeaderboard("People"));
     byId("make").onclick = () => this.#then((ways) => ways.offerNewRoom(this));
     addEventListener("hashchange", () => location.reload());
@@ -58,6 +74,11 @@ export class HomeScreen {
     const fragment = new URLSearchParams(hash.slice(1).replaceAll("+", "%2B"));
     const [carried, secret] = [inCluster && fragment.get("join"), fragment.get("player")];
     const seat = tab.get(seatKey(path));
+    if (fragment.get("password")) tab.set("password", fragment.get("password"));
+    if (openedTv) {
+      this.#then((ways) => ways.watchOnTv(this, path));
+      return;
+    }
     if (path.startsWith("replay/")) {
       this.#then((ways) => ways.openReplay(this, path.replace("replay/", "")));
       return;
@@ -78,7 +99,7 @@ export class HomeScreen {
   show(path, complaint = "") {
     this.path = path;
     this.#refused = null;
-    showPath(path);
+    showPath(openedTv ? tvPath(path) : path);
     show({ home: true, room: false, "join-error": complaint });
     setText(byId("join-error"), complaint);
     const code = path.replace("room/", "").toUpperCase();

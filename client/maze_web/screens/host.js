@@ -26,9 +26,31 @@ export class HostButtons {
   }
 
   draw() {
-    const { isHost, racing, lobby } = this.#connection.state;
-    show({ "host-buttons": isHost, again: lobby.again && !racing });
+    const { isHost, hasAllPowers, racing, lobby } = this.#connection.state;
+    show({ options: hasAllPowers, stop: hasAllPowers, start: isHost });
+    show({ "host-buttons": hasAllPowers || (isHost && !racing), again: lobby.again && !racing });
     enable({ start: !racing, stop: racing });
+  }
+
+  /** What the host can do to one racer or watcher.
+   * @param {number} id @returns {import("../parts/standings.js").Action[]} */
+  actionsFor(id) {
+    const connection = this.#connection;
+    const { state } = connection;
+    const player = state.players.get(id);
+    /** @type {import("../parts/standings.js").Action[]} */
+    const actions = [];
+    const mayAssist = state.hasAllPowers || (state.isHost && id !== state.id);
+    if (player && mayAssist && !state.racing && state.lobby.settings.head_starts) {
+      const on = !player.assisted;
+      actions.push([
+        on ? "Assist" : "No assist",
+        () => connection.send({ type: "assist", id, on }),
+      ]);
+    }
+    if (state.hasAllPowers && id !== state.id)
+      actions.push(["Kick", () => connection.send({ type: "kick", id })]);
+    return actions;
   }
 
   /** Returns whether the options have shown it. @param {import("../core/messages.js").Incoming} message */

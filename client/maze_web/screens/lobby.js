@@ -20,11 +20,12 @@ export function drawLobby(state, standings) {
   const rows = [...state.players.values()].map((player) => ({
     id: player.id,
     name: player.name,
+    looks: player,
     place: "",
     note: [...notes(player, state.id), ...ratingNote(player), ...points(player)].join(" · "),
     figure: player.ready ? "✓ ready" : "not yet",
   }));
-  standings.draw([...rows, ...watcherRows(state)], state.id, state.isHost);
+  standings.draw([...rows, ...watcherRows(state)], state.id);
   fill(byId("race-facts"), null, () => []);
 }
 

@@ -1,12 +1,16 @@
 // A race as a racer or a watcher sees it: the maze, the standings and the status.
 
 import * as words from "../core/formatting.js";
+import { hunterIsNear, recentCatch } from "../core/hunt.js";
 import { ranking } from "../core/ranking.js";
 import { byId, fill, setText, show } from "../parts/dom.js";
-import { drawScene, setFacts, setHeadline } from "../parts/layout.js";
+import { drawLanes } from "../parts/lanes.js";
+import { drawScene, setAlarm, setFacts, setHeadline } from "../parts/layout.js";
+import { showMoment } from "../parts/moment.js";
 import { announce } from "../parts/notices.js";
+import { figures, flags, liveTrails, pickupOf } from "../parts/scenes.js";
 import { notes, watcherRows } from "../parts/standings.js";
-import { FLOOR, HEADINGS } from "../rules/maze.js";
+import { describe, facts, headline, moment } from "./race_words.js";
 
 /**
  * @typedef {import("../core/race.js").Race} Race
@@ -16,20 +20,20 @@ import { FLOOR, HEADINGS } from "../rules/maze.js";
 const LIST_MS = 200; // between updates of the standings
 const REST_MS = 700; // before a screen reader is told where the racer has stopped
 const BURST_MS = 450;
-const PICKUP_SHOWN_MS = 1200;
-const WAYS = ["up", "right", "down", "left"];
-const touch = matchMedia("(pointer: coarse)");
+const BUMP_MS = 280;
 
 /** @param {Rank[]} ranks @param {number | null} ownId */
 export function raceRows(ranks, ownId) {
   return ranks.map(({ player, place, progress, gems }) => {
     const held = gems === undefined ? "" : `◆${gems} `;
-    const progressText = held + (progress === null ? "" : `${Math.floor(progress * 100)}%`);
+    const along = held + (progress === null ? "" : `${Math.floor(progress * 100 + 1e-9)}%`);
+    const sofar = player.score === undefined ? along : `◆${player.score}`;
+    const points = player.points === undefined ? [] : [words.count(player.points, "pt")];
     return {
-      ...{ id: player.id, name: player.name, progress },
+      ...{ id: player.id, name: player.name, looks: player, progress },
       place: String(place ?? "–"),
-      note: notes(player, ownId).join(" · "),
-      figure: player.time_ms === undefined ? progressText : words.raceTime(player.time_ms),
+      note: [...points, ...notes(player, ownId)].join(" · "),
+      figure: player.time_ms === undefined ? sofar : words.raceTime(player.time_ms),
     };
   });
 }
@@ -52,115 +56,77 @@ export class RaceView {
     this.#standings = standings;
   }
 
-  /** Returns in how many ms it must be drawn again. @param {Race} race @param {number} nowMs */
-  draw(race, nowMs) {
+  /**
+   * Returns in how many ms it must be drawn again.
+   * @param {Race} race @param {number} nowMs
+   * @param {{step: string, atMs: number} | null} bump When this racer last met a wall.
+   */
+  draw(race, nowMs, bump) {
     const state = this.#state;
     const clockMs = state.clockMs(nowMs);
     const ranks = ranking(state, race);
     const blind = race.fog > 0 && !race.me;
-    show({ "stage-note": blind, board: !blind });
-    if (blind) {
-      const why = "This race is in fog. Without the host key, a watcher sees only the standings.";
-      setText(byId("stage-note"), why);
-    }
-    const pickup = race.me?.pickup;
-    const fraction = pickup ? Math.max(clockMs - pickup.clockMs, 0) / BURST_MS : 1;
-    const scene = {
-      burst: pickup && fraction < 1 ? { tile: pickup.tile, fraction } : undefined,
-      ...{ race, ranks, ownId: state.id, route: null },
-      focusId: state.id ?? this.#standings.chosen,
-      trail: race.me?.racer.trail ?? null,
-      tags: !race.me || race.me.racer.finished,
-      beacon: clockMs < 0,
-    };
-    const moving = drawScene(this.#board, scene, nowMs);
-    this.#drawFacts(race, ranks, clockMs);
-    this.#drawHeadline(race, clockMs);
+    const caught = recentCatch(state, clockMs);
+    show({ blind, board: !blind });
+    const bumped = bump && nowMs < bump.atMs + BUMP_MS ? bump.step : "";
+    const moving =
+      !blind && drawScene(this.#board, this.#scene(race, ranks, clockMs, bumped), nowMs);
+    setFacts(...facts(state, race, ranks, this.#standings.chosen, clockMs));
+    setHeadline(...headline(state, race, clockMs));
+    showMoment(moment(state, race, clockMs));
+    setAlarm(hunterIsNear(state, clockMs) || (caught !== undefined && caught.id === state.id));
     if (nowMs - this.#listedMs >= LIST_MS - 1) {
       this.#listedMs = nowMs;
-      this.#standings.draw(
-        [...raceRows(ranks, state.id), ...watcherRows(state)],
-        state.id,
-        state.isHost,
-      );
+      this.#standings.draw([...raceRows(ranks, state.id), ...watcherRows(state)], state.id, true);
       fill(byId("race-facts"), null, () => []);
-      this.#describe(race, ranks, clockMs, nowMs);
+      if (blind) this.#drawBlind(ranks, caught?.id);
+      if (this.#isResting(race, nowMs))
+        announce(describe(state, race, ranks, clockMs, this.#board.view?.plan));
     }
-    return moving ? 0 : Math.min(LIST_MS, 1000 - (((clockMs % 1000) + 1000) % 1000));
+    if (moving) return 0;
+    return Math.min(race.gems.out.size ? 50 : LIST_MS, 1000 - (((clockMs % 1000) + 1000) % 1000));
   }
 
-  /** @param {Race} race @param {Rank[]} ranks @param {number} clockMs */
-  #drawFacts(race, ranks, clockMs) {
+  /** @param {Race} race @param {Rank[]} ranks @param {number} clockMs @param {string} bumped
+   * @returns {import("../drawing/board.js").Scene} */
+  #scene(race, ranks, clockMs, bumped) {
     const state = this.#state;
-    const own = ranks.find(({ player }) => player.id === state.id);
-    if (!race.me || !own) {
-      const followed = state.players.get(this.#standings.chosen ?? -1);
-      const role = followed ? `Following ${followed.name}` : "Watching";
-      setFacts([words.clock(clockMs), words.count(ranks.length, "racer")], role);
-      return;
-    }
-    const ping = state.roundTrips.at(-1);
-    const facts = [
-      words.clock(own.player.time_ms ?? clockMs),
-      `${own.place ? words.ordinal(own.place) : "–"} of ${ranks.filter(({ player }) => !player.ghost).length}`,
-      own.gems === undefined
-        ? `Moves: ${race.me.racer.trail.length}`
-        : `Gems: ${own.gems}/${race.maze.gems.length}`,
-    ];
-    setFacts(facts, ping === undefined ? undefined : `ping ${Math.round(ping)} ms`);
+    const running = Boolean(race.me && !race.me.racer.finished);
+    const { chosen } = this.#standings;
+    const focusId = running || !race.tiles.has(chosen ?? -1) ? state.id : chosen;
+    const pickup = pickupOf(state, race, focusId ?? -1);
+    const fraction = pickup ? Math.max(clockMs - pickup.clockMs, 0) / BURST_MS : 1;
+    const racers = figures(state, race, ranks, clockMs, focusId);
+    const own = bumped && racers.find(({ id }) => id === state.id);
+    const facing = [..."NESW"].find((way) => this.#board.view?.plan.step(way) === bumped);
+    if (own && facing) Object.assign(own, { mood: "ouch", facing });
+    return {
+      ...{ race, clockMs, racers, ownId: state.id, focusId },
+      ...{ trails: liveTrails(state, race), flags: flags(state, race) },
+      burst: pickup && fraction < 1 ? { tile: pickup.tile, fraction } : undefined,
+      tags: !running,
+      beacon: clockMs < 0,
+    };
   }
 
-  /** @param {Race} race @param {number} clockMs */
-  #drawHeadline(race, clockMs) {
-    const left = words.secondsLeft(race.endsMs - clockMs);
-    const racing = race.me && !race.me.racer.finished;
-    const gems = race.maze.gemsLeft(race.heldBy(null)).length;
-    if (clockMs < 0) {
-      setHeadline(String(words.secondsLeft(-clockMs)), "count");
-    } else if (racing && clockMs < (race.me?.pickup?.clockMs ?? -Infinity) + PICKUP_SHOWN_MS) {
-      setHeadline(gems ? `◆ ${gems} to go` : "The star is open!", gems ? "" : "win");
-    } else if (race.win) {
-      const rest = left < 100 ? ` · ${left} s left` : "";
-      const warning = racing && race.unlessMoved && `Move, or the race ends in ${left} s`;
-      const tone = race.win.ghost_won ? "" : "win";
-      setHeadline(
-        warning || race.win.text + rest,
-        warning || (racing && left <= 5) ? "hurry" : tone,
-      );
-    } else if (clockMs < 1000) {
-      setHeadline("Go!", "count");
-    } else if (left <= 30) {
-      setHeadline(`${left} s left`, left <= 10 ? "hurry" : "");
-    } else if (racing) {
-      const how = touch.matches ? "Swipe to run" : "Arrows or WASD step, and Shift runs";
-      setHeadline(`${how}. ${gems ? "Get every gem." : "Reach the star."}`, "hint");
-    } else {
-      setHeadline("");
-    }
+  /** @param {Rank[]} ranks @param {number | undefined} caughtId */
+  #drawBlind(ranks, caughtId) {
+    const { hunter, lobby } = this.#state;
+    let why = "This race is in fog. Without the host key, a watcher sees only the standings.";
+    if (hunter) why = "The Minotaur might be looking, so the maze stays secret.";
+    else if (lobby.settings.party) why = "They are in the fog. This is how far they have come.";
+    setText(byId("stage-note"), why);
+    drawLanes(ranks, caughtId);
   }
 
-  /** The race in words. @param {Race} race @param {Rank[]} ranks @param {number} clockMs
-   * @param {number} nowMs */
-  #describe(race, ranks, clockMs, nowMs) {
-    const racer = race.me?.racer;
-    const won = race.win ? `${race.win.text}. ` : "";
-    const start = clockMs < 0 ? `Race ${race.number} is about to start. ` : "Go! ";
-    const lead = won || (racer?.trail.length ? "" : start);
-    if (!racer || racer.finished) {
-      const leader = ranks[0]?.place === 1 && clockMs > 0 ? `${ranks[0].player.name} leads.` : "";
-      const own = this.#state.own?.place;
-      announce(lead + (own ? `You finished ${words.ordinal(own)}.` : won ? "" : leader));
-      return;
-    }
-    if (racer.tile !== this.#resting.tile) this.#resting = { tile: racer.tile, sinceMs: nowMs };
-    if (racer.trail.length && nowMs - this.#resting.sinceMs < REST_MS) return;
-    const { maze } = race;
-    const open = WAYS.filter((_, index) => maze.ahead(racer.tile, HEADINGS[index]) === FLOOR);
-    const [x, y] = maze.point(racer.tile);
-    const [a, b] = race.nearestTarget({ x, y }, racer.held);
-    const gems = maze.gemsLeft(racer.held).length;
-    const target = gems ? `${words.count(gems, "gem")} to go. The nearest` : "The goal";
-    const way = `${Math.abs(a - x)} ${a < x ? "left" : "right"}, ${Math.abs(b - y)} ${b < y ? "up" : "down"}`;
-    announce(`${lead}You can go ${open.join(", ")}. ${target} is ${way}.`);
+  /** @param {Race} race @param {number} nowMs */
+  #isResting({ me }, nowMs) {
+    if (!me || me.racer.finished || !me.racer.trail.length) return true;
+    const { tile } = me.racer;
+    if (tile !== this.#resting.tile) this.#resting = { tile, sinceMs: nowMs };
+    return (
+      nowMs - this.#resting.sinceMs >= REST_MS ||
+      hunterIsNear(this.#state, this.#state.clockMs(nowMs))
+    );
   }
 }

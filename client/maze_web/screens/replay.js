@@ -16,11 +16,12 @@ import { showHelp } from "../parts/help.js";
 import { copyButton } from "../parts/invitation.js";
 import { drawScene, setFacts, setHeadline, showView, swapZoom } from "../parts/layout.js";
 import { announce } from "../parts/notices.js";
+import { figures, flags, lineColour } from "../parts/scenes.js";
 import { Standings } from "../parts/standings.js";
 import { raceRows } from "./race.js";
 
 /**
- * @typedef {import("../core/messages.js").Replay} Replay
+ * @typedef {import("../core/messages.js").PlayedReplay} Replay
  * @typedef {(ghost?: string) => void} Leave With the replay's id, to race against it.
  */
 
@@ -35,7 +36,7 @@ export async function loadReplay(id) {
 export class ReplayScreen {
   #open = new AbortController();
   #frames = new Frames((nowMs) => this.#draw(nowMs), this.#open.signal);
-  #standings = new Standings(this.#frames.request);
+  #standings = new Standings(this.#frames.request, this.#open.signal);
   #state = new State();
   #replay;
   #race;
@@ -51,7 +52,8 @@ export class ReplayScreen {
   constructor(id, replay, follow, leave) {
     const { signal } = this.#open;
     this.#replay = replay;
-    this.#race = new Race({ ...replay, type: "course", race: 1 });
+    const starts = replay.racers.flatMap(({ id, start }) => (start ? [[id, ...start]] : []));
+    this.#race = new Race({ ...replay, type: "course", race: 1, starts });
     this.#endMs = replay.ended_ms + 1; // a place is given the millisecond after its finish
     this.#timelines = [...replay.racers, ...(replay.left ?? [])].map(
       (run) => new Timeline(run, this.#race.maze, replay.speed),
@@ -65,7 +67,7 @@ export class ReplayScreen {
     addEventListener("keydown", (event) => this.#press(event), { signal });
     this.#bindControls(id, leave);
     showView("replay", "Replay", { stage: true, player: true });
-    show({ "stage-note": false, board: true, pad: false, actions: false });
+    show({ blind: false, board: true, pad: false, actions: false });
     fill(byId("race-facts"), id, () => [
       element("p", {}, `Raced on ${new Date(replay.started).toLocaleString()}`),
     ]);
@@ -93,10 +95,15 @@ export class ReplayScreen {
     byId("show-route").onclick = andDraw(() => {
       this.#showsRoute = !this.#showsRoute;
     });
+    byId("board").onclick = (click) => this.#standings.choose(this.#board.racerAt(click));
     byId("help").onclick = () => showHelp("replay");
     byId("leave").onclick = () => leave();
     byId("race-run").onclick = () => leave(id);
-    show({ "race-run": this.#replay.standings.some((row) => row.place) });
+    show({
+      "race-run":
+        this.#replay.racers.every((run) => !run.start) &&
+        this.#replay.standings.some((row) => row.place),
+    });
     Object.assign(byId("save-replay"), {
       href: urlOf(`replays/${id}`),
       download: `${id}.mazereplay`,
@@ -140,12 +147,19 @@ export class ReplayScreen {
       this.#movedMs = this.#atMs < this.#endMs ? nowMs : null;
     }
     const finishes = new Map(this.#replay.standings.map((row) => [row.id, row]));
+    const { gem_spans = [], scores = [], mode, ended_ms } = this.#replay;
+    const scored = new Map(
+      scores.filter(([, atMs]) => atMs <= this.#atMs).map(([id, , n]) => [id, n]),
+    );
+    const out = gem_spans.filter(([, shown, , gone]) => shown <= this.#atMs && this.#atMs < gone);
+    this.#race.gems.out = new Map(out.map(([tile, , liveMs], n) => [n, { tile, liveMs }]));
+    this.#state.looks = this.#state.players;
     this.#state.players.clear();
     for (const timeline of this.#timelines) {
-      const { id, name, bot, joined_ms } = timeline.run;
+      const { id, name, bot, joined_ms, colour, character, minotaur } = timeline.run;
       if (joined_ms > this.#atMs) continue;
       const row = finishes.get(id);
-      const home = (row?.time_ms ?? Infinity) < this.#atMs ? row : undefined;
+      const home = (row?.time_ms ?? ended_ms) < this.#atMs ? row : undefined;
       const steps = timeline.stepsBy(this.#atMs);
       const { maze } = this.#race;
       const held = maze.gems.length - maze.gemsLeft(timeline.held[steps]).length;
@@ -153,12 +167,11 @@ export class ReplayScreen {
         place: home?.place,
         time_ms: home?.time_ms,
         gems: maze.gems.length ? held : undefined,
+        score: mode && (scored.get(id) ?? 0),
       };
       this.#race.held.set(id, timeline.held[steps]);
       this.#state.players.set(id, {
-        id,
-        name,
-        bot,
+        ...{ id, name, bot, colour, character, minotaur },
         ready: false,
         connected: Boolean(row) || steps < timeline.run.steps.length,
         wins: 0,
@@ -176,22 +189,25 @@ export class ReplayScreen {
     const focusId = this.#standings.chosen;
     const followed = this.#timelines.find(({ run }) => run.id === focusId);
     const steps = followed?.stepsBy(this.#atMs) ?? 0;
+    const clockMs = this.#atMs;
+    const tiles = followed?.trail(steps, this.#replay.mode ? 10 : MOST_TRAIL) ?? [];
     const scene = {
-      ...{ race, ranks, ownId: null, focusId, tags: true, beacon: false },
-      trail: followed?.trail(steps, MOST_TRAIL) ?? null,
+      ...{ race, clockMs, ownId: null, focusId, tags: true, flags: flags(this.#state, race) },
+      racers: figures(this.#state, race, ranks, clockMs, focusId),
+      trails: followed ? [{ id: followed.run.id, tiles, colour: lineColour(followed.run) }] : [],
       route: this.#showsRoute ? race.route : null,
     };
     const moving = drawScene(this.#board, scene, nowMs);
     const over = this.#atMs >= this.#endMs;
     const winners = ranks
-      .filter(({ player }) => player.place === 1)
+      .filter(({ player }) => player.place === 1 && player.score !== 0)
       .map(({ player }) => player.name);
     const outcome = winners.length || over ? whoWins(winners) : "";
     const time = `${(this.#atMs / 1000).toFixed(1)} of ${(this.#endMs / 1000).toFixed(1)} s`;
     setHeadline(outcome, winners.length ? "win" : "");
     announce(outcome);
     setFacts([time], followed && `${followed.run.name}: ${count(followed.moves[steps], "move")}`);
-    this.#standings.draw(raceRows(ranks, null), null, false);
+    this.#standings.draw(raceRows(ranks, null), null, true);
     inputById("scrub").valueAsNumber = Math.round(this.#atMs);
     inputById("scrub").setAttribute("aria-valuetext", time);
     setText(byId("play"), this.#movedMs !== null ? "Pause" : over ? "Again" : "Play");

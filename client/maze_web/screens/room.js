@@ -5,20 +5,23 @@ import { Steering } from "../core/steering.js";
 import { Board } from "../drawing/board.js";
 import { isForGame, isOnControl, steerByKeyboard } from "../input/keyboard.js";
 import { steerByButtons, steerBySwipes } from "../input/touch.js";
-import { urlOf } from "../net/urls.js";
+import { avatar } from "../parts/avatar.js";
 import { Chat } from "../parts/chat.js";
 import { Controls } from "../parts/controls.js";
+import { soundCues } from "../parts/cues.js";
 import { button, byId, checkbox, element, enable, fill, setText, show } from "../parts/dom.js";
 import { Frames } from "../parts/frames.js";
 import { showHelp } from "../parts/help.js";
 import { invitation } from "../parts/invitation.js";
 import { setHeadline, showView, swapZoom } from "../parts/layout.js";
 import { closeDialog, notify, openDialog } from "../parts/notices.js";
-import { soundCues } from "../parts/sound.js";
+import { offerProfile } from "../parts/profile.js";
+import { Reactions } from "../parts/reactions.js";
 import { Standings } from "../parts/standings.js";
 import { HostButtons, stopButton } from "./host.js";
 import { showLeaderboard } from "./leaderboard.js";
 import { drawLobby, waitingLine } from "./lobby.js";
+import { drawParty } from "./party.js";
 import { RaceView } from "./race.js";
 import { loadReplay, ReplayScreen } from "./replay.js";
 import { drawResults } from "./results.js";
@@ -35,6 +38,7 @@ export class RoomScreen {
   #standings;
   #raceView;
   #chat;
+  #reactions;
   #hostButtons;
   #controls = new Controls(this.#frames.request, this.#open.signal);
   #wasRacing = false;
@@ -54,8 +58,11 @@ export class RoomScreen {
     this.#board = new Board(canvas, this.#frames.request, signal);
     this.#standings = new Standings(
       () => this.#changed(),
-      (id) => connection.send({ type: "kick", id }),
+      signal,
+      (id) => this.#hostButtons.actionsFor(id),
     );
+    this.#reactions = new Reactions(connection);
+    this.#steering.stepFor = (way) => this.#board.view?.plan.step(way) ?? way;
     this.#raceView = new RaceView(this.#state, this.#board, this.#standings);
     const steerable = () => connection.online && Boolean(this.#state.me?.canStep);
     const steer = () => this.#steer();
@@ -85,6 +92,10 @@ export class RoomScreen {
     byId("claim").onclick = () => this.#connection.rejoin({ claim: true });
     byId("leaderboard").onclick = () =>
       showLeaderboard(state.lobby.settings.daily ? "Daily" : "People");
+    byId("profile").onclick = () =>
+      offerProfile(this.#connection).catch((error) => notify(error.message));
+    byId("board").onclick = (click) =>
+      state.me?.canStep || this.#standings.choose(this.#board.racerAt(click));
     byId("invite").onclick = () => openDialog("Invite", this.#invitation());
     byId("help").onclick = () => this.#showHelp();
     byId("leave").onclick = () => this.#askToLeave();
@@ -97,6 +108,7 @@ export class RoomScreen {
     if (event.key === "Enter" && !isOnControl(event)) this.#toggleReady();
     else if (event.key === "Escape") this.#standings.chosen = null;
     else if (event.key === "?") byId("help").click();
+    else if (/^Digit[1-4]$/.test(event.code)) this.#reactions.send(Number(event.code[5]) - 1);
     else if (event.code === "KeyZ") this.#swapZoom();
     else if (event.code === "KeyT" && !byId("chat-form").hidden)
       setTimeout(() => byId("chat-text").focus());
@@ -115,6 +127,7 @@ export class RoomScreen {
   /** @param {import("../core/messages.js").Incoming} message */
   #hear(message) {
     this.#chat.hear(message);
+    if (message.type === "reaction") this.#reactions.show(message);
     const shown = this.#hostButtons.hear(message);
     if (message.type === "error" && !shown) notify(message.message);
   }
@@ -137,6 +150,7 @@ export class RoomScreen {
     this.#leaveReplay();
     this.#chat.clear();
     if (this.#state.id === null) return;
+    this.#standings.chosen = null;
     this.#hostButtons.keepEdits();
     closeDialog();
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
@@ -174,7 +188,7 @@ export class RoomScreen {
   }
 
   #askToLeave() {
-    const { me, own, isHost, racing } = this.#state;
+    const { me, own, hasAllPowers: isHost, racing } = this.#state;
     const leave = () => this.#leave();
     if (!me?.canStep && !(own && isHost)) return leave();
     const buttons = [
@@ -206,13 +220,13 @@ export class RoomScreen {
     this.#frames.request();
   }
 
-  get #link() {
-    return this.#state.welcome?.link ?? urlOf(this.#connection.path);
-  }
-
   #invitation() {
     const code = this.#state.welcome?.room ?? "";
-    return invitation(this.#link, code, code === "main" ? undefined : this.#connection.hostKey);
+    return invitation(
+      this.#connection.link,
+      code,
+      code === "main" ? undefined : this.#connection.hostKey,
+    );
   }
 
   /** @param {number} nowMs */
@@ -234,7 +248,8 @@ export class RoomScreen {
     const title = code === "main" ? "Maze Race" : `Room ${code}`;
     const steering = Boolean(me && !me.racer.finished);
     // Bots are ready at once, and their audience would never see a result.
-    const lingering = racing && state.id === null && state.clockMs(nowMs) < -1000;
+    const early = racing && !race?.round && state.clockMs(nowMs) < -1000;
+    const lingering = early && state.id === null;
     const ended = [racing ? null : race, lingering ? previous : null].find((each) => each?.results);
     const view = ended ? "results" : racing ? "race" : "lobby";
     const between = view !== "race";
@@ -246,28 +261,35 @@ export class RoomScreen {
       podium: ended?.endsMatch,
       twin: state.own?.twin,
     });
+    show({ claim: state.firstSeat });
+    if (state.firstSeat) setText(byId("claim"), `Take over ${isolated(state.firstSeat.name)}`);
     byId("room").classList.toggle("steering", steering);
     this.#controls.draw(steering);
-    this.#drawButtons(between);
-    if (race && !between) return this.#raceView.draw(race, nowMs);
+    if (!steering || !byId("actions").hidden) this.#drawButtons(between);
+    if (race && !between) return this.#raceView.draw(race, nowMs, this.#steering.bump);
     setText(byId("next"), state.lobby.next ?? "");
     setText(byId("waiting"), waitingLine(state, nowMs));
     if (ended) return drawResults(state, ended, this.#board, this.#standings, nowMs) ? 0 : 250;
-    fill(byId("welcome"), this.#link, () => [this.#invitation()]);
+    fill(byId("welcome"), this.#connection.link, () => [this.#invitation()]);
     drawLobby(state, this.#standings);
     return state.startsMs === null ? null : 250;
   }
 
   /** @param {boolean} between */
   #drawButtons(between) {
-    const { id, racing, race, lobby, firstSeat, watchers, startsMs } = this.#state;
+    const { id, own, racing, race, lobby, watchers, startsMs } = this.#state;
     // One who plays alone has a row of buttons more, and a small screen needs the room.
     const alone = lobby.again && !watchers.length && startsMs === null;
     const chat = !racing && !alone && lobby.settings.chat;
-    show({ ready: id !== null, "join-race": id === null, claim: firstSeat });
+    show({ ready: id !== null, "join-race": id === null });
     show({ next: between, waiting: between && !alone, "chat-log": chat, "chat-form": chat });
+    show({ react: this.#reactions.areOn && (racing || race), profile: own && !racing });
+    if (own)
+      fill(byId("own-face"), [own.colour, own.character], () => [
+        avatar({ ...own, minotaur: false }),
+      ]);
+    drawParty(this.#connection, this.#standings.chosen);
     enable({ "show-replay": !racing && race?.results?.replay });
-    if (firstSeat) setText(byId("claim"), `Take over ${isolated(firstSeat.name)}`);
     byId("ready").setAttribute("aria-pressed", String(this.#isReady));
     this.#hostButtons.draw();
   }

@@ -12,6 +12,7 @@ import { RoomScreen } from "./room.js";
 
 export { showLeaderboard, showPlayer } from "./leaderboard.js";
 export { offerPlayer } from "./other_player.js";
+export { watchOnTv } from "./tv.js";
 
 /**
  * @import { Failure } from "../core/messages.js"
@@ -49,7 +50,7 @@ export function enter(home, path, wish, how = {}) {
     closeDialog();
     showPath(connection.path);
     room = new RoomScreen(connection, (ghost) => {
-      keepMadeUpName(connection);
+      keepName(connection);
       if (ghost) home.raceAlone({ ghost });
       else home.show("");
     });
@@ -74,10 +75,9 @@ function refused(home, { code, message }) {
 }
 
 /** @param {Connection} connection */
-function keepMadeUpName({ state: { own } }) {
-  if (inputById("name").value || !own?.player) return;
-  inputById("name").value = own.name;
-  device.set("name", own.name);
+function keepName({ state: { own } }) {
+  if (own?.player && !device.get("name")) device.set("name", own.name); // the server made it up
+  if (own) inputById("name").value = device.get("name") ?? "";
 }
 
 /** Go to the server that has the room. Passwords and keys stay behind.

@@ -28,7 +28,7 @@ def race_again(settings: RoomSettings, host: Member, last: Terms, maze: str) -> 
 
 def _retry(options: RaceOptions, last: Terms) -> RaceOptions:
     """The last race's course, against the ghost of the host's best run on it."""
-    changes: dict[str, Any] = {"ghost": last.options.ghost or BEST}
+    changes: dict[str, Any] = {"ghost": last.options.ghost or BEST} if last.options.has_goal else {}
     if last.daily:
         changes["daily"] = last.daily
     elif isinstance(last.options.source, Generated | FromFile):

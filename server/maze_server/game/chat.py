@@ -1,4 +1,4 @@
-"""Chat between races. What is said is passed on, and never kept."""
+"""Chat and reactions. They are passed on, and never kept."""
 
 from maze_server.game.audience import NotAllowed
 from maze_server.game.events import Member
@@ -7,6 +7,7 @@ from maze_shared.names import clean_text
 from maze_shared.protocol.limits import MAX_SAID_CHARACTERS
 
 _MOST_LINES, _IN_MS = 5, 10_000
+_MOST_REACTIONS_A_SECOND = 30
 
 
 class Chat:
@@ -24,3 +25,16 @@ class Chat:
             raise NotAllowed("There is nothing in that to show.")
         self._said_ms[speaker] = [*recent, now_ms]
         return line
+
+
+class Reactions:
+    def __init__(self) -> None:
+        self._sent_ms: dict[Seat | Member, int] = {}  # within the last second
+
+    def allows(self, sender: Seat | Member, now_ms: int) -> bool:
+        """One a second for each, and no more in all than a screen can show."""
+        self._sent_ms = {who: ms for who, ms in self._sent_ms.items() if now_ms - ms < 1000}
+        if sender in self._sent_ms or len(self._sent_ms) >= _MOST_REACTIONS_A_SECOND:
+            return False
+        self._sent_ms[sender] = now_ms
+        return True

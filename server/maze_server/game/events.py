@@ -1,27 +1,42 @@
 """What a room asks of the world outside it, and the answers."""
 
 from collections.abc import Mapping, Sequence, Set
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.course import Course
 from maze_shared.options.race_options import RaceOptions
-from maze_shared.protocol.messages import Best, Message
+from maze_shared.protocol.messages import Best, Message, Round
 from maze_shared.records.details import Attendance, MatchRace, Rating
 from maze_shared.rules.mode import Rules
 from maze_shared.rules.race import Race
+
+if TYPE_CHECKING:
+    from maze_server.game.seats import Seat
+    from maze_server.game.speeds import HeadStarts
 
 
 class Member:
     """One connection to a room: a racer's or a watcher's."""
 
-    __slots__ = ("has_key", "late_ms", "name", "page_url", "player", "watches")
+    __slots__ = (
+        "character",
+        "colour",
+        "has_key",
+        "late_ms",
+        "name",
+        "page_url",
+        "player",
+        "watches",
+    )
 
     def __init__(self, *, has_key: bool = False, page_url: str | None = None) -> None:
         self.has_key = has_key  # the room's host key
         self.page_url = page_url  # the server's, if it is better to share than the one it came by
         self.name = ""  # as it was asked for, and empty if none was
+        self.colour: int | None = None  # likewise
+        self.character: int | None = None
         self.player: str | None = None
         self.watches = False
         self.late_ms = 0  # how long the server has left its messages unread in this race
@@ -39,6 +54,7 @@ class Terms(NamedTuple):
     number: int
     course: Course
     options: RaceOptions
+    rules: Rules
     zero_ms: int  # the room's time when the race clock reads 0
     zero_utc_ms: int  # the same moment, since 1970
     rated: bool = False
@@ -46,6 +62,10 @@ class Terms(NamedTuple):
     listed: bool = False  # whether anyone could have found the room
     daily: str | None = None  # the date of the daily course
     class_bots: Sequence[ClassBot] = ()
+    head_starts: "HeadStarts | None" = None
+    hunter: "Seat | None" = None
+    round: Round | None = None
+    party: bool = False
 
 
 class Send(Struct, gc=False):  # made far faster than a NamedTuple

@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 
-from maze_shared.mazes.grid import Ghost, Maze
+from maze_shared.mazes.course import Ghost
+from maze_shared.mazes.grid import Maze
 from maze_shared.names import clip
 from maze_shared.rules.entry import Entry
 from maze_shared.rules.race import Stepped

@@ -6,12 +6,14 @@ from maze_server.game.seats import Seats, player_id
 from maze_server.game.setup import Setup
 from maze_shared.names import NAME_COLUMNS, clean_name, isolated, plain
 from maze_shared.protocol import messages as m
+from maze_shared.protocol.courses import gem_indexes
 from maze_shared.protocol.limits import VERSION
 from maze_shared.protocol.links import room_link
 
 # For other people's clients. None of ours reads it.
 FEATURES = (
     "fog lobby replays rooms json ping chat configure match gems players daily ghost again claim"
+    " head_starts profile react modes party season"
 )
 RESTARTED = (
     "The server has restarted. Its rooms, match points and any race under way are lost. "
@@ -21,6 +23,7 @@ RESTARTED = (
 
 def introduce(member: Member, hello: m.Hello) -> None:
     member.name, member.watches = clean_name(hello.name, ""), hello.role == "watcher"
+    member.colour, member.character = hello.colour, hello.character
     member.player = player_id(hello.secret, bot=bool(hello.bot)) if hello.secret else None
 
 
@@ -36,7 +39,7 @@ def welcome_for(member: Member, setup: Setup, seats: Seats, races: Races) -> m.W
         racer = entry.racer
         welcome.seq, welcome.trail = entry.seq, racer.trail.decode()
         if racer.maze.gems:
-            welcome.gems = [gem for gem in range(len(racer.maze.gems)) if racer.held >> gem & 1]
+            welcome.gems = gem_indexes(racer.held)
     return welcome
 
 

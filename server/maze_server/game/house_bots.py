@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 
 from maze_shared.bots.strategies import STRATEGIES
+from maze_shared.bots.targets import targets_in
 from maze_shared.bots.view import Knowledge, visible_tiles
 from maze_shared.options.values import HouseBot
 from maze_shared.protocol.limits import TICK_MS
@@ -21,8 +22,9 @@ class HouseRacer:
         self._strategy = STRATEGIES[bot.strategy]
         self._entry = entry
         self._race = race
-        self._racer = Racer(race.maze)  # where its steps so far will leave it
-        self._knowledge = Knowledge(race.maze, race.rules.fog)
+        self._racer = Racer(race.maze, entry.start)  # where its steps so far will leave it
+        self._fog = race.rules.fog if race.mode.is_in_fog(entry) else 0
+        self._knowledge = Knowledge(race.maze, self._fog)
         self._gap = gap_for(bot.speed, race.rules.speed)
         self._due = self._gap
         self._step = ""
@@ -33,9 +35,10 @@ class HouseRacer:
         if racer.finished or self._entry.id not in race.entries:
             return False
         if not self._step:
-            self._knowledge.arrive(
-                racer.tile, visible_tiles(race.maze, racer.tile, race.rules.fog), racer.held
-            )
+            if racer.tile in (targets := targets_in(race, self._entry, racer.tile)):
+                return False
+            seen = visible_tiles(race.maze, racer.tile, self._fog)
+            self._knowledge.arrive(racer.tile, seen, racer.held, targets)
             self._step = self._strategy(self._knowledge.view)
             return True
         arrival = max(self._due, clock_ms * race.rules.speed)

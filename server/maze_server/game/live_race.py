@@ -8,14 +8,18 @@ from maze_server.game.audience import Audience
 from maze_server.game.events import Backlog, DailyBegun, Member, RaceEnded, Saved, Terms
 from maze_server.game.ghost import GhostRacer
 from maze_server.game.house_bots import HouseRacer, run_house
+from maze_server.game.lanterns import Lanterns
+from maze_server.game.outcome import Showing, showings
 from maze_server.game.race_feed import RaceFeed, only_the_class_races
 from maze_server.game.register import Register
 from maze_server.game.seats import Seat, Seats
+from maze_server.game.trails import trails
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS, MAX_WAITING_STEPS
 from maze_shared.records.details import Attendance, MatchRace
-from maze_shared.rules.entry import Entry
+from maze_shared.rules.entry import Entry, Role
+from maze_shared.rules.head_starts import start_with
 from maze_shared.rules.race import Race
 
 _STEPS_AT_A_TIME = 256  # a few milliseconds at worst, after which other rooms get a turn
@@ -27,10 +31,13 @@ _IDLE_WARNING_MS = 10_000  # an end that a step would put off is announced this 
 class LiveRace:
     def __init__(self, terms: Terms, seats: Seats, audience: Audience, now_ms: int) -> None:
         self.terms = terms
-        self.race = Race(terms.course.maze, terms.options.rules, MAX_RECORDED_STEPS)
+        self.race = Race(terms.course.maze, terms.rules, MAX_RECORDED_STEPS)
         self.register = Register()
         self._is_a_show = is_a_show = bool(terms.options.fog) and only_the_class_races(seats)
-        self.feed = RaceFeed(audience, self.race, terms.number, seats.member_in, is_a_show)
+        self.feed = RaceFeed(audience, self.race, terms, seats.member_in, is_a_show)
+        self.lanterns = Lanterns(self.race, in_party=terms.party)
+        self.showings: list[Showing] = []  # once it has ended
+        self.points: dict[int, int] = {}  # that each entry then gained in the match
         self.ghost: GhostRacer | None = None
         self.steps = 0
         self._rows_changed = False  # whether a step has changed anything in a `players` row
@@ -44,9 +51,9 @@ class LiveRace:
         self._set_off: list[Entry] = []  # since the last tick
         self._places_counted = 0
         self._clock_ms = 0  # the latest that the race has been run to
-        self.feed.open()
-        for seat in seats:
+        for seat in (*seats, *([terms.hunter] if terms.hunter and terms.hunter.is_extra else [])):
             self._enter(seat, now_ms)
+        self.feed.open()
         if terms.course.ghost:
             self.ghost = GhostRacer(seats.new_id(), terms.course.ghost, self.race.maze)
             self.feed.entered(self.ghost.entry)
@@ -54,6 +61,10 @@ class LiveRace:
     @property
     def over(self) -> bool:
         return self.race.ended_ms is not None
+
+    @property
+    def has_house_bots(self) -> bool:
+        return bool(self._house)
 
     @property
     def is_void(self) -> bool:
@@ -68,9 +79,10 @@ class LiveRace:
     def catch_up(self, member: Member, seat: Seat | None, now_ms: int) -> None:
         """Show the race to someone who has just connected, and enter a late racer."""
         entry = self.race.entries.get(seat.id) if seat else None
-        self.feed.catch_up(member, entry)
-        if seat and not entry and not self.over:
-            self._enter(seat, now_ms)
+        late = self._enter(seat, now_ms) if seat and not entry and not self.over else None
+        self.feed.catch_up(member, entry or late)
+        if late:
+            self.feed.entered(late)
         for message in (self._win, self._summaries.get(seat.id) if seat else None, self._results):
             if message:
                 self._audience.send(member, message)
@@ -78,19 +90,28 @@ class LiveRace:
     def resume(self, seat: Seat) -> None:
         if (entry := self.race.entries.get(seat.id)) and not self.over:
             entry.forget_waiting()
-            entry.away, entry.name = False, seat.name
+            self.race.set_away(entry, False)
+            entry.name, entry.looks = seat.name, (seat.colour, seat.character)
             self.register.add(seat, late=False)
 
     def mark_away(self, seat: Seat) -> None:
         if entry := self.race.entries.get(seat.id):
-            entry.away = True
+            self.race.set_away(entry, True)
 
     def withdraw(self, seat: Seat) -> None:
         if (entry := self.race.entries.get(seat.id)) and not self.over:
             self.race.withdraw(entry)
             self.feed.withdrawn(entry)
-            if not entry.seq:
+            if not (entry.seq or self.race.left[-1:] == [entry]):
                 self.register.forget(entry.id)
+            if entry.minotaur:
+                self._audience.announce(m.Notice("The Minotaur has left, so the gems are safe."))
+
+    def give_lantern(self, seat: Seat | None, id: int) -> None:
+        giver = self.race.entries.get(seat.id) if seat else None
+        other = self.lanterns.give(giver, id)
+        assert giver
+        self.feed.hint(giver, other)
 
     def move(self, member: Member, entry: Entry, move: m.Move, now_ms: int) -> None:
         """Queue steps with their arrival. That fixes their times, so they can wait for a tick."""
@@ -112,7 +133,7 @@ class LiveRace:
         if len(entry.waiting) + len(steps) > MAX_WAITING_STEPS:
             self._check_backlog(member, entry, len(steps), arrival)
         race.submit(entry, steps, arrival)
-        if race.rules.fog and not race.behind:
+        if race.rules.fog and not race.behind and race.mode.is_in_fog(entry):
             self.run(now_ms)  # the racer is waiting to see what this step reveals
 
     def run(self, now_ms: int) -> None:
@@ -134,7 +155,7 @@ class LiveRace:
             self.race.end(self._clock_ms)
 
     def tick(self) -> list[Entry]:
-        """Do all that comes before a tick is sent. Return those who have been placed since."""
+        """Do all that comes before a tick is sent. Return the newly placed, if it has been won."""
         self._end_if_nobody_is_trying()
         for member, entry in list(self._backlogged.items()):
             if self.over or len(entry.waiting) < _MAX_BACKLOG // 2:
@@ -148,8 +169,12 @@ class LiveRace:
         self._set_off = []
         placed = self.race.placed[self._places_counted :]
         self._places_counted += len(placed)
-        self._rows_changed |= bool(placed)
-        return placed
+        self._rows_changed |= bool(placed or self.race.mode.news)
+        for entry in placed if self.terms.party and not self.over else ():
+            self.feed.lift_fog_for(entry)
+        if self.over:
+            self.showings = showings(self.race, self.terms.course)
+        return placed if self.race.mode.won_ms is not None else []
 
     def take_rows_changed(self) -> bool:
         changed, self._rows_changed = self._rows_changed, False
@@ -157,7 +182,7 @@ class LiveRace:
 
     def send_tick(self) -> None:
         """The rows that have moved, the win if it is new, and at the end every last row."""
-        just_won = not self._win and bool(self.race.placed)
+        just_won = not self._win and bool(self.race.placed) and self.race.mode.won_ms is not None
         self.feed.tick(urgent=self.race.winners() if just_won else ())
         if just_won:
             self._win = results.win_message(self.race, self.terms)
@@ -186,12 +211,16 @@ class LiveRace:
 
     def announce_results(self, saved: Saved, match: m.MatchTable | None, seats: Seats) -> None:
         race, terms = self.race, self.terms
-        self._results = results.results_message(race, terms, self.register, saved)
+        self._results = results.results_message(race, terms, self.showings, self.register, saved)
         if self.is_void:
             self._results.seed = None
-        for entry in race.entries.values():
-            own = results.summary(entry, race, terms, self.register, saved)
-            if own.lines:
+        else:
+            best_first = (showing.entry for showing in self.showings)
+            self._results.trails = trails(race, best_first, len(self._audience.everyone)) or None
+        for showing in self.showings:
+            entry = showing.entry
+            own = results.summary(showing, race, terms, self.register, saved)
+            if (own.lines or own.text) and entry.left_ms is None:
                 self._summaries[entry.id] = own
                 if member := seats.member_in(entry.id):
                     self._audience.send(member, own)
@@ -209,12 +238,12 @@ class LiveRace:
             return None
         return self.terms.zero_ms + due
 
-    def _enter(self, seat: Seat, now_ms: int) -> None:
-        clock_ms = now_ms - self.terms.zero_ms
-        entry = self.race.enter(seat.id, seat.name, bot=seat.bot, now_ms=clock_ms)
-        entry.house, entry.away = seat.house is not None, not (seat.member or seat.of_class)
+    def _enter(self, seat: Seat, now_ms: int) -> Entry:
+        clock_ms, role = now_ms - self.terms.zero_ms, self._role_of(seat)
+        entry = self.race.enter(seat.id, seat.name, bot=seat.bot, now_ms=clock_ms, role=role)
+        entry.house, entry.looks = seat.house is not None, (seat.colour, seat.character)
+        self.race.set_away(entry, not (seat.member or seat.is_run_by_server))
         self.register.add(seat, late=clock_ms > 0)
-        self.feed.entered(entry)
         if seat.member:
             seat.member.late_ms = 0
         if seat.house:
@@ -222,6 +251,13 @@ class LiveRace:
         if seat.of_class:
             steps = (bot.steps for bot in self.terms.class_bots if bot.player == seat.player)
             self.race.submit(entry, next(steps), 0)
+        return entry
+
+    def _role_of(self, seat: Seat) -> Role:
+        terms, given = self.terms, self.terms.head_starts
+        if terms.options.has_goal:
+            return Role(start_with(terms.course, given.share(seat)) if given else None)
+        return Role(None, given.worth(seat) if given else 1, seat is terms.hunter)
 
     def _attendance(self, entries: list[Entry]) -> Attendance:
         terms, won = self.terms, self.race.mode.won_ms is not None

@@ -2,20 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from maze_server.game.class_bots import ClassBots
 from maze_server.game.events import Member, Send
 from maze_server.game.host_role import HostRole
+from maze_server.game.next_race import NextRace
 from maze_server.game.races import Races, RoomPhase
 from maze_server.game.room_settings import RoomSettings
 from maze_server.game.seats import Seat, Seats
 from maze_shared.formatting import count, listed
+from maze_shared.names import isolated
+from maze_shared.options.party import FINALE_CARDS
 from maze_shared.options.settings import describe_settings
 from maze_shared.protocol import messages as m
 
 _LEADERS_SHOWN = 10  # of a match's table. The results have all of it
+
+
+class _Own(NamedTuple):
+    """The fields that differ from one member to the next."""
+
+    waiting: str = ""
+    again: bool | None = None
+    can_wait: bool | None = None
 
 
 class LobbyNews:
@@ -27,50 +38,58 @@ class LobbyNews:
         hosts: HostRole,
         races: Races,
         settings: RoomSettings,
-        class_bots: ClassBots,
+        next_race: NextRace,
     ) -> None:
-        self._class = class_bots
+        self._next = next_race
         self._seats, self._hosts, self._races, self._settings = seats, hosts, races, settings
         self._shared: tuple[m.Lobby, int | None] | None = None
         self._version = 0  # of the shared part
-        self._told: dict[Member, tuple[int, str, bool]] = {}
+        self._told: dict[Member, tuple[int, _Own]] = {}
 
     def keep_only(self, members: Iterable[Member]) -> None:
         self._told = {member: self._told[member] for member in members if member in self._told}
 
-    def for_members(
-        self, members: Iterable[Member], now_ms: int, *, rated: bool, daily: str | None
-    ) -> list[Send]:
+    def for_members(self, members: Iterable[Member], now_ms: int) -> list[Send]:
         """A message for each of these members who has news."""
-        rule, lobby = self._races.start_rule, self._for_everyone(rated, daily)
+        rule, lobby = self._races.start_rule, self._for_everyone()
         if self._shared != (lobby, rule.starts_ms):
             self._shared, self._version = (lobby, rule.starts_ms), self._version + 1
         here = {seat.id: seat for seat in self._seats.connected()}
         awaited_ids = rule.awaited(here)
         awaited = [here[id] for id in sorted(awaited_ids)]
-        groups: defaultdict[tuple[str, bool], list[Member]] = defaultdict(list)
+        groups: defaultdict[_Own, list[Member]] = defaultdict(list)
         for member in members:
-            seat, host, own = self._seats.of(member), self._hosts.is_host(member), ("", False)
+            seat, host, own = self._seats.of(member), self._hosts.is_host(member), _Own()
+            host |= seat is not None and seat is self._next.party.host
             if self._races.phase is RoomPhase.LOBBY:
                 you = seat if seat and seat.id in awaited_ids else None
                 waiting = self._obstacle(lobby, len(here), host, now_ms) or _waiting_for(
                     lobby, awaited, you
                 )
-                own = waiting, bool(host and seat and self._has_just_raced_alone(seat))
-            if self._told.get(member) != (self._version, *own):
-                self._told[member] = (self._version, *own)
+                if self._settings.room.party:
+                    own = _Own(waiting, can_wait=bool(you and rule.can_wait(you.id)) or None)
+                else:
+                    own = _Own(
+                        waiting, bool(host and seat and self._has_just_raced_alone(seat)) or None
+                    )
+            if self._told.get(member) != (self._version, own):
+                self._told[member] = self._version, own
                 groups[own].append(member)
         wait_ms = None if rule.starts_ms is None else max(rule.starts_ms - now_ms, 0)
         return [
-            Send(group, replace(lobby, starts_in_ms=wait_ms, waiting=waiting, again=again or None))
-            for (waiting, again), group in groups.items()
+            Send(group, replace(lobby, starts_in_ms=wait_ms, **own._asdict()))
+            for own, group in groups.items()
         ]
 
-    def _for_everyone(self, rated: bool, daily: str | None) -> m.Lobby:
+    def _for_everyone(self) -> m.Lobby:
+        rated, daily = self._next.is_rated, self._next.daily_date
         settings, match = self._settings, self._races.match
         lobby = m.Lobby(self._races.start_rule.min_players, None, settings.public, rated=rated)
         lobby.fixed_seed = settings.race.seed is not None or None
         lobby.server_hold = (settings.servers_hold and settings.room.hold) or None
+        lobby.round = self._next.round
+        if chooser := self._next.party.chooser:
+            lobby.chooser, lobby.choices = chooser.id, FINALE_CARDS
         words = describe_settings(lobby.settings)
         if match:
             lobby.match = match.table(self._seats, match.counted + 1, _LEADERS_SHOWN)
@@ -80,6 +99,8 @@ class LobbyNews:
         if rated or len(self._seats) > 1:
             words.append("rated" if rated else "unrated")
         lobby.next = f"Next: {', '.join(words)}"
+        if match and match.is_party:
+            lobby.next = f"Next: round {match.counted + 1} of {match.races}"
         if daily:
             lobby.next += f". Only your first try on {daily} counts."
         return lobby
@@ -88,8 +109,10 @@ class LobbyNews:
         """Why no race would start even if everyone were ready."""
         if self._races.start_rule.draining:
             return "The server is shutting down, and starts no more races."
-        if self._class.are_slow(now_ms):
+        if self._next.class_bots.are_slow(now_ms):
             return "The class's bots are working out their steps."
+        if chooser := self._next.party.chooser:
+            return f"{isolated(chooser.name)} is in last place, and picks the finale."
         if self._settings.room.hold:
             if host:
                 return "The race waits for you to start it."

@@ -1,4 +1,4 @@
-"""What each member is shown of one race. Every message about the maze or a position is built here.
+"""What each member is shown of one race. Every message about the maze or a position starts here.
 
 Each is built from the fields that its audience may have, never by cutting down a full copy.
 """
@@ -8,15 +8,19 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 from maze_server.game.audience import Audience
-from maze_server.game.events import Member
+from maze_server.game.events import Member, Terms
+from maze_server.game.gem_feed import GemFeed
+from maze_server.game.progress_feed import ProgressFeed
 from maze_server.game.seats import Seats
 from maze_shared.mazes.grid import WALL, pack_bits
 from maze_shared.protocol import messages as m
-from maze_shared.protocol.courses import gem_spots, spots
-from maze_shared.protocol.limits import MAX_TICK_ROWS
+from maze_shared.protocol.courses import gem_indexes, gem_spots, spots
+from maze_shared.protocol.limits import HINT_TILES, MAX_TICK_ROWS
 from maze_shared.rules.entry import Entry
+from maze_shared.rules.mode import MINOTAUR, RACE
 from maze_shared.rules.race import Race, Stepped
 from maze_shared.rules.sight import MAX_PEERS_IN_SIGHT, Sight, in_sight
+from maze_shared.rules.step import Start
 
 FOG_NOTICE = m.Error(
     "not_allowed",
@@ -26,7 +30,7 @@ FOG_NOTICE = m.Error(
 
 def only_the_class_races(seats: Seats) -> bool:
     """Their steps are settled beforehand, so then every watcher may see through fog."""
-    return bool(seats.of_class) and all(seat.of_class or seat.house for seat in seats)
+    return bool(seats.of_class) and all(seat.is_run_by_server for seat in seats)
 
 
 class RaceFeed:
@@ -34,7 +38,7 @@ class RaceFeed:
         self,
         audience: Audience,
         race: Race,
-        number: int,
+        terms: Terms,
         member_in: Callable[[int], Member | None],
         open_to_watchers: bool,
     ) -> None:
@@ -42,55 +46,84 @@ class RaceFeed:
         self._open_to_watchers = open_to_watchers
         self._member_in = member_in  # by seat id
         self._viewers: set[Member] = set()  # at the end, those who have been shown the course
-        self._race = race
-        self._number = number
+        self._race, self._terms, self._number = race, terms, terms.number
         self._walls = pack_bits(race.maze.tiles)
         self._fog = race.rules.fog  # 0 once it has lifted
         self._entries: dict[int, Entry] = {}  # those that have a row, which a ghost has too
         self._rows: dict[int, m.Row] = {}
         self._unsent: dict[int, None] = {}  # the ids of changed rows, longest waiting first
         self._changed = False
-        self._sights: dict[int, Sight] = {}
+        self._sights: dict[int, Sight] = {}  # of the racers in fog
+        self._clear: set[int] = set()  # the racers who see it all, while others are in fog
         self._shown: defaultdict[int, dict[int, m.Row]] = defaultdict(dict)  # to each racer in fog
-
-    def sees_through_fog(self, member: Member) -> bool:
-        return member.watches and (member.has_key or self._open_to_watchers)
+        self._starts: list[m.StartRow] | None = None  # unless they are all the same
+        self._gems = GemFeed(audience, race)
+        shows_progress = terms.party and self._fog and race.maze.goals
+        self._progress = ProgressFeed(race, terms.course) if shows_progress else None
 
     def open(self) -> None:
-        """Show the course to everyone, before any racer is entered."""
-        all_seeing = self._all_seeing()
-        self._audience.send_to(all_seeing, self._course(self._walls))
-        if self._fog:
-            others = [member for member in self._audience.everyone if member not in all_seeing]
-            self._audience.send_to(others, self._course(None))
+        """Show the course to everyone, and then the racers who have been entered."""
+        entries, maze = list(self._race.entries.values()), self._race.maze
+        if any(entry.start.tile != maze.start for entry in entries):
+            first = entries[:MAX_TICK_ROWS]
+            self._starts = [m.StartRow(e.id, *maze.point(e.start.tile)) for e in first]
+        own = {self._member_in(entry.id): entry for entry in entries}
+        alike: defaultdict[tuple[bool, Start | None], list[Member]] = defaultdict(list)
+        for member in self._audience.everyone:
+            entry = own.get(member)
+            alike[self._sees_all(member, entry), entry.start if entry else None].append(member)
+        for (sees_all, start), members in alike.items():
+            self._audience.send_to(members, self._course(start, sees_all=sees_all))
+        for entry in entries:
+            self.entered(entry)
+        self._tell_news()
 
     def catch_up(self, member: Member, entry: Entry | None) -> None:
         """Show the race so far to someone who has just connected."""
         if self._race.ended_ms is not None:
             self._viewers = {member, *self.viewers()}
-        if not self._fog or self.sees_through_fog(member):
-            self._audience.send(member, self._course(self._walls))
+        sees_all = self._sees_all(member, entry)
+        course = self._course(entry.start if entry else None, sees_all=sees_all)
+        if not sees_all and entry and entry.id in self._sights:
+            known = course.known = pack_bits(self._sights[entry.id].flags())
+            walls = int.from_bytes(known) & int.from_bytes(self._walls)
+            course.walls = walls.to_bytes(len(known))
+        self._audience.send(member, course)
+        if sees_all:
             self._send_rows([member], self._rows)
-        elif entry:
-            known = pack_bits(self._sights[entry.id].flags())
-            walls = (int.from_bytes(known) & int.from_bytes(self._walls)).to_bytes(len(known))
-            self._audience.send(member, self._course(walls, known))
+        elif entry and course.known:
             self._shown.pop(entry.id, None)
             self._send_sightings([entry])
-        else:
-            self._audience.send(member, self._course(None))
+        if sees_all or self._race.rules.mode != MINOTAUR:
+            self._gems.show_all([member])
+        elif entry:
+            self._gems.tell_hunter(member, entry, afresh=True)
 
     def entered(self, entry: Entry) -> None:
         self._entries[entry.id] = entry
-        if self._fog:
+        if self._fog and self._race.mode.is_in_fog(entry):
             self._sights[entry.id] = Sight(self._race.maze, self._fog)
+        else:
+            self._clear.add(entry.id)
         self.stepped(Stepped(entry, 0, entry.racer.tile, None))
+
+    def lift_fog_for(self, entry: Entry) -> None:
+        if self._fog and entry.id in self._sights:
+            del self._sights[entry.id]
+            self._clear.add(entry.id)
+            if member := self._member_in(entry.id):
+                self.catch_up(member, entry)
+
+    def hint(self, giver: Entry, entry: Entry) -> None:
+        route = self._terms.course.routes.route(entry.racer.tile, entry.racer.held)
+        self._tell(entry, m.Hint(giver.id, route[1 : HINT_TILES + 1]))
 
     def withdrawn(self, entry: Entry) -> None:
         self._shown.pop(entry.id, None)
         self._changed = True
         if entry.id not in self._race.entries:
             self._sights.pop(entry.id, None)
+            self._clear.discard(entry.id)
             self._entries.pop(entry.id, None)
             self._rows.pop(entry.id, None)
             self._unsent.pop(entry.id, None)
@@ -103,7 +136,7 @@ class RaceFeed:
         self._changed = True
         if refusal:
             self._tell(entry, m.Refused(self._number, seq, refusal))
-        elif self._fog and (fresh := self._sights[entry.id].look(tile)):
+        elif (sight := self._sights.get(entry.id)) and (fresh := sight.look(tile)):
             tiles = self._race.maze.tiles
             walls = [seen for seen in fresh if tiles[seen] == WALL]
             self._tell(entry, m.Reveal([seen for seen in fresh if tiles[seen] != WALL], walls))
@@ -119,7 +152,13 @@ class RaceFeed:
         if ids:
             self._send_rows(self._all_seeing(), ids)
         if self._fog and self._changed:
-            self._send_sightings(self._race.entries.values())
+            self._send_sightings(self._entries[id] for id in self._sights)
+        if self._race.mode.gems:
+            self._tell_news()
+        if self._progress and self._fog and (progress := self._progress.due()):
+            everyone = self._audience.everyone
+            blind = [each for each in everyone if each.watches and not self._sees_all(each, None)]
+            self._audience.send_to(blind, progress)
         self._changed = False
 
     def viewers(self) -> list[Member]:
@@ -131,31 +170,49 @@ class RaceFeed:
         self._viewers = set(self._audience.everyone)
         self.tick(urgent=self._entries.values())
         if self._fog and lift_fog:
-            all_seeing = self._all_seeing()
+            all_seeing = set(self._all_seeing())
             others = [member for member in self._audience.everyone if member not in all_seeing]
             self._fog = 0
-            self._audience.send_to(others, self._course(self._walls))
+            self._audience.send_to(others, self._course(None, sees_all=True))
             self._send_rows(others, self._rows)
+
+    def _sees_all(self, member: Member, entry: Entry | None) -> bool:
+        if entry and self._fog:
+            return entry.id in self._clear or not self._race.mode.is_in_fog(entry)
+        return not self._fog or (member.watches and (member.has_key or self._open_to_watchers))
 
     def _all_seeing(self) -> Sequence[Member]:
         everyone = self._audience.everyone
-        return list(filter(self.sees_through_fog, everyone)) if self._fog else everyone
+        if not self._fog:
+            return everyone
+        watchers = (member for member in everyone if self._sees_all(member, None))
+        return [*watchers, *filter(None, map(self._member_in, self._clear))]
 
-    def _course(self, walls: bytes | None, known: bytes | None = None) -> m.CourseShown:
+    def _course(self, start: Start | None, *, sees_all: bool) -> m.CourseShown:
         maze, rules = self._race.maze, self._race.rules
-        start, goals = spots(maze)
-        return m.CourseShown(
-            self._number,
-            maze.width,
-            maze.height,
-            start,
-            goals,
-            rules.speed,
-            rules.fog,
-            walls,
-            known,
-            gem_spots(maze),
-        )
+        size, ends = (maze.width, maze.height), spots(maze)
+        course = m.CourseShown(self._number, *size, *ends, rules.speed, rules.fog)
+        course.gems, course.round = gem_spots(maze), self._terms.round
+        course.mode = None if rules.mode == RACE else rules.mode
+        if start:
+            course.start = m.Spot(*maze.point(start.tile))
+            course.held = gem_indexes(start.held) or None
+        if sees_all:
+            course.walls, course.starts = self._walls, self._starts
+            if self._terms.head_starts and maze.goals:
+                course.shortest = self._terms.course.shortest
+            if rules.mode == MINOTAUR:
+                course.fog = 0
+        return course
+
+    def _tell_news(self) -> None:
+        mode, hunted = self._race.mode, self._race.rules.mode == MINOTAUR
+        if news := mode.news:
+            mode.news = []
+            self._gems.tell(news, self._all_seeing() if hunted else self._audience.everyone)
+        for id in self._sights if hunted else ():
+            if member := self._member_in(id):
+                self._gems.tell_hunter(member, self._entries[id])
 
     def _tell(self, entry: Entry, message: m.Message) -> None:
         if member := self._member_in(entry.id):
@@ -171,7 +228,7 @@ class RaceFeed:
 
     def _send_sightings(self, entries: Iterable[Entry]) -> None:
         """Tell each of these racers in fog of itself and of the peers that it can see."""
-        tiles = {id: self._entries[id].racer.tile for id in self._sights}
+        tiles = {id: entry.racer.tile for id, entry in self._entries.items()}
         nearest, rows = in_sight(self._race.maze, tiles, self._fog), self._rows
         for entry in entries:
             if not (member := self._member_in(entry.id)):

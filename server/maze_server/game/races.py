@@ -7,10 +7,14 @@ from maze_server.game.audience import Audience
 from maze_server.game.events import Member, Saved, Terms
 from maze_server.game.live_race import LiveRace
 from maze_server.game.match import Match
+from maze_server.game.outcome import counts
 from maze_server.game.seats import Seat, Seats
+from maze_server.game.speeds import Speeds
 from maze_server.game.start_rule import StartRule
+from maze_shared.options.room_options import RoomOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import PHASE_REPEAT_MS
+from maze_shared.records.details import MatchRace
 
 
 class RoomPhase(StrEnum):
@@ -36,6 +40,7 @@ class Races:
         self.latest: LiveRace | None = None  # that one, or else the last to have ended
         self.match: Match | None = None  # the one that the next race belongs to
         self.start_rule = StartRule(min_players)
+        self.speeds = Speeds()
         self._seats, self._audience, self._new_match_id = seats, audience, new_match_id
         self._latest_match: Match | None = None
         self._announced: tuple[int, int | None] = now_ms, None  # when, and with what `ends_ms`
@@ -71,6 +76,11 @@ class Races:
                 self._enter(RoomPhase.RACING, now_ms)
             live.run(now_ms)
 
+    def stop(self, now_ms: int) -> None:
+        self.run(now_ms)
+        if self.running:
+            self.running.stop()
+
     def prepare_tick(self) -> bool:
         """Count what the race's steps have led to. Return whether a `players` row has changed."""
         if not (live := self.running):
@@ -97,33 +107,43 @@ class Races:
         if now_ms - announced_ms >= PHASE_REPEAT_MS or (live and live.ends_ms != ends_ms):
             self._enter(self.phase, now_ms)
 
-    def saved(self, saved: Saved, match_length: int, now_ms: int) -> None:
+    def saved(self, saved: Saved, room: RoomOptions, now_ms: int) -> None:
         """Announce the results of the race that was being saved, and return to the lobby."""
         assert self.latest and self.phase is RoomPhase.SAVING
         for player, rating in saved.ratings.items():
             self._seats.note_rating(player, rating)
-        self.set_match_length(match_length, now_ms)
+        self.follow(room, now_ms)
         match = self._latest_match
         self.latest.announce_results(saved, self._table(), self._seats)
-        self.start_rule.reopen(now_ms, podium=bool(match and match.over))
-        self._enter(RoomPhase.LOBBY, now_ms)
+        self._reopen(now_ms, podium=bool(match and match.over))
         if match and match.over and match is self.match:
-            self.begin_match(match_length)
+            self.begin_match(room)
 
-    def set_match_length(self, races: int, now_ms: int) -> None:
-        """Points are kept. A match that has already had that many races ends here."""
-        if not (self.match and races):
-            self.begin_match(races)
+    def follow(self, room: RoomOptions, now_ms: int) -> None:
+        """A match of another length keeps its points. One that has had that many races ends."""
+        if not (self.match and room.match) or self.match.is_party != room.party:
+            self.begin_match(room)
             return
-        self.match.set_length(races, racing=self.running is not None)
+        self.match.set_length(room.match, racing=self.running is not None)
         if self.match.over and self.latest and self.phase is RoomPhase.LOBBY:
             self.latest.announce_match(self._table())
-            self.start_rule.reopen(now_ms, podium=True)
-            self._enter(RoomPhase.LOBBY, now_ms)
-            self.begin_match(races)
+            self._reopen(now_ms, podium=True)
+            self.begin_match(room)
 
-    def begin_match(self, races: int) -> None:
-        self.match = Match(self._new_match_id(), races) if races else None
+    def begin_match(self, room: RoomOptions) -> None:
+        races = room.match
+        self.match = Match(self._new_match_id(), races, is_party=room.party) if races else None
+
+    def identity_changed(self, old: str, new: str) -> None:
+        """Someone who is known only by name has changed it."""
+        self.speeds.rename(old, new)
+        if self.match:
+            self.match.rename(old, new)
+
+    def is_running(self, seat: Seat) -> bool:
+        """Whether it is in a race, and has not finished."""
+        entry = self.running.race.entries.get(seat.id) if self.running else None
+        return entry is not None and entry.time_ms is None
 
     def take_out_of_match(self, identities: Iterable[str]) -> None:
         for identity in identities:
@@ -142,6 +162,7 @@ class Races:
 
     def seat_given_up(self, seat: Seat) -> None:
         self.start_rule.forget(seat.id)
+        self.speeds.assisted.discard(seat.identity)
         if self.running:
             self.running.withdraw(seat)
 
@@ -159,10 +180,21 @@ class Races:
         self._audience.send(member, self._message(now_ms))
 
     def _hand_to_store(self, live: LiveRace) -> None:
-        match = self._latest_match
-        scored = match.score(live.race, live.register.identities()) if match else None
+        match, seats, scored = self._latest_match, live.register.counted_seats(), None
+        if counts(live.race):
+            self.speeds.note(live.showings, seats)
+        if match and counts(live.race):
+            live.points = match.score(live.showings, seats, live.lanterns.guides())
+            scored = MatchRace(match.id, match.counted, match.races)
+        elif match:
+            match.skip_race()
         self._audience.emit(live.ended(scored))
         self.running, self.phase = None, RoomPhase.SAVING
+
+    def _reopen(self, now_ms: int, *, podium: bool) -> None:
+        alone = len(self._audience.everyone) < 2
+        self.start_rule.reopen(now_ms, podium=podium, alone=alone)
+        self._enter(RoomPhase.LOBBY, now_ms)
 
     def _table(self) -> m.MatchTable | None:
         match = self._latest_match

@@ -41,10 +41,10 @@ class Register:
     def entries_of(self, player: str) -> list[int]:
         return [id for id, seat in self._seats.items() if seat.counted_player == player]
 
-    def identities(self) -> dict[int, str]:
+    def counted_seats(self) -> dict[int, Seat]:
         """Of the entries that count in a match."""
-        identities = ((id, seat.identity) for id, seat in self._seats.items())
-        return {id: identity for id, identity in identities if identity not in self._kicked}
+        seats = ((id, seat) for id, seat in self._seats.items() if not seat.is_extra)
+        return {id: seat for id, seat in seats if seat.identity not in self._kicked}
 
     def why_unrated(self, entry: Entry) -> str | None:
         """Why a rated race does not count for this entry, if that is the entry's own doing."""

@@ -1,13 +1,14 @@
 """A race's outcome in messages and words: the win, the results, and each racer's own summary."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
 
 from maze_server.game.events import Saved, Terms
+from maze_server.game.outcome import Showing
 from maze_server.game.register import Register
-from maze_shared.formatting import race_time, rating, who_wins
+from maze_shared.formatting import count, ordinal, race_time, rating, who_wins
 from maze_shared.protocol import messages as m
 from maze_shared.rules.entry import Entry
 from maze_shared.rules.pace import GAP, to_ms
@@ -34,9 +35,12 @@ def win_for_the_log(race: Race, win: m.Win) -> str:
     return f"{names} {verb} race {win.race} in {race_time(win.time_ms)} s"
 
 
-def results_message(race: Race, terms: Terms, register: Register, saved: Saved) -> m.Results:
-    course = terms.course
-    results = m.Results(terms.number, race.standings(), course.shortest, course.seed, saved.replay)
+def results_message(
+    race: Race, terms: Terms, showings: Sequence[Showing], register: Register, saved: Saved
+) -> m.Results:
+    course, rows = terms.course, {row.id: row for row in race.standings(terms.course)}
+    standings = [rows[showing.entry.id] for showing in showings if showing.entry.id in rows]
+    results = m.Results(terms.number, standings, course.shortest, course.seed, saved.replay)
     results.best, results.previous_best_ms = saved.best, saved.previous_best_ms
     results.daily = terms.daily
     if course.ghost:
@@ -50,18 +54,24 @@ def results_message(race: Race, terms: Terms, register: Register, saved: Saved) 
 
 def with_match(results: m.Results, match: m.MatchTable | None, win: m.Win | None) -> m.Results:
     """A copy with the match's table, and the headline that goes with it."""
-    text = who_wins([])
+    score = results.standings[0].score if results.standings else None
+    text = who_wins([]) if score is None else "Nobody scored"
     if match and match.race >= match.of and match.table:
         text = f"{who_wins([row.name for row in match.table if row.place == 1])} the match"
+    elif win and score:
+        text = f"{win.text} with a score of {score}"
     elif win:
         time_ms = results.ghost.time_ms if results.ghost and win.ghost_won else win.time_ms
         text = f"{win.text} in {race_time(time_ms)} s"
     return replace(results, match=match, text=text)
 
 
-def summary(entry: Entry, race: Race, terms: Terms, register: Register, saved: Saved) -> m.Summary:
+def summary(
+    showing: Showing, race: Race, terms: Terms, register: Register, saved: Saved
+) -> m.Summary:
+    entry = showing.entry
     player = register.player(entry.id) or ""
-    own = m.Summary(terms.number, [])
+    own = m.Summary(terms.number, [], text=_how_it_went(showing, terms))
     if (moved := saved.ratings.get(player)) and not register.why_unrated(entry):
         figure = rating(moved.rating, moved.provisional)
         own.lines.append(f"Your rating is {figure} ({moved.change:+})")
@@ -80,8 +90,25 @@ def summary(entry: Entry, race: Race, terms: Terms, register: Register, saved: S
             own.share = f"Maze Race daily {terms.daily}: {figures}"
     if entry.time_ms is not None:
         best_ms = saved.previous_best_ms or saved.previous_bests.get(player)
-        own.lines += _comparisons(entry.time_ms, terms, best_ms)
+        own.lines += _comparisons(entry.time_ms, showing.route, terms, best_ms)
     return own
+
+
+def _how_it_went(showing: Showing, terms: Terms) -> str:
+    entry = showing.entry
+    if not (entry.seq or entry.score):
+        return ""
+    if not entry.place:
+        far = terms.course.progress(entry.racer.tile, entry.racer.held)
+        return f"You got {far}% of the way" if far else "You went exploring"
+    if entry.score is None:
+        return f"You made it! {ordinal(entry.place)}"
+    did = f"took {count(entry.gems_taken, 'gem')}"
+    if entry.minotaur:
+        did = f"caught {count(entry.catches, 'racer')}"
+    if not (entry.catches if entry.minotaur else entry.gems_taken):
+        return f"You came {ordinal(entry.place)}"
+    return f"You {did}, and came {ordinal(entry.place)}"
 
 
 def _why_no_rating(entry: Entry, race: Race, register: Register) -> str:
@@ -96,11 +123,11 @@ def _why_no_rating(entry: Entry, race: Race, register: Register) -> str:
     return "Your rating will change once the server has saved this race."
 
 
-def _comparisons(time_ms: int, terms: Terms, best_ms: int | None) -> Iterator[str]:
+def _comparisons(time_ms: int, route: int, terms: Terms, best_ms: int | None) -> Iterator[str]:
     ghost = terms.course.ghost
     if ghost:
         yield _against(time_ms - ghost.time_ms, "the ghost", "You beat the ghost")
-    behind_ms = time_ms - to_ms(terms.course.shortest * GAP, terms.options.speed)
+    behind_ms = time_ms - to_ms(route * GAP, terms.options.speed)
     yield f"{race_time(behind_ms)} s off a perfect run" if behind_ms > 0 else "A perfect run!"
     if best_ms and not (ghost and ghost.time_ms == best_ms):
         yield _against(time_ms - best_ms, "your best", "A new best,")

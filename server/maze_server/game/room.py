@@ -2,29 +2,23 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from typing import assert_never
 
-from maze_server.game.again import race_again
 from maze_server.game.audience import Audience, NotAllowed
-from maze_server.game.chat import Chat
-from maze_server.game.class_bots import ClassBots
-from maze_server.game.events import ClassBot, ClassWanted, Deserted, Event, Member, Saved, Terms
+from maze_server.game.events import ClassBot, Deserted, Event, Member, Saved
 from maze_server.game.greeting import introduce, notice_for, welcome_for
 from maze_server.game.lobby import LobbyNews
+from maze_server.game.next_race import NextRace
 from maze_server.game.people import People
 from maze_server.game.race_feed import FOG_NOTICE
 from maze_server.game.races import Races, RoomPhase
-from maze_server.game.register import has_rivals
+from maze_server.game.requests import Requests
 from maze_server.game.room_settings import RoomSettings
 from maze_server.game.roster import Roster
 from maze_server.game.seats import Seat, Seats
 from maze_server.game.setup import Setup
-from maze_server.game.watchers import name_of
 from maze_shared.errors import CommandError
-from maze_shared.mazes.grid import Course
-from maze_shared.options import daily
+from maze_shared.mazes.course import Course
 from maze_shared.options.race_options import RaceOptions
-from maze_shared.options.sources import Daily
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import TICK_MS
@@ -44,14 +38,17 @@ class Room:
         self.settings = RoomSettings(audience, setup, course)
         self.races = Races(seats, audience, setup.min_players, self._new_match_id, now_ms)
         self._people = People(seats, audience, self._seat_given_up, now_ms)
-        self._roster = Roster(seats, self._people.hosts, self.races)
-        self._class = ClassBots(audience)
-        self._lobby = LobbyNews(seats, self._people.hosts, self.races, self.settings, self._class)
-        self._chat = Chat()
+        self._next = upcoming = NextRace(setup, seats, audience, self.settings, self.races)
+        self._roster = Roster(seats, self._people.hosts, self.races, upcoming)
+        self._lobby = LobbyNews(seats, self._people.hosts, self.races, self.settings, upcoming)
+        self._requests = Requests(
+            seats, audience, self._people, self.settings, self.races, upcoming
+        )
         self._changed = True  # since the last tick, by anything but a step
         self._ticked_ms = now_ms - TICK_MS
         self._occupied_ms = now_ms
-        self.races.begin_match(setup.room.match)
+        self.races.begin_match(self.settings.room)
+        upcoming.follow_party(now_ms)
         self._people.seat_house_bots(setup.race.bots)
         self._roster.changes()
 
@@ -101,7 +98,11 @@ class Room:
             if seat and isinstance(message, m.Move):
                 self.races.move(member, seat, message, now_ms)
                 return self._audience.take_events()
-            self._obey(member, seat, message, now_ms)
+            self._requests.obey(member, message, now_ms)
+            if isinstance(message, m.Configure | m.Choose):
+                self._follow_settings(now_ms)
+            elif isinstance(message, m.Stop):
+                self._send_tick(now_ms, lambda: False)
         except NotAllowed as why:
             request = m.type_name(type(message))
             self._audience.send(member, m.Error("not_allowed", str(why), request=request))
@@ -127,7 +128,7 @@ class Room:
         return self._events()
 
     def class_ran(self, bots: Sequence[ClassBot], now_ms: int) -> list[Event]:
-        self._class.answered(bots, now_ms)
+        self._next.class_bots.answered(bots, now_ms)
         return self._events()
 
     def player_found(self, player: str, name: str | None, rating: Rating | None) -> list[Event]:
@@ -140,7 +141,8 @@ class Room:
     def race_saved(self, saved: Saved, now_ms: int) -> list[Event]:
         """The race that ended has been stored, or could not be: announce its results."""
         self.settings.race_saved()
-        self.races.saved(saved, self.settings.room.match, now_ms)
+        self.races.saved(saved, self.settings.room, now_ms)
+        self._next.follow_party(now_ms)
         self._publish(now_ms)
         return self._events()
 
@@ -153,7 +155,8 @@ class Room:
         """The room is about to go. A daily race, or one that is won, ends now to be stored."""
         self.races.run(now_ms)
         if (live := self.races.running) and (live.race.mode.won_ms is not None or live.terms.daily):
-            self._stop_race(now_ms)
+            self.races.stop(now_ms)
+            self._send_tick(now_ms, lambda: False)
         return self._events()
 
     @property
@@ -187,73 +190,10 @@ class Room:
         self._changed = True
         return self._audience.take_events()
 
-    def _obey(self, member: Member, seat: Seat | None, message: m.FromClient, now_ms: int) -> None:
-        in_lobby = self.races.phase is RoomPhase.LOBBY
-        if isinstance(message, m.Hello | m.Ping):  # a ping is answered before it gets here
-            raise ProtocolError("`hello` is sent only once")
-        if isinstance(message, m.Say):
-            self._say(member, seat, message.text, now_ms)
-        elif isinstance(message, m.Ready) and seat:
-            self.races.start_rule.set_ready(seat.id, message.ready, message.keep, in_lobby=in_lobby)
-        elif isinstance(message, m.Ready | m.Move):
-            raise NotAllowed("A watcher cannot race.")
-        elif not self._people.hosts.is_host(member):
-            raise NotAllowed("Only the host can do that.")
-        elif isinstance(message, m.Start):
-            self._call_race()
-        elif isinstance(message, m.Stop):
-            if not self.races.running:
-                raise NotAllowed("There is no race to stop.")
-            self._audience.log("the host stops the race")
-            self._stop_race(now_ms)
-        elif isinstance(message, m.Kick):
-            self._kick(message.id, now_ms)
-        elif isinstance(message, m.Configure):
-            self.settings.configure(member, message)
-            self._follow_settings(now_ms)
-        elif isinstance(message, m.Again):
-            if not (in_lobby and self.races.latest):
-                raise NotAllowed("That is for after a race.")
-            race_again(self.settings, member, self.races.latest.terms, message.maze)
-            if seat:
-                self.races.start_rule.set_ready(seat.id, True, None, in_lobby=True)
-        else:
-            assert_never(message)
-
-    def _say(self, member: Member, seat: Seat | None, text: str, now_ms: int) -> None:
-        if not self.settings.room.chat:
-            raise NotAllowed("The host has turned chat off.")
-        if self.races.phase is not RoomPhase.LOBBY:
-            raise NotAllowed("Chat opens again when the race is over.")
-        if self.settings.room.locked and self._people.watchers.came_while_locked(member):
-            raise NotAllowed("The room was locked when you came, so you can only watch.")
-        line = self._chat.line(seat or member, text, now_ms)
-        name, id = (seat.name, seat.id) if seat else (name_of(member, self.seats), None)
-        self._audience.announce(m.Said(name, line, id))
-
-    def _call_race(self) -> None:
-        if self.races.phase is not RoomPhase.LOBBY:
-            raise NotAllowed("A race is already on.")
-        if self.races.start_rule.draining:
-            raise NotAllowed("The server is shutting down, and starts no more races.")
-        if not self._has_racers:
-            raise NotAllowed("There is nobody to race yet.")
-        self.races.start_rule.call()
-
-    def _stop_race(self, now_ms: int) -> None:
-        self.races.run(now_ms)
-        if live := self.races.running:
-            live.stop()
-            self._send_tick(now_ms, lambda: False)
-
-    def _kick(self, id: int, now_ms: int) -> None:
-        self.races.run(now_ms)
-        if (seat := self.seats.by_id(id)) and seat.house:
-            self.settings.remove_bot(seat.house)
-        self.races.take_out_of_match(self._people.kick(id, now_ms))
-
     def _follow_settings(self, now_ms: int) -> None:
-        self.races.set_match_length(self.settings.room.match, now_ms)
+        self.races.follow(self.settings.room, now_ms)
+        if self.races.phase is RoomPhase.LOBBY:
+            self._next.follow_party(now_ms)
         self._tell_lobby(self._audience.everyone, now_ms)
 
     def _seat_given_up(self, seat: Seat) -> None:
@@ -268,15 +208,14 @@ class Room:
         elif self.empty_since_ms is not None:
             self._age(now_ms - self._occupied_ms)
         in_lobby = self.races.phase is RoomPhase.LOBBY
-        if self.setup.has_class and self._audience.everyone and (wanted := self._class_wanted()):
-            self._class.look_ahead(wanted, now_ms, in_lobby=in_lobby)
+        self._next.ask_the_class(now_ms, in_lobby=in_lobby)
         if in_lobby:
             self._changed = True  # a lobby ticks only once a second unless something has happened
-            self._people.seat_house_bots(self.settings.race.bots)
-            for seat in self._people.seat_class(self._class.bots, now_ms):
-                self.races.start_rule.set_ready(seat.id, True, "always", in_lobby=True)
+            self._next.follow_party(now_ms)
+            self._seat_bots(now_ms)
             self._people.promote_twins()
-            self._start_if_due(now_ms)
+            if course := self._next.course_if_due(now_ms):
+                self._start(course, now_ms)
         self._send_tick(now_ms, may_think)
 
     def _send_tick(self, now_ms: int, may_think: Callable[[], bool]) -> None:
@@ -290,9 +229,13 @@ class Room:
             if empty_ms >= DESERTED_MS:
                 self._audience.emit(Deserted())
         elif empty_ms >= MATCH_ABANDONED_MS and match and match.counted:
-            self.races.begin_match(self.settings.room.match)
+            self.races.begin_match(self.settings.room)
+
+    def _find_party_host(self) -> None:
+        self._next.party.find_host(wanted=self.setup.is_main and self.settings.room.party)
 
     def _look_after_host_role(self, now_ms: int) -> None:
+        self._find_party_host()
         hosts, guests_room = self._people.hosts, not self.setup.is_main
         if guests_room and not self._audience.everyone:
             hosts.stop_the_clock(now_ms)  # the room is as its maker left it until someone comes
@@ -309,52 +252,19 @@ class Room:
                 self._audience.log(f"{heir.name} is now the host")
                 self._changed = True
 
-    @property
-    def _has_racers(self) -> bool:
-        racers = (seat.member or seat.house or seat.of_class for seat in self.seats)
-        return bool(self._audience.everyone) and any(racers)
-
-    @property
-    def _may_be_rated(self) -> bool:
-        return self.setup.is_main and not self.setup.solo and self.settings.race.has_fresh_maze
-
-    def _daily_date(self) -> str | None:
-        if not isinstance(source := self.settings.race.source, Daily):
-            return None
-        return source.date or daily.date_of(self.setup.utc_ms())
-
-    def _class_wanted(self) -> ClassWanted | None:
-        if not (course := self.settings.course):
-            return None
-        return ClassWanted(self.races.number + 1, course, self.settings.race.rules)
-
-    def _start_if_due(self, now_ms: int) -> None:
-        settings, here = self.settings, self.seats.connected()
-        ids, hold = [seat.id for seat in here], settings.room.hold
-        due = self.races.start_rule.is_due(now_ms, ids, can_race=self._has_racers, hold=hold)
-        if not (due and (course := settings.course)):
-            return
-        if (date := self._daily_date()) and course.seed != daily.seed_of(date):
-            settings.discard_course()  # it was made before midnight
-            return
-        wanted = self._class_wanted() if self.setup.has_class else None
-        if wanted and not self._class.are_ready(wanted, now_ms):
-            return
-        countdown_ms = round(settings.race.countdown * 1000)
-        terms = Terms(
-            self.races.number + 1,
-            course,
-            settings.race,
-            zero_ms=now_ms + countdown_ms,
-            zero_utc_ms=self.setup.utc_ms() + countdown_ms,
-            rated=self._may_be_rated,
-            announced_rated=self._may_be_rated and has_rivals(here),
-            listed=self.setup.is_main or settings.room.listed,
-            daily=date,
-            class_bots=self._class.bots,
-        )
-        settings.race_started()
+    def _start(self, course: Course, now_ms: int) -> None:
+        match = self.races.match
+        if match and match.is_party and not match.counted:
+            self._next.party.begin(has_bots=bool(self.settings.race.bots))
+            self._seat_bots(now_ms)
+        terms = self._next.terms(course, now_ms)
+        self.settings.race_started()
         self.races.start(terms, now_ms)
+
+    def _seat_bots(self, now_ms: int) -> None:
+        self._people.seat_house_bots(self.settings.race.bots or self._next.party.bots)
+        for seat in self._people.seat_class(self._next.class_bots.bots, now_ms):
+            self.races.start_rule.set_ready(seat.id, True, "always", in_lobby=True)
 
     def _publish(self, now_ms: int) -> None:
         """Send whatever differs from what people were last told."""
@@ -368,8 +278,7 @@ class Room:
             self._audience.send(host, watchers)
 
     def _tell_lobby(self, members: tuple[Member, ...], now_ms: int) -> None:
-        rated = self._may_be_rated and has_rivals(self.seats.connected())
-        for news in self._lobby.for_members(members, now_ms, rated=rated, daily=self._daily_date()):
+        for news in self._lobby.for_members(members, now_ms):
             self._audience.emit(news)
 
     def _greet(
@@ -379,18 +288,24 @@ class Room:
         live, send = self.races.running, self._audience.send
         if live and seat:
             live.resume(seat)
+        if seat and self.races.match:
+            self.races.match.admit(seat)
+        self._find_party_host()
         welcome = welcome_for(member, self.setup, self.seats, self.races)
-        welcome.host = self._people.hosts.is_host(member) or None
+        welcome.host = (
+            self._people.hosts.is_host(member) or (seat and seat is self._next.party.host) or None
+        )
         welcome.host_key = self.setup.host_key if maker else None
         send(member, welcome)
         send(member, self._roster.for_newcomer(seat))
         self._tell_lobby((member,), now_ms)
         if notice := notice_for(
-            member, hello, self.setup, self.seats, daily=bool(self._daily_date())
+            member, hello, self.setup, self.seats, daily=bool(self._next.daily_date)
         ):
             send(member, notice)
         fog = (live.terms.options if live else self.settings.race).fog
-        if fog and member.watches and not (member.has_key or self.setup.has_class):
+        shown_something = member.has_key or self.setup.has_class or self.settings.room.party
+        if fog and member.watches and not shown_something:
             send(member, FOG_NOTICE)
         self.races.catch_up(member, seat, now_ms)
 

@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 from maze_server.game.audience import Audience, NotAllowed
 from maze_server.game.events import CourseWanted, Member
 from maze_server.game.setup import Setup
-from maze_shared.errors import BadInput, CommandError
-from maze_shared.mazes.grid import Course
+from maze_shared.errors import BadInput, BadOption, CommandError
+from maze_shared.mazes.course import Course
+from maze_shared.options.party import PartyRound, check_fits_party
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.options.settings import for_players, parse_settings, public_settings
 from maze_shared.options.values import HouseBot
 from maze_shared.protocol import messages as m
+from maze_shared.rules.mode import RACE
 
 _MAX_WAITING_CHANGES = 8
 
@@ -31,7 +33,8 @@ class _Change(NamedTuple):
 class RoomSettings:
     def __init__(self, audience: Audience, setup: Setup, course: Course | None) -> None:
         race, room = setup.race, setup.room
-        self.race, self.room = race, room  # for the next race
+        self.race, self.room = race, room.in_effect  # for the next race
+        self._round: PartyRound | None = None
         self.limited = not setup.solo  # whether the limits for guests apply to changes
         self.servers_hold = setup.is_main and room.hold  # a hold that never lapses
         self._setup = setup
@@ -62,10 +65,19 @@ class RoomSettings:
         self._ask_for_course()
 
     def race_started(self) -> None:
-        self.race, self._course = self._usual_race, None
+        self.race, self._course = self._in_round(self._usual_race), None
         self._room_for_this_race, self._room_once = self._room_once, {}
         if not self.race.ghost_is_own_best:
             self._ask_for_course()
+
+    def follow_round(self, round: PartyRound | None) -> None:
+        if round is not self._round:
+            self._round = round
+            self.race = self._in_round(self._usual_race)
+            self.discard_course()
+
+    def _in_round(self, options: RaceOptions) -> RaceOptions:
+        return self._round.applied_to(options) if self._round else options
 
     def race_saved(self) -> None:
         self._room_for_this_race = {}
@@ -78,6 +90,7 @@ class RoomSettings:
         once = bool(message.once)
         try:
             race, room = parse_settings(message.settings, restore, limited=self.limited)
+            self._check_fit(race | room)
         except BadInput as error:
             self._refuse(host, "configure", error)
             return
@@ -89,6 +102,14 @@ class RoomSettings:
                 earlier.room.pop(name, None)
         self.change_room(room, once=once)
         self._audience.send(host, m.Configured())
+
+    def _check_fit(self, changes: Mapping[str, Any]) -> None:
+        if changes.get("party", self.room.party):
+            check_fits_party(changes)
+        if self._setup.has_class and (
+            changes.get("party") or changes.get("mode") not in (None, RACE)
+        ):
+            raise BadOption("the class's bots only race to a goal", "mode")
 
     def edit(self, host: Member, edit: Edit, *, once: bool) -> None:
         """A change that the server has worked out for `again`."""
@@ -102,7 +123,8 @@ class RoomSettings:
             for name in changes:
                 self._room_once.pop(name, None)
                 self._room_for_this_race.pop(name, None)
-        self.room = replace(self._usual_room, **self._room_for_this_race | self._room_once)
+        room = replace(self._usual_room, **self._room_for_this_race | self._room_once)
+        self.room = room.in_effect
 
     def drop_lock_and_hold(self) -> str:
         """Say in words which of them went."""
@@ -125,7 +147,7 @@ class RoomSettings:
             self._trying, change = None, self._waiting.popleft()
             if isinstance(made, Course):
                 self._course = made
-                self._accept(change, replace(options, bots=change.edit(self.race).bots))
+                self._accept(change, replace(options, bots=self._edited(change).bots))
             else:
                 self._refuse(change.host, change.request, made)
             self._try_next()
@@ -159,7 +181,7 @@ class RoomSettings:
         while self._waiting and not self._trying:
             change = self._waiting[0]
             try:
-                options = change.edit(self.race)
+                options = self._edited(change)
             except BadInput as error:
                 self._refuse(self._waiting.popleft().host, change.request, error)
                 continue
@@ -168,6 +190,9 @@ class RoomSettings:
             else:
                 self._trying = options
                 self._audience.emit(CourseWanted(options))
+
+    def _edited(self, change: _Change) -> RaceOptions:
+        return self._in_round(change.edit(self._usual_race if self._round else self.race))
 
     def _accept(self, change: _Change, options: RaceOptions) -> None:
         self.race = options.with_replay(self._course) if self._course else options

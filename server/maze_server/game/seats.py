@@ -9,6 +9,7 @@ from maze_server.game.events import Member
 from maze_shared.names import NO_NAME, made_up_name, name_key, unique_name
 from maze_shared.options.values import HouseBot
 from maze_shared.protocol.limits import AWAY_MS
+from maze_shared.protocol.looks import CHARACTERS, COLOURS
 from maze_shared.records.details import Rating
 
 
@@ -25,6 +26,13 @@ class Seat:
     token: str = ""
     member: Member | None = None
     of_class: bool = False  # a student's bot, which the server runs
+    is_extra: bool = False  # the house's Minotaur, which is in one race and in no match
+    colour: int = COLOURS.index("brown")
+    character: int = CHARACTERS.index("robot")
+
+    @property
+    def is_run_by_server(self) -> bool:
+        return self.of_class or self.house is not None
 
     @property
     def counted_player(self) -> str | None:
@@ -43,6 +51,11 @@ def identity_of(player: str) -> str:
 def _digest(token: str) -> bytes:
     # Looking up the digest, not the token, makes the time taken say nothing about any token.
     return hashlib.sha256(token.encode()).digest()
+
+
+def _least_used(uses: list[int], first: int) -> int:
+    in_turn = [(first + index) % len(uses) for index in range(len(uses))]
+    return min(in_turn, key=lambda index: uses[index])
 
 
 def player_id(secret: str, *, bot: bool = False) -> str:
@@ -68,6 +81,7 @@ class Seats:
         self._by_player: dict[str, list[Seat]] = {}
         self._by_member: dict[Member, Seat] = {}
         self._names: set[str] = set()
+        self._colours, self._characters = [0] * len(COLOURS), [0] * len(CHARACTERS)  # in use
         self._away_since: dict[Seat, int] = {}  # longest away first
 
     def __iter__(self) -> Iterator[Seat]:
@@ -141,9 +155,19 @@ class Seats:
             self._by_token.pop(_digest(seat.token), None)
             seat.token = self._new_token()
             self._by_token[_digest(seat.token)] = seat
-        if member.name and member.name != seat.asked_name:
+        self.change_profile(seat, member.name, member.colour, member.character)
+
+    def change_profile(
+        self, seat: Seat, name: str, colour: int | None, character: int | None
+    ) -> None:
+        """Whatever is empty or None stays as it was."""
+        if name and name != seat.asked_name:
             seat.made_up_name = False
-            self._rename(seat, member.name)
+            self._rename(seat, name)
+        self._count_looks(seat, -1)
+        seat.colour = seat.colour if colour is None else colour
+        seat.character = seat.character if character is None else character
+        self._count_looks(seat, 1)
 
     def note_stored_name(self, player: str, name: str) -> None:
         """A player who gave no name goes by the one that it last raced under."""
@@ -165,6 +189,7 @@ class Seats:
 
     def remove(self, seat: Seat) -> None:
         self._unseat(seat)
+        self._count_looks(seat, -1)
         del self._by_id[seat.id], self.wins[seat.id]
         self._by_token.pop(_digest(seat.token), None)
         self._names.remove(name_key(seat.name))
@@ -185,6 +210,16 @@ class Seats:
     def _add(self, seat: Seat) -> None:
         self._by_id[seat.id] = seat
         self._rename(seat, seat.asked_name)
+        # A player who chooses nothing gets the same character each time, if it is free.
+        usual = int(seat.player[1:], 16) if seat.player else 0
+        seat.colour = _least_used(self._colours, 0)
+        if not seat.house:
+            seat.character = _least_used(self._characters, usual)
+        self._count_looks(seat, 1)
+
+    def _count_looks(self, seat: Seat, change: int) -> None:
+        self._colours[seat.colour] += change
+        self._characters[seat.character] += change
 
     def _rename(self, seat: Seat, asked_name: str) -> None:
         self._names.discard(name_key(seat.name))

@@ -6,7 +6,9 @@ from maze_shared.protocol.messages import Keep
 
 STRAGGLER_MS = 15_000
 LONGEST_WAIT_MS = 30_000
-RESULTS_MS, PODIUM_MS = 3_000, 8_000  # a racer who is ready in advance still gets to see them
+RESULTS_MS = 3_000  # a racer who is ready in advance still gets to see them
+PODIUM_MS = 12_000  # likewise. In company, only the host can cut a podium short
+WAIT_MS, MOST_WAITS = 20_000, 2
 
 
 class StartRule:
@@ -22,6 +24,8 @@ class StartRule:
         self._called = False  # the host has said to start
         self._reading: set[int] = set()  # ready in advance, and still being shown the results
         self._read_by_ms = 0
+        self._not_before_ms = 0
+        self._waits: set[int] = set()  # those who have asked for more time before this race
         self._opened_ms: int | None = None
         self._half_ready_ms: int | None = None
         self._one_ready_ms: int | None = None
@@ -49,14 +53,24 @@ class StartRule:
         self.idle = self.idle.difference(stepped).union(stood_still)
         self.ready = set()
 
-    def reopen(self, now_ms: int, *, podium: bool) -> None:
+    def reopen(self, now_ms: int, *, podium: bool, alone: bool) -> None:
         """The results are out."""
         self.ready, self._reading = set(self.kept), set(self.kept)
         self.idle -= self.ready
         self.kept = {id: keep for id, keep in self.kept.items() if keep == "always"}
         self._called = False
         self._opened_ms, self._read_by_ms = now_ms, now_ms + (PODIUM_MS if podium else RESULTS_MS)
+        self._not_before_ms = self._read_by_ms if podium and not alone else 0
         self._half_ready_ms = self._one_ready_ms = None
+        self._waits = set()
+
+    def can_wait(self, id: int) -> bool:
+        return (
+            self.starts_ms is not None and id not in self._waits and len(self._waits) < MOST_WAITS
+        )
+
+    def wait(self, id: int) -> None:
+        self._waits.add(id)
 
     def awaited(self, here: Collection[int]) -> set[int]:
         """Those of the connected racers whom the start is waiting for."""
@@ -76,21 +90,26 @@ class StartRule:
         self._called &= can_race
         if self._called:
             return now_ms
-        possible = can_race and not hold
+        possible, extra_ms = can_race and not hold, WAIT_MS * len(self._waits)
         if possible and self.min_players == 0:
-            return now_ms if self._opened_ms is None else self._opened_ms + RESULTS_MS
+            opened_ms = self._opened_ms
+            usual_ms = now_ms if opened_ms is None else opened_ms + RESULTS_MS
+            return max(usual_ms, self._not_before_ms) + extra_ms
         ready, awaited = len(self.ready.intersection(here)), len(self.awaited(here))
         if not (possible and len(here) >= self.min_players and ready):
             self._half_ready_ms = self._one_ready_ms = None
             return None
         if not self._reading.isdisjoint(here):
             now_ms = max(now_ms, self._read_by_ms)
+        now_ms = max(now_ms, self._not_before_ms)
         if self._one_ready_ms is None:
             self._one_ready_ms = now_ms
         latest_ms = self._one_ready_ms + LONGEST_WAIT_MS
         if ready < awaited:
             self._half_ready_ms = None
-            return latest_ms
+            return latest_ms + extra_ms
         if self._half_ready_ms is None:
             self._half_ready_ms = now_ms
-        return min(self._half_ready_ms + STRAGGLER_MS, latest_ms) if awaited else now_ms
+        if awaited:
+            return min(self._half_ready_ms + STRAGGLER_MS, latest_ms) + extra_ms
+        return now_ms

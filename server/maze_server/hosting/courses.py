@@ -9,7 +9,7 @@ from maze_server.hosting.turns import Asker
 from maze_server.hosting.workers import Workers
 from maze_shared.errors import BadOption, CommandError, StoreError
 from maze_shared.mazes.built_in import BUILT_IN
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.course import Course
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.ghosts import best_ghost, stored_replay
 from maze_shared.options.race_options import RaceOptions

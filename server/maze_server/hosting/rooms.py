@@ -18,7 +18,7 @@ from maze_server.net.fair_share import Cpu
 from maze_server.net.metrics import Metrics
 from maze_server.net.slots import most_for_one_address
 from maze_shared.clock import now_ms, utc_ms
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.course import Course
 from maze_shared.options.settings import guest_options
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import TICK_MS
@@ -141,7 +141,7 @@ class Rooms:
         # Each of those rooms asks on each tick, so they are counted only once in it.
         if (tick := now_ms() // TICK_MS) != self._with_bots[0]:
             races = (runner.room.races.running for runner in self.guests.values())
-            self._with_bots = tick, sum(1 for live in races if live and live.terms.options.bots)
+            self._with_bots = tick, sum(1 for live in races if live and live.has_house_bots)
         return self._with_bots[1]
 
     def _open(self, setup: Setup, courses: Courses, course: Course | None) -> RoomRunner:

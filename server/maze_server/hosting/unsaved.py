@@ -29,6 +29,7 @@ class Unsaved(msgspec.Struct):
     match: MatchRace | None = None
     fresh_maze: bool = True  # if so, nobody has an earlier time on it
     solo_racer: str | None = None  # in a solo game, the name of the person
+    timed: bool = True  # whether its times may be best times, which head starts rule out
 
     @classmethod
     def of(cls, id: str, room: str, ended: RaceEnded, *, solo: bool) -> "Unsaved":
@@ -38,7 +39,8 @@ class Unsaved(msgspec.Struct):
         replay = record(race, terms.course, utc_time(terms.zero_utc_ms))
         unsaved = cls(id, ended.attendance, replay, room, terms.options.by_name(), race.recorded)
         unsaved.match, unsaved.fresh_maze = ended.match, terms.options.has_fresh_maze
-        if solo:
+        unsaved.timed = terms.options.has_goal and not terms.head_starts
+        if solo and unsaved.timed:
             unsaved.solo_racer = next((e.name for e in race.entries.values() if not e.house), None)
         return unsaved
 
@@ -49,11 +51,16 @@ class Unsaved(msgspec.Struct):
             store.save_attempts(attendance)
             return Saved()
         course, name = replay.course_id(), self.solo_racer
-        finishers = [] if self.fresh_maze else [p.player for p in attendance.players if p.place]
+        finishers = (
+            []
+            if self.fresh_maze or not self.timed
+            else [p.player for p in attendance.players if p.place]
+        )
         previous_bests = tables.best_times(course, finishers)
         before = store.best_run(course, name) if name else None
         details: dict[str, Any] = {
             "whole": self.whole,
+            "timed": self.timed,
             "match": self.match,
             "attendance": attendance,
         }

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from pebble import ProcessPool
 
 from maze_server.hosting.turns import ANYONE, Asker, Turns
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.course import Course
 from maze_shared.options.course_factory import CourseFactory
 
 T = TypeVar("T")

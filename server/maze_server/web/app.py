@@ -87,6 +87,10 @@ def make_app(
         Route("/healthz", health),
         Route("/metrics", figures),
         *(Route(path, room) for path in ("/", "/new", "/room/{code}", "/room/{code}/")),
+        *(
+            Route(path, page.document)
+            for path in ("/tv", "/tv/", "/room/{code}/tv", "/room/{code}/tv/")
+        ),
         *(Route(path, replay_page) for path in ("/replay/{id}", "/replay/{id}/")),
         Route("/static/{name:path}", page.file),
         Route("/replays/{id}", replays.file),

@@ -23,6 +23,7 @@ from starlette.responses import Response
 
 from maze_shared.options.form import FIELDS, PHRASES, PRESETS
 from maze_shared.options.settings import describe_settings
+from maze_shared.protocol.looks import COLOURS, REACTIONS
 
 # `mimetypes` depends on the machine, and a module with the wrong type does not load.
 _TYPES = {
@@ -32,7 +33,8 @@ _TYPES = {
     "svg": "image/svg+xml",
     "json": "application/json",
 }
-_STYLES = ("base", "home", "room", "between", "leaderboard")  # sent as one file, in this order
+# They are sent as one file, in this order.
+_STYLES = ("base", "home", "room", "standings", "stage", "between", "leaderboard", "tv")
 _NOT_MODULES = ("core/messages.js", "old_browser.js")  # types alone, and a part of the document
 _POLICY = (
     "default-src 'none'; script-src 'self' 'sha256-{}'; style-src 'self'; img-src 'self' data:; "
@@ -64,11 +66,12 @@ class _Build:
         template, check = sources.pop("index.html").decode(), sources["old_browser.js"]
         sources["styles.css"] = b"\n".join(sources.pop(f"styles/{name}.css") for name in _STYLES)
         sources["form.json"] = _form()
+        sources |= {name: _without_types(sources[name]) for name in _modules(sources)}
         self.version = hashlib.sha256(b"".join(sources.values())).hexdigest()[:12]
         self.files = {name: _File(name, body) for name, body in sources.items()}
         self.policy = _POLICY.format(base64.b64encode(hashlib.sha256(check).digest()).decode())
         first = _imported_by("main.js", sources)
-        later = [n for n in sources if n.endswith(".js") and n not in (*first, *_NOT_MODULES)]
+        later = [name for name in _modules(sources) if name not in first]
         parts = {
             # Naming modules up front saves a round trip for each level of imports.
             "<!-- first modules -->": _preloads(first),
@@ -83,7 +86,7 @@ class _Build:
         # Its links are relative, so that it works under a proxy's prefix.
         self.documents = [
             _File("index.html", template.replace("{root}", "../" * depth or "./").encode())
-            for depth in range(3)
+            for depth in range(4)
         ]
 
 
@@ -127,6 +130,15 @@ def _read(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
             yield prefix + entry.name, entry.read_text("utf-8").encode()
 
 
+def _modules(sources: dict[str, bytes]) -> list[str]:
+    return [name for name in sources if name.endswith(".js") and name not in _NOT_MODULES]
+
+
+def _without_types(module: bytes) -> bytes:
+    """JSDoc is a quarter of the page's weight. Its lines stay, so that errors name true ones."""
+    return re.sub(rb"(?s)/\*\*.*?\*/", lambda found: b"\n" * found[0].count(b"\n"), module)
+
+
 def _imported_by(module: str, sources: dict[str, bytes]) -> list[str]:
     """A module, and all that must load before it runs."""
     found = [module]
@@ -147,4 +159,5 @@ def _form() -> bytes:
         for name, settings in PRESETS.items()
     ]
     fields = [field._asdict() for field in FIELDS]
-    return msgspec.json.encode({"fields": fields, "presets": presets, "phrases": PHRASES})
+    words = {"phrases": PHRASES, "reactions": REACTIONS, "colours": COLOURS}
+    return msgspec.json.encode({"fields": fields, "presets": presets, **words})

@@ -54,7 +54,8 @@ def astar(view: View) -> Step:
 
 def planner(view: View) -> Step:
     """Take the gems in the best order for what it knows, and then the goal."""
-    if view.fog and len(view.tiles) * (len(view.gems) + 1) > _MOST_TILES_IN_A_PLAN:
+    too_large = view.fog and len(view.tiles) * (len(view.gems) + 1) > _MOST_TILES_IN_A_PLAN
+    if too_large or not view.finish:
         return astar(view)
     grid, here = _locate(view)
     memory = view.memory
@@ -72,17 +73,17 @@ def planner(view: View) -> Step:
 
 
 def _goals_changed(view: View) -> bool:
-    """Whether a gem has been collected since this was last asked."""
-    before, view.memory["gems"] = view.memory.get("gems"), view.gems
-    return bool(before != view.gems)
+    """Whether they differ from when this was last asked, as when a gem has been collected."""
+    before, view.memory["goals"] = view.memory.get("goals"), view.goals
+    return bool(before != view.goals)
 
 
 def _follow_route(view: View, solver: Solver, *, from_goals: bool) -> Step:
     """Assume that unseen tiles are floor, and search again when that proves wrong."""
     grid, here = _locate(view)
     memory = view.memory
-    if _goals_changed(view) or not _can_follow_route(view):
-        if "search" not in memory:
+    if (changed := _goals_changed(view)) or not _can_follow_route(view):
+        if changed or "search" not in memory:
             starts, targets = {here}, _goal_tiles(view, grid)
             if from_goals:
                 starts, targets = targets, starts

@@ -1,9 +1,9 @@
 """What a bot is shown, and the record of what it has seen."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from textwrap import dedent
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from maze_shared.mazes.grid import HEADINGS, NOWHERE, UNSEEN, WALL, Grid, Maze, Point
 from maze_shared.rules.sight import window
@@ -12,6 +12,16 @@ Step = Literal["N", "E", "S", "W", "U", ""]
 """North, east, south, west, undo, or "" for "still thinking: ask me again"."""
 
 VisibleTiles = list[tuple[int, bytes]]  # runs of tiles in sight, each with the number of its first
+
+
+class Position(NamedTuple):
+    """All that a bot is told before a step."""
+
+    tile: int
+    seen: VisibleTiles
+    held: int = 0
+    targets: Sequence[int] = ()
+
 
 Mark = tuple[str | None, str | None]  # a colour and a text
 
@@ -42,17 +52,40 @@ class Knowledge:
         self.fog = fog
         self.tile = NOWHERE
         self.held = 0
+        self.targets: Sequence[int] = ()  # in a mode with no goal, the tiles to make for
+        self._unexplored, self._seen_all = NOWHERE, False
         self.marks: dict[int, Mark] | None = None  # by tile. Only the debugger keeps them
         self.visits: Counter[int] = Counter()
         self.view = View(self)
 
-    def arrive(self, tile: int, seen: VisibleTiles, held: int = 0) -> None:
+    def arrive(
+        self, tile: int, seen: VisibleTiles, held: int = 0, targets: Sequence[int] = ()
+    ) -> None:
         self.held = held
         if tile != self.tile:
             self.tile = tile
             self.visits[tile] += 1
         for first, run in seen:
             self.tiles[first : first + len(run)] = run
+        if not self.known_maze.goals:
+            self.targets = targets or [self._place_to_explore()]
+
+    def _place_to_explore(self) -> int:
+        """The nearest unseen tile, or once there is none, the nearest of the least visited."""
+        kept = self._unexplored
+        if kept not in (NOWHERE, self.tile) and (self.tiles[kept] == UNSEEN or self._seen_all):
+            return kept
+        reached, known = [self.tile], {self.tile}
+        for tile in reached:
+            if self.tiles[tile] == UNSEEN:
+                self._unexplored = tile
+                return tile
+            beside = [each for each in self.known_maze.exits(tile) if each not in known]
+            reached += beside
+            known.update(beside)
+        self._seen_all = True
+        self._unexplored = min(reached[1:] or reached, key=self.visits.__getitem__)
+        return self._unexplored
 
 
 class View:
@@ -101,7 +134,12 @@ class View:
 
     @property
     def goals(self) -> tuple[Point, ...]:
-        """Where to go next: to any gem that remains, or when there is none, to any goal."""
+        """Where to go next: to any gem that remains, or when there is none, to any goal.
+
+        In a rush these are the gems that are out. For the Minotaur they are the racers in sight.
+        """
+        if not self._finish:
+            return tuple(map(self._knowledge.known_maze.point, self._knowledge.targets))
         return self.gems or self._finish
 
     @property

@@ -148,8 +148,9 @@ class _State:
         maze = Maze(width, height, bytes.fromhex(tiles), start, frozenset(goals), tuple(gems))
         self.program.begin(maze, fog, keep_marks=self.debug)
 
-    def step(self, tile: int, seen: list[tuple[int, str]], held: int) -> str:
-        return self.program.step(tile, [(first, bytes.fromhex(run)) for first, run in seen], held)
+    def step(self, tile: int, seen: list[tuple[int, str]], held: int, targets: list[int]) -> str:
+        runs = [(first, bytes.fromhex(run)) for first, run in seen]
+        return self.program.step(tile, runs, held, targets)
 
     def follow(self) -> None:
         _report_each_new_line()

@@ -8,6 +8,7 @@ import random
 import runpy
 import sys
 import traceback
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +35,8 @@ class Program:
         self._knowledge = Knowledge(known_maze, fog)
         self._knowledge.marks = {} if keep_marks else None
 
-    def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
-        self._knowledge.arrive(tile, seen, held)
+    def step(self, tile: int, seen: VisibleTiles, held: int, targets: Sequence[int]) -> str:
+        self._knowledge.arrive(tile, seen, held, targets)
         answer = self._step(self._knowledge.view)
         if not isinstance(answer, str) or answer not in (*_STEPS, ""):
             raise BotFailure(f"returned {answer!r:.60}, not one of {', '.join(map(repr, _STEPS))}")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.stuck import why_late
-from maze_shared.bots.view import visible_tiles
+from maze_shared.bots.view import Position, visible_tiles
 from maze_shared.classroom.sandbox import Code, Sandbox
 from maze_shared.mazes.grid import UNSEEN, Maze
 from maze_shared.rules.step import Racer
@@ -27,7 +27,8 @@ def run_ahead(code: Code, maze: Maze, fog: int, seed: int, most_steps: int) -> R
                 raise BotFailure(why_late(maze, "".join(steps)))
             if sandbox.seconds > MOST_SECONDS:
                 raise BotFailure(f"thought for more than {MOST_SECONDS} s in one race")
-            if step := sandbox.step(racer.tile, visible_tiles(maze, racer.tile, fog), racer.held):
+            at = Position(racer.tile, visible_tiles(maze, racer.tile, fog), racer.held)
+            if step := sandbox.step(at):
                 racer.take(step)
                 steps.append(step)
     except BotFailure as failure:

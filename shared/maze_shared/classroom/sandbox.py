@@ -18,7 +18,7 @@ from wasmtime.component import Component, Linker, Record
 
 from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.limits import MEMORY_MIB, START_SECONDS, THINKING_SECONDS
-from maze_shared.bots.view import Mark, VisibleTiles, redraw
+from maze_shared.bots.view import Mark, Position, redraw
 from maze_shared.classroom.build import new_engine
 from maze_shared.mazes.grid import Maze
 
@@ -79,9 +79,10 @@ class Sandbox:
         question = ["begin", (known.width, known.height), bytes(known.tiles).hex(), ends, fog]
         self._ask(question, START_SECONDS, "could not be given the maze")
 
-    def step(self, tile: int, seen: VisibleTiles, held: int) -> str:
+    def step(self, at: Position) -> str:
         """The time of a step runs on through any answers of "still thinking"."""
-        question = ["step", tile, [(first, run.hex()) for first, run in seen], held]
+        seen = [(first, run.hex()) for first, run in at.seen]
+        question = ["step", at.tile, seen, at.held, at.targets]
         return self._ask(question, THINKING_SECONDS, f"thought for more than {THINKING_SECONDS} s")
 
     def _ask(self, question: list[Any], seconds: float, too_long: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from maze_shared.cli.courses import course_factory
 from maze_shared.errors import BadInput
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.course import Course
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.ghosts import best_ghost, stored_replay
 from maze_shared.options.race_options import LATEST_BEST, RaceOptions
@@ -27,7 +27,7 @@ def first_course(
             read_replay_file(Path(source)) if is_file else stored_replay(store, source)
         )
         return CourseFactory.of_ghost(options, course), course
-    factory = course_factory(options)
+    factory = course_factory(options, any_mode=True)
     course = factory.course(factory.next_seed())
     if not options.ghost:
         return factory, course

@@ -11,7 +11,6 @@ from maze_shared.errors import BadInput
 from maze_shared.files import default_folder
 from maze_shared.options.option import Option, flag
 from maze_shared.options.race_options import OPTIONS
-from maze_shared.options.room_options import RoomOptions
 from maze_shared.rules import pace
 
 CommandFunction = Callable[..., Any]
@@ -38,7 +37,7 @@ def flags_for(rows: Mapping[str, Option], argument: str) -> Decorator:
             typed = {name: v for name, v in given.items() if v not in (None, on_by_default[name])}
             return handler(**{argument: typed}, **arguments)
 
-        on_by_default = {name: getattr(RoomOptions, name, False) is True for name in rows}
+        on_by_default = {name: bool(option.off_flag) for name, option in rows.items()}
         for name, option in reversed(list(rows.items())):
             if name == "maze":
                 details: dict[str, Any] = {
@@ -50,8 +49,8 @@ def flags_for(rows: Mapping[str, Option], argument: str) -> Decorator:
             elif option.metavar:
                 click.option(flag(name), metavar=option.metavar, help=option.help)(gather)
             else:
+                names = f"{flag(name)}/{option.off_flag}".removesuffix("/")
                 on = on_by_default[name]
-                names = f"{flag(name)}/--no-{flag(name)[2:]}" if on else flag(name)
                 click.option(names, is_flag=True, default=on, help=option.help)(gather)
         return gather
 

@@ -1,8 +1,6 @@
 """The grid of tiles. A tile is named by its number, `y * width + x`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 Point = tuple[int, int]
 
@@ -86,27 +84,6 @@ class Maze(Grid):
 
     def with_tiles(self, tiles: bytes | bytearray) -> "Maze":
         return Maze(self.width, self.height, tiles, self.start, self.goals, self.gems)
-
-
-class Ghost(NamedTuple):
-    """A run to be shown again, and the terms on which it was made."""
-
-    name: str
-    steps: str
-    beats: Sequence[float]  # when each step counted
-    time_ms: int
-    speed: int
-    fog: int
-
-
-@dataclass(frozen=True, slots=True)
-class Course:
-    """A maze in which a route has been found, so that it can be raced."""
-
-    maze: Maze
-    shortest: int
-    seed: int | None
-    ghost: Ghost | None = None
 
 
 def pack_bits(flags: bytes | bytearray | memoryview) -> bytes:

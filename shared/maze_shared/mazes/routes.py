@@ -56,13 +56,14 @@ class Routes:
         # For each set of gems still to collect, and each gem in it, the steps from that gem
         # through the rest to a goal.
         self._through: list[array[int]] = []
-        self._work = self._build()
+        self._work: Iterator[None] = self._build()
 
     def advance(self) -> None:
         next(self._work, None)
 
     def finish(self) -> "Routes":
         deque(self._work, maxlen=0)
+        self._work = iter(())  # a generator cannot be sent to another process
         return self
 
     def steps_left(self, tile: int, held: int = 0) -> int | None:
@@ -120,8 +121,3 @@ class Routes:
             if wanted % 64 == 63:
                 yield
         self.done = True
-
-
-def shortest(maze: Maze) -> int | None:
-    """The steps of the best route from the start, if there is one."""
-    return Routes(maze).finish().steps_left(maze.start)

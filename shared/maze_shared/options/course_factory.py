@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from maze_shared.errors import BadInput, BadOption, CommandError
 from maze_shared.mazes.built_in import BUILT_IN
+from maze_shared.mazes.course import Course, without_ends
 from maze_shared.mazes.ends import End, contest_ends, floor_tile, place_ends
 from maze_shared.mazes.files.reader import MazeFile, load_maze_file
 from maze_shared.mazes.files.writer import describe
 from maze_shared.mazes.gems import check_gems_fit, goals_as_gems, scatter_gems
 from maze_shared.mazes.generators import GENERATORS, Carver, open_dead_ends, shape_for_micromouse
-from maze_shared.mazes.grid import Course, Grid, Maze, Point
-from maze_shared.mazes.routes import shortest
+from maze_shared.mazes.grid import Grid, Maze, Point
 from maze_shared.mazes.seeded_random import SeededRandom
 from maze_shared.options import daily
 from maze_shared.options.race_options import MICROMOUSE_SIZE, RaceOptions
@@ -73,7 +73,7 @@ class CourseFactory:
     def uses_seed(self) -> bool:
         options = self.options
         return (
-            not self.file
+            not (self.file and options.has_goal)
             or "random" in (options.start, options.goal)
             or options.gems not in (0, "all")
         )
@@ -107,6 +107,8 @@ class CourseFactory:
         start = _end(grid, options.start, "--start") or start
         goal = _end(grid, options.goal, "--goal") or goal
         maze = place_ends(grid, start, goal, rng)
+        if not options.has_goal:
+            return without_ends(maze)
         if isinstance(options.gems, str):
             return goals_as_gems(maze)
         return scatter_gems(maze, options.gems, rng) if options.gems else maze
@@ -115,9 +117,9 @@ class CourseFactory:
         if self.fixed:
             return self.fixed
         maze = self.maze(seed)
-        if (steps := shortest(maze)) is None:
+        if not (course := Course.of(maze, seed if self.uses_seed else None)):
             raise self.no_route(maze)
-        return Course(maze, steps, seed if self.uses_seed else None)
+        return course
 
     def no_route(self, maze: Maze) -> CommandError:
         return CommandError(

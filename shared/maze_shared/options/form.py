@@ -6,6 +6,7 @@ from maze_shared.options.option import Option
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.options.room_options import RoomOptions
 from maze_shared.options.settings import SETTINGS, public_settings
+from maze_shared.rules.mode import MINOTAUR, RUSH
 
 _DEFAULTS = public_settings(RaceOptions(), RoomOptions())
 
@@ -31,12 +32,21 @@ FIELDS = [
     if option.choices or isinstance(_DEFAULTS.get(name), bool)
 ]
 
-_PLAIN = {"size": "39x21", "algorithm": "prim", "loops": 0, "fog": 0, "gems": 0}
+_PLAIN = {"mode": "race", "size": "39x21", "algorithm": "prim", "loops": 0, "fog": 0, "gems": 0}
+
+
+def _with_defaults_of(mode: str) -> dict[str, Any]:
+    settings = public_settings(RaceOptions.of({"mode": mode}), RoomOptions())
+    return {name: settings[name] for name in _PLAIN}
+
+
 PRESETS = {
     "Classic": _PLAIN,
     "Sprint": _PLAIN | {"size": "21x15", "algorithm": "kruskal"},
     "Fog race": _PLAIN | {"algorithm": "kruskal", "loops": 0.5, "fog": 3},
     "Gem hunt": _PLAIN | {"algorithm": "kruskal", "loops": 0.5, "gems": 5},
+    "Gem rush": _with_defaults_of(RUSH),
+    "Minotaur": _with_defaults_of(MINOTAUR),
     "Marathon": _PLAIN | {"size": "101x51", "algorithm": "wilson", "loops": 0.2},
 }
 

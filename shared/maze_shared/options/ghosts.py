@@ -1,7 +1,7 @@
 """Finding in a store the run that a ghost is to repeat."""
 
 from maze_shared.errors import BadOption
-from maze_shared.mazes.grid import Course
+from maze_shared.mazes.course import Course
 from maze_shared.records.ghosts import ghost_course
 from maze_shared.records.store import Store
 

@@ -28,6 +28,7 @@ class Option:
     excludes: tuple[str, ...] = ()  # other options that it overrules, whatever the source
     choices: Mapping[Any, str] = field(default_factory=dict)  # what a form offers, with the words
     example: str = ""  # of a value that may be typed into a form, if any other is allowed
+    off_flag: str = ""  # for a switch that is on by default, the flag that turns it off
     main: bool = False  # a form shows it before the rest
 
     def default(self, value: T) -> T:

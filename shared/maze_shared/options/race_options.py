@@ -7,22 +7,31 @@ from typing import Any
 from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.errors import BadOption
 from maze_shared.mazes.built_in import BUILT_IN
+from maze_shared.mazes.course import Course
 from maze_shared.mazes.ends import PLACES
 from maze_shared.mazes.files.format_names import FORMAT_NAMES
 from maze_shared.mazes.generators import GENERATORS
-from maze_shared.mazes.grid import Course, Point
+from maze_shared.mazes.grid import Point
 from maze_shared.options import values as read
 from maze_shared.options.daily import DAILY
 from maze_shared.options.option import Option, as_is, at_most, flag, parsed, rows_of
 from maze_shared.options.sources import Daily, FromFile, FromReplay, Generated, Source
 from maze_shared.protocol.limits import MAX_FOG, MAX_SPEED
-from maze_shared.rules.mode import Rules
+from maze_shared.rules.mode import MINOTAUR, RACE, RUSH, Rules
+from maze_shared.rules.rush import gems_for
 
 BEST = "best"  # as a ghost: one's own best run on whichever course the other options give
 LATEST_BEST = "latest best"  # as a ghost: one's own best run on the course last finished
 SIZES = ("15x11", "21x15", "39x21", "61x31", "101x51", "201x101")  # those that a form offers
 MAX_GUEST_SIDE = 201
 MICROMOUSE_SIZE = (33, 33)
+
+_GEM_RUSH = {"size": (25, 17), "algorithm": "kruskal", "loops": 0.8, "speed": 9, "time_limit": 60}
+MODE_DEFAULTS: dict[str, dict[str, Any]] = {
+    RACE: {},
+    RUSH: _GEM_RUSH,
+    MINOTAUR: _GEM_RUSH | {"size": (27, 19), "speed": 8, "fog": 2},
+}
 
 _ANY_MAZE = (Generated, FromFile)
 _ENDS = {place: place.capitalize() for place in reversed(PLACES)}
@@ -35,6 +44,11 @@ def _seconds(*values: int) -> dict[int, str]:
 @dataclass(frozen=True)
 class RaceOptions:
     # fmt: off
+    mode: str = Option(
+        "Mode", read.one_of(MODE_DEFAULTS), "NAME", f"One of {', '.join(MODE_DEFAULTS)}. [race]",
+        public=as_is, sources=_ANY_MAZE, main=True,
+        choices={RACE: "Race to the goal", RUSH: "Rush for gems", MINOTAUR: "Minotaur"},
+    ).default(RACE)
     size: Point = Option(
         "Size", read.size, "WxH", "Tiles across and down. [39x21]", public=read.size_text,
         guest_limit=at_most(MAX_GUEST_SIDE, f"x{MAX_GUEST_SIDE}", max), sources=(Generated,),
@@ -135,7 +149,12 @@ class RaceOptions:
     @classmethod
     def of(cls, chosen: Mapping[str, Any]) -> "RaceOptions":
         """From parsed values that go together."""
-        return cls(**{**chosen, **(DAILY if chosen.get("daily") else {})}, given=frozenset(chosen))
+        usual, fixed = MODE_DEFAULTS[chosen.get("mode", RACE)], DAILY if chosen.get("daily") else {}
+        return cls(**{**usual, **chosen, **fixed}, given=frozenset(chosen))
+
+    @property
+    def has_goal(self) -> bool:
+        return self.mode == RACE
 
     @property
     def chosen(self) -> dict[str, Any]:
@@ -169,6 +188,13 @@ class RaceOptions:
     @property
     def rules(self) -> Rules:
         return Rules(self.speed, self.fog, round(self.grace * 1000), round(self.time_limit * 1000))
+
+    def rules_on(self, course: Course, racers: int) -> Rules:
+        """With what a mode that shares its gems needs to know."""
+        if self.has_goal:
+            return self.rules
+        gems = self.gems if self.gems and isinstance(self.gems, int) else gems_for(racers)
+        return self.rules._replace(mode=self.mode, gems_out=gems, seed=course.seed or 0)
 
     def by_name(self) -> dict[str, Any]:
         """As they are stored with a race."""
@@ -221,6 +247,10 @@ def parse_options(typed: Mapping[str, object]) -> RaceOptions:
 def clash(values: Mapping[str, Any]) -> tuple[str, str] | None:
     """Two of these options that do not go together."""
     source = type(RaceOptions(**values).source)
+    if values.get("mode", RACE) == RACE:
+        values = {name: value for name, value in values.items() if name != "mode"}
+    elif values.get("ghost") or values.get("gems") == "all":
+        return "mode", "ghost" if values.get("ghost") else "gems"
     for name, value in values.items():
         option = OPTIONS[name]
         # The daily maze and a replay set the fog and the rest themselves, so even a 0 clashes.

@@ -1,10 +1,12 @@
 """The options of a room that are not those of a race: one row each. They act at once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from maze_shared.options import values as read
 from maze_shared.options.option import Option, as_is, parsed, rows_of
+
+PARTY_ROUNDS = 5
 
 
 @dataclass(frozen=True)
@@ -14,16 +16,33 @@ class RoomOptions:
         "Match", read.whole(0, 99), "N", "Race N times for points.", public=as_is,
         choices={0: "Single races"} | {n: f"{n} races" for n in (3, 5, 7)}, example="10", main=True,
     ).default(0)
+    party: bool = Option(
+        "Party", read.switch, "", "A match of five different rounds, with head starts.",
+        public=as_is, main=True,
+    ).default(False)
+    head_starts: bool = Option(
+        "Head starts", read.switch, "", "Slower racers start nearer the goal.", public=as_is,
+        main=True,
+    ).default(False)
+    rated: bool = Option(
+        "Rated", read.switch, "", "Whether the server's own room changes ratings. [it does]",
+        public=as_is, off_flag="--unrated",
+    ).default(True)
     hold: bool = Option(
         "Hold the start", read.switch, "", "Start each race only when the host says so.",
         public=as_is,
     ).default(False)
     locked: bool = Option("Lock the room", read.switch, public=as_is).default(False)
     chat: bool = Option(
-        "Chat", read.switch, "", "Whether the room has chat. [it has]", public=as_is
+        "Chat", read.switch, "", "Whether the room has chat. [it has]", public=as_is,
+        off_flag="--no-chat",
     ).default(True)
     listed: bool = Option("List the room", read.switch, public=as_is).default(False)
     # fmt: on
+
+    @property
+    def in_effect(self) -> "RoomOptions":
+        return replace(self, match=PARTY_ROUNDS, head_starts=True) if self.party else self
 
 
 ROOM_OPTIONS = rows_of(RoomOptions)

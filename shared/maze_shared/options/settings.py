@@ -8,11 +8,13 @@ from typing import Any
 from maze_shared.errors import BadInput, BadOption, CommandError
 from maze_shared.options.daily import DAILY
 from maze_shared.options.option import flag, parsed
-from maze_shared.options.race_options import OPTIONS, RaceOptions, clash
-from maze_shared.options.room_options import ROOM_OPTIONS, RoomOptions
+from maze_shared.options.party import check_fits_party
+from maze_shared.options.race_options import OPTIONS, RaceOptions, clash, parse_options
+from maze_shared.options.room_options import ROOM_OPTIONS, RoomOptions, parse_room_options
 from maze_shared.options.sources import Daily, FromReplay
 from maze_shared.options.values import never_sent
 from maze_shared.protocol.codec import with_integers
+from maze_shared.rules.mode import RACE
 
 SETTINGS = OPTIONS | ROOM_OPTIONS
 _SET_BY_SOURCE: dict[type, tuple[str, ...]] = {
@@ -64,7 +66,18 @@ def check_guest_limits(values: Mapping[str, Any]) -> None:
 def guest_options(sent: object) -> tuple[RaceOptions, RoomOptions]:
     """The options of a new room, from what a guest asks for."""
     race, room = parse_settings(sent, asdict(RoomOptions()), limited=True)
+    if room.get("party"):
+        check_fits_party(race | room)
     return RaceOptions().changed(race), RoomOptions(**room)
+
+
+def command_options(
+    race: Mapping[str, object], room: Mapping[str, object]
+) -> tuple[RaceOptions, RoomOptions]:
+    """The options of a room, from their values as typed on a command line."""
+    if room.get("party"):
+        check_fits_party({**race, **room})
+    return parse_options(race), parse_room_options(room)
 
 
 def public_settings(race: RaceOptions, room: RoomOptions) -> dict[str, Any]:
@@ -97,6 +110,8 @@ def describe_settings(settings: Mapping[str, Any]) -> list[str]:
     words = [f"{size.replace('x', '×')} {settings.get('algorithm', 'maze')}"]
     if maze := settings.get("maze"):
         words = ["a maze file" if maze == "file" else f"the {maze} maze"]
+    if (mode := settings.get("mode", RACE)) != RACE:
+        words.insert(0, mode)
     if settings.get("loops"):
         words.append("loops")
     if fog := settings.get("fog"):
@@ -105,4 +120,6 @@ def describe_settings(settings: Mapping[str, Any]) -> list[str]:
         words.append("1 gem" if gems == 1 else f"{gems} gems")
     if (speed := settings.get("speed", RaceOptions.speed)) != RaceOptions.speed:
         words.append(f"pace {speed}")
+    if settings.get("head_starts"):
+        words.append("head starts")
     return [*words, *ghost, *(["locked"] if settings.get("locked") else [])]

@@ -19,6 +19,14 @@ def gem_spots(maze: Maze) -> list[Spot] | None:
     return [Spot(*maze.point(gem)) for gem in maze.gems] or None
 
 
+def gem_indexes(held: int) -> list[int]:
+    return [index for index in range(held.bit_length()) if held >> index & 1]
+
+
+def gem_mask(indexes: Iterable[int] | None) -> int:
+    return sum({1 << index for index in indexes or ()})
+
+
 def known_maze(
     width: int,
     height: int,

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any, Literal, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from maze_shared.mazes.limits import MAX_GEMS, MAX_GOALS, MAX_SIDE
-from maze_shared.protocol.limits import MAX_FOG, MAX_SPEED
+from maze_shared.protocol.limits import HINT_TILES, MAX_FOG, MAX_SPEED
+from maze_shared.protocol.looks import CHARACTERS, COLOURS
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 Clock = Annotated[int, Meta(ge=-(2**53), le=2**53)]
@@ -16,6 +17,10 @@ Fog = Annotated[int, Meta(ge=0, le=MAX_FOG)]
 Seed = Annotated[int, Meta(ge=0)]
 Steps = Annotated[str, Meta(pattern=r"\A[NESWU]*\Z")]
 Trail = Annotated[str, Meta(pattern=r"\A[NESW]*\Z")]
+Colour = Annotated[int, Meta(ge=0, lt=len(COLOURS))]
+Character = Annotated[int, Meta(ge=0, lt=len(CHARACTERS))]
+Percentage = Annotated[int, Meta(ge=0, le=100)]
+GemIndexes = list[Annotated[int, Meta(ge=0, lt=MAX_GEMS)]]
 Keep = Literal["once", "always"]  # for how many races a racer is ready in advance
 Settings = dict[str, str | float | int | bool | None]
 
@@ -36,6 +41,36 @@ class Hello(Message):
     secret: Annotated[str, Meta(min_length=22, max_length=64)] | None = None
     claim: bool | None = None
     run: str | None = None
+    colour: Colour | None = None
+    character: Character | None = None
+
+
+# The numbers in these are checked by the room, so that a wrong one is only `not_allowed`.
+class Profile(Message):
+    name: str | None = None
+    colour: int | None = None
+    character: int | None = None
+
+
+class React(Message):
+    n: int
+
+
+class Assist(Message):
+    id: int
+    on: bool
+
+
+class Lantern(Message):
+    id: int
+
+
+class Choose(Message):
+    n: int
+
+
+class Wait(Message):
+    pass
 
 
 class Ready(Message):
@@ -90,6 +125,11 @@ class Said(Message):
     id: Count | None = None
 
 
+class Reaction(Message):
+    n: Count
+    id: Count | None = None
+
+
 class Ping(Message):
     t: int | float
 
@@ -108,6 +148,17 @@ class Row(Struct, array_like=True, gc=False):
     x: Coordinate
     y: Coordinate
     seq: Count
+
+
+class StartRow(Struct, array_like=True):
+    id: Count
+    x: Coordinate
+    y: Coordinate
+
+
+class Round(Struct):
+    name: str
+    text: str
 
 
 class Player(Struct, omit_defaults=True):
@@ -129,6 +180,15 @@ class Player(Struct, omit_defaults=True):
     points: Count | None = None
     twin: Count | None = None
     keep: str | None = None
+    colour: Colour | None = None
+    character: Character | None = None
+    head_start: Percentage | None = None
+    assisted: bool | None = None
+    score: Count | None = None
+    worth: Count | None = None
+    minotaur: bool | None = None
+    lantern: bool | None = None
+    limited: bool | None = None
 
 
 class Watcher(Struct):
@@ -145,11 +205,27 @@ class Standing(Struct, omit_defaults=True):
     steps: Count | None = None
     rating: Clock | None = None
     rating_change: Clock | None = None
+    score: Count | None = None
+    progress: Percentage | None = None
+
+
+class TrailShown(Struct):
+    """A racer's run, for the show after a race."""
+
+    id: Count
+    start: Spot
+    steps: Steps
+    counts: list[Count]  # how many steps it had taken at the end of each equal part of the race
 
 
 class Best(Struct):
     name: str
     time_ms: Count
+
+
+class Award(Struct):
+    title: str
+    text: str
 
 
 class Score(Struct, omit_defaults=True):
@@ -158,6 +234,9 @@ class Score(Struct, omit_defaults=True):
     gained: Count
     place: Count
     id: Count | None = None
+    colour: Colour | None = None
+    character: Character | None = None
+    award: Award | None = None
 
 
 class MatchTable(Struct):
@@ -179,7 +258,7 @@ class Welcome(Message):
     host_key: str | None = None
     host: bool | None = None
     link: str | None = None
-    gems: list[Annotated[int, Meta(ge=0, lt=MAX_GEMS)]] | None = None
+    gems: GemIndexes | None = None
     twin: Count | None = None
     run: str | None = None
 
@@ -204,6 +283,10 @@ class Lobby(Message):
     next: str = ""
     waiting: str = ""
     again: bool | None = None
+    round: Round | None = None
+    choices: list[Round] | None = None
+    chooser: Count | None = None
+    can_wait: bool | None = None
 
 
 class CourseShown(Message, tag="course"):
@@ -211,12 +294,56 @@ class CourseShown(Message, tag="course"):
     width: Side
     height: Side
     start: Spot
-    goals: Annotated[list[Spot], Meta(min_length=1, max_length=MAX_GOALS)]
+    goals: Annotated[list[Spot], Meta(max_length=MAX_GOALS)]
     speed: Speed
     fog: Fog
     walls: bytes | None = None
     known: bytes | None = None
     gems: Annotated[list[Spot], Meta(max_length=MAX_GEMS)] | None = None
+    held: GemIndexes | None = None
+    starts: list[StartRow] | None = None
+    shortest: Count | None = None
+    mode: str | None = None
+    round: Round | None = None
+
+
+class GemAdded(Struct, array_like=True):
+    gem: Count
+    x: Coordinate
+    y: Coordinate
+    live_ms: Clock
+
+
+class GemTaken(Struct, array_like=True):
+    gem: Count
+    ids: list[Count]
+    at_ms: Clock
+
+
+class Gems(Message):
+    added: list[GemAdded]
+    taken: list[GemTaken]
+    hidden: list[Count] | None = None
+
+
+class Caught(Message):
+    id: Count
+    at_ms: Clock
+    safe_until_ms: Clock
+
+
+class Hint(Message):
+    giver: Count = field(name="from")
+    tiles: Annotated[list[Count], Meta(max_length=HINT_TILES)]
+
+
+class ProgressRow(Struct, array_like=True):
+    id: Count
+    tenths: Annotated[int, Meta(ge=0, le=10)]
+
+
+class Progress(Message):
+    racers: list[ProgressRow]
 
 
 class Reveal(Message):
@@ -264,12 +391,14 @@ class Results(Message):
     daily: str | None = None
     match: MatchTable | None = None
     text: str = ""
+    trails: list[TrailShown] | None = None
 
 
 class Summary(Message):
     race: Count
     lines: list[str]
     share: str | None = None
+    text: str = ""
 
 
 class Notice(Message):
@@ -285,11 +414,15 @@ class Error(Message):
 
 
 # A type that is added here fails mypy and tsc until every receiver has a case for it.
-FromClient = Hello | Ready | Move | Start | Kick | Configure | Again | Stop | Say | Ping
 # fmt: off
+FromClient = (
+    Hello | Ready | Move | Start | Kick | Configure | Again | Stop | Say | Ping | Profile | React
+    | Assist | Lantern | Choose | Wait
+)
 FromServer = (
     Welcome | Players | Watchers | Lobby | CourseShown | Reveal | Phase | Tick | Refused | Win
-    | Summary | Results | Configured | Said | Notice | Pong | Error
+    | Summary | Results | Configured | Said | Notice | Pong | Error | Reaction | Gems | Caught
+    | Hint | Progress
 )
 # fmt: on
 FROM_CLIENT: tuple[type[FromClient], ...] = get_args(FromClient)

@@ -3,31 +3,33 @@
 import hashlib
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from maze_shared.errors import BadInput
-from maze_shared.mazes.grid import Course, Maze, pack_bits
+from maze_shared.mazes.course import Course
+from maze_shared.mazes.grid import FLOOR, Maze, pack_bits
 from maze_shared.mazes.limits import MAX_GEMS, MAX_GOALS
 from maze_shared.names import clean_name, plain
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, convert, unpack_map
-from maze_shared.protocol.courses import gem_spots, known_maze, spots
-from maze_shared.protocol.json_codec import encode_json
+from maze_shared.protocol.courses import gem_indexes, gem_mask, gem_spots, known_maze, spots
 from maze_shared.rules.entry import Entry
-from maze_shared.rules.mode import Rules
+from maze_shared.rules.mode import RACE, Rules
 from maze_shared.rules.race import Race
+from maze_shared.rules.step import Start
 
 SIGNATURE = b"MAZEREPLAY"
-_PLAIN_VERSION, _GEMS_VERSION = 1, 2
-_OPTIONAL = ("gems", "left")
+_PLAIN_VERSION, _GEMS_VERSION, _STARTS_VERSION = 1, 2, 3
+_OPTIONAL = ("gems", "left", "mode", "gems_out")
+_LONGEST_RUSH_MS = 86_400_000
 SUFFIX = ".mazereplay"
 MAX_REPLAY_BYTES = 32 * 2**20
 
 
-class Run(Struct):
+class Run(Struct, omit_defaults=True):
     """One racer's steps, refused ones too."""
 
     id: m.Count
@@ -36,6 +38,18 @@ class Run(Struct):
     joined_ms: m.Count
     steps: m.Steps
     waits: list[m.Count]  # for each step, the beats since the one before, or since the start
+    colour: m.Colour | None = None
+    character: m.Character | None = None
+    start: m.Spot | None = None  # this and the rest are in version 3 alone
+    held: m.GemIndexes | None = None
+    worth: Annotated[int, Meta(ge=1, le=1000)] = 1
+    minotaur: bool = False
+    away_ms: list[m.Count] = []
+    left_ms: m.Count | None = None
+
+    def start_in(self, maze: Maze) -> Start:
+        tile = maze.tile_at(self.start.x, self.start.y) if self.start else maze.start
+        return Start(tile, gem_mask(self.held))
 
 
 class Replay(Struct, omit_defaults=True):
@@ -44,7 +58,7 @@ class Replay(Struct, omit_defaults=True):
     height: m.Side
     walls: bytes
     start: m.Spot
-    goals: Annotated[list[m.Spot], Meta(min_length=1, max_length=MAX_GOALS)]
+    goals: Annotated[list[m.Spot], Meta(max_length=MAX_GOALS)]
     seed: m.Seed | None
     shortest: m.Count
     speed: m.Speed
@@ -56,6 +70,13 @@ class Replay(Struct, omit_defaults=True):
     standings: list[m.Standing]
     gems: Annotated[list[m.Spot], Meta(max_length=MAX_GEMS)] | None = None
     left: list[Run] | None = None  # those who stepped, and then quit
+    mode: Literal["rush", "minotaur"] | None = None
+    gems_out: Annotated[int, Meta(ge=0, le=MAX_GEMS)] = 0
+
+    @property
+    def is_level_race(self) -> bool:
+        """Whether its times can be compared with those of other races."""
+        return not any(run.start for run in self.runs) and not self.mode
 
     @property
     def runs(self) -> list[Run]:
@@ -63,7 +84,10 @@ class Replay(Struct, omit_defaults=True):
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.speed, self.fog, self.grace_ms, self.time_limit_ms)
+        rules = Rules(self.speed, self.fog, self.grace_ms, self.time_limit_ms)
+        if not self.mode:
+            return rules
+        return rules._replace(mode=self.mode, gems_out=self.gems_out, seed=self.seed or 0)
 
     def maze(self) -> Maze:
         return known_maze(
@@ -84,10 +108,16 @@ def course_id(maze: Maze, speed: int, fog: int) -> str:
     return hashlib.sha256(text.encode() + pack_bits(maze.tiles)).hexdigest()[:12]
 
 
-def _run(entry: Entry) -> Run:
-    return Run(
-        entry.id, entry.name, entry.bot, entry.joined_ms, entry.steps.decode(), entry.waits.tolist()
-    )
+def _run(entry: Entry, level: bool) -> Run:
+    steps, waits = entry.steps.decode(), entry.waits.tolist()
+    run = Run(entry.id, entry.name, entry.bot, entry.joined_ms, steps, waits, *entry.looks or ())
+    if not level:
+        run.start = m.Spot(*entry.racer.maze.point(entry.start.tile))
+        run.held = gem_indexes(entry.start.held) or None
+    if entry.score is not None:
+        run.worth, run.minotaur = entry.worth, entry.minotaur
+        run.away_ms, run.left_ms = entry.away_ms, entry.left_ms
+    return run
 
 
 def utc_time(utc_ms: int) -> datetime:
@@ -97,8 +127,10 @@ def utc_time(utc_ms: int) -> datetime:
 def record(race: Race, course: Course, started: datetime) -> Replay:
     """The replay of a race that has ended."""
     assert race.ended_ms is not None
-    maze = race.maze
+    maze, rules = race.maze, race.rules
     start, goals = spots(maze)
+    mode: Any = None if rules.mode == RACE else rules.mode
+    level = not mode and all(entry.start == Start(maze.start) for entry in race.everyone())
     return Replay(
         started=started.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         width=maze.width,
@@ -109,11 +141,16 @@ def record(race: Race, course: Course, started: datetime) -> Replay:
         seed=course.seed,
         shortest=course.shortest,
         ended_ms=race.ended_ms,
-        racers=list(map(_run, race.entries.values())),
-        left=list(map(_run, race.left)) or None,
-        standings=race.standings(),
+        racers=[_run(entry, level) for entry in race.entries.values()],
+        left=[_run(entry, level) for entry in race.left] or None,
+        standings=race.standings(course),
         gems=gem_spots(maze),
-        **race.rules._asdict(),
+        speed=rules.speed,
+        fog=rules.fog,
+        grace_ms=rules.grace_ms,
+        time_limit_ms=rules.time_limit_ms,
+        mode=mode,
+        gems_out=rules.gems_out,
     )
 
 
@@ -122,6 +159,8 @@ def replay_bytes(replay: Replay) -> bytes:
     fields = msgspec.structs.asdict(replay)
     fields = {name: value for name, value in fields.items() if value or name not in _OPTIONAL}
     version = _GEMS_VERSION if replay.gems else _PLAIN_VERSION
+    if not replay.is_level_race:
+        version = _STARTS_VERSION
     return SIGNATURE + bytes([version]) + msgspec.msgpack.encode(fields)
 
 
@@ -131,16 +170,12 @@ def parse_replay(data: bytes) -> Replay:
         raise BadInput(f"it is larger than any replay ({MAX_REPLAY_BYTES // 2**20} MiB)")
     if not data.startswith(SIGNATURE) or len(data) == len(SIGNATURE):
         raise BadInput(f"it is not a Maze Race replay: give a {SUFFIX} file, or a replay's id")
-    if (version := data[len(SIGNATURE)]) not in (_PLAIN_VERSION, _GEMS_VERSION):
+    if (version := data[len(SIGNATURE)]) not in (_PLAIN_VERSION, _GEMS_VERSION, _STARTS_VERSION):
         raise BadInput(f"it is a version {version} replay: upgrade Maze Race to play it")
     try:
         fields = unpack_map(data[len(SIGNATURE) + 1 :])
         replay = convert(fields | {"gems": None} if version == _PLAIN_VERSION else fields, Replay)
-        replay.maze()
-        if len({run.id for run in replay.runs}) != len(replay.runs):
-            raise ProtocolError("two racers have one id")
-        if any(len(run.steps) != len(run.waits) for run in replay.runs):
-            raise ProtocolError("a racer's steps and times differ in number")
+        _check_whole(replay, version)
     except ProtocolError as error:
         raise BadInput(f"it is cut short or damaged ({error}): get a new copy") from None
     replay.started = plain(replay.started, 40)
@@ -151,14 +186,26 @@ def parse_replay(data: bytes) -> Replay:
     return replay
 
 
+def _check_whole(replay: Replay, version: int) -> None:
+    maze, runs = replay.maze(), replay.runs
+    if len({run.id for run in runs}) != len(runs):
+        raise ProtocolError("two racers have one id")
+    if any(len(run.steps) != len(run.waits) for run in runs):
+        raise ProtocolError("a racer's steps and times differ in number")
+    if version < _STARTS_VERSION and not replay.is_level_race:
+        raise ProtocolError(f"version {version} has neither modes nor head starts")
+    if bool(maze.goals) == bool(replay.mode) or (replay.mode and maze.gems):
+        raise ProtocolError("its goals or gems do not suit its mode")
+    if replay.mode and not replay.ended_ms <= replay.time_limit_ms <= _LONGEST_RUSH_MS:
+        raise ProtocolError("it lasts longer than any round can")
+    for tile, held in (run.start_in(maze) for run in runs if run.start):
+        if maze.kind(tile) != FLOOR or held > maze.all_gems:
+            raise ProtocolError("a racer starts in a wall, or with a gem that the maze lacks")
+
+
 def check_replay(data: bytes) -> None:
     """As `parse_replay`, for another process, which need not send the replay back."""
     parse_replay(data)
-
-
-def replay_json(data: bytes) -> bytes:
-    """A replay file's fields, for a browser."""
-    return encode_json(parse_replay(data))
 
 
 def read_replay_file(path: Path) -> bytes:

@@ -92,6 +92,7 @@ class Store:
         replay: Replay,
         *,
         whole: bool = True,
+        timed: bool = True,
         match: MatchRace | None = None,
         attendance: Attendance | None = None,
     ) -> bool:
@@ -101,7 +102,9 @@ class Store:
         """
         file, course = replay_bytes(replay), replay.course_id()
         kept = whole and len(file) <= MAX_REPLAY_BYTES
-        standings = json.dumps([_stored_row(row) for row in replay.standings])
+        best_first = sorted(replay.standings, key=lambda row: -(row.progress or 0))
+        standings = json.dumps([_stored_row(row) for row in best_first])
+        finishers = [row for row in replay.standings if row.place] if timed else []
         with self._writing() as db:
             if db.execute("SELECT 1 FROM races WHERE replay = ?", (id,)).fetchall():
                 return kept
@@ -113,11 +116,7 @@ class Store:
             )
             db.executemany(
                 "INSERT INTO finishes VALUES (?, ?, ?, ?, ?, ?)",
-                [
-                    (race, s.id, course, s.name, s.place, s.time_ms)
-                    for s in replay.standings
-                    if s.place
-                ],
+                [(race, s.id, course, s.name, s.place, s.time_ms) for s in finishers],
             )
             if match:
                 db.execute("INSERT INTO match_races VALUES (?, ?, ?, ?)", (race, *match))

@@ -16,7 +16,8 @@ class Timeline:
         self.run = run
         self._speed, self._size = speed, len(maze.tiles)
         self._beats = array("d", accumulate(run.waits))
-        self.tiles, self.moves = array("i", [maze.start]), array("i", [0])
+        self._start = run.start_in(maze)
+        self.tiles, self.moves = array("i", [self._start.tile]), array("i", [0])
         # Trails share their beginnings, so together they are a tree, with a node for each tile
         # that a trail covers. `_ends` has the node at which the trail ends after each step.
         self._ends = array("i", [NOWHERE])
@@ -25,7 +26,8 @@ class Timeline:
         self._walk(maze)
 
     def held(self, steps: int) -> int:
-        return max((held for after, held in self._pickups if after <= steps), default=0)
+        gained = (held for after, held in self._pickups if after <= steps)
+        return max(gained, default=self._start.held)
 
     def steps_by(self, now_ms: int) -> int:
         return min(bisect_right(self._beats, now_ms * self._speed), len(self.tiles) - 1)
@@ -39,7 +41,7 @@ class Timeline:
         return flags
 
     def _walk(self, maze: Maze) -> None:
-        racer, node = TrailRacer(maze), NOWHERE
+        racer, node = TrailRacer(maze, (), self._start), NOWHERE
         for step in self.run.steps:
             left, covered = racer.tile, racer.tiles_covered
             if not racer.take(step) and racer.picked_up:

@@ -4,6 +4,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable
 
+from maze_shared.mazes.grid import Maze
 from maze_shared.rules.entry import Entry
 from maze_shared.rules.mode import Mode, Rules
 from maze_shared.rules.pace import to_ms
@@ -13,8 +14,8 @@ SETTING_OFF_MS = 10_000  # after the start, a racer who has not stepped is waite
 
 
 class FirstToGoal(Mode):
-    def __init__(self, rules: Rules) -> None:
-        super().__init__(rules)
+    def __init__(self, maze: Maze, rules: Rules) -> None:
+        super().__init__(maze, rules)
         self._awaited: set[int] = set()
         self._withdrawn: set[int] = set()
         self._unplaced: deque[tuple[int, Entry]] = deque()  # finishers, with their times
@@ -50,6 +51,9 @@ class FirstToGoal(Mode):
             placed.append(entry)
         return placed[first:]
 
+    def finish(self, ended_ms: int) -> list[Entry]:
+        return self.settle(sys.maxsize)
+
     def is_decided(self) -> bool:
         return not (self._awaited or self._unplaced)
 
@@ -73,6 +77,3 @@ class FirstToGoal(Mode):
         if house_is_running and not others_took_part:
             return self.ends_ms
         return min(ends_ms, self.ends_ms)
-
-    def rank(self, entry: Entry) -> int:
-        return entry.place or sys.maxsize

@@ -6,13 +6,18 @@ from heapq import heappop, heappush
 
 from msgspec import Struct
 
+from maze_shared.mazes.course import Course
 from maze_shared.mazes.grid import Maze
 from maze_shared.protocol.limits import MAX_PLAYERS
 from maze_shared.protocol.messages import Standing
-from maze_shared.rules.entry import Entry
+from maze_shared.rules.entry import LEVEL, Entry, Role
 from maze_shared.rules.first_to_goal import FirstToGoal
-from maze_shared.rules.mode import Mode, Rules
+from maze_shared.rules.minotaur import Minotaur
+from maze_shared.rules.mode import MINOTAUR, RACE, RUSH, Mode, Rules
 from maze_shared.rules.pace import to_ms
+from maze_shared.rules.rush import Rush
+
+MODES: dict[str, type[Mode]] = {RACE: FirstToGoal, RUSH: Rush, MINOTAUR: Minotaur}
 
 
 class Stepped(Struct, gc=False):  # made far faster than a NamedTuple
@@ -29,8 +34,9 @@ class Race:
         self._room_to_record = max_recorded_steps
         self.rules = rules
         self.entries: dict[int, Entry] = {}
-        self.left: list[Entry] = []  # those who stepped, and were withdrawn before finishing
-        self.mode: Mode = FirstToGoal(rules)
+        self.left: list[Entry] = []  # those who took part, and were withdrawn before finishing
+        self.mode = MODES[rules.mode](maze, rules)
+        self.clock_ms = 0  # all that came before this time has been decided
         self.placed: list[Entry] = []  # in the order that their places became certain
         self.ended_ms: int | None = None
         self._turns: list[tuple[int, int]] = []  # a heap: when whose next step counts
@@ -40,19 +46,32 @@ class Race:
         """Whether every step has been kept, so that there can be a replay."""
         return self._room_to_record >= 0
 
-    def enter(self, id: int, name: str, *, bot: bool = False, now_ms: int = 0) -> Entry:
-        entry = self.entries[id] = Entry(id, name, bot, max(now_ms, 0), self.maze, self.rules.speed)
+    def enter(
+        self, id: int, name: str, *, bot: bool = False, now_ms: int = 0, role: Role = LEVEL
+    ) -> Entry:
+        role = role._replace(start=role.start or self.mode.start_of(id))
+        joined_ms, speed = max(now_ms, self.clock_ms), self.rules.speed
+        entry = self.entries[id] = Entry(id, name, bot, joined_ms, self.maze, speed, role)
         self.mode.entered(entry)
         return entry
+
+    def set_away(self, entry: Entry, away: bool) -> None:
+        if away != entry.away:
+            entry.away_ms.append(max(self.clock_ms, entry.joined_ms))
 
     def withdraw(self, entry: Entry) -> None:
         """Take a racer out. A finisher keeps its place."""
         self.mode.withdrawn(entry)
-        if entry.time_ms is None:
-            del self.entries[entry.id]
-            entry.forget_waiting()
-            if entry.seq and len(self.left) < MAX_PLAYERS:
-                self.left.append(entry)
+        if entry.time_ms is not None:
+            return
+        del self.entries[entry.id]
+        entry.forget_waiting()
+        entry.left_ms = self.clock_ms
+        meets_others = self.rules.mode != RACE  # then even one who stood still has had an effect
+        if len(self.left) < MAX_PLAYERS and (entry.seq or meets_others):
+            self.left.append(entry)
+        elif meets_others:
+            self._room_to_record = min(self._room_to_record, 0)
 
     def submit(self, entry: Entry, steps: str, arrival: int) -> None:
         """Queue steps that arrived at this time, in beats. Nothing moves until `advance`."""
@@ -91,6 +110,8 @@ class Race:
             if entry and entry.waiting and entry.pace.when(entry.arrivals[0]) == at:
                 events.append(self._apply(entry, at))
         self.placed += mode.settle(now_ms)
+        if now_ms > self.clock_ms:
+            self.clock_ms = now_ms
         if now_ms > mode.ends_ms or mode.is_decided():
             self.end(now_ms)
         return events
@@ -99,7 +120,7 @@ class Race:
         """End the race as it stands. `now_ms` is no earlier than any step applied."""
         self.ended_ms = max(min(now_ms, self.mode.ends_ms), 0)
         self.behind = False
-        self.placed += self.mode.settle(sys.maxsize)
+        self.placed += self.mode.finish(self.ended_ms)
 
     def _apply(self, entry: Entry, at: int) -> Stepped:
         step = entry.waiting.popleft()
@@ -126,13 +147,17 @@ class Race:
         return sorted((*self.left, *self.entries.values()), key=lambda entry: entry.id)
 
     def winners(self) -> list[Entry]:
-        return sorted((e for e in self.placed if e.place == 1), key=lambda entry: entry.id)
+        first = [] if self.mode.won_ms is None else [e for e in self.placed if e.place == 1]
+        return sorted(first, key=lambda entry: entry.id)
 
-    def standings(self) -> list[Standing]:
-        """Best first. Those who tie stand in the order that they joined."""
-        return [
-            Standing(
-                e.id, e.name, e.racer.moves, e.place, e.time_ms, e.seq if self.maze.gems else None
-            )
-            for e in sorted(self.entries.values(), key=lambda e: (self.mode.rank(e), e.id))
-        ]
+    def standings(self, course: Course | None = None) -> list[Standing]:
+        """By place, and then in the order that they joined. With a course, they have `progress`."""
+        stayed, rows = (entry for entry in self.entries.values() if entry.left_ms is None), []
+        for entry in sorted(stayed, key=lambda entry: (entry.place or sys.maxsize, entry.id)):
+            racer = entry.racer
+            row = Standing(entry.id, entry.name, racer.moves, entry.place, entry.time_ms)
+            row.steps, row.score = entry.seq if self.maze.gems else None, entry.score
+            if course and self.maze.goals:
+                row.progress = course.progress(racer.tile, racer.held)
+            rows.append(row)
+        return rows

@@ -1,10 +1,18 @@
 """The step rule, which server, prediction, bots and replays all use."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from maze_shared.mazes.grid import NOWHERE, OPPOSITE, WALL, Maze, Point
 
 UNDO = "U"
+
+
+class Start(NamedTuple):
+    """Where a racer sets off, if that is not the maze's own start, and with which gems."""
+
+    tile: int
+    held: int = 0
 
 
 class Racer:
@@ -12,11 +20,11 @@ class Racer:
 
     __slots__ = ("held", "maze", "picked_up", "tile", "trail")
 
-    def __init__(self, maze: Maze) -> None:
+    def __init__(self, maze: Maze, start: Start | None = None) -> None:
         self.maze = maze
-        self.tile = maze.start
+        self.tile = start.tile if start else maze.start
         self.trail = bytearray()  # the headings from the start to here
-        self.held = 0
+        self.held = start.held if start else 0
         self.picked_up = False  # whether its last move gained a gem
 
     @property
@@ -58,8 +66,8 @@ class TrailRacer(Racer):
 
     __slots__ = ("_firsts", "on_trail", "tiles_covered")
 
-    def __init__(self, maze: Maze, steps: Iterable[str] = ()) -> None:
-        super().__init__(maze)
+    def __init__(self, maze: Maze, steps: Iterable[str] = (), start: Start | None = None) -> None:
+        super().__init__(maze, start)
         self.on_trail = bytearray(len(maze.tiles))
         self.tiles_covered = 0
         self._firsts = bytearray()  # for each step of the trail, whether it marked its tile

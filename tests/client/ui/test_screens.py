@@ -53,7 +53,12 @@ def game(state):
     return PlayScreen(
         link,
         SimpleNamespace(refresh=None, layout="qwerty"),
-        Invitation("ACDEFH", "maze-client --room ACDEFH", "http://192.0.2.7:8765/room/ACDEFH"),
+        Invitation(
+            "ACDEFH",
+            "maze-client --room ACDEFH",
+            "http://192.0.2.7:8765/room/ACDEFH",
+            "http://192.0.2.7:8765/room/ACDEFH",
+        ),
     )
 
 
@@ -187,7 +192,7 @@ def test_the_camera_jumps_and_keeps_the_racer_in_view():
 )
 def test_the_pointer_shows_the_way(rows, said):
     drawn = maze(*rows)
-    assert pointer(drawn, drawn.start) == said
+    assert pointer(drawn, drawn.start, drawn.targets(0)) == said
 
 
 def test_places_and_winners_in_words():

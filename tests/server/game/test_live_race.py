@@ -218,8 +218,15 @@ def test_the_others_get_the_grace_period():
     sim.wait(400)
     assert bob.last(m.Phase).ends_ms == 2300
     assert 1900 <= sim.until("lobby") <= 1950
-    standings = [m.Standing(1, "Racer", 3, 1, 300), m.Standing(2, "Racer 2", 1)]
+    standings = [
+        m.Standing(1, "Racer", 3, 1, 300, progress=100),
+        m.Standing(2, "Racer 2", 1, progress=33),
+    ]
     results = m.Results(1, standings, 3, 7, "replay-id", text="Racer wins in 0.300 s")
+    results.trails = [
+        m.TrailShown(1, m.Spot(1, 1), "EEE", [0] * 7 + [1] * 8 + [2] * 8 + [3]),
+        m.TrailShown(2, m.Spot(1, 1), "E", [0] * 7 + [1] * 17),
+    ]
     assert bob.of_the_race()[-2:] == [results, m.Phase("lobby", 1, 0)]
 
 

@@ -306,7 +306,7 @@ def test_house_bots_do_not_count_towards_the_racers_needed():
     assert waiting(ann) == ["Waiting for 2 more racers. House bots do not count."]
 
 
-@pytest.mark.parametrize(("match", "wait_ms"), [(0, 3000), (1, 8000)])
+@pytest.mark.parametrize(("match", "wait_ms"), [(0, 3000), (1, 12_000)])
 @pytest.mark.parametrize(("keep", "races"), [("once", 2), ("always", 3)])
 def test_a_racer_who_is_ready_in_advance_sees_the_results_first(match, wait_ms, keep, races):
     sim = SimulatedRoom(match=match)

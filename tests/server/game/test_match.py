@@ -20,21 +20,40 @@ def run(sim, steps):
     return {s.name: (s.place, s.points, s.gained) for s in racer.last(m.Results).match.table}
 
 
-def test_a_finisher_scores_one_and_one_for_each_who_tried_and_did_worse():
+def test_everyone_who_stepped_scores_one_and_one_for_each_who_stepped_and_did_worse():
     sim = SimulatedRoom(match=2, grace=1, bots="dfs@1")
-    a, b, c, d, e = map(sim.join, "ABCDE")
-    table = run(sim, {a: FIRST, b: FIRST, c: SECOND, d: LOST, e: ""})
+    a, b, c, d, e, f = map(sim.join, "ABCDEF")
+    table = run(sim, {a: FIRST, b: FIRST, c: SECOND, d: LOST, e: "", f: "EE"})
     assert table == {
-        **{"A": (1, 4, 4), "B": (1, 4, 4), "C": (3, 3, 3)},
-        **dict.fromkeys(["D", "E", "dfs"], (4, 0, 0)),
+        **{"A": (1, 5, 5), "B": (1, 5, 5), "C": (3, 4, 4), "F": (4, 3, 3)},
+        **{"D": (5, 1, 1), "dfs": (5, 1, 1), "E": (7, 0, 0)},
     }
+    rows = [(row.name, row.place, row.progress) for row in a.last(m.Results).standings]
+    assert rows[2:] == [
+        *(("C", 3, 100), ("F", None, 66), ("D", None, 33), ("dfs", None, 33), ("E", None, 0))
+    ]
+    assert [racer.last(m.Summary).text for racer in (c, f)] == [
+        *("You made it! 3rd", "You got 66% of the way")
+    ]
+
+
+def test_a_race_that_runs_out_of_time_counts_and_one_that_is_stopped_does_not():
+    sim = SimulatedRoom(match=3, time_limit=2)
+    a, b = sim.join("A", host=True), sim.join("B")
+    assert run(sim, {a: LOST, b: "EE"}) == {"B": (1, 2, 2), "A": (2, 1, 1)}
+    a.send(m.Start())
+    sim.until("racing")
+    a.move("EE")
+    sim.wait(500)
+    a.send(m.Stop())
+    assert points(a) == (2, 3, {"B": 2, "A": 1})
 
 
 def test_a_match_ends_after_its_races_and_a_new_one_begins():
     sim = SimulatedRoom(match=2, time_limit=2)
     a, b = map(sim.join, "AB")
     run(sim, {a: FIRST, b: SECOND})
-    assert run(sim, {a: LOST, b: LOST}) == {"A": (1, 2, 0), "B": (2, 1, 0)}
+    assert run(sim, {a: "", b: ""}) == {"A": (1, 2, 0), "B": (2, 1, 0)}
     assert (a.last(m.Results).match.race, a.last(m.Lobby).match.race) == (1, 2)
     assert run(sim, {a: SECOND, b: FIRST}) == {"A": (1, 3, 1), "B": (1, 3, 2)}
     assert a.last(m.Lobby).match == m.MatchTable(1, 2, [])
@@ -55,8 +74,8 @@ def test_points_outlast_a_seat_and_a_quitter_counts_once():
         sim.wait(200)
         b.drop(for_good=True)
         b = sim.join("b")
-    assert run(sim, {a: FIRST}) == {"A": (1, 3, 2), "b": (2, 2, 0)}
-    assert a.last(m.Results).match.table[1].id == b.id
+    assert run(sim, {a: FIRST}) == {"A": (1, 3, 2), "b": (1, 3, 1)}
+    assert {row.id for row in a.last(m.Results).match.table} == {a.id, b.id}
 
 
 def points(member):
@@ -105,7 +124,7 @@ def test_a_kicked_racer_is_out_of_the_match(in_a_race):
         b.move(FIRST)
         sim.wait(400)
     a.send(m.Kick(b.id))
-    assert run(sim, {a: FIRST}) == {"A": (1, 1, 1)}
+    assert run(sim, {a: FIRST}) == {"A": (1, 2, 1)}
     assert a.last(m.Results).text == "A wins the match"
 
 

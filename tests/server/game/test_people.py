@@ -17,7 +17,10 @@ def test_a_join_is_told_the_present_state_and_the_others_hear_once_a_tick():
     assert (bob.id, bob.welcome.seq, bob.welcome.trail) == (2, 0, "")
     assert (watcher.id, watcher.welcome.token) == (None, None)
     sim.wait(50)
-    rows = [m.Player(2, "Bob", True, False, True, 0), m.Player(3, "Cy", False, True, True, 0)]
+    rows = [
+        m.Player(2, "Bob", True, False, True, 0, colour=1, character=1),
+        m.Player(3, "Cy", False, True, True, 0, colour=2, character=2),
+    ]
     assert ann.all(m.Players) == [m.Players(rows, [])]
 
 

@@ -3,7 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from maze_shared.mazes.grid import UNSEEN, Course, pack_bits
+from maze_shared.mazes.course import Course
+from maze_shared.mazes.grid import UNSEEN, pack_bits
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
@@ -190,6 +191,6 @@ def test_nothing_sent_depends_on_tiles_that_the_racer_has_not_looked_at(seed, fo
     one = CourseFactory.of(RaceOptions(size=(15, 15), loops=1, start="centre")).course(seed)
     heard, looked = explore(one, fog, script)
     tiles = bytes(kind ^ (tile not in looked) for tile, kind in enumerate(one.maze.tiles))
-    other = Course(one.maze.with_tiles(tiles), one.shortest + 1, seed + 1)
+    other = Course(one.maze.with_tiles(tiles), seed + 1, one.routes, [*one.route, 0])
     assert tiles != one.maze.tiles
     assert explore(other, fog, script)[0] == heard

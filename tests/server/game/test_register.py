@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from maze_shared.mazes.grid import Ghost
+from maze_shared.mazes.course import Ghost
 from maze_shared.protocol import messages as m
 from maze_shared.records.playback import find_fault
 from maze_shared.records.replay import record

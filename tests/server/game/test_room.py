@@ -17,6 +17,7 @@ DEEDS = st.sampled_from(["move"] * 4 + ["join", "drop", "resume", "leave"])
 OPTIONS = st.fixed_dictionaries(
     {
         "speed": st.sampled_from([3, 7, 20, 1000]),
+        "mode": st.sampled_from(["race", "race", "rush", "minotaur"]),
         "fog": st.integers(0, 1),
         "countdown": st.sampled_from([0, 0.2]),
         "grace": st.sampled_from([0, 0.3, 3]),
@@ -57,11 +58,10 @@ def test_any_race_replays_to_the_same_standings(options, script):
 
     (ended,) = sim.ended
     replay = parse_replay(replay_bytes(record(ended.race, ended.terms.course, datetime.now(UTC))))
-    playback = Playback(replay)
-    playback.advance(replay.ended_ms + 1)
     standings = host.last(m.Results).standings
     assert find_fault(replay) is None
-    assert playback.race.standings() == standings
-    winners = [row.id for row in standings if row.place == 1]
+    played = Playback(replay).to_the_end().standings(ended.terms.course)
+    assert {row.id: row for row in played} == {row.id: row for row in standings}
+    winners = [row.id for row in standings if row.place == 1 and row.score != 0]
     assert [win.winners for win in host.all(m.Win)] == ([winners] if winners else [])
     assert not any(racer.dismissed for racer in next_seq)

@@ -101,7 +101,7 @@ async def test_a_frame_inside_a_message_is_not_taken_for_one(tmp_path, wire, pad
 async def test_unknown_fields_are_ignored_and_compression_is_off(tmp_path, wire):
     async with hosted(tmp_path) as server, connect(server.url, proxy=None) as websocket:
         peer = Peer(websocket)
-        await peer.hello(colour="red")
+        await peer.hello(hat="tall")
         assert (await peer.read())["type"] == "welcome"
         assert "Sec-WebSocket-Extensions" not in websocket.response.headers
 

@@ -2,8 +2,8 @@ import pytest
 
 from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.bots.view import Knowledge, visible_tiles
+from maze_shared.mazes.course import Course
 from maze_shared.mazes.generators import GENERATORS
-from maze_shared.mazes.routes import shortest
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.rules.step import Racer
@@ -83,7 +83,7 @@ def steps_with_gems(name, seed, fog):
             assert racer.take(step) is None
             steps += 1
     assert racer.finished
-    return steps, shortest(drawn)
+    return steps, Course.of(drawn, None).shortest
 
 
 @pytest.mark.parametrize("name", ["astar", "dfs", "floodfill", "planner"])

@@ -80,7 +80,7 @@ def test_options_that_do_not_go_together(typed, cause):
 
 
 def test_fractions_of_a_second_reach_the_rules_exactly():
-    assert parse_options({"grace": "1.001", "time_limit": "0.001"}).rules[2:] == (1001, 1)
+    assert parse_options({"grace": "1.001", "time_limit": "0.001"}).rules[2:4] == (1001, 1)
 
 
 @pytest.mark.parametrize(

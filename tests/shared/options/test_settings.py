@@ -96,6 +96,6 @@ def test_everything_that_the_form_offers_is_allowed_to_a_guest():
 )
 def test_everyone_is_shown_what_bears_on_the_race_and_no_secret(typed, shown):
     public = public_settings(parse_options(typed), RoomOptions())
-    always = "gems speed fog countdown grace time_limit bots"
+    always = "mode gems speed fog countdown grace time_limit bots"
     assert public.keys() & OPTIONS.keys() == set(f"{shown} {always}".split())
     assert "secret" not in str(public)

@@ -141,7 +141,7 @@ def test_another_version_is_told_so_whatever_its_other_fields():
         (from_server, TICK, "racers", [[[1, 2, 3]], [[1, -1, 3, 4]], [[1, 1001, 3, 4]], [ANN]]),
         (from_server, COURSE, "width", [0, 1002]),
         (from_server, COURSE, "speed", [0, 1001]),
-        (from_server, COURSE, "goals", [[], [[0, 0]] * 4097]),
+        (from_server, COURSE, "goals", [[[0, 0]] * 4097]),
         (from_server, COURSE, "walls", ["AA==", [0]]),
     ],
 )

@@ -94,6 +94,8 @@ rules = st.builds(
     fog=st.integers(0, 2),
     grace_ms=st.sampled_from([0, 300, 5000]),
     time_limit_ms=st.sampled_from([900, 20_000]),
+    mode=st.just("race"),
+    gems_out=st.just(0),
 )
 happenings = st.tuples(
     st.sampled_from([0, 0, 1, 50, 333, 1500]),
@@ -124,5 +126,5 @@ def test_any_race_replays_to_the_same_standings(rules, happenings):
     race.advance(rules.time_limit_ms + 1)
 
     replay = parse_replay(replay_bytes(record(race, YARD, datetime(2026, 1, 1, tzinfo=UTC))))
-    assert replay.standings == race.standings()
+    assert replay.standings == race.standings(YARD)
     assert find_fault(replay) is None

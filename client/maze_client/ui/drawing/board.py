@@ -105,6 +105,11 @@ class Board:
         self.canvas.write(x + inset, y + (zoom.rows - 1) // 2, text, zoom.columns - inset)
         self._taken.update((x + a, y + b) for a in range(zoom.columns) for b in range(zoom.rows))
 
+    def dot(self, tile: int, colour: str) -> None:
+        if spot := self.spot(tile):
+            x, y = spot[0] + (self.zoom.columns - 1) // 2, spot[1] + (self.zoom.rows - 1) // 2
+            self.canvas.write(x, y, [(colour, "·")])
+
     def tag(self, tile: int, name: str, colour: str) -> None:
         """Name a mark, in the nearest place that hides no other mark or tag."""
         if not (spot := self.spot(tile)):

@@ -12,7 +12,7 @@ from maze_shared.names import columns
 
 Text = Sequence[tuple[str, str]]  # pieces of clean text, each after its style
 
-_PLAIN = dict(zip("█▒░·∘•─│╭╮╰╯━✓→←↑↓↗↖↘↙…×–◆◇⊗", "#+~.oO-|++++=+><^v/\\\\/.x-$-X", strict=True))
+_PLAIN = dict(zip("█▒░·∘•─│╭╮╰╯━✓→←↑↓↗↖↘↙…×–◆◇⊗⚑", "#+~.oO-|++++=+><^v/\\\\/.x-$-XP", strict=True))
 
 
 class Area(NamedTuple):

@@ -1,9 +1,9 @@
-"""The boxes shown over a race: the countdown and the winner."""
+"""The boxes shown over a race: the countdown, a round's card, a finish and a catch."""
 
 from maze_client.ui.drawing import style
-from maze_client.ui.drawing.canvas import Area, Canvas, width_of
+from maze_client.ui.drawing.canvas import Area, Canvas, Text, width_of
 from maze_shared import formatting
-from maze_shared.protocol.messages import Win
+from maze_shared.names import wrap
 
 _DIGITS = (
     "█▀█ ▀█  ▀▀█ ▀▀█ █ █ █▀▀ █▀▀ ▀▀█ █▀█ █▀█ ",
@@ -27,8 +27,13 @@ def seconds(canvas: Canvas, panel: Area | None, left_ms: int, whole_ms: int, loo
         canvas.centre(line, line.y, [(f"{look} bold reverse", number.center(width))])
 
 
-def winner(canvas: Canvas, area: Area, win: Win, frame: int) -> None:
-    line = [(style.STRONG, win.text), ("", f" in {formatting.race_time(win.time_ms)} s")]
+def card(canvas: Canvas, area: Area, title: str, text: str, look: str = style.TRAIL) -> None:
+    lines: list[Text] = [[("", line)] for line in wrap(text, min(max(area.width - 8, 10), 48))]
+    canvas.box(area, [[(f"{look} bold reverse", f" {title} ")], [], *lines], look)
+
+
+def finish(canvas: Canvas, area: Area, words: str, time_ms: int, frame: int) -> None:
+    line = [(style.STRONG, words), ("", f" in {formatting.race_time(time_ms)} s")]
     width, lines = width_of(line), [line]
     if area.height >= 7:
         sparks = (_SPARKS * (width // len(_SPARKS) + 2))[frame % len(_SPARKS) :][:width]

@@ -12,6 +12,7 @@ class Invitation(NamedTuple):
     code: str | None  # of a guest's room
     command: str
     link: str
+    scanned: str  # the link, with the password if there is one
 
 
 _qr_lines = lru_cache(maxsize=4)(qr_lines)

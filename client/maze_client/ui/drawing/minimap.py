@@ -29,23 +29,23 @@ def draw_minimap(
             board.mark(tile, "•", standings.colour(state, player.id))
     board.goals(held)
     board.mark(focus, "@", style.YOU)
-    canvas.centre(panel, area.y + area.height, [(style.GOAL, pointer(maze, focus, held))])
+    if state.race and (targets := state.race.targets(held)):
+        canvas.centre(panel, area.y + area.height, [(style.GOAL, pointer(maze, focus, targets))])
     return area.height + 2
 
 
-def pointer(maze: Maze, tile: int, held: int = 0) -> str:
+def pointer(maze: Maze, tile: int, targets: list[int]) -> str:
     """The way to the nearest gem, or else goal, as the crow flies."""
     x, y = maze.point(tile)
-    offsets = ((a - x, b - y) for a, b in map(maze.point, maze.targets(held)))
+    offsets = ((a - x, b - y) for a, b in map(maze.point, targets))
     dx, dy = min(offsets, key=lambda offset: abs(offset[0]) + abs(offset[1]))
     ways = []
     if dx:
         ways.append(f"{dx}E" if dx > 0 else f"{-dx}W")
     if dy:
         ways.append(f"{dy}S" if dy > 0 else f"{-dy}N")
-    return " ".join(
-        ["gem" if maze.gems_left(held) else "goal", _ARROWS[_third(dy, dx)][_third(dx, dy)], *ways]
-    )
+    what = "goal" if maze.goals.issuperset(targets) else "gem"
+    return " ".join([what, _ARROWS[_third(dy, dx)][_third(dx, dy)], *ways])
 
 
 def _third(along: int, across: int) -> int:

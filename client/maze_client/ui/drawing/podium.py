@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from maze_client.ui.drawing import style
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
 from maze_shared import formatting
-from maze_shared.names import clip
+from maze_shared.names import wrap
 from maze_shared.protocol import messages as m
 
 _STEPS = ((2, 4), (1, 6), (3, 3))  # from the left: each step's place, and its height
@@ -25,7 +25,9 @@ def draw_podium(canvas: Canvas, area: Area, table: Sequence[m.Score]) -> None:
             step, step.y + 1, [(f"{colour} bold reverse", f" {formatting.ordinal(place)} ")]
         )
         lines: list[Text] = [[(style.FAINT, formatting.count(scores[0].points, "point"))]]
-        lines += ([(style.STRONG, clip(score.name, _WIDTH))] for score in scores[:3])
+        for score in scores[:3]:
+            look = style.STRONG if score.colour is None else style.racer(score.colour)
+            lines += ([(look, part)] for part in reversed(wrap(score.name, _WIDTH)))
         if len(scores) > 3:
             lines.append([(style.FAINT, f"and {len(scores) - 3} more")])
         if place == 1:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from maze_client.core.race_state import RaceState
 from maze_client.core.ranking import Rank
 from maze_client.core.state import State
 from maze_client.ui.drawing import standings, style, zoom
@@ -31,12 +32,15 @@ class RaceView:
         ranks: list[Rank],
         overlay: bytes | bytearray | None,
         chosen: int | None,
+        clock_ms: int,
     ) -> None:
-        """`chosen` is the racer that a watcher follows."""
+        """`chosen` is the racer that a watcher or a finisher follows."""
         state = self._state
         race = state.race
         assert race
-        focus = race.me.racer.tile if race.me else race.tiles.get(chosen or -1)
+        focus = race.tiles.get(chosen or -1)
+        if race.me and not (race.me.racer.finished and focus is not None):
+            focus = race.me.racer.tile
         if not race.me and chosen != self._chosen:
             self.whole, self._chosen = False, chosen
         following = focus is not None and not self.whole
@@ -55,7 +59,11 @@ class RaceView:
             board = Board(canvas, area, maze, zoom.SQUARE, self._camera.follow(maze, focus, area))
         board.ground(overlay, (race.me.racer.tile, race.fog) if race.me and race.fog else None)
         board.goals(None if focus is None else race.held_by(chosen))
-        self._racers(board, ranks, chosen)
+        for id, tile in race.starts.items() if maze.goals else ():
+            board.mark(tile, "⚑", standings.colour(state, id))
+        for tile, live_ms in race.gems.out.values():
+            board.mark(tile, "◆" if live_ms <= clock_ms else "◇", style.GEM)
+        self._racers(board, race, ranks, chosen, clock_ms)
         self.clear = _clear_of(board, area, maze.start if focus is None else focus)
 
         if panel and focus is not None and not board.zoom.fits(maze, area):
@@ -66,32 +74,48 @@ class RaceView:
         elif canvas.height > 4:
             standings.draw_line(canvas, canvas.height - 2, state, ranks, chosen)
 
-    def _racers(self, board: Board, ranks: list[Rank], chosen: int | None) -> None:
+    def _racers(
+        self, board: Board, race: RaceState, ranks: list[Rank], chosen: int | None, clock_ms: int
+    ) -> None:
         state = self._state
         crowds: defaultdict[int, list[Rank]] = defaultdict(list)
-        for rank in sorted(ranks, key=lambda rank: rank.player.id not in (state.id, chosen)):
+        for rank in sorted(
+            ranks,
+            key=lambda rank: not (rank.player.id in (state.id, chosen) or rank.player.minotaur),
+        ):
             if rank.tile is not None:
                 crowds[rank.tile].append(rank)
         for tile, (first, *others) in reversed(crowds.items()):
             player = first.player
-            initial = next((c for c in player.name if c.isalnum()), "?").upper()[0]
-            initial = "&" if player.ghost else initial
-            glyphs = ("@" if player.id == state.id else initial) + ("+" if others else "")
+            glyphs = standings.letter(state, player) + ("+" if others else "")
+            colour = standings.colour(state, player.id)
+            if player.minotaur:
+                glyphs, colour = "@M" if player.id == state.id else "MM", style.ALARM
+            elif not player.connected or race.gems.is_safe(player.id, clock_ms):
+                colour = style.FAINT
+            elif player.id == chosen:
+                colour += " reverse"
+            elif first.place == 1 and clock_ms > 0:
+                colour += " underline"
             # The goal stays in sight under those who have reached it.
             if not (tile in board.maze.goals and player.place) or player.id == state.id:
-                colour = standings.colour(state, player.id) if player.connected else style.FAINT
                 board.mark(tile, glyphs, colour)
-        if state.id is None:
+        if not race.me or race.me.racer.finished:
             for tile, crowd in list(crowds.items())[:_MOST_TAGS]:
-                names = [rank.player.name for rank in crowd]
+                names = [rank.player.name for rank in crowd if rank.player.id != state.id]
                 tag = ", ".join(names) if len(names) < 3 else f"{names[0]} +{len(names) - 1}"
-                board.tag(tile, tag, style.peer(crowd[0].player.id))
+                if names:
+                    board.tag(tile, tag, standings.colour(state, crowd[0].player.id))
 
     def _standings_only(
         self, canvas: Canvas, area: Area, ranks: list[Rank], chosen: int | None
     ) -> None:
         area = area._replace(width=canvas.width)
         why = "This race is in fog. Without --host-key, a watcher sees only the standings."
+        if self._state.lobby.settings.get("party"):
+            why = "They are in the fog. This is how far they have come."
+        if self._state.hunter:
+            why = "The Minotaur might be looking, so this screen shows only scores and catches."
         canvas.centre(area, area.y + 1, [(style.FAINT, why)])
         width = min(area.width, 36)
         table = Area((area.width - width) // 2, area.y + 3, width, area.height - 3)

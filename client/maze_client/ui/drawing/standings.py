@@ -12,9 +12,17 @@ from maze_shared.protocol.messages import Player
 
 
 def colour(state: State, id: int) -> str:
-    if id in state.players and state.players[id].ghost:
-        return style.GHOST
-    return style.YOU if id == state.id else style.peer(id)
+    if not (player := state.players.get(id)):
+        return style.FAINT
+    return (
+        style.GHOST if player.ghost else style.racer(id if player.colour is None else player.colour)
+    )
+
+
+def letter(state: State, player: Player) -> str:
+    if player.id == state.id:
+        return "@"
+    return "&" if player.ghost else next((c for c in player.name if c.isalnum()), "?").upper()[0]
 
 
 def label(state: State, player: Player, width: int, *, chosen: bool = False) -> Text:
@@ -23,6 +31,9 @@ def label(state: State, player: Player, width: int, *, chosen: bool = False) -> 
         " away": not player.connected,
         " unrated": player.twin and player.id == state.id,
         " idle": player.idle,
+        " hunts": player.minotaur and state.racing and player.name != "Minotaur",
+        f" +{player.head_start}%": player.head_start,
+        f" ×{player.worth}": player.worth,
         " bot": player.bot and not player.ghost,
     }
     notes[" host"] = player.host and len(state.players) > 1 and not state.racing
@@ -40,8 +51,12 @@ def padded(text: Text, width: int) -> Text:
 def _figure(rank: Rank) -> str:
     if rank.player.time_ms is not None:
         return formatting.race_time(rank.player.time_ms)
+    if rank.player.score is not None:
+        return f"◆{rank.player.score}"
     gems = "" if rank.gems is None else f"◆{rank.gems} "
-    return (gems + ("" if rank.progress is None else f"{int(rank.progress * 100)}%")).rstrip()
+    return (
+        gems + ("" if rank.progress is None else f"{int(rank.progress * 100 + 1e-9)}%")
+    ).rstrip()
 
 
 def draw_line(canvas: Canvas, y: int, state: State, ranks: list[Rank], chosen: int | None) -> None:

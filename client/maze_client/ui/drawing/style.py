@@ -18,9 +18,12 @@ HEADLINE = "fg:ansiyellow bold reverse"
 URGENT = "fg:ansired"
 ALARM = "fg:ansired bold reverse"
 
-# None is near the green, magenta or yellow above, and all show on black and on white.
-_PEERS = ("#ff8700", "#00afd7", "#ff5f5f", "#8787ff", "#00af87", "#d787af", "#af875f", "#0087ff")
+# In the order of `COLOURS`. All show on black and on white.
+_RACERS = (
+    *("#ff5f5f", "#0087ff", "#00af5f", "#ff8700", "#af5fff", "#00afaf"),
+    *("#ff5faf", "#d7af00", "#8787ff", "#87af00", "#af875f", "#8787af"),
+)
 
 
-def peer(id: int) -> str:
-    return f"fg:{_PEERS[id % len(_PEERS)]} bold"
+def racer(colour: int) -> str:
+    return f"fg:{_RACERS[colour % len(_RACERS)]} bold"

@@ -1,15 +1,20 @@
 """What shows between races: the last one's results, or else the lobby."""
 
 from maze_client.core.race_state import RaceState
+from maze_client.core.show import SHOW_MS
 from maze_client.core.state import State
-from maze_client.ui.drawing import style
+from maze_client.ui.drawing import standings, style
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
 from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.drawing.status_lines import Status
 from maze_client.ui.screens.lobby import draw_lobby
+from maze_client.ui.screens.requests import is_choosing
 from maze_client.ui.screens.results import draw_results
 from maze_shared import formatting
 from maze_shared.names import plain
+from maze_shared.protocol.looks import REACTIONS
+
+_REACTION_MS, _SHOW_FRAME_MS = 2000, 100
 
 
 def draw_between_races(
@@ -18,19 +23,24 @@ def draw_between_races(
     race: RaceState | None,
     invitation: Invitation | None,
     chosen: int | None,
+    now_ms: int,
 ) -> Status:
     facts = ["Maze Race", f"{formatting.count(len(state.players), 'racer')} here"]
     area = Area(0, 1, canvas.width, canvas.height - 3)
     if race and race.results:
-        draw_results(canvas, area, state, race, chosen)
+        draw_results(canvas, area, state, race, chosen, now_ms - race.results_ms)
         match = race.results.match
         facts[0] = f"Race {race.number} is over"
-        if match and race.win:
+        if match and match.race and any(row.gained for row in match.table):
             facts[0] = f"Race {match.race} of {match.of} is over"
-        if race.me:
+        if race.me and race.maze.goals:
             facts.insert(0, f"Moves: {race.me.racer.moves:<3}")
     else:
         draw_lobby(canvas, area, state, invitation, chosen)
+    if is_choosing(state):
+        choices = enumerate(state.lobby.choices or (), 1)
+        lines: list[Text] = [[(style.STRONG, f"{n}  "), ("", each.name)] for n, each in choices]
+        canvas.box(area, [[(style.HEADLINE, " You pick the finale ")], [], *lines], style.TRAIL)
     if invitation and invitation.code:
         facts.append(f"room {invitation.code}")
     if names := list(state.watchers.values()):
@@ -47,3 +57,25 @@ def waiting_line(state: State, now_ms: int) -> Text:
     if state.lobby.min_players and state.own and not state.own.ready:
         line.insert(0, (style.YOU, "Press Enter when you are ready. "))
     return line
+
+
+def reactions_line(state: State, now_ms: int) -> Text:
+    line: list[tuple[str, str]] = []
+    for reaction, at_ms in reversed(state.reactions):
+        if now_ms < at_ms + _REACTION_MS:
+            sender = state.players.get(reaction.id or -1)
+            name = (
+                standings.colour(state, reaction.id or -1),
+                f" {sender.name if sender else 'Watcher'}: ",
+            )
+            line += name, (style.STRONG, f"{REACTIONS[reaction.n]} ")
+    return line
+
+
+def next_change_ms(state: State, now_ms: int) -> int | None:
+    """When the show next moves, or a reaction next goes."""
+    times = [at_ms + _REACTION_MS for _, at_ms in state.reactions]
+    for race in filter(None, (state.race, state.previous)):
+        if race.results and race.results.trails and now_ms < race.results_ms + SHOW_MS:
+            times.append(now_ms + _SHOW_FRAME_MS)
+    return min((ms for ms in times if ms > now_ms), default=None)

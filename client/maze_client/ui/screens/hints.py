@@ -2,6 +2,7 @@
 
 from maze_client.core.state import State
 from maze_client.ui.keys import typed_as
+from maze_client.ui.screens.requests import can_react
 
 Hints = list[tuple[str, str]]
 
@@ -11,12 +12,18 @@ def between_races(state: State, *, solo: bool) -> Hints:
         ("j", "join the race") if state.id is None else ("Enter", "ready"),
         *_for_a_twin(state),
     ]
+    if state.lobby.can_wait:
+        hints.append(("w", "wait for me"))
     if state.lobby.again:
         hints += ("r", "retry with ghost"), ("n", "new maze"), ("+", "bigger")
     elif state.is_host:
         hints.append(("g", "start now"))
-    if state.is_host:
+    if state.has_all_powers:
         hints.append(("o", "options"))
+    if state.own and not state.race:
+        hints.append(("m", "name, colour"))
+    if state.is_host and state.lobby.settings.get("head_starts") and not state.race:
+        hints.append(("Tab a", "assist"))
     if state.lobby.settings.get("chat"):
         hints.append(("t", "talk"))
     if state.race and state.race.results and state.race.results.replay:
@@ -24,7 +31,7 @@ def between_races(state: State, *, solo: bool) -> Hints:
     hints.append(("b", "best players"))
     if state.race and not solo:
         hints.append(("i", "invite"))
-    if state.is_host and not solo:
+    if state.has_all_powers and not solo:
         hints.append(("Tab x", "kick"))
     return hints
 
@@ -39,9 +46,15 @@ def in_race(state: State, layout: str, *, following: bool, run_by_default: bool)
         plain_keys, shifted = ("run", "step") if run_by_default else ("step", "run")
         hints = [*_for_a_twin(state), (f"arrows/{step_keys}", plain_keys), ("+Shift", shifted)]
         hints += ("r", f"always {shifted}"), ("u", "undo")
+    if own and own.lantern:
+        hints.append(("l", "lantern"))
+    if own and own.place:
+        hints.append(("Tab", "follow"))
+    if can_react(state):
+        hints.append(("1-4", "react"))
     if me or following:
         hints.append((typed_as("z", layout), "zoom"))
-    if state.is_host:
+    if state.has_all_powers:
         hints += ("e", "end the race"), ("Tab x" if me else "x", "kick")
     return hints
 

@@ -15,13 +15,20 @@ from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.drawing.status_lines import Status
 from maze_client.ui.keys import ARROWS, typed_as
 from maze_client.ui.screens import hints
-from maze_client.ui.screens.between import draw_between_races, waiting_line
+from maze_client.ui.screens.between import (
+    draw_between_races,
+    next_change_ms,
+    reactions_line,
+    waiting_line,
+)
 from maze_client.ui.screens.chat import ChatInput
 from maze_client.ui.screens.help import draw_help
 from maze_client.ui.screens.layers import Layer, Picture, Question, WholeScreen
 from maze_client.ui.screens.leaderboard import LeaderboardScreen, draw_own_player
+from maze_client.ui.screens.profile import ProfileForm
 from maze_client.ui.screens.race import RaceScreen, next_frame_ms
 from maze_client.ui.screens.replay import ReplayScreen
+from maze_client.ui.screens.requests import request_for
 from maze_client.ui.screens.settings import SettingsForm
 from maze_client.ui.terminal import Terminal
 from maze_shared import formatting
@@ -29,6 +36,7 @@ from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
 from maze_shared.names import plain
 from maze_shared.protocol import messages as m
+from maze_shared.records.playback import played
 from maze_shared.records.replay import parse_replay
 from maze_shared.rules.step import UNDO
 
@@ -81,7 +89,11 @@ class PlayScreen:
         shifted = key.isupper() or key.startswith("s-")
         key = key.lower().removeprefix("s-")
         is_racer = self._state.id is not None and self._connection.online
-        if not (self._press_as_host(key, now_ms) or self._press(key, shifted, now_ms)) and is_racer:
+        if request := request_for(self._state, key, self._chosen):
+            self._connection.send(request)
+        elif (
+            not (self._press_as_host(key, now_ms) or self._press(key, shifted, now_ms)) and is_racer
+        ):
             self._press_as_racer(key, shifted, now_ms)
 
     def _press(self, key: str, shifted: bool, now_ms: int) -> bool:
@@ -120,6 +132,8 @@ class PlayScreen:
                         lambda canvas, _: draw_own_player(canvas, state, link, secret), covers=True
                     )
                 )
+            case "m" if state.own and not state.racing:
+                self._open(ProfileForm(connection, state.own))
             case "i" if not state.racing:
                 self._open(Picture(partial(self._draw_game, inviting=True), key, covers=True))
             case _:
@@ -128,7 +142,7 @@ class PlayScreen:
 
     def _press_as_host(self, key: str, now_ms: int) -> bool:
         state, send = self._state, self._connection.send
-        match key if state.is_host else "":
+        match key if state.has_all_powers or (state.is_host and key == "g") else "":
             case "g":
                 send(m.Start())
             case "x":
@@ -162,7 +176,9 @@ class PlayScreen:
 
     def _ask_to_quit(self, now_ms: int) -> None:
         state = self._state
-        hosts_others = state.is_host and self._invitation is not None and state.id is not None
+        hosts_others = (
+            state.has_all_powers and self._invitation is not None and state.id is not None
+        )
         if not (state.racing or hosts_others):
             self._terminal.close()
             return
@@ -201,7 +217,7 @@ class PlayScreen:
             if not (id := state.race and state.race.results and state.race.results.replay):
                 raise CommandError("There is no replay to show just now.")
             file = await asyncio.to_thread(download_replay, self._connection.server, id)
-            replay = await asyncio.to_thread(parse_replay, file)
+            replay = await asyncio.to_thread(lambda: played(parse_replay(file)))
             if not state.racing:
                 self._open(WholeScreen(partial(ReplayScreen, replay, follow=state.id)))
         except CommandError as error:
@@ -213,6 +229,8 @@ class PlayScreen:
         state, connection = self._state, self._connection
         for layer in self._open_layers() if state.racing and not self._was_racing else ():
             layer.race_starts(racing=state.id is not None)
+        if state.racing and not self._was_racing and state.id is not None:
+            self._chosen = None
         self._was_racing = state.racing
         if state.race and state.race.summary:
             self.line_to_share = state.race.summary.share or self.line_to_share
@@ -235,6 +253,7 @@ class PlayScreen:
             wakes.append(now_ms + next_frame_ms(state.race, state.clock_ms(now_ms)))
         elif state.starts_ms is not None and state.starts_ms > now_ms:
             wakes.append(now_ms + (state.starts_ms - now_ms - 1) % 1000 + 1)
+        wakes.append(next_change_ms(state, now_ms))
         return min(filter(None, wakes), default=None)
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
@@ -252,6 +271,8 @@ class PlayScreen:
             status_lines.status_bar(canvas, facts, headline)
         if self._state.notice:
             status_lines.notice(canvas, self._state.notice[0])
+        elif canvas.height > 4 and (reactions := reactions_line(self._state, now_ms)):
+            canvas.write(0, canvas.height - 1, [*reactions, ("", " " * canvas.width)])
         elif canvas.height > 4:
             status_lines.key_hints(
                 canvas, [*self._hints(), ("?", "help"), (self._quit_key, "quit")]
@@ -261,13 +282,19 @@ class PlayScreen:
         state, clock_ms = self._state, self._state.clock_ms(now_ms)
         if not state.race or not state.racing:
             shown, waiting = None if inviting else state.race, waiting_line(state, now_ms)
-        elif state.id is None and clock_ms < -1000 and state.previous and state.previous.results:
+        elif (
+            state.id is None
+            and clock_ms < -1000
+            and not state.race.round
+            and state.previous
+            and state.previous.results
+        ):
             # Bots are ready at once, and their audience would never see a result.
             shown = state.previous
             waiting = [("", f"The next race starts in {formatting.seconds_left(-clock_ms)} s.")]
         else:
             return self._race_screen.draw(canvas, state.race, self._chosen, clock_ms)
-        status = draw_between_races(canvas, state, shown, self._invitation, self._chosen)
+        status = draw_between_races(canvas, state, shown, self._invitation, self._chosen, now_ms)
         canvas.write(1, canvas.height - 2, waiting)
         return status
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from maze_client.core.gems_out import GemOut
 from maze_client.core.ranking import ranking
 from maze_client.core.state import State
 from maze_client.ui.drawing import status_lines, style
@@ -13,7 +14,7 @@ from maze_shared import formatting
 from maze_shared.names import plain
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import TICK_MS, VERSION
-from maze_shared.records.replay import Replay
+from maze_shared.records.playback import PlayedReplay
 from maze_shared.records.timeline import Timeline
 
 _SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32)
@@ -22,13 +23,15 @@ _SEEK_MS = {"left": -1000, "right": 1000, "s-left": -10_000, "s-right": 10_000}
 
 class ReplayScreen:
     def __init__(
-        self, replay: Replay, leave: Callable[[], object], follow: int | None = None
+        self, replay: PlayedReplay, leave: Callable[[], object], follow: int | None = None
     ) -> None:
         self._replay, self._leave = replay, leave
         self._state = state = State()
         course = (replay.width, replay.height, replay.start, replay.goals, replay.speed)
         state.receive(m.Welcome(VERSION, [], "", 1), 0)
-        state.receive(m.CourseShown(1, *course, 0, replay.walls, None, replay.gems), 0)
+        shown = m.CourseShown(1, *course, 0, replay.walls, None, replay.gems, mode=replay.mode)
+        shown.starts = [m.StartRow(r.id, r.start.x, r.start.y) for r in replay.runs if r.start]
+        state.receive(shown, 0)
         self._view = RaceView(state)
         self._followed = follow
         maze = replay.maze()
@@ -77,6 +80,11 @@ class ReplayScreen:
 
     def _report(self, now_ms: int) -> None:
         at_ms, players, rows, held, absent = int(self._at_ms), [], [], [], []
+        replay, race = self._replay, self._state.race
+        assert race
+        scores = {each.id: each.score for each in replay.scores if each.at_ms <= at_ms}
+        spans = (gem for gem in replay.gem_spans if gem.shown_ms <= at_ms < gem.gone_ms)
+        race.gems.out = dict(enumerate(GemOut(gem.tile, gem.live_ms) for gem in spans))
         for id, timeline in self._timelines.items():
             run, steps = timeline.run, timeline.steps_by(at_ms)
             if run.joined_ms > at_ms:
@@ -84,7 +92,9 @@ class ReplayScreen:
                 continue
             gone = id not in self._standings and steps == len(run.steps)
             player = m.Player(id, run.name, run.bot, False, not gone, 0)
-            if (row := self._standings.get(id)) and row.time_ms is not None and row.time_ms < at_ms:
+            player.colour, player.minotaur = run.colour, run.minotaur or None
+            player.score = scores.get(id, 0) if replay.mode else None
+            if (row := self._standings.get(id)) and (row.time_ms or replay.ended_ms) < at_ms:
                 player.place, player.time_ms = row.place, row.time_ms
             held.append(timeline.held(steps))
             player.gems = held[-1].bit_count() if self._replay.gems else None
@@ -101,7 +111,7 @@ class ReplayScreen:
         steps = followed.steps_by(int(self._at_ms)) if followed else 0
         trail = followed.trail(steps) if followed else None
         overlay = with_route(race, trail) if self._show_route else trail
-        self._view.draw(canvas, ranking(self._state), overlay, self._followed)
+        self._view.draw(canvas, ranking(self._state), overlay, self._followed, int(self._at_ms))
         over = self._at_ms >= self._end_ms
         facts = [
             "Replay",
@@ -110,7 +120,11 @@ class ReplayScreen:
         ]
         if followed:
             facts.append(f"{followed.run.name}: {formatting.count(followed.moves[steps], 'move')}")
-        winners = [player.name for player in self._state.players.values() if player.place == 1]
+        winners = [
+            player.name
+            for player in self._state.players.values()
+            if player.place == 1 and player.score != 0
+        ]
         headline = (
             [(style.HEADLINE, f" {plain(formatting.who_wins(winners))} ")]
             if winners or over

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from maze_client.core.race_state import RaceState
+from maze_client.core.show import SHOW_MS, trails_at
 from maze_client.core.state import State
 from maze_client.ui.drawing import standings, style, zoom
 from maze_client.ui.drawing.board import Board
@@ -13,8 +14,9 @@ from maze_client.ui.drawing.inks import ROUTE, TRAIL, ink
 from maze_client.ui.drawing.podium import draw_podium
 from maze_client.ui.drawing.standings import ready_mark
 from maze_client.ui.screens.chat import draw_chat
+from maze_client.ui.screens.lobby import next_lines
 from maze_shared import formatting
-from maze_shared.names import wrap
+from maze_shared.names import clip, wrap
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.messages import Player, Results, Standing
 
@@ -29,7 +31,7 @@ def with_route(race: RaceState, trail: bytes | bytearray | None) -> bytearray:
 
 
 def draw_results(
-    canvas: Canvas, area: Area, state: State, race: RaceState, chosen: int | None
+    canvas: Canvas, area: Area, state: State, race: RaceState, chosen: int | None, shown_ms: int
 ) -> None:
     results = race.results
     legend: list[int] = []
@@ -43,22 +45,22 @@ def draw_results(
             )
             draw_podium(canvas, picture, results.match.table)
         else:
-            picture, legend = _draw_maze(canvas, picture, race)
+            picture, legend = _draw_maze(canvas, picture, state, race, shown_ms)
         top = max(min(picture.y, area.height // 2 - 8), area.y)
         table = Area(picture.x + picture.width + 1, top, _TABLE, area.y + area.height - top)
     table = draw_chat(canvas, table, state)
-    upcoming: list[Text] = [[(style.ROUTE, f"  {line}")] for line in wrap(state.lobby.next, 38)]
-    facts = [*upcoming, *_summary(race.summary), *_facts(race, results, legend)]
+    upcoming = [[("", "  "), *line] for line in next_lines(state, 38)]
+    award = _award(results, chosen or state.id)
+    facts = [*award, *_summary(race.summary), *upcoming, *_facts(race, results, legend)]
     most = max(table.height - len(facts) - 4, table.height // 2, 3)
     rows = (
         _match_rows(state, results, results.match) if results.match else _race_rows(state, results)
     )
     last = "Rtg" if _is_rated(results) else "Wins"
-    heading = (
-        f"{'Time':>8}{'Points':>11}"
-        if results.match
-        else f"{'Time':>8}{'Steps' if race.maze.gems else 'Moves':>6}{last:>5}"
-    )
+    first = "Time" if race.maze.goals else "Score"
+    heading = f"{first:>8}{'Steps' if race.maze.gems else 'Moves':>6}{last:>5}"
+    if results.match:
+        heading = f"{'Award':16}Pts" if race.ends_match else f"{first:>8}{'Points':>11}"
     own = [row for row in rows[most:] if row.id == (chosen or state.id)]
     lines = [_line(state, row, chosen) for row in rows[: most - len(own)] + own]
     headline = [("", " "), (style.HEADLINE, f" {results.text} ")]
@@ -67,15 +69,28 @@ def draw_results(
     )
 
 
-def _draw_maze(canvas: Canvas, area: Area, race: RaceState) -> tuple[Area, list[int]]:
+def _draw_maze(
+    canvas: Canvas, area: Area, state: State, race: RaceState, shown_ms: int
+) -> tuple[Area, list[int]]:
     """Return where it went, and the overlays that need explaining."""
     used = zoom.whole(race.maze, area, canvas.capabilities, narrow_first=True)
     board = Board(canvas, area, race.maze, used)
-    board.ground(with_route(race, race.trail))
+    overlay = with_route(race, race.trail if race.maze.goals else None)
+    board.ground(overlay)
+    # Where a cell holds several tiles, a mark would hide their walls.
+    trails = race.results.trails if race.results and used.down == used.across == 1 else None
+    paths = dict(trails_at(race.maze, trails or [], shown_ms))
+    for id, tiles in reversed(paths.items()):
+        for tile in (tile for tile in set(tiles) if not overlay[tile]):
+            board.dot(tile, standings.colour(state, id))
     board.goals()
-    if not race.me:
-        return board.area, [ROUTE]
-    board.mark(race.me.racer.tile, "@", style.YOU)
+    for id, tiles in reversed(paths.items()) if shown_ms < SHOW_MS else ():
+        if player := state.players.get(id):
+            board.mark(tiles[-1], standings.letter(state, player), standings.colour(state, id))
+    if race.me and (shown_ms >= SHOW_MS or state.id not in paths):
+        board.mark(race.me.racer.tile, "@", standings.colour(state, state.id or -1))
+    if not (race.me and race.maze.goals):
+        return board.area, [ROUTE] if race.maze.goals else []
     return board.area, [ROUTE, TRAIL, TRAIL | ROUTE] if used.columns == 1 else [ROUTE, TRAIL]
 
 
@@ -87,6 +102,11 @@ class _Row(NamedTuple):
 
 
 def _time(standing: Standing | None) -> str:
+    """Or its score, or how far it got."""
+    if standing and standing.score is not None:
+        return str(standing.score)
+    if standing and standing.time_ms is None and standing.progress:
+        return f"{standing.progress}%"
     return formatting.race_time(standing.time_ms if standing else None)
 
 
@@ -126,6 +146,9 @@ def _match_rows(state: State, results: Results, match: m.MatchTable) -> list[_Ro
             (style.TRAIL, f"{f'+{score.gained}' if score.gained else '':>6}"),
             (style.STRONG, f"{score.points:>4} "),
         ]
+        if match.race >= match.of:
+            title = clip(score.award.title, 15) if score.award else ""
+            figures = [(style.TRAIL, f"{title:15}"), figures[-1]]
         rows.append(
             _Row(score.id, score.name, [(style.FAINT, f"{score.place:>3}"), change], figures)
         )
@@ -142,11 +165,20 @@ def _line(state: State, row: _Row, chosen: int | None) -> Text:
     return [*row.place, *standings.padded(name, 16), *row.figures, *ready]
 
 
+def _award(results: Results, id: int | None) -> Iterator[Text]:
+    for score in results.match.table if results.match else ():
+        if score.award and id and score.id == id:
+            words = wrap(f"{score.award.title}! {score.award.text}", 38)
+            yield from ([(style.TRAIL + " bold", f"  {line}")] for line in words)
+
+
 def _summary(summary: m.Summary | None) -> Iterator[Text]:
+    if summary and summary.text:
+        yield [(style.STRONG, f"  {summary.text}")]
     for line in wrap(summary.share, 38) if summary and summary.share else ():
         yield [(style.TRAIL, f"  {line}")]
     for sentence in summary.lines if summary else ():
-        yield from ([(style.STRONG, f"  {line}")] for line in wrap(sentence, 38))
+        yield from ([("", f"  {line}")] for line in wrap(sentence, 38))
 
 
 def _facts(race: RaceState, results: Results, legend: list[int]) -> Iterator[Text]:

@@ -17,7 +17,7 @@ _PRESET = Field(
 )
 _ROWS = [
     _PRESET,
-    *(field for field in FIELDS if field.main),
+    *(field for field in FIELDS if field.main and field.choices),
     *(field._replace(choices=_OFF_ON) for field in FIELDS if not field.choices),
     *(field for field in FIELDS if field.choices and not field.main),
 ]

@@ -1,0 +1,38 @@
+// A party's controls: the next round's card, the choice of finale, more time, and the lantern.
+
+import { isolated } from "../core/formatting.js";
+import { ranking } from "../core/ranking.js";
+import { button, byId, element, fill, setText, show } from "../parts/dom.js";
+
+/**
+ * @param {import("../net/connection.js").Connection} connection
+ * @param {number | null} chosen The racer that is followed.
+ */
+export function drawParty(connection, chosen) {
+  const { state } = connection;
+  const { lobby, racing, race, own } = state;
+  const { round, choices = [], settings } = lobby;
+  const choosing = !racing && state.id !== null && lobby.chooser === state.id;
+  const needsWords = settings.party || (settings.mode ?? "race") !== "race";
+  const behind =
+    racing && race && own?.lantern ? ranking(state, race).map(({ player }) => player) : [];
+  const onTheWay = behind.filter((player) => !player.place && !player.bot);
+  const target = onTheWay.find(({ id }) => id === chosen) ?? onTheWay.at(-1);
+  show({ choices: choosing, wait: lobby.can_wait && !racing, lantern: target });
+  show({ round: round && needsWords && !racing && !choices.length });
+  fill(byId("round"), round ?? null, () =>
+    round ? [element("b", {}, round.name), " ", element("span", {}, round.text)] : [],
+  );
+  fill(byId("choices"), choices, () =>
+    choices.map(({ name, text }, n) =>
+      Object.assign(
+        button(name, () => connection.send({ type: "choose", n }), "primary"),
+        { title: text },
+      ),
+    ),
+  );
+  byId("wait").onclick = () => connection.send({ type: "wait" });
+  if (!target) return;
+  setText(byId("lantern"), `Light the way for ${isolated(target.name)}`);
+  byId("lantern").onclick = () => connection.send({ type: "lantern", id: target.id });
+}
