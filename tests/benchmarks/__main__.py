@@ -13,6 +13,7 @@ import maze_shared
 from tests.benchmarks import (
     browsers,
     classroom,
+    close_races,
     crowds,
     endurance,
     fairness,
@@ -33,6 +34,11 @@ ROWS = {
     "page": browsers.first_screen,
     "frames": browsers.on_a_slow_phone,
     "fog": crowds.room_in_fog,
+    "rush": crowds.fifty_rooms_in_a_rush,
+    "close": close_races.with_head_starts,
+    "modes": close_races.in_the_modes,
+    "ping": close_races.far_and_near,
+    "party": close_races.whole_parties,
     "fairness": fairness.beside_a_busy_room,
     "seek": records.seeking,
     "making": making.against_mazelib,
@@ -58,6 +64,7 @@ def _count(flag, least, default, help):
 @_count("--rounds", 1, 3, "Runs of each side, to take the median of.")
 @_count("--seconds", 2, 5, "The measured part of each run under load.")
 @_count("--races", 20, 2000, "Races in a row.")
+@_count("--modelled", 8, 200, "Rounds of each kind that modelled players play.")
 @click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
 def main(rows, **effort):
     """Measure Maze Race on loopback: every row, or those that are named."""

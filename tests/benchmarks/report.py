@@ -16,6 +16,7 @@ class Effort(NamedTuple):
     rounds: int
     seconds: int
     races: int
+    modelled: int
 
 
 class Line(NamedTuple):

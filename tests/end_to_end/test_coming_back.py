@@ -38,7 +38,7 @@ def test_with_no_name_the_login_name_is_not_sent_and_a_watcher_can_join(serve, c
 def test_options_keep_their_edits_after_a_refusal(serve, client):
     host = client("--host", serve().url, "--new", "--name", "Ada")
     host.wait_for("o options")
-    host.type("o" + DOWN * 2 + RIGHT + "\x1b[A" + "999x5\r")
+    host.type("o" + DOWN * 3 + RIGHT + "\x1b[A" + "999x5\r")
     host.wait_for("most 201x201")
     host.type("11x11\r")
     assert "prim" not in host.wait_for(r"Next: 11.11 \w+")[0]

@@ -121,5 +121,5 @@ class Tab:
             skip_or_fail("axe-core is not installed (npm install), so access is not tested")
         self.page.evaluate(AXE.read_text("utf-8"))
         found = self.page.evaluate("axe.run()")["violations"]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
-        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert not found, [(each["id"], each["nodes"][0]["failureSummary"]) for each in found]
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "too wide"

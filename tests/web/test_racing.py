@@ -5,7 +5,7 @@ import re
 import pytest
 
 from maze_shared.options.course_factory import CourseFactory
-from maze_shared.options.race_options import RaceOptions, parse_options
+from maze_shared.options.race_options import RaceOptions
 from tests.support.browser import (
     CLASSIC,
     DESKTOP,
@@ -319,6 +319,7 @@ def test_each_retry_has_the_same_maze_and_its_results_promise_a_new_one(serve, t
         ada.wait_for("Moves: [1-9]")
         ada.page.evaluate("document.getElementById('stop').click()")
         ada.click("End it for everyone")
+        ada.page.get_by_text("Seed").click()
         seeds.add(ada.wait_for(r"Seed (\d+)")[1])
         ada.wait_for("Next: 15×11 prim ")
     assert len(seeds) == 1
@@ -336,12 +337,15 @@ def test_a_change_to_the_daily_keeps_the_rest_of_the_course_shown(serve, tab):
 
 
 def test_the_daily_line_to_share_shows_without_scrolling_on_small_screens(serve, tab):
-    ada = tab(SMALL_PHONE).join(page_url(serve()), button="Daily maze")
-    factory = CourseFactory.of(parse_options({"daily": True}))
-    ada.wait_for("You can go", "#announcer")
-    for step in shortest_route(factory.maze(factory.next_seed())):
-        ada.type(step)
-        ada.page.wait_for_timeout(100)  # the daily's pace
+    def add_the_line(socket):
+        """To a short race, since the daily itself takes 20 s at its pace."""
+        line = '"type":"summary","share":"Maze Race daily 2026-01-31: 21.4 s, 100% efficient"'
+        server = socket.connect_to_server()
+        server.on_message(lambda text: socket.send(text.replace('"type":"summary"', line)))
+
+    ada = tab(SMALL_PHONE)
+    ada.page.route_web_socket("**", add_the_line)
+    racing(ada, page_url(serve(*CLASSIC))).type(ROUTE)
     ada.wait_for("efficient Copy")
     for width, height in [(320, 520), (667, 320), (844, 340)]:
         ada.page.set_viewport_size({"width": width, "height": height})

@@ -4,8 +4,8 @@ import base64
 import random
 from itertools import accumulate
 
+from maze_shared.mazes.course import Course
 from maze_shared.mazes.grid import UNSEEN, pack_bits
-from maze_shared.mazes.routes import shortest
 from maze_shared.records.replay import Run
 from maze_shared.records.timeline import Timeline
 from maze_shared.rules.pace import Pace
@@ -103,7 +103,7 @@ def test_a_replay_is_indexed_as_in_the_terminal():
 
 
 def test_the_best_route_is_as_long_as_the_servers():
-    mazes = [drawn for drawn, _ in random_mazes(100) if shortest(drawn)]
+    mazes = [drawn for drawn, _ in random_mazes(100) if Course.of(drawn, None)]
     function = """(layout) => {
         const routes = new Routes(new Maze(layout));
         return [routes.stepsLeft(new Maze(layout).start, 0), routes.route().length - 1];
@@ -111,4 +111,4 @@ def test_the_best_route_is_as_long_as_the_servers():
     found = run_in_node(
         {"rules/maze": "Maze", "core/routes": "Routes"}, function, list(map(layout, mazes))
     )
-    assert found == [[shortest(drawn)] * 2 for drawn in mazes]
+    assert found == [[Course.of(drawn, None).shortest] * 2 for drawn in mazes]

@@ -358,6 +358,7 @@
  * @property {number} [rating_change]
  * @property {number} [score]
  * @property {number} [progress]
+ * @property {number} [points]
  *
  * @typedef {object} Best
  * @property {string} name

@@ -5,7 +5,6 @@ import { device, lastRoom, seatKey, tab } from "../net/storage.js";
 import { inCluster, openedTv, openedUrl, roomPath, showPath, tvPath } from "../net/urls.js";
 import { avatar } from "../parts/avatar.js";
 import { byId, inputById, setText, show } from "../parts/dom.js";
-import { setSound, soundIsOn } from "../parts/sound.js";
 import { listRooms } from "./room_list.js";
 
 /** @import { Settings } from "../core/messages.js" */
@@ -52,12 +51,15 @@ export class HomeScreen {
       };
       this.#then((ways) => ways.enter(this, "new", wish));
     };
-    inputById("sound").checked = soundIsOn();
-    inputById("sound").onchange = () => setSound(inputById("sound").checked);
+    inputById("sound").checked = device.get("sound") === "on";
+    inputById("sound").onchange = async () => {
+      (await import("../parts/sound.js")).setSound(inputById("sound").checked);
+    };
     byId("parade").append(
       ...PARADE.map((n) => avatar({ colour: n, character: n }, n % 2 ? "happy" : "calm", 160)),
     );
-    byId("leaders").onclick = () => this.#then((ways) => ways.showLeaderboard("People"));
+    byId("leaders").onclick = () =>
+      this.#then(async (ways) => (await ways.leaderboard()).showLeaderboard("People"));
     byId("make").onclick = () => this.#then((ways) => ways.offerNewRoom(this));
     addEventListener("hashchange", () => location.reload());
     for (const press of ["pointerdown", "keydown"])
@@ -76,7 +78,7 @@ export class HomeScreen {
     const seat = tab.get(seatKey(path));
     if (fragment.get("password")) tab.set("password", fragment.get("password"));
     if (openedTv) {
-      this.#then((ways) => ways.watchOnTv(this, path));
+      this.#then(async (ways) => (await ways.tv()).watchOnTv(this, path));
       return;
     }
     if (path.startsWith("replay/")) {
@@ -85,11 +87,13 @@ export class HomeScreen {
     }
     this.show(path);
     if (hash.startsWith("#players/")) {
-      this.#then((ways) => ways.showPlayer(hash.replace("#players/", "")));
+      this.#then(async (ways) =>
+        (await ways.leaderboard()).showPlayer(hash.replace("#players/", "")),
+      );
     } else if (carried) {
       this.#then((ways) => ways.enterAsCarried(this, JSON.parse(carried), secret, search));
     } else if (secret !== null) {
-      this.#then((ways) => ways.offerPlayer(this, secret));
+      this.#then(async (ways) => (await ways.otherPlayer()).offerPlayer(this, secret));
     } else if (seat) {
       this.#then((ways) => ways.enter(this, path, JSON.parse(seat)));
     }
@@ -156,9 +160,11 @@ export class HomeScreen {
     if (typed("password")) tab.set("password", typed("password"));
     this.#refused = null;
     preload();
-    const ways = await import("./ways_in.js").catch(() => null);
-    if (ways) action(ways);
-    else
+    try {
+      await action(await import("./ways_in.js"));
+    } catch (error) {
       this.show(this.path, "The rest of the page did not load. Check your connection, and reload.");
+      if (!(error instanceof TypeError)) throw error;
+    }
   }
 }

@@ -62,7 +62,7 @@ export function drawResults(state, race, board, standings, nowMs) {
   const award = match?.table.find((row) => row.id === state.id)?.award;
   fill(byId("race-facts"), [results.replay, results.race, own, race.summary, award], () => [
     ...ownFacts(state, race, award),
-    details(race, results, own, save),
+    ...details(race, results, own, save),
   ]);
   if (match && race.endsMatch) drawPodium(match.table);
   return moving;
@@ -166,7 +166,7 @@ function ownFacts(state, race, award) {
   /** @type {HTMLElement[]} */
   const made = lines.map((line) => element("p", {}, line));
   if (share) made.unshift(element("p", {}, share, " ", copyButton("Copy", share)));
-  if (text) made.unshift(element("b", {}, text));
+  else if (text) made.unshift(element("b", {}, text));
   if (award && state.own) {
     const words = element("p", {}, element("b", {}, award.title), " ", award.text);
     made.unshift(element("div", { className: "award" }, avatar(state.own, "happy"), words));
@@ -177,10 +177,10 @@ function ownFacts(state, race, award) {
 /** @param {Race} race @param {Results} results @param {Standing | undefined} own @param {() => void} save */
 function details(race, { shortest, seed }, own, save) {
   const route = `Shortest route, ${count(shortest, race.maze.gems.length ? "step" : "move")}`;
-  const made = element("details", {}, element("summary", {}, "Details"));
-  if (race.maze.goals.size) made.append(element("p", { className: "swatch" }, route));
-  if (own && race.maze.goals.size)
-    made.append(element("p", {}, `Yours, ${own.steps ?? own.moves}`));
-  if (seed) made.append(element("p", {}, `Seed ${seed}`));
-  return element("div", { className: "row" }, made, button("Save picture", save, "small"));
+  const yours = own ? `. Yours, ${own.steps ?? own.moves}` : "";
+  const more = element("div", { className: "row" }, button("Save picture", save, "small"));
+  if (seed) more.prepend(element("details", {}, element("summary", {}, "Seed"), seed));
+  return race.maze.goals.size
+    ? [element("p", { className: "swatch" }, route + yours), more]
+    : [more];
 }

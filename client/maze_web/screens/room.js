@@ -19,7 +19,6 @@ import { offerProfile } from "../parts/profile.js";
 import { Reactions } from "../parts/reactions.js";
 import { Standings } from "../parts/standings.js";
 import { HostButtons, stopButton } from "./host.js";
-import { showLeaderboard } from "./leaderboard.js";
 import { drawLobby, waitingLine } from "./lobby.js";
 import { drawParty } from "./party.js";
 import { RaceView } from "./race.js";
@@ -91,7 +90,10 @@ export class RoomScreen {
     byId("join-race").onclick = () => this.#connection.rejoin({ role: "racer" });
     byId("claim").onclick = () => this.#connection.rejoin({ claim: true });
     byId("leaderboard").onclick = () =>
-      showLeaderboard(state.lobby.settings.daily ? "Daily" : "People");
+      import("./leaderboard.js").then(
+        ({ showLeaderboard }) => showLeaderboard(state.lobby.settings.daily ? "Daily" : "People"),
+        () => notify("The server does not answer. Try again soon."),
+      );
     byId("profile").onclick = () =>
       offerProfile(this.#connection).catch((error) => notify(error.message));
     byId("board").onclick = (click) =>
@@ -283,7 +285,8 @@ export class RoomScreen {
     const chat = !racing && !alone && lobby.settings.chat;
     show({ ready: id !== null, "join-race": id === null });
     show({ next: between, waiting: between && !alone, "chat-log": chat, "chat-form": chat });
-    show({ react: this.#reactions.areOn && (racing || race), profile: own && !racing });
+    show({ react: this.#reactions.areOn && (racing || race), profile: own });
+    enable({ profile: !racing });
     if (own)
       fill(byId("own-face"), [own.colour, own.character], () => [
         avatar({ ...own, minotaur: false }),

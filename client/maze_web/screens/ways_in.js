@@ -10,9 +10,10 @@ import { loadForm, SettingsForm } from "../parts/settings_form.js";
 import { loadReplay, ReplayScreen } from "./replay.js";
 import { RoomScreen } from "./room.js";
 
-export { showLeaderboard, showPlayer } from "./leaderboard.js";
-export { offerPlayer } from "./other_player.js";
-export { watchOnTv } from "./tv.js";
+// Many who race never need these.
+export const leaderboard = () => import("./leaderboard.js");
+export const otherPlayer = () => import("./other_player.js");
+export const tv = () => import("./tv.js");
 
 /**
  * @import { Failure } from "../core/messages.js"

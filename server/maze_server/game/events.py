@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from maze_shared.mazes.course import Course
 from maze_shared.options.race_options import RaceOptions
-from maze_shared.protocol.messages import Best, Message, Round
+from maze_shared.protocol.messages import Best, Message, Round, Standing
 from maze_shared.records.details import Attendance, MatchRace, Rating
 from maze_shared.rules.mode import Rules
 from maze_shared.rules.race import Race
@@ -126,6 +126,7 @@ class RaceEnded(NamedTuple):
     match: MatchRace | None
     attendance: Attendance
     worth_saving: bool = True
+    standings: Sequence[Standing] = ()
 
 
 class Saved(NamedTuple):

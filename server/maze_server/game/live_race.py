@@ -9,7 +9,7 @@ from maze_server.game.events import Backlog, DailyBegun, Member, RaceEnded, Save
 from maze_server.game.ghost import GhostRacer
 from maze_server.game.house_bots import HouseRacer, run_house
 from maze_server.game.lanterns import Lanterns
-from maze_server.game.outcome import Showing, showings
+from maze_server.game.outcome import Showing, showings, standings
 from maze_server.game.race_feed import RaceFeed, only_the_class_races
 from maze_server.game.register import Register
 from maze_server.game.seats import Seat, Seats
@@ -199,7 +199,8 @@ class LiveRace:
         attendance = self._attendance(self.race.everyone())
         # A race that everyone left is not stored, but their attempts at the daily course are.
         something = bool(self.race.entries or (attendance.daily and attendance.players))
-        return RaceEnded(self.race, self.terms, match, attendance, something and not self.is_void)
+        worth_saving = something and not self.is_void
+        return RaceEnded(self.race, self.terms, match, attendance, worth_saving, self._standings())
 
     def salvage(self) -> RaceEnded:
         """After a fault, end the race with as little more of the game's code as will store it."""
@@ -211,7 +212,9 @@ class LiveRace:
 
     def announce_results(self, saved: Saved, match: m.MatchTable | None, seats: Seats) -> None:
         race, terms = self.race, self.terms
-        self._results = results.results_message(race, terms, self.showings, self.register, saved)
+        self._results = results.results_message(
+            race, terms, self._standings(), self.register, saved
+        )
         if self.is_void:
             self._results.seed = None
         else:
@@ -258,6 +261,12 @@ class LiveRace:
         if terms.options.has_goal:
             return Role(start_with(terms.course, given.share(seat)) if given else None)
         return Role(None, given.worth(seat) if given else 1, seat is terms.hunter)
+
+    def _standings(self) -> list[m.Standing]:
+        rows = standings(self.race, self.terms.course, self.showings)
+        for row in rows:
+            row.points = self.points.get(row.id)
+        return rows
 
     def _attendance(self, entries: list[Entry]) -> Attendance:
         terms, won = self.terms, self.race.mode.won_ms is not None

@@ -1,8 +1,10 @@
 """How each racer did in a race that has ended, whether or not it finished."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from maze_shared.mazes.course import Course
+from maze_shared.protocol.messages import Standing
 from maze_shared.rules.entry import Entry
 from maze_shared.rules.race import Race
 
@@ -35,3 +37,14 @@ def counts(race: Race) -> bool:
     """Whether it was run to a result, and not stopped before that or left by everyone."""
     timed_out = race.ended_ms == race.mode.ends_ms and any(e.seq for e in race.entries.values())
     return race.mode.won_ms is not None or timed_out
+
+
+def standings(race: Race, course: Course, best_first: Iterable[Showing]) -> list[Standing]:
+    """A replay's standings, with how far each racer got, and in that order."""
+    rows, found = {row.id: row for row in race.standings()}, []
+    for entry, *_ in best_first:
+        if row := rows.get(entry.id):
+            racer = entry.racer
+            row.progress = course.progress(racer.tile, racer.held) if race.maze.goals else None
+            found.append(row)
+    return found

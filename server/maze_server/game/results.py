@@ -1,6 +1,6 @@
 """A race's outcome in messages and words: the win, the results, and each racer's own summary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
 from msgspec.structs import replace
@@ -36,10 +36,9 @@ def win_for_the_log(race: Race, win: m.Win) -> str:
 
 
 def results_message(
-    race: Race, terms: Terms, showings: Sequence[Showing], register: Register, saved: Saved
+    race: Race, terms: Terms, standings: list[m.Standing], register: Register, saved: Saved
 ) -> m.Results:
-    course, rows = terms.course, {row.id: row for row in race.standings(terms.course)}
-    standings = [rows[showing.entry.id] for showing in showings if showing.entry.id in rows]
+    course = terms.course
     results = m.Results(terms.number, standings, course.shortest, course.seed, saved.replay)
     results.best, results.previous_best_ms = saved.best, saved.previous_best_ms
     results.daily = terms.daily

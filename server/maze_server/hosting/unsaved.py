@@ -11,7 +11,7 @@ import msgspec
 
 from maze_server.game.events import RaceEnded, Saved
 from maze_shared.files import write_atomically
-from maze_shared.protocol.messages import Best
+from maze_shared.protocol.messages import Best, Standing
 from maze_shared.records.details import Attendance, MatchRace
 from maze_shared.records.replay import Replay, record, utc_time
 from maze_shared.records.store import Store
@@ -30,6 +30,7 @@ class Unsaved(msgspec.Struct):
     fresh_maze: bool = True  # if so, nobody has an earlier time on it
     solo_racer: str | None = None  # in a solo game, the name of the person
     timed: bool = True  # whether its times may be best times, which head starts rule out
+    standings: list[Standing] = []
 
     @classmethod
     def of(cls, id: str, room: str, ended: RaceEnded, *, solo: bool) -> "Unsaved":
@@ -39,6 +40,7 @@ class Unsaved(msgspec.Struct):
         replay = record(race, terms.course, utc_time(terms.zero_utc_ms))
         unsaved = cls(id, ended.attendance, replay, room, terms.options.by_name(), race.recorded)
         unsaved.match, unsaved.fresh_maze = ended.match, terms.options.has_fresh_maze
+        unsaved.standings = list(ended.standings)
         unsaved.timed = terms.options.has_goal and not terms.head_starts
         if solo and unsaved.timed:
             unsaved.solo_racer = next((e.name for e in race.entries.values() if not e.house), None)
@@ -61,6 +63,7 @@ class Unsaved(msgspec.Struct):
         details: dict[str, Any] = {
             "whole": self.whole,
             "timed": self.timed,
+            "standings": self.standings,
             "match": self.match,
             "attendance": attendance,
         }

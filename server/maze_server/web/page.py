@@ -35,7 +35,6 @@ _TYPES = {
 }
 # They are sent as one file, in this order.
 _STYLES = ("base", "home", "room", "standings", "stage", "between", "leaderboard", "tv")
-_NOT_MODULES = ("core/messages.js", "old_browser.js")  # types alone, and a part of the document
 _POLICY = (
     "default-src 'none'; script-src 'self' 'sha256-{}'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -66,12 +65,12 @@ class _Build:
         template, check = sources.pop("index.html").decode(), sources["old_browser.js"]
         sources["styles.css"] = b"\n".join(sources.pop(f"styles/{name}.css") for name in _STYLES)
         sources["form.json"] = _form()
-        sources |= {name: _without_types(sources[name]) for name in _modules(sources)}
+        sources |= {n: _without_comments(body) for n, body in sources.items() if n.endswith(".js")}
         self.version = hashlib.sha256(b"".join(sources.values())).hexdigest()[:12]
         self.files = {name: _File(name, body) for name, body in sources.items()}
         self.policy = _POLICY.format(base64.b64encode(hashlib.sha256(check).digest()).decode())
         first = _imported_by("main.js", sources)
-        later = [name for name in _modules(sources) if name not in first]
+        later = [name for name in _imported_by("screens/ways_in.js", sources) if name not in first]
         parts = {
             # Naming modules up front saves a round trip for each level of imports.
             "<!-- first modules -->": _preloads(first),
@@ -130,20 +129,19 @@ def _read(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
             yield prefix + entry.name, entry.read_text("utf-8").encode()
 
 
-def _modules(sources: dict[str, bytes]) -> list[str]:
-    return [name for name in sources if name.endswith(".js") and name not in _NOT_MODULES]
-
-
-def _without_types(module: bytes) -> bytes:
-    """JSDoc is a quarter of the page's weight. Its lines stay, so that errors name true ones."""
-    return re.sub(rb"(?s)/\*\*.*?\*/", lambda found: b"\n" * found[0].count(b"\n"), module)
+def _without_comments(module: bytes) -> bytes:
+    """They are a third of the page's weight. Every line stays, so that errors name true ones."""
+    comments = rb"(?m)/\*\*(?s:.*?)\*/|^ *//.*|^ +"
+    return re.sub(comments, lambda found: b"\n" * found[0].count(b"\n"), module)
 
 
 def _imported_by(module: str, sources: dict[str, bytes]) -> list[str]:
     """A module, and all that must load before it runs."""
     found = [module]
     for name in found:
-        for path in re.findall(r'(?m)^(?:import .*|\}) from "(.+)";$', sources[name].decode()):
+        for path in re.findall(
+            r'(?m)^(?:import .*|export .*|\}) from "(.+)";$', sources[name].decode()
+        ):
             if (other := posixpath.normpath(f"{name}/../{path}")) not in found:
                 found.append(other)
     return found

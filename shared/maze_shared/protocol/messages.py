@@ -207,6 +207,7 @@ class Standing(Struct, omit_defaults=True):
     rating_change: Clock | None = None
     score: Count | None = None
     progress: Percentage | None = None
+    points: Count | None = None
 
 
 class TrailShown(Struct):

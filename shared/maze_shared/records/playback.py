@@ -119,8 +119,7 @@ def find_fault(replay: Replay) -> str | None:
         if entry.seq != len(run.steps):
             why = "beats the pace" if entry.waiting and race.mode.ends_ms > replay.ended_ms else ""
             return f"step {entry.seq + 1} of {run.name} {why or 'comes after its race was over'}"
-    has_progress = any(row.progress is not None for row in replay.standings)
-    if race.standings(course if has_progress else None) != replay.standings:
+    if race.standings() != replay.standings:
         return "its steps give other standings than the ones that it records"
     if not course or course.shortest != replay.shortest:
         return "its maze has another shortest route than the one that it records"

@@ -143,7 +143,7 @@ def record(race: Race, course: Course, started: datetime) -> Replay:
         ended_ms=race.ended_ms,
         racers=[_run(entry, level) for entry in race.entries.values()],
         left=[_run(entry, level) for entry in race.left] or None,
-        standings=race.standings(course),
+        standings=race.standings(),
         gems=gem_spots(maze),
         speed=rules.speed,
         fog=rules.fog,

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -93,17 +93,18 @@ class Store:
         *,
         whole: bool = True,
         timed: bool = True,
+        standings: Sequence[Standing] = (),
         match: MatchRace | None = None,
         attendance: Attendance | None = None,
     ) -> bool:
         """Commit and rate a race. Return whether its replay was whole, and small enough to keep.
 
+        `standings` are those that were announced, if they say more than the replay's do.
         Saving a race again changes nothing, so a commit whose answer was lost can be retried.
         """
         file, course = replay_bytes(replay), replay.course_id()
         kept = whole and len(file) <= MAX_REPLAY_BYTES
-        best_first = sorted(replay.standings, key=lambda row: -(row.progress or 0))
-        standings = json.dumps([_stored_row(row) for row in best_first])
+        rows = json.dumps([_stored_row(row) for row in standings or replay.standings])
         finishers = [row for row in replay.standings if row.place] if timed else []
         with self._writing() as db:
             if db.execute("SELECT 1 FROM races WHERE replay = ?", (id,)).fetchall():
@@ -112,7 +113,7 @@ class Store:
             facts = id, room, replay.started, course, replay.shortest, replay.seed
             db.execute(
                 "INSERT INTO races VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (race, *facts, json.dumps(options), standings),
+                (race, *facts, json.dumps(options), rows),
             )
             db.executemany(
                 "INSERT INTO finishes VALUES (?, ?, ?, ?, ?, ?)",

@@ -6,7 +6,6 @@ from heapq import heappop, heappush
 
 from msgspec import Struct
 
-from maze_shared.mazes.course import Course
 from maze_shared.mazes.grid import Maze
 from maze_shared.protocol.limits import MAX_PLAYERS
 from maze_shared.protocol.messages import Standing
@@ -150,14 +149,11 @@ class Race:
         first = [] if self.mode.won_ms is None else [e for e in self.placed if e.place == 1]
         return sorted(first, key=lambda entry: entry.id)
 
-    def standings(self, course: Course | None = None) -> list[Standing]:
-        """By place, and then in the order that they joined. With a course, they have `progress`."""
+    def standings(self) -> list[Standing]:
+        """By place, and then in the order that they joined."""
         stayed, rows = (entry for entry in self.entries.values() if entry.left_ms is None), []
         for entry in sorted(stayed, key=lambda entry: (entry.place or sys.maxsize, entry.id)):
-            racer = entry.racer
-            row = Standing(entry.id, entry.name, racer.moves, entry.place, entry.time_ms)
+            row = Standing(entry.id, entry.name, entry.racer.moves, entry.place, entry.time_ms)
             row.steps, row.score = entry.seq if self.maze.gems else None, entry.score
-            if course and self.maze.goals:
-                row.progress = course.progress(racer.tile, racer.held)
             rows.append(row)
         return rows

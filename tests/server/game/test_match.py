@@ -30,7 +30,7 @@ def test_everyone_who_stepped_scores_one_and_one_for_each_who_stepped_and_did_wo
     }
     rows = [(row.name, row.place, row.progress) for row in a.last(m.Results).standings]
     assert rows[2:] == [
-        *(("C", 3, 100), ("F", None, 66), ("D", None, 33), ("dfs", None, 33), ("E", None, 0))
+        *(("C", 3, 100), ("F", None, 66), ("dfs", None, 33), ("D", None, 33), ("E", None, 0))
     ]
     assert [racer.last(m.Summary).text for racer in (c, f)] == [
         *("You made it! 3rd", "You got 66% of the way")

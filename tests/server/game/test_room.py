@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from maze_shared.protocol import messages as m
 from maze_shared.records.playback import Playback, find_fault
@@ -60,8 +61,8 @@ def test_any_race_replays_to_the_same_standings(options, script):
     replay = parse_replay(replay_bytes(record(ended.race, ended.terms.course, datetime.now(UTC))))
     standings = host.last(m.Results).standings
     assert find_fault(replay) is None
-    played = Playback(replay).to_the_end().standings(ended.terms.course)
-    assert {row.id: row for row in played} == {row.id: row for row in standings}
+    played = {row.id: row for row in Playback(replay).to_the_end().standings()}
+    assert played == {row.id: replace(row, progress=None) for row in standings}
     winners = [row.id for row in standings if row.place == 1 and row.score != 0]
     assert [win.winners for win in host.all(m.Win)] == ([winners] if winners else [])
     assert not any(racer.dismissed for racer in next_seq)

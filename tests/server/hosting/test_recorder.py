@@ -56,7 +56,9 @@ async def test_the_announced_replay_is_served_and_proves_the_standings(tmp_path,
         results = await race(await wire.join(server.url, name="Ann"))
         replay = parse_replay((await http(server.port, f"/replays/{results['replay']}")).body)
     assert find_fault(replay) is None
-    assert msgspec.to_builtins(replay.standings) == results["standings"]
+    assert [row | {"progress": 100} for row in msgspec.to_builtins(replay.standings)] == results[
+        "standings"
+    ]
     assert "best" not in results
 
 

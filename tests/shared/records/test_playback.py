@@ -126,5 +126,5 @@ def test_any_race_replays_to_the_same_standings(rules, happenings):
     race.advance(rules.time_limit_ms + 1)
 
     replay = parse_replay(replay_bytes(record(race, YARD, datetime(2026, 1, 1, tzinfo=UTC))))
-    assert replay.standings == race.standings(YARD)
+    assert replay.standings == race.standings()
     assert find_fault(replay) is None

@@ -1,0 +1,120 @@
+"""The look and the show: characters, a phone's layout, following, the party and the TV."""
+
+import pytest
+from PIL import Image
+
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
+from tests.support.browser import CLASSIC, PHONE, ROUTE, page_url, racing
+from tests.support.mazes import shortest_route
+from tests.support.servers import server_process
+
+ON_A_TURNED_SCREEN = str.maketrans("NESW", "ESWN")
+PAINTED = """() => {
+    const { width, height } = board;
+    const { data } = board.getContext("2d").getImageData(0, 0, width, height);
+    const rows = [...Array(height).keys()].filter((y) => data[4 * (y * width + (width >> 1)) + 3]);
+    return rows.length / devicePixelRatio;
+}"""
+
+
+def test_an_upright_phone_gets_the_whole_maze_turned_and_steers_by_the_screen(serve, tab):
+    ada = tab(PHONE | {"viewport": {"width": 390, "height": 750}})
+    racing(ada, page_url(serve("--seed", 3, "--countdown", 0, "--speed", 1000)))
+    ada.page.wait_for_function(f"({PAINTED})() >= 39 * 14")
+    route = shortest_route(CourseFactory.of(parse_options({})).maze(3))
+    ada.type(route.translate(ON_A_TURNED_SCREEN))
+    ada.wait_for("You made it! 1st")
+    with ada.page.expect_download() as saved:
+        ada.click("Save picture")
+    assert len(Image.open(saved.value.path()).getcolors(2**20)) > 50
+
+
+def test_a_profile_outlasts_a_reload_and_a_finisher_follows_and_reacts(serve, tab):
+    url = page_url(serve(*CLASSIC, "--min-players", 2))
+    ada, bob = tab().join(url), tab(PHONE).join(url, "Bob")
+    ada.click("Me")
+    ada.field("dragon").check()
+    ada.field("teal").check()
+    ada.field("Your name").fill("Zoe")
+    ada.check_access()
+    ada.click("That's me")
+    bob.wait_for("Zoe")
+    ada.page.reload()
+    ada.wait_for("Zoe you")
+    colour = "[...standings.children].find((row) => row.innerText.includes('Zoe')).style.cssText"
+    assert "#2fd6cf" in ada.page.evaluate(colour)
+    assert "#2fd6cf" in bob.page.evaluate(colour)
+    for racer in (ada, bob):
+        racer.click("Ready")
+    ada.wait_for("Moves: 0")
+    bob.type("S")
+    ada.type(ROUTE)
+    ada.wait_for("You made it! 1st")
+    ada.click("Bob")
+    ada.wait_for("Following Bob")
+    ada.click("Go on!")
+    bob.wait_for("Zoe Go on!", "#bubbles")
+
+
+def test_the_list_holds_still_under_the_pointer_and_the_maze_can_be_clicked(serve, tab):
+    options = "--bots", "astar@0.1,astar@3", "--min-players", 0, "--countdown", 2
+    watcher = tab().join(page_url(serve("--maze", "classic", *options)), button="Watch")
+    watcher.page.hover("#standings .name >> nth=0")
+    watcher.wait_for(r"^2 astar bot 0% 1 astar 2 bot [1-9]", "#standings")
+    box = watcher.page.locator("#board").bounding_box()
+    maze = CourseFactory.of(parse_options({"maze": "classic"})).maze(0)
+    tile = min(box["width"] // maze.width, box["height"] // maze.height)
+    x, y = maze.point(maze.start)
+    watcher.page.mouse.click(
+        box["x"] + box["width"] / 2 + (x + 0.5 - maze.width / 2) * tile,
+        box["y"] + box["height"] / 2 + (y + 0.5 - maze.height / 2) * tile,
+    )
+    watcher.wait_for("Following astar ")
+
+
+@pytest.mark.parametrize("size", [(320, 480), (667, 320)])
+def test_the_winner_and_oneself_stay_in_view_in_long_results(serve, tab, size):
+    ada = tab(PHONE | {"viewport": dict(zip(("width", "height"), size, strict=True))})
+    bots = ",".join(["astar@100"] * 9)
+    racing(ada, page_url(serve(*CLASSIC, "--bots", bots, "--grace", 1))).type("S")
+    ada.wait_for("is over")
+    panel = ada.page.locator("#panel").bounding_box()
+    for row in ("#standings li:first-child", "#standings .own", "#ready"):
+        box = ada.page.locator(row).bounding_box()
+        bottom = size[1] if row == "#ready" else panel["y"] + panel["height"]
+        assert panel["y"] <= box["y"] <= bottom - box["height"] + 1, row
+
+
+def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
+    ada, tv = tab(PHONE).join(page_url(serve()), button="Start a party"), tab()
+    tv.page.goto(ada.page.get_by_text("Open on a TV").get_attribute("href"))
+    ada.click("Options")
+    ada.page.get_by_text("More options").click()
+    for label, seconds in (("Time limit", "0.4"), ("Countdown", "0")):
+        ada.field(label).select_option("Other…")
+        ada.field(f"Other {label}").fill(seconds)
+    ada.click("Apply")
+    for name in ("Sprint", "Fog race", "Gem rush", "Minotaur"):
+        tv.wait_for(f"round . of 5 {name}")
+        ada.page.keyboard.press("Escape")
+        ada.page.evaluate("document.getElementById('start').click()")
+        tv.wait_for("is over" if name == "Sprint" else "round")
+    ada.click("The last rush")
+    tv.wait_for("The last rush .* double points")
+    tv.check_access()
+    ada.page.evaluate("document.getElementById('start').click()")
+    tv.wait_for("1st", "#podium")
+    ada.wait_for("Lined up for 5 races", ".award")
+    ada.check_access()
+
+
+def test_the_tv_needs_no_click_and_comes_back_after_a_restart(tab, tmp_path):
+    tv, options = tab(), ("--data", tmp_path, "--password", "a b#c")
+    with server_process(*options) as server:
+        tv.page.goto(page_url(server, "/tv#password=a%20b%23c"))
+        tv.wait_for("0 racers here .* Scan to play")
+        assert tv.page.url == page_url(server, "/tv")
+    tv.wait_for("This screen keeps trying")
+    with server_process(*options, "--port", server.port, "--bots", "dfs"):
+        tv.wait_for("1 racer here")
