@@ -4,12 +4,23 @@ from pathlib import Path
 
 from msgspec import inspect
 
-from maze_shared.protocol import api
+from maze_shared.protocol import api, lab
 from maze_shared.protocol import messages as m
 from maze_shared.records.playback import PlayedReplay
 
 PATH = Path(__file__).parents[1] / "client" / "maze_web" / "core" / "messages.js"
-_ANSWERS = (api.ListedRoom, api.Known, api.Leaderboard, api.PlayerPage, api.Daily, PlayedReplay)
+_ANSWERS = (
+    api.ListedRoom,
+    api.Known,
+    api.Leaderboard,
+    api.PlayerPage,
+    api.Daily,
+    PlayedReplay,
+    lab.LabFacts,
+    lab.RunWanted,
+    lab.RunDone,
+    lab.HandedIn,
+)
 _PLAIN = {
     inspect.IntType: "number",
     inspect.FloatType: "number",

@@ -41,6 +41,8 @@ def banner(config: Config, port: int, *, show_key: bool, with_qr: bool = False) 
     if config.factory.file:
         lines.append(config.factory.summary(config.course.maze, 0))
     # These come last, so that the code is still in view in a window of 24 lines.
+    if config.class_path:
+        lines.append(f"To write and hand in a bot: {pages[0]}/lab")
     lines.append(f"For a TV or a projector: {pages[0]}/tv")
     lines += ["To race or watch from a phone or a browser:", *(f"  {page}/" for page in pages)]
     if with_qr:

@@ -17,7 +17,9 @@ from maze_server.net.throttle import Throttle
 from maze_server.web.addresses import Addresses
 from maze_server.web.api import Api
 from maze_server.web.app import make_app
+from maze_server.web.guard import Guard
 from maze_server.web.handshakes import Handshakes
+from maze_server.web.lab import Lab
 from maze_server.web.page import Page
 from maze_server.web.proxies import ProxyFaults
 from maze_server.web.replays import Replays
@@ -43,10 +45,22 @@ class Server:
         metrics, proxy_faults = Metrics(), ProxyFaults(config.public_url)
         self.rooms = rooms = Rooms(config, recorder, metrics, self._id)
         admission = AdmissionRules(rooms, config.password, Throttle(), self._background)
-        page = Page(http_url(config.public_url) if cluster and config.public_url else "")
-        api = Api(addresses, admission, recorder)
+        page = Page(
+            http_url(config.public_url) if cluster and config.public_url else "",
+            "lab" if config.sandbox else "lab/search",
+        )
+        guard = Guard(config.password, config.host_key, admission.throttle)
+        self._lab = lab = Lab(config, guard)
+        routes = [*Api(addresses, rooms, recorder).routes(guard), *lab.routes()]
         app = make_app(
-            addresses, page, api, self._replays, proxy_faults, metrics, lambda: rooms.draining
+            addresses,
+            page,
+            routes,
+            lab.runs_code,
+            self._replays,
+            proxy_faults,
+            metrics,
+            lambda: rooms.draining,
         )
         handshakes = Handshakes(addresses, admission, proxy_faults, cluster)
         slots = Slots(config.max_connections, behind_proxy=config.behind_proxy)
@@ -82,7 +96,7 @@ class Server:
             runner.stop()
         leaving = [self._cluster.leave()] if self._cluster else []
         leaving += [self.rooms.classroom.close()] if self.rooms.classroom else []
-        parts = self.gateway, self._recorder, self.rooms.workers, self._replays.workers
+        parts = self.gateway, self._recorder, self.rooms.workers, self._replays.workers, self._lab
         await asyncio.gather(*(part.close() for part in parts), *leaving)
         if self._recorder.lost and not any(exception):
             raise CommandError(f"races that could not be saved: {self._recorder.lost}")

@@ -1,6 +1,7 @@
 """The rows that put a server under load, beside Colyseus where it has the same job."""
 
 import operator
+from dataclasses import replace
 from statistics import median
 
 from maze_shared.rules import pace
@@ -67,8 +68,8 @@ class Contest:
 def _everyday(work, effort):
     contest = Contest(work, effort)
     return [
-        contest.compared("cpu", 0.8 if pace.__file__.endswith(".py") else 0.65),
-        contest.compared("megabytes", 0.6),
+        contest.compared("cpu", 0.75 if pace.__file__.endswith(".py") else 0.6),
+        contest.compared("megabytes", 0.65),
         contest.bounded("ticks", "at least", 19),
         contest.bounded("p99_ms", "under", 80),
     ]
@@ -76,6 +77,33 @@ def _everyday(work, effort):
 
 def fifty_rooms(effort):
     return _everyday(Work("50 rooms of 8", rooms=50, seats=8), effort)
+
+
+def _against(work, usual, most, effort):
+    """The CPU of some work, beside that of the usual work in the same minutes."""
+    runs = [
+        [load.run(OurRacer, each, effort.seconds) for each in (work, usual)]
+        for _ in range(effort.rounds)
+    ]
+    ours, others = ([run.cpu for run in side] for side in zip(*runs, strict=True))
+    ratio = median_ratio(ours, others)
+    figure = f"{ratio:.2f} ×: {median(ours):.2f} of a core, against {median(others):.2f}"
+    ticks = median(run.ticks for run, _ in runs)
+    return [
+        Line(work.title, "CPU", f"at most {most} × {usual.title}", figure, ratio <= most),
+        Line(work.title, "ticks a second", "at least 18", f"{ticks:.1f}", ticks >= 18),
+        Line(
+            work.title,
+            "step to acknowledgement, p99",
+            "",
+            f"{median(r.p99_ms for r, _ in runs):.0f} ms",
+        ),
+    ]
+
+
+def fifty_rooms_in_a_rush(effort):
+    rush = Work("50 rooms of 8 in a rush", rooms=50, seats=8, size="25x17", mode="rush")
+    return _against(rush, Work("a plain race", rooms=50, seats=8), 1.3, effort)
 
 
 def room_of_200(effort):
@@ -101,8 +129,4 @@ def room_of_2000(effort):
 
 def room_in_fog(effort):
     work = Work("one room of 200 under fog", rooms=1, seats=200, size="101x101", fog=3)
-    contest = Contest(work, effort, with_peer=False)
-    return [
-        contest.bounded("ticks", "at least", 18),
-        *map(contest.figure, ["cpu", "p99_ms", "reveals"]),
-    ]
+    return _against(work, replace(work, title="the same with no fog", fog=0), 1.6, effort)

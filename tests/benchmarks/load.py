@@ -30,10 +30,12 @@ class Work:
     seats: int
     size: str = "39x21"
     fog: int = 0
+    mode: str = "race"
 
     @property
     def options(self):
-        return {"size": self.size, "fog": self.fog, "seed": 1, "countdown": 0}
+        rush = {} if self.mode == "race" else {"mode": self.mode, "speed": 20}
+        return {"size": self.size, "fog": self.fog, "seed": 1, "countdown": 0} | rush
 
     @cached_property
     def factory(self):

@@ -3,6 +3,7 @@
 import tempfile
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 
 import msgpack
 import msgspec
@@ -70,7 +71,7 @@ class OurRacer(Racer):
                 self.acknowledge((row[0], row[3]) for row in msgpack.unpackb(payload)["racers"])
         elif kind == b"reveal":
             self.reveals += 1
-        elif kind != b"players":
+        elif kind not in (b"players", b"gems"):
             self._take(msgpack.unpackb(payload))
 
     def _take(self, message):
@@ -81,6 +82,8 @@ class OurRacer(Racer):
                 self.joined = True
                 if phase == "racing" and self.zero is None:
                     self.zero = time.perf_counter() - clock_ms / 1000
+            case {"type": "course", "mode": _, "start": start}:
+                self.prepare(replace(self.maze, start=self.maze.tile_at(*start)), self.steps)
             case {"type": "error", "message": why}:
                 self.fault = why
 

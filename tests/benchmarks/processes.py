@@ -30,6 +30,11 @@ def pin(core):
         os.sched_setaffinity(0, {core})
 
 
+def unpin():
+    if _CORES != [None]:
+        os.sched_setaffinity(0, _CORES)
+
+
 def installed(name):
     """One of the commands that were installed with this Python."""
     return Path(sys.executable).with_name(name)

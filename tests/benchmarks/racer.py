@@ -49,6 +49,7 @@ class Racer(Socket):
 
     def prepare(self, maze, steps):
         """Frame every move in advance, so that a step costs the load only a write."""
+        self.maze, self.steps = maze, steps
         self._moves = [
             frame(self.encode("move", race=1, seq=seq, steps=heading), self.opcode)
             for seq, heading in enumerate(islice(explore(maze, self.name), steps), 1)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from maze_shared.bots.failure import BotFailure
+from maze_shared.bots.search_judge import Expand
 from maze_shared.bots.strategies import Strategy
 from maze_shared.bots.view import Knowledge, Mark, Position
 from maze_shared.mazes.grid import Maze
@@ -38,6 +39,15 @@ class Adapter(Protocol):
         """The next step from this tile, or "" to be asked again."""
 
     def notes(self) -> Notes: ...
+
+    async def stop(self) -> None: ...
+
+
+class Searcher(Protocol):
+    """One file that defines `search`, for one maze."""
+
+    async def search(self, maze: Maze, expand: Expand, number: int) -> str:
+        """The steps of its route."""
 
     async def stop(self) -> None: ...
 

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import click
 
-from maze_client.bot.adapter import Adapter, BuiltInAdapter, FailedAdapter, RunMode
+from maze_client.bot.adapter import Adapter, BuiltInAdapter, FailedAdapter, RunMode, Searcher
 from maze_client.bot.mms_adapter import MmsAdapter
 from maze_client.bot.mouse import unsuited
 from maze_client.bot.python_adapter import PythonAdapter
@@ -27,6 +27,9 @@ from maze_shared.cli.signals import exit_on_signals
 from maze_shared.errors import BadInput
 from maze_shared.mazes.grid import Maze
 from maze_shared.names import indented_plain
+
+if TYPE_CHECKING:
+    from maze_client.bot.sandbox_adapter import SandboxAdapter
 
 
 @dataclass
@@ -70,6 +73,13 @@ class Bot:
             return PythonAdapter(Path(self.typed), self.mode)
         if hand_in.problem:
             return FailedAdapter(hand_in.problem)
+        return self._running(hand_in)
+
+    def new_searcher(self) -> Searcher:
+        assert self.hand_in
+        return self._running(self.hand_in)
+
+    def _running(self, hand_in: HandIn) -> "PythonAdapter | SandboxAdapter":
         if not self.mode.sandbox:
             return PythonAdapter(hand_in.folder / hand_in.file, self.mode)
         from maze_client.bot.sandbox_adapter import SandboxAdapter  # these need the extra

@@ -4,14 +4,25 @@ import asyncio
 import json
 import pickle
 from pathlib import Path
+from typing import Any
 
 import maze_shared
 from maze_client.bot.adapter import Notes, RunMode
 from maze_client.bot.process import BotProcess
 from maze_shared.bots.failure import BotFailure
-from maze_shared.bots.limits import MEMORY_MIB, START_SECONDS
+from maze_shared.bots.limits import MEMORY_MIB, SEARCH_SECONDS, START_SECONDS
+from maze_shared.bots.search_judge import Expand
 from maze_shared.bots.view import Mark, Position, redraw
 from maze_shared.mazes.grid import Maze
+
+_SEARCH_SECONDS = 5 * SEARCH_SECONDS  # by the wall clock, which counts each trip through the pipes
+
+
+def _report(line: str) -> Any:
+    report = json.loads(line)
+    if "reason" in report:
+        raise BotFailure(report["reason"], report["traceback"])
+    return report
 
 
 class PythonAdapter:
@@ -22,10 +33,30 @@ class PythonAdapter:
         self._marks: dict[int, Mark] = {}
 
     async def start(self, known_maze: Maze, fog: int, number: int) -> None:
+        await self._load("step", number)
+        maze = known_maze
+        self._send(
+            maze.width, maze.height, bytes(maze.tiles), maze.start, maze.goals, maze.gems, fog
+        )
+
+    async def search(self, maze: Maze, expand: Expand, number: int) -> str:
+        await self._load("search", number)
+        self._send((maze.width, maze.height), maze.point(maze.start), maze.goal_points())
+        try:
+            async with asyncio.timeout(_SEARCH_SECONDS):
+                while "route" not in (report := _report(await self._process.line())):
+                    self._process.output = 0
+                    self._send(expand(*report["expand"]))
+        except TimeoutError:
+            raise BotFailure(f"thought for more than {_SEARCH_SECONDS} s") from None
+        return str(report["route"])
+
+    async def _load(self, function: str, number: int) -> None:
         mode, path = self._mode, self._path
         settings = {
             "package": maze_shared.__file__,
             "path": str(path.resolve() if mode.confined else path),
+            "function": function,
             "seed": number,
             "debug": mode.debug,
             "memory_mib": MEMORY_MIB if mode.confined else 0,
@@ -42,10 +73,6 @@ class PythonAdapter:
                 await self._answer()
         except TimeoutError:
             raise BotFailure(f"took more than {START_SECONDS} s to load") from None
-        maze = known_maze
-        self._send(
-            maze.width, maze.height, bytes(maze.tiles), maze.start, maze.goals, maze.gems, fog
-        )
 
     async def step(self, at: Position) -> str:
         self._send(*at)
@@ -63,9 +90,7 @@ class PythonAdapter:
 
     async def _answer(self) -> str:
         while len(line := await self._process.line()) > 1:
-            report = json.loads(line)
-            if "reason" in report:
-                raise BotFailure(report["reason"], report["traceback"])
+            report = _report(line)
             self._process.output -= len(line) + 1  # drawing is not flooding
             self._printed = (self._printed + report.get("printed", ""))[-4000:]
             redraw(self._marks, report.get("redrawn", ()))

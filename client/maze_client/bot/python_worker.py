@@ -31,6 +31,19 @@ class _Reporter(io.TextIOBase):
         self.answers.write(json.dumps(fields).encode() + b"\n")
 
 
+def _search(path: Path, seed: int, questions: BinaryIO, reporter: _Reporter) -> NoReturn:
+    from maze_shared.classroom.program import Program
+
+    def expand(x: int, y: int) -> Any:
+        reporter.report(expand=(x, y))
+        return _next(questions)[0]
+
+    program = Program(path, seed, "search")
+    reporter.answers.write(b"\n")
+    while True:
+        reporter.report(route=program.search(_next(questions), expand))
+
+
 def _race(path: Path, seed: int, debug: bool, questions: BinaryIO, reporter: _Reporter) -> NoReturn:
     """Answer until the bot goes wrong."""
     from maze_shared.classroom.program import Program
@@ -63,7 +76,7 @@ def _import_package(init: str) -> None:
     sys.modules["maze_shared"] = importlib.util.module_from_spec(spec)
 
 
-def _main(package: str, path: str, seed: int, debug: bool, memory_mib: int) -> None:
+def _main(package: str, path: str, function: str, seed: int, debug: bool, memory_mib: int) -> None:
     # The pipes move out of the bot's way, so that it can print, and cannot read the questions.
     questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -80,6 +93,8 @@ def _main(package: str, path: str, seed: int, debug: bool, memory_mib: int) -> N
         resource.setrlimit(resource.RLIMIT_DATA, (memory_mib * 2**20,) * 2)
     spare = bytearray(2**22)  # so that running out of memory can still be reported
     try:
+        if function == "search":
+            _search(Path(path), seed, questions, reporter)
         _race(Path(path), seed, debug, questions, reporter)
     except BaseException as error:
         del spare

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from maze_client.bot.adapter import Notes
 from maze_shared.bots.failure import NotMarked
+from maze_shared.bots.search_judge import Expand
 from maze_shared.bots.view import Position
 from maze_shared.classroom.sandbox import LAST_RESORT_SECONDS, THREAD_STACK_BYTES, Code, Sandbox
 from maze_shared.mazes.grid import Maze
@@ -24,11 +25,19 @@ class SandboxAdapter:
         self._jobs: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
 
     async def start(self, known_maze: Maze, fog: int, number: int) -> None:
+        sandbox = await self._load("step", number)
+        await self._run(partial(sandbox.begin, known_maze, fog))
+
+    async def search(self, maze: Maze, expand: Expand, number: int) -> str:
+        sandbox = await self._load("search", number)
+        return await self._run(partial(sandbox.search, maze, expand))
+
+    async def _load(self, function: str, number: int) -> Sandbox:
         threading.stack_size(THREAD_STACK_BYTES)
         threading.Thread(target=self._work, daemon=True).start()
         self._sandbox = await self._run(partial(Sandbox, self._code, number, debug=self._debug))
-        await self._run(self._sandbox.load)
-        await self._run(partial(self._sandbox.begin, known_maze, fog))
+        await self._run(partial(self._sandbox.load, function))
+        return self._sandbox
 
     async def step(self, at: Position) -> str:
         assert self._sandbox

@@ -8,7 +8,7 @@ from statistics import fmean
 from maze_client.bot.adapter import Adapter
 from maze_client.bot.loader import Bot
 from maze_shared.bots.failure import BotFailure
-from maze_shared.bots.limits import THINKING_SECONDS
+from maze_shared.bots.limits import BOT_SEEDS, THINKING_SECONDS
 from maze_shared.bots.stuck import why_late
 from maze_shared.bots.targets import targets_in
 from maze_shared.bots.view import Position, visible_tiles
@@ -18,9 +18,6 @@ from maze_shared.rules.entry import Entry, Role
 from maze_shared.rules.mode import MINOTAUR, Rules
 from maze_shared.rules.pace import GAP, to_ms
 from maze_shared.rules.race import Race
-
-# A bot is told only this much of a long seed, or it could make the maze for itself.
-_BOT_SEEDS = 1_000_000
 
 
 @dataclass
@@ -62,7 +59,7 @@ async def run_race(
             if fog:
                 known = known.with_tiles(bytes([UNSEEN]) * len(maze.tiles))
             try:
-                await one.adapter.start(known, fog, number % _BOT_SEEDS)
+                await one.adapter.start(known, fog, number % BOT_SEEDS)
             except BotFailure as failure:
                 await _retire(one, failure)
         await _run(race, everyone)

@@ -1,6 +1,7 @@
 """`maze-lab grade`."""
 
 import json
+import math
 import os
 import re
 import shutil
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 _YARDSTICKS = ("planner", "floodfill", "dfs")
 _FIGURES = ("finishes", "mean_steps", "mean_ratio")
+_SEARCH_FIGURES = ("best_routes", "mean_expanded", "expanded_ratio", "like")
 _ABOUT = ("student", "student_id", "problem")
 
 
@@ -45,6 +47,13 @@ _ABOUT = ("student", "student_id", "problem")
 @click.option(
     "--jobs", type=click.IntRange(1, 60), metavar="N", help="Bots at once. [one for each core]"
 )
+@click.option(
+    "--mud",
+    type=click.FloatRange(0, 1),
+    default=0,
+    metavar="F",
+    help="For searches: this share of the floor costs 5 to step on. [0]",
+)
 @click.option("--python", metavar="EXE", help="Run the bots on this Python, with no sandbox.")
 @click.option(
     "--out", type=Path, metavar="DIR", help="Write each bot's feedback in this new folder."
@@ -55,12 +64,13 @@ def grade(
     typed: tuple[str, ...],
     trials: list[Trial],
     jobs: int | None,
+    mud: float,
     python: str | None,
     out: Path | None,
     as_json: bool,
     as_csv: bool,
 ) -> None:
-    """Mark a class: each bot runs alone, in a sandbox, on the same mazes."""
+    """Mark a class: each bot or search runs alone, in a sandbox, on the same mazes."""
     from maze_client.bot.adapter import RunMode  # asyncio is slow to import
     from maze_client.bot.loader import Bot, many_bots
     from maze_client.lab.grading_pool import grade_all
@@ -76,21 +86,33 @@ def grade(
     if python:
         tell("With --python there is no sandbox: each bot can read and change all your files.")
     with many_bots(typed, mode, hand_ins=True, sandbox=not python) as (bots, skipped):
+        searches = sum(bool(bot.hand_in and bot.hand_in.is_a_search) for bot in bots)
+        _check_searches(trials, mud, searches)
         yardsticks = [Bot(f"({name})", "built-in", name, mode) for name in _YARDSTICKS]
-        everyone = bots if as_json or as_csv else bots + yardsticks
-        reports = grade_all(everyone, trials, jobs or os.cpu_count() or 1)
+        everyone = bots if as_json or as_csv or searches == len(bots) else bots + yardsticks
+        reports = grade_all(everyone, trials, jobs or os.cpu_count() or 1, mud)
     rows = [report.figures(trials) for report in reports]
     if as_json:
         whole = {"races": len(trials), "seed": trials[0].seed, "bots": rows}
         click.echo(json.dumps(whole | {"skipped": [s._asdict() for s in skipped]}, indent=2))
     else:
-        _print_csv(rows) if as_csv else _print_table(rows, trials)
+        _print_csv(rows) if as_csv else _print_tables(rows, trials, mud)
         tables.print_skipped(skipped)
     if out:
         _write_all(out, reports[: len(bots)], trials)
     if left := [report.bot.name for report in reports if report.not_marked]:
         names = formatting.listed(left[:3], len(left))
         raise CommandError(f"{names} could not be marked: try again when the machine is less busy")
+
+
+def _check_searches(trials: Sequence[Trial], mud: float, searches: int) -> None:
+    options = trials[0].factory.options
+    if math.isnan(mud) or (mud and not searches):
+        raise BadInput("--mud takes a share from 0 to 1, for files that define search(problem)")
+    if searches and options.gems:
+        raise BadInput("a search is marked on its way to a goal: drop --gems")
+    if searches and not (options.loops or options.maze):
+        tell("These mazes have one route each. For routes that differ, add --loops 0.5 --mud 0.3.")
 
 
 def _checked_python(typed: str | None) -> str:
@@ -113,25 +135,38 @@ def _print_csv(rows: list[dict[str, Any]]) -> None:
     def text(cell: str | None) -> str:
         return tables.as_text(plain(cell or "", 2000))
 
+    more = _SEARCH_FIGURES if any("like" in row for row in rows) else ()
     lines = (
         [
             *map(text, (row["name"], row["path"])),
             *map(row.get, _FIGURES),
             *map(text, ("; ".join(_reasons(row)), *map(row.get, _ABOUT))),
+            *map(row.get, more),
         ]
         for row in rows
     )
-    tables.print_csv(["name", "path", *_FIGURES, "reasons", *_ABOUT], lines)
+    tables.print_csv(["name", "path", *_FIGURES, "reasons", *_ABOUT, *more], lines)
 
 
-def _print_table(rows: list[dict[str, Any]], trials: Sequence[Trial]) -> None:
+def _print_tables(rows: list[dict[str, Any]], trials: Sequence[Trial], mud: float) -> None:
+    from maze_client.lab.search_grading import built_in_rows
+
+    def show(heading: list[str], chosen: list[dict[str, Any]], figures: Sequence[str]) -> None:
+        cells = (
+            [row["name"], *map(row.get, figures), row.get("problem") or "".join(_reasons(row)[:1])]
+            for row in chosen
+        )
+        click.echo()
+        tables.print_table([*heading, "Why not"], cells, f"<{'>' * len(figures)}<")
+
     mazes = formatting.count(len(trials), "maze")
-    click.echo(f"{mazes}, from seed {trials[0].seed}. Built-in bots are in brackets.\n")
-    cells = (
-        [row["name"], *map(row.get, _FIGURES), row.get("problem") or "".join(_reasons(row)[:1])]
-        for row in rows
-    )
-    tables.print_table(["Bot", "Finishes", "Mean steps", "x shortest", "Why not"], cells, "<>>><")
+    click.echo(f"{mazes}, from seed {trials[0].seed}. Built-in bots are in brackets.")
+    if bots := [row for row in rows if "like" not in row]:
+        show(["Bot", "Finishes", "Mean steps", "x shortest"], bots, _FIGURES)
+    if searches := [row for row in rows if "like" in row]:
+        searches += built_in_rows([(trial.seed, trial.course.maze) for trial in trials], mud)
+        heading = ["Search", "Legal", "x best cost", "Best routes", "Expanded", "x A*", "Most like"]
+        show(heading, searches, ("finishes", "mean_ratio", *_SEARCH_FIGURES))
 
 
 def _reasons(row: dict[str, Any]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from maze_client.bot.loader import Bot
 from maze_client.lab.arena import ArenaBot, finish_figures, run_race
 from maze_client.lab.debugging import debug_line
+from maze_client.lab.search_grading import Searched, search_figures, search_once
 from maze_client.lab.trials import Trial
 from maze_shared.bots.failure import NotMarked
 from maze_shared.mazes.course import Course
@@ -25,6 +26,7 @@ class Run(NamedTuple):
     shortest: int
     reason: str | None  # why it did not finish
     traceback: str = ""
+    searched: Searched | None = None
 
 
 class Report(NamedTuple):
@@ -36,11 +38,14 @@ class Report(NamedTuple):
     def figures(self, trials: Sequence[Trial]) -> dict[str, Any]:
         bot, hand_in = self.bot, self.bot.hand_in
         figures = finish_figures([(run.steps, run.shortest) for run in self.runs if not run.reason])
+        if hand_in and hand_in.is_a_search:
+            figures |= search_figures([run.searched for run in self.runs if run.searched])
         if self.not_marked:
             figures["finishes"] = None
         runs = [
             {"seed": trial.seed, "finished": not run.reason, "steps": run.steps}
             | {"reason": run.reason}
+            | (run.searched.figures() if run.searched else {})
             | ({"maze": trial.typed["maze"]} if "maze" in trial.typed else {})
             for trial, run in zip(trials, self.runs, strict=False)
         ]
@@ -53,7 +58,9 @@ class Report(NamedTuple):
         return row | {name: value for name, value in optional.items() if value}
 
 
-async def grade_one(bot: Bot, courses: Sequence[tuple[int, Course]], rules: Rules) -> Report:
+async def grade_one(
+    bot: Bot, courses: Sequence[tuple[int, Course]], rules: Rules, mud: float = 0
+) -> Report:
     runs: list[Run] = []
     worst: tuple[float, int, bytes] | None = None
     fault = bot.hand_in and bot.hand_in.problem
@@ -61,17 +68,23 @@ async def grade_one(bot: Bot, courses: Sequence[tuple[int, Course]], rules: Rule
         if fault:
             runs.append(Run(0, course.shortest, fault))
             continue
-        alone = [ArenaBot(bot.name, bot)]
-        race, (failure,) = await run_race(alone, course.maze, rules, seed)
+        race = searched = None
+        if bot.hand_in and bot.hand_in.is_a_search:
+            steps, searched, failure = await search_once(bot, course.maze, seed, mud)
+        else:
+            race, (failure,) = await run_race([ArenaBot(bot.name, bot)], course.maze, rules, seed)
+            steps = race.entries[1].seq
         if isinstance(failure, NotMarked):
             return Report(bot, [], not_marked=str(failure))
-        steps, reason = race.entries[1].seq, plain(str(failure), 300) if failure else None
+        reason = plain(str(failure), 300) if failure else None
         if reason and reason.startswith("crashed: SystemExit"):
             line = reason[reason.find(", at line") :] if ", at line" in reason else ""
             reason = f"called exit, where it should return a step{line}"
-        runs.append(Run(steps, course.shortest, reason, failure.traceback if failure else ""))
+        runs.append(
+            Run(steps, course.shortest, reason, failure.traceback if failure else "", searched)
+        )
         badness = math.inf if failure else steps / course.shortest
-        if not worst or badness > worst[0]:
+        if race and (not worst or badness > worst[0]):
             worst = badness, index, replay_bytes(record(race, course, datetime.now(UTC)))
         stalls = sum((run.reason or "").startswith(_STALLED) for run in runs)
         if stalls == len(runs) == _STALLS_IN_A_ROW:
@@ -88,6 +101,11 @@ def write_feedback(folder: Path, report: Report, trials: Sequence[Trial]) -> Non
     for trial, run in zip(trials, report.runs, strict=False):
         maze = plain(Path(str(trial.typed.get("maze", ""))).name)
         outcome = f"{run.reason or f'{run.steps} steps'} (the best is {run.shortest})"
+        if (each := run.searched) and not run.reason:
+            outcome = (
+                f"a cost of {each.own.cost} (the best is {each.best_cost}), with "
+                f"{each.own.expanded} expansions (A* has {each.built_in['astar'].expanded})"
+            )
         lines.append(f"{maze and f'{maze}, '}seed {trial.seed}: {outcome}")
     folder.mkdir()
     if report.worst:

@@ -14,12 +14,12 @@ from maze_shared.mazes.course import Course
 from maze_shared.rules.mode import Rules
 
 
-def grade_all(bots: Sequence[Bot], trials: Sequence[Trial], jobs: int) -> list[Report]:
+def grade_all(bots: Sequence[Bot], trials: Sequence[Trial], jobs: int, mud: float) -> list[Report]:
     courses = [(trial.seed, trial.course) for trial in trials]
     rules, reports = trials[0].factory.options.rules, []
     pool = ProcessPool(min(jobs, len(bots)), max_tasks=1)
     try:
-        marks = [(bot, pool.schedule(_grade, [bot, courses, rules])) for bot in bots]
+        marks = [(bot, pool.schedule(_grade, [bot, courses, rules, mud])) for bot in bots]
         hidden = not sys.stderr.isatty()
         with click.progressbar(marks, label="Grading", file=sys.stderr, hidden=hidden) as bar:
             for bot, mark in bar:
@@ -33,5 +33,5 @@ def grade_all(bots: Sequence[Bot], trials: Sequence[Trial], jobs: int) -> list[R
     return reports
 
 
-def _grade(bot: Bot, courses: Sequence[tuple[int, Course]], rules: Rules) -> Report:
-    return run_until_stopped(grade_one(bot, courses, rules), status=130)
+def _grade(bot: Bot, courses: Sequence[tuple[int, Course]], rules: Rules, mud: float) -> Report:
+    return run_until_stopped(grade_one(bot, courses, rules, mud), status=130)

@@ -51,7 +51,7 @@ def generate(output: Path | None, race: dict[str, object]) -> None:
 @click.argument("file", required=False)
 @click.option("--solver", type=click.Choice(list(SOLVERS), False), default="bfs", help="[bfs]")
 @click.option("--animate", is_flag=True, help="Watch the search.")
-@click.option("--compare", is_flag=True, help="Run every solver, and give a table.")
+@click.option("--compare", is_flag=True, help="Run every solver. With --animate, side by side.")
 @output_option
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @ascii_option
@@ -81,12 +81,14 @@ def solve(
         _solve_with_gems(factory, maze, seed, output, as_json=as_json)
         return
     if compare:
-        if animate or was_typed("solver"):
-            raise BadInput("--compare runs every solver: drop --solver and --animate")
+        if was_typed("solver"):
+            raise BadInput("--compare runs every solver: drop --solver")
+        if animate and sys.stdout.isatty():
+            _animate(maze, list(SOLVERS), ascii=ascii)
         _compare(factory, maze, seed, output, as_json=as_json)
         return
     if animate and sys.stdout.isatty():
-        solver = _animate(maze, solver, ascii=ascii)
+        solver = _animate(maze, [solver], ascii=ascii)
     found = search(maze, SOLVERS[solver]).finish()
     figures = _figures(found, solver)
     if output or not as_json:
@@ -179,8 +181,8 @@ def _summary(found: Search, solver: str) -> str:
     return f"{solver} found {outcome}, and visited {visited}{walked if solver == 'dfs' else ''}"
 
 
-def _animate(maze: Maze, solver: str, *, ascii: bool) -> str:
-    """Show the search if there is a terminal, and return the solver that was chosen last."""
+def _animate(maze: Maze, solvers: list[str], *, ascii: bool) -> str:
+    """Show the searches if there is a terminal, and return the solver that was chosen last."""
     # These take longer to import than a small maze takes to solve.
     import asyncio
 
@@ -188,8 +190,8 @@ def _animate(maze: Maze, solver: str, *, ascii: bool) -> str:
     from maze_client.ui.screens.search import SearchScreen
 
     if not has_terminal():
-        return solver
+        return solvers[0]
     terminal = own_terminal(ascii=ascii)
-    screen = SearchScreen(maze, solver, terminal.close)
+    screen = SearchScreen(maze, solvers, terminal.close)
     asyncio.run(run_fullscreen(terminal, screen))
-    return screen.solver
+    return screen.solvers[0]

@@ -305,6 +305,37 @@
  * @property {number[][]} [gem_spans]
  * @property {number[][]} [scores]
  *
+ * @typedef {object} LabFacts
+ * @property {boolean} runs_code
+ * @property {boolean} takes_hand_ins
+ * @property {number} most_code_bytes
+ * @property {string[][]} searches
+ * @property {string[]} heuristics
+ * @property {Lesson[]} lessons
+ *
+ * @typedef {object} RunWanted
+ * @property {string} code
+ * @property {string} [size]
+ * @property {string} [seed]
+ * @property {number} [fog]
+ * @property {boolean} [ten]
+ * @property {Drawn} [drawn]
+ *
+ * @typedef {object} RunDone
+ * @property {string} text
+ * @property {Fault} [fault]
+ * @property {CourseShown} [course]
+ * @property {[number, string, string, [number, string | null, string | null][]][]} [frames]
+ * @property {Scoreline[]} [scores]
+ * @property {SearchTrace} [search]
+ * @property {string} [printed]
+ *
+ * @typedef {object} HandedIn
+ * @property {string} name
+ * @property {string} time
+ * @property {number} versions
+ * @property {boolean} released
+ *
  * @typedef {object} Player
  * @property {number} id
  * @property {string} name
@@ -412,6 +443,35 @@
  * @property {number[]} [away_ms]
  * @property {number} [left_ms]
  *
+ * @typedef {object} Lesson
+ * @property {string} name
+ * @property {string} text
+ * @property {SetUp} set_up
+ *
+ * @typedef {object} Drawn
+ * @property {number} width
+ * @property {number} height
+ * @property {string} tiles
+ * @property {number} start
+ * @property {number} goal
+ *
+ * @typedef {object} Fault
+ * @property {string} text
+ * @property {string} advice
+ * @property {number} [line]
+ *
+ * @typedef {object} Scoreline
+ * @property {string} name
+ * @property {number} finishes
+ * @property {number | null} mean_steps
+ * @property {number | null} mean_ratio
+ *
+ * @typedef {object} SearchTrace
+ * @property {"heap" | "queue" | "stack" | "unknown"} frontier
+ * @property {[number, number[][], number[], number][]} steps
+ * @property {number[]} route
+ * @property {number} cost
+ *
  * @typedef {object} Score
  * @property {string} name
  * @property {number} points
@@ -421,6 +481,16 @@
  * @property {number} [colour]
  * @property {number} [character]
  * @property {Award} [award]
+ *
+ * @typedef {object} SetUp
+ * @property {number} width
+ * @property {number} height
+ * @property {string} tiles
+ * @property {number} start
+ * @property {number} goal
+ * @property {string[]} searches
+ * @property {string} [heuristic]
+ * @property {number} [weight]
  *
  * @typedef {object} Award
  * @property {string} title

@@ -7,6 +7,7 @@ import { circle, MOST_TRAIL, roundedRect, trace } from "./marks.js";
 import { drawMinimap, drawPointer } from "./minimap.js";
 import { Overview } from "./overview.js";
 import { palette, reducedMotion } from "./palette.js";
+import { Plan } from "./plan.js";
 import { drawRacers, racerRadius } from "./racers.js";
 import { drawBurst, drawFlag, drawTargets } from "./targets.js";
 
@@ -29,6 +30,8 @@ const MOST_PIXELS = 3840 * 2160;
  * @property {{tile: number, colour: string}[]} [flags]
  * @property {{tile: number, fraction: number}} [burst] Where a gem has just been picked up.
  * @property {boolean} [whole] Whether all of the maze stays in view, whoever is followed.
+ * @property {boolean} [upright] Whether it is never turned to suit the window.
+ * @property {(context: CanvasRenderingContext2D, view: View) => void} [paint] Draws on the floor.
  * @property {boolean} [tags] Whether racers are named.
  * @property {boolean} [beacon] Whether to draw the eye to the one followed, as in a countdown.
  *
@@ -89,7 +92,7 @@ export class Board {
     if (!width || !height) return false;
     const { race, focusId } = scene;
     const [context, size] = [this.#context, { width, height, unit: this.#unit }];
-    const plan = planFor(race.maze, size);
+    const plan = scene.upright ? new Plan(race.maze, false) : planFor(race.maze, size);
     const spots = this.#glide.advance(plan, scene.racers, scene.ownId, nowMs);
     const focus = spots.get(focusId ?? -1);
     const view = viewOf(plan, size, scene.whole ? undefined : focus, this.swapped);
@@ -105,6 +108,7 @@ export class Board {
     context.textAlign = "center";
     context.textBaseline = "middle";
     this.#drawGround(race, view);
+    scene.paint?.(context, view);
     this.#drawTrails(scene, view, spots);
     this.#drawRoute(scene.route, view, palette().route);
     this.#drawRoute(race.results ? null : race.hint?.tiles, view, palette().goal);

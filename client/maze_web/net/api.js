@@ -14,12 +14,15 @@ export class ApiError extends Error {
 /**
  * @param {string} path
  * @param {Record<string, string>} [headers]
+ * @param {object} [sent] With this, it is a POST.
  * @returns {Promise<unknown>}
  */
-export async function fetchJson(path, headers = {}) {
+export async function fetchJson(path, headers = {}, sent = undefined) {
   const password = tab.get("password");
   if (password) headers.Authorization = `Bearer ${encodeURIComponent(password)}`;
-  const response = await fetch(urlOf(path), { headers }).catch(() => {
+  if (sent) headers["Content-Type"] = "application/json";
+  const request = { headers, method: sent ? "POST" : "GET", body: JSON.stringify(sent) };
+  const response = await fetch(urlOf(path), request).catch(() => {
     throw new ApiError("The server does not answer. Check your connection, and try again.", 0);
   });
   if (response.ok) return response.json();

@@ -2,8 +2,8 @@
 
 import { fetchJson } from "../net/api.js";
 import { tab } from "../net/storage.js";
-import { button, element } from "./dom.js";
-import { notify } from "./notices.js";
+import { copyButton } from "./copy.js";
+import { element } from "./dom.js";
 
 /** @param {string} link @param {string} label */
 export function qrCode(link, label) {
@@ -20,25 +20,6 @@ export function qrCode(link, label) {
     () => canvas.remove(),
   );
   return canvas;
-}
-
-/** @param {string} label @param {string} text */
-export function copyButton(label, text) {
-  const made = button(label, () => copy(text, made), "small");
-  return made;
-}
-
-/** @param {string} text @param {HTMLElement} beside */
-function copy(text, beside) {
-  // On plain http:// there is no navigator.clipboard, but this works everywhere.
-  const field = element("textarea", { value: text, readOnly: true, className: "unseen" });
-  beside.after(field);
-  field.select();
-  const copied = document.execCommand("copy");
-  field.remove();
-  beside.focus();
-  if (copied) beside.textContent = "Copied";
-  else notify("This browser would not copy it. Select the text, and copy it yourself.");
 }
 
 /** What follows the # never reaches a server or its logs. @param {string} link */

@@ -7,6 +7,7 @@ import { urlOf } from "../net/urls.js";
 import { ratingChart } from "../parts/chart.js";
 import { button, element } from "../parts/dom.js";
 import { openDialog } from "../parts/notices.js";
+import { table } from "../parts/table.js";
 import { playerLink, waysBack } from "./other_player.js";
 
 /**
@@ -52,19 +53,6 @@ async function showIn(chosen, load, ...after) {
     if (!(error instanceof ApiError)) throw error;
     content.replaceChildren(error.status === 401 ? "Join with the password first." : error.message);
   }
-}
-
-/** @param {string[]} headings @param {{cells: (Node | string | number)[], own?: boolean}[]} rows */
-function table(headings, rows) {
-  if (!rows.length) return element("p", {}, "Nobody is here yet. Be the first!");
-  const lines = rows.map(({ cells, own }) => {
-    const made = cells.map((cell) =>
-      element("td", {}, typeof cell === "number" ? String(cell) : cell),
-    );
-    return element("tr", { className: own ? "own" : "" }, ...made);
-  });
-  const head = element("tr", {}, ...headings.map((heading) => element("th", {}, heading)));
-  return element("table", {}, head, ...lines);
 }
 
 /** @param {{player: string, name: string}} named @param {number} index @param {(string | number)[]} figures */

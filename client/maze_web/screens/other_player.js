@@ -4,8 +4,9 @@ import { isolated } from "../core/formatting.js";
 import { ApiError, fetchJson } from "../net/api.js";
 import { become, lookUp, playerSecret, secretsPutAside } from "../net/identity.js";
 import { device } from "../net/storage.js";
+import { copyButton } from "../parts/copy.js";
 import { button, element, inputById } from "../parts/dom.js";
-import { copyButton, qrCode } from "../parts/invitation.js";
+import { qrCode } from "../parts/invitation.js";
 import { closeDialog, notify, openDialog } from "../parts/notices.js";
 
 /** @typedef {NonNullable<Awaited<ReturnType<typeof lookUp>>>} Known */

@@ -15,6 +15,7 @@ from pebble import ProcessExpired
 from maze_server.game.events import ClassBot, ClassWanted
 from maze_server.game.seats import class_player_id
 from maze_server.hosting.workers import Workers
+from maze_shared.bots.failure import BotFailure
 from maze_shared.classroom.hand_ins import HandIn, HandInReader, class_items
 from maze_shared.classroom.listing import file_item
 from maze_shared.classroom.run_ahead import Run, run_ahead
@@ -65,10 +66,16 @@ class Classroom:
         # Past the slowest finish and the grace, no step can count, whoever has left the class.
         most = max(finishes, default=_MOST_STEPS) + rules.grace_ms * rules.speed // 1000 + 1
         for each in self._hand_ins:
-            if not (run := Run("", each.problem) if each.problem else self._runs[each.digest]):
+            if not (
+                run := Run("", BotFailure(each.problem))
+                if each.problem
+                else self._runs[each.digest]
+            ):
                 continue
             if run.failure:
-                self._log_once(f"{each.name} {plain(run.failure, 300)}", each.digest + each.name)
+                self._log_once(
+                    f"{each.name} {plain(str(run.failure), 300)}", each.digest + each.name
+                )
             # One that fails at once wastes a step, so that it counts as having raced and lost.
             steps, id = run.steps[:most] or UNDO, each.student_id
             name = unique_name(short_name(each.name), {name_key(bot.name) for bot in bots})
@@ -100,13 +107,14 @@ class Classroom:
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
         try:
             reader = HandInReader(folder)
-            self._hand_ins, self._seen = reader.read_class(class_items(path)), seen
+            everyone = reader.read_class(class_items(path))
+            self._hand_ins, self._seen = [h for h in everyone if not h.is_a_search], seen
         except BadInput:
             shutil.rmtree(folder)
             raise
         for old in set(self._scratch.iterdir()) - {folder}:
             shutil.rmtree(old)
-        log.info("hand-ins in %s: %d", path, len(self._hand_ins))
+        log.info("hand-ins in %s: %d", path, len(everyone))
         for file, why in reader.skipped:
             self._log_once(f"not used: {plain(file, 300)}: {plain(why, 300)}")
 

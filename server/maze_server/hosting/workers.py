@@ -21,11 +21,14 @@ from maze_shared.options.course_factory import CourseFactory
 T = TypeVar("T")
 
 _MOST_TILES_FOR_A_THREAD, _MOST_GEMS_FOR_A_THREAD = 2500, 8
-_IDLE_SECONDS = 10  # after which the processes end, and give their memory back
 
 
 class Workers:
-    def __init__(self, processes: int = 2, *, low_priority: bool = False) -> None:
+    def __init__(
+        self, processes: int = 2, *, low_priority: bool = False, idle_seconds: float = 10
+    ) -> None:
+        """After `idle_seconds` with no job, the processes end, and give their memory back."""
+        self._idle_seconds = idle_seconds
         self._threads, self._processes = Turns(1), Turns(processes)
         self._count, self._low_priority = processes, low_priority
         self._pool: ProcessPool | None = None
@@ -55,7 +58,9 @@ class Workers:
         finally:
             if self._idle_timer:
                 self._idle_timer.cancel()
-            self._idle_timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._if_idle)
+            self._idle_timer = asyncio.get_running_loop().call_later(
+                self._idle_seconds, self._if_idle
+            )
 
     async def make(self, factory: CourseFactory, asker: Asker) -> Course:
         tiles, gems = factory.size[0] * factory.size[1], factory.options.gems

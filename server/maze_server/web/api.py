@@ -1,23 +1,18 @@
 """The JSON API that a server's password covers."""
 
-import asyncio
 import re
-from collections.abc import Awaitable, Callable
 from functools import partial
-from urllib.parse import unquote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
 from starlette.routing import Route
 
 from maze_server.game.seats import player_id
-from maze_server.hosting.admission import AdmissionRules
-from maze_server.hosting.ids import matches
 from maze_server.hosting.recorder import Recorder
+from maze_server.hosting.rooms import Rooms
 from maze_server.hosting.workers import Workers
 from maze_server.web.addresses import Addresses
-from maze_server.web.responses import json
+from maze_server.web.guard import Answer, Guard
 from maze_shared.cli.qr import qr_rows
 from maze_shared.options import daily
 from maze_shared.options.settings import describe_settings
@@ -28,47 +23,20 @@ _MAX_LINK = 300
 
 
 class Api:
-    def __init__(self, addresses: Addresses, rules: AdmissionRules, recorder: Recorder) -> None:
-        self._addresses, self._rules, self._read = addresses, rules, recorder.read
+    def __init__(self, addresses: Addresses, rooms: Rooms, recorder: Recorder) -> None:
+        self._addresses, self._rooms, self._read = addresses, rooms, recorder.read
         self._workers = Workers()
 
-    def routes(self) -> list[Route]:
-        answers: dict[str, Callable[[Request], Awaitable[object]]] = {
+    def routes(self, guard: Guard) -> list[Route]:
+        answers: dict[str, Answer] = {
             "qr": self._qr,
-            "rooms": self._rooms,
+            "rooms": self._room_list,
             "leaderboard": self._leaderboard,
             "daily": self._daily,
             "me": self._me,
             "players/{id}": self._player,
         }
-        return [
-            Route(f"/api/{path}", partial(self._answer, each)) for path, each in answers.items()
-        ]
-
-    async def _answer(
-        self, answer: Callable[[Request], Awaitable[object]], request: Request
-    ) -> Response:
-        if not await self._has_password(request):
-            raise HTTPException(
-                401, "This server needs its password.", {"WWW-Authenticate": "Bearer"}
-            )
-        return json(await answer(request))
-
-    async def _has_password(self, request: Request) -> bool:
-        password, slot = self._rules.password, request.state.slot
-        scheme, _, guess = request.headers.get("Authorization", "").partition(" ")
-        if not password or scheme.lower() != "bearer":
-            return not password  # giving none is no guess, and every page that loads does so
-        verdict: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-
-        def attempt() -> str | None:
-            right = slot.is_open and matches(unquote(guess.strip()), password)
-            if not verdict.done():
-                verdict.set_result(right)
-            return "bad_password" if slot.is_open and not right else None
-
-        self._rules.throttle.queue(slot.network, attempt)
-        return await verdict
+        return [guard.route(path, answer) for path, answer in answers.items()]
 
     async def _leaderboard(self, request: Request) -> Leaderboard:
         return await self._read(lambda store: store.leaderboards.leaderboard())
@@ -87,16 +55,16 @@ class Api:
     async def _me(self, request: Request) -> Known:
         """The secret comes in a header, which proxies do not log."""
         player = player_id(request.headers.get("Maze-Secret", ""))
-        for runner in self._rules.rooms.all():
+        for runner in self._rooms.all():
             for seat in runner.room.seats.of_player(player):
                 return Known(player, seat.asked_name)
         if page := await self._read(lambda store: store.leaderboards.player(player, daily.today())):
             return Known(player, page.name)
         raise HTTPException(404, "This server knows no player by that secret.")
 
-    async def _rooms(self, request: Request) -> list[ListedRoom]:
+    async def _room_list(self, request: Request) -> list[ListedRoom]:
         rooms, page_url = (
-            self._rules.rooms,
+            self._rooms,
             self._addresses.page_url(request.headers.get("Host", "")),
         )
         listed = (runner for runner in rooms.guests.values() if runner.room.settings.room.listed)

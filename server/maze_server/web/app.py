@@ -13,7 +13,6 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from maze_server.net.metrics import CONTENT_TYPE, Metrics
 from maze_server.web.addresses import Addresses
-from maze_server.web.api import Api
 from maze_server.web.page import Page
 from maze_server.web.proxies import ProxyFaults
 from maze_server.web.replays import Replays
@@ -21,7 +20,7 @@ from maze_server.web.responses import text
 from maze_shared.errors import CommandError
 
 _MONITORING = ("/healthz", "/metrics")
-_SENTENCES = {404: "There is nothing at that address.", 405: "Only GET and HEAD are answered here."}
+_SENTENCES = {404: "There is nothing at that address.", 405: "That method is not answered here."}
 
 
 class _Limits:
@@ -43,7 +42,8 @@ class _Limits:
 def make_app(
     addresses: Addresses,
     page: Page,
-    api: Api,
+    api_routes: list[Route],
+    runs_code: bool,
     replays: Replays,
     proxy_faults: ProxyFaults,
     metrics: Metrics,
@@ -78,6 +78,12 @@ def make_app(
             raise HTTPException(404)
         return await replays.page_elsewhere(request) or await page.document(request)
 
+    async def editor(request: Request) -> Response:
+        if not runs_code:
+            why = "The editor needs a server that was started with --class. /lab/search needs none."
+            raise HTTPException(404, why)
+        return await page.lab_document(request)
+
     async def check(request: Request) -> Response:
         """A page is not told why its WebSocket failed, so it asks here."""
         origin, host = (request.headers.get(name, "") for name in ("Maze-Origin", "Host"))
@@ -92,11 +98,13 @@ def make_app(
             for path in ("/tv", "/tv/", "/room/{code}/tv", "/room/{code}/tv/")
         ),
         *(Route(path, replay_page) for path in ("/replay/{id}", "/replay/{id}/")),
+        *(Route(path, editor) for path in ("/lab", "/lab/")),
+        *(Route(path, page.lab_document) for path in ("/lab/search", "/lab/search/")),
         Route("/static/{name:path}", page.file),
         Route("/replays/{id}", replays.file),
         Route("/api/replays/{id}", replays.fields),
         Route("/api/check", check),
-        *api.routes(),
+        *api_routes,
         Route("/{rest}", after_a_link),
     ]
     app = Starlette(

@@ -60,9 +60,11 @@ class _File:
 
 
 class _Build:
-    def __init__(self, cluster_url: str) -> None:
+    def __init__(self, cluster_url: str, lab_path: str) -> None:
         sources = dict(_read(resources.files("maze_web"), ""))
-        template, check = sources.pop("index.html").decode(), sources["old_browser.js"]
+        game, lab = (sources.pop(name).decode() for name in ("index.html", "lab/index.html"))
+        check = sources["old_browser.js"]
+        sources["lab/styles.css"] = sources["styles/base.css"] + sources["lab/styles.css"]
         sources["styles.css"] = b"\n".join(sources.pop(f"styles/{name}.css") for name in _STYLES)
         sources["form.json"] = _form()
         sources |= {n: _without_comments(body) for n, body in sources.items() if n.endswith(".js")}
@@ -75,36 +77,45 @@ class _Build:
             # Naming modules up front saves a round trip for each level of imports.
             "<!-- first modules -->": _preloads(first),
             "<!-- later modules -->": _preloads(later),
+            "<!-- lab modules -->": _preloads(_imported_by("lab/main.js", sources)),
             "<!-- old browser -->": f"<script>{check.decode()}</script>",
             "{icon}": "data:image/svg+xml," + quote(sources["icon.svg"].strip()),
             "{server}": html.escape(cluster_url),
+            "{lab}": lab_path,
             "{static}": f"{{root}}static/{self.version}",
         }
-        for mark, part in parts.items():
-            template = template.replace(mark, part)
-        # Its links are relative, so that it works under a proxy's prefix.
-        self.documents = [
-            _File("index.html", template.replace("{root}", "../" * depth or "./").encode())
-            for depth in range(4)
-        ]
+        self.game, self.lab = (_at_each_depth(template, parts) for template in (game, lab))
+
+
+def _at_each_depth(template: str, parts: dict[str, str]) -> list[_File]:
+    """Its links are relative, so that it works under a proxy's prefix."""
+    for mark, part in parts.items():
+        template = template.replace(mark, part)
+    roots = ("../" * depth or "./" for depth in range(4))
+    return [_File("index.html", template.replace("{root}", root).encode()) for root in roots]
 
 
 class Page:
-    def __init__(self, cluster_url: str) -> None:
+    def __init__(self, cluster_url: str, lab_path: str) -> None:
         """In a cluster, the page must call this very server, whichever address it came by."""
-        self._cluster_url = cluster_url
+        self._cluster_url, self._lab_path = cluster_url, lab_path
         self._build: asyncio.Task[_Build] | None = None
 
     async def document(self, request: Request) -> Response:
-        build = await self._built()
+        return await self._document(request, (await self._built()).game)
+
+    async def lab_document(self, request: Request) -> Response:
+        return await self._document(request, (await self._built()).lab)
+
+    async def _document(self, request: Request, by_depth: list[_File]) -> Response:
         headers = {
             "Cache-Control": "no-cache",
             "Vary": "Accept, Accept-Encoding",
             "Referrer-Policy": "no-referrer",
-            "Content-Security-Policy": build.policy,
+            "Content-Security-Policy": (await self._built()).policy,
         }
         depth: int = request.scope["path"].count("/") - 1
-        return build.documents[depth].response(request, headers)
+        return by_depth[depth].response(request, headers)
 
     async def file(self, request: Request) -> Response:
         """Another version is asked for by a page that was opened before an upgrade."""
@@ -117,7 +128,9 @@ class Page:
 
     async def _built(self) -> _Build:
         if not self._build:
-            self._build = asyncio.create_task(asyncio.to_thread(_Build, self._cluster_url))
+            self._build = asyncio.create_task(
+                asyncio.to_thread(_Build, self._cluster_url, self._lab_path)
+            )
         return await asyncio.shield(self._build)
 
 

@@ -4,9 +4,9 @@
 class BotFailure(Exception):
     """The bot is out of this race. The message goes on from its name: "crashed: …"."""
 
-    def __init__(self, reason: str, traceback: str = "") -> None:
+    def __init__(self, reason: str, traceback: str = "", line: int | None = None) -> None:
         super().__init__(reason)
-        self.traceback = traceback
+        self.traceback, self.line = traceback, line
 
 
 class NotMarked(BotFailure):

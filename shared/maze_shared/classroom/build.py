@@ -23,11 +23,12 @@ if TYPE_CHECKING:
     from wasmtime import Engine
 
 _PACKAGE = Path(__file__).parents[1]
-_SOURCES = """__init__ bots/__init__ bots/failure bots/view classroom/__init__ classroom/guest
-    classroom/program mazes/__init__ mazes/grid rules/__init__ rules/sight"""
+_SOURCES = """__init__ bots/__init__ bots/failure bots/problem bots/view classroom/__init__
+    classroom/guest classroom/program mazes/__init__ mazes/grid rules/__init__ rules/sight"""
 _WORLD = """package maze:race;
 world sandbox {
   import reached: func(place: string);
+  import neighbours: func(x: s32, y: s32) -> string;
   export ask: func(question: string) -> string;
 }"""
 _STACK_BYTES = 2**21  # the most that wasmtime allows. It is about 800 calls through a C function

@@ -112,7 +112,9 @@ def _failure(error: BaseException, path: Path) -> dict[str, object]:
     lines = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
     if own := [(file, line) for file, line in lines if file.startswith(ROOT)]:
         reason += "" if isinstance(error, SyntaxError) else f", at {_place(*own[-1])}"
-    return {"failure": reason, "traceback": where.replace(ROOT, "")}
+    line = getattr(error, "lineno", None) if isinstance(error, SyntaxError) else None
+    line = line or (own[-1][1] if own else None)
+    return {"failure": reason, "traceback": where.replace(ROOT, ""), "line": line}
 
 
 class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
@@ -136,12 +138,12 @@ class _State:
         self.printed, self.path, self.debug = _Printed(), Path(), False
         self.spare: object = bytearray(2**22)  # so that running out of memory can be reported
 
-    def load(self, file: str, seed: int, debug: bool) -> None:
+    def load(self, file: str, seed: int, debug: bool, function: str) -> None:
         self.path, self.debug = Path(ROOT, file), debug
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self.printed, self.printed
         sys.path[:] = []
         os.chdir(self.path.parent)
-        self.program = Program(self.path, seed)
+        self.program = Program(self.path, seed, function)
 
     def begin(self, size: list[int], tiles: str, ends: list[Any], fog: int) -> None:
         (width, height), (start, goals, gems) = size, ends
@@ -151,6 +153,9 @@ class _State:
     def step(self, tile: int, seen: list[tuple[int, str]], held: int, targets: list[int]) -> str:
         runs = [(first, bytes.fromhex(run)) for first, run in seen]
         return self.program.step(tile, runs, held, targets)
+
+    def search(self, *layout: Any) -> str:
+        return self.program.search(layout, lambda x, y: json.loads(wit_world.neighbours(x, y)))
 
     def follow(self) -> None:
         _report_each_new_line()

@@ -17,6 +17,7 @@ from maze_shared.classroom.python_text import (
     defines_a_bot,
     defines_step,
     imported_names,
+    is_a_search,
     names_its_encoding,
 )
 from maze_shared.classroom.students import Student, by_student
@@ -38,6 +39,7 @@ class HandIn:
     file: str = ""  # the one to run, within that folder
     digest: str = ""  # it changes when any of its files does
     problem: str | None = None  # why it cannot be run
+    is_a_search: bool = False
 
 
 class Skipped(NamedTuple):
@@ -235,6 +237,11 @@ def _file_to_run(files: Files, handed_in: Sequence[Item]) -> PurePosixPath:
         [path for path in named if len(path.parts) == top]
         or [path for path in bots if path.stem not in imported]
         or bots
+        or [
+            path
+            for path, source in python.items()
+            if is_a_search(source) and not _is_a_test(path, files[path])
+        ]
         or [path for path in python if not _is_a_test(path, files[path])]
         or list(python)
     )
@@ -267,4 +274,9 @@ def _unpacked(hand_in: HandIn, files: Mapping[PurePosixPath, _File], main: PureP
     except (OSError, ValueError) as error:
         why = error.strerror if isinstance(error, OSError) else "a name is not allowed"
         raise Refused(f"handed in files that cannot be unpacked: {why}") from None
-    return replace(hand_in, file=str(main), digest=digest.hexdigest())
+    return replace(
+        hand_in,
+        file=str(main),
+        digest=digest.hexdigest(),
+        is_a_search=is_a_search(files[main].source or ""),
+    )

@@ -1,4 +1,4 @@
-"""A Python bot's file, loaded and asked for steps.
+"""A Python bot's or search's file, loaded and asked for steps.
 
 This runs beside the bot: in its own process, or inside the sandbox. So it needs only the standard
 library of Python 3.10, and the parts of `maze_shared` that do.
@@ -8,28 +8,49 @@ import random
 import runpy
 import sys
 import traceback
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from maze_shared.bots.failure import BotFailure
+from maze_shared.bots.problem import Neighbours, Problem
 from maze_shared.bots.view import Knowledge, Mark, VisibleTiles
 from maze_shared.mazes.grid import Maze
 
 _STEPS = ("N", "E", "S", "W", "U")
+_SIGNATURES = {"step": "step(view)", "search": "search(problem)"}
 _OUR_MODULES = ("__main__", "runpy", "pkgutil", "guest", __name__)
 
 
 class Program:
-    def __init__(self, path: Path, seed: int) -> None:
+    def __init__(self, path: Path, seed: int, function: str = "step") -> None:
         sys.argv = [str(path)]
         sys.path.insert(0, str(path.resolve().parent))
         sys.dont_write_bytecode = True  # a helper that is edited within the second must load afresh
         random.seed(seed)
-        self._step: Any = runpy.run_path(str(path), run_name="bot").get("step")
+        self._function: Any = runpy.run_path(str(path), run_name="bot").get(function)
         self._reported: dict[int, Mark] = {}
-        if not callable(self._step):
-            raise BotFailure("has no function `step(view)`")
+        if not callable(self._function):
+            raise BotFailure(f"has no function `{_SIGNATURES[function]}`")
+
+    def search(self, layout: Sequence[Any], expand: Callable[[int, int], Any]) -> str:
+        """`layout` has the size, the start and the goals. `expand` may answer in lists."""
+
+        def neighbours(x: int, y: int) -> Neighbours:
+            if (found := expand(x, y)) is None:
+                raise BotFailure(
+                    "expanded the same tiles again and again: keep a set of those seen"
+                )
+            return [((a, b), step, cost) for (a, b), step, cost in found]
+
+        (width, height), (x, y), goals = layout
+        route = self._function(Problem((width, height), (x, y), map(tuple, goals), neighbours))
+        if not isinstance(route, list | tuple | deque | str) or any(
+            s not in _STEPS[:4] for s in route
+        ):
+            raise BotFailure(f"returned {route!r:.60}, not a list of steps such as ['E', 'S']")
+        return "".join(route)
 
     def begin(self, known_maze: Maze, fog: int, *, keep_marks: bool) -> None:
         self._knowledge = Knowledge(known_maze, fog)
@@ -37,7 +58,7 @@ class Program:
 
     def step(self, tile: int, seen: VisibleTiles, held: int, targets: Sequence[int]) -> str:
         self._knowledge.arrive(tile, seen, held, targets)
-        answer = self._step(self._knowledge.view)
+        answer = self._function(self._knowledge.view)
         if not isinstance(answer, str) or answer not in (*_STEPS, ""):
             raise BotFailure(f"returned {answer!r:.60}, not one of {', '.join(map(repr, _STEPS))}")
         return str(answer)

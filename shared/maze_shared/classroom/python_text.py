@@ -10,8 +10,9 @@ import webencodings
 
 _DEFINES = r"^(?:def +(?:{0})\b|(?:{0}) *(?::[^=\n]+)?=)"
 _DEFINES_STEP = re.compile(_DEFINES.format("step"), re.M)
-_HAS_A_BOT = re.compile(
-    _DEFINES.format("step|search") + r"|^from [\w.]+ import .*\b(?:step|search)\b", re.M
+_HAS_STEP, _HAS_SEARCH = (
+    re.compile(_DEFINES.format(name) + rf"|^from [\w.]+ import .*\b{name}\b", re.M)
+    for name in ("step", "search")
 )
 _IMPORTS = re.compile(r"(?m)^[ \t]*(?:from +\.*([\w.]{0,200}) +)?import +([\w., ]*)")
 _NAMES_ITS_ENCODING = re.compile(rb"(?:#.*\n)?#.{0,80}coding[:=]")
@@ -24,9 +25,14 @@ def defines_step(source: str) -> bool:
     return bool(_DEFINES_STEP.search(source))
 
 
+def is_a_search(source: str) -> bool:
+    """A bot may well have a helper that is called `search`."""
+    return bool(_HAS_SEARCH.search(source)) and not _HAS_STEP.search(source)
+
+
 def defines_a_bot(source: str) -> bool:
     """Importing one counts too."""
-    return bool(_HAS_A_BOT.search(source))
+    return bool(_HAS_STEP.search(source) or _HAS_SEARCH.search(source))
 
 
 def imported_names(source: str) -> set[str]:
@@ -48,6 +54,9 @@ def as_python(name: str, data: bytes) -> tuple[str, str] | None:
     if kind not in ("py", "ipynb", *_MAY_BE_PYTHON):
         return None
     text: str = webencodings.decode(data, "utf-8")[0]  # it goes by a byte order mark, if any
+    text = re.sub("\r\n?", "\n", text)
+    if kind == "txt":  # as it may have been pasted from a page or a word processor
+        text = text.replace("\N{NO-BREAK SPACE}", " ")
     if kind == "ipynb":
         text = _code_cells(text)
     elif kind.startswith("htm"):

@@ -1,5 +1,6 @@
-"""A hand-in's whole run through a maze, worked out before the race in which it is shown."""
+"""A hand-in's whole run through a maze, worked out before anyone is shown it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from maze_shared.bots.failure import BotFailure
@@ -9,16 +10,22 @@ from maze_shared.classroom.sandbox import Code, Sandbox
 from maze_shared.mazes.grid import UNSEEN, Maze
 from maze_shared.rules.step import Racer
 
-MOST_SECONDS = 5  # of thinking in one race, by the sandbox's clock, since a room is waiting
+MOST_SECONDS = 5  # of thinking in one race, by the sandbox's clock, since people are waiting
 
 
 class Run(NamedTuple):
     steps: str
-    failure: str | None
+    failure: BotFailure | None
 
 
-def run_ahead(code: Code, maze: Maze, fog: int, seed: int, most_steps: int) -> Run:
-    sandbox, racer, steps = Sandbox(code, seed), Racer(maze), list[str]()
+# It is called before each step is taken, and at the end with "". It may raise a BotFailure.
+Watch = Callable[[Sandbox, Racer, str], None]
+
+
+def run_ahead(
+    code: Code, maze: Maze, fog: int, seed: int, most_steps: int, watch: Watch | None = None
+) -> Run:
+    sandbox, racer, steps = Sandbox(code, seed, debug=bool(watch)), Racer(maze), list[str]()
     try:
         sandbox.load()
         sandbox.begin(maze.with_tiles(bytes([UNSEEN]) * len(maze.tiles)) if fog else maze, fog)
@@ -29,10 +36,14 @@ def run_ahead(code: Code, maze: Maze, fog: int, seed: int, most_steps: int) -> R
                 raise BotFailure(f"thought for more than {MOST_SECONDS} s in one race")
             at = Position(racer.tile, visible_tiles(maze, racer.tile, fog), racer.held)
             if step := sandbox.step(at):
+                if watch:
+                    watch(sandbox, racer, step)
                 racer.take(step)
                 steps.append(step)
     except BotFailure as failure:
-        return Run("".join(steps), str(failure))
+        return Run("".join(steps), failure)
     finally:
+        if watch:
+            watch(sandbox, racer, "")
         sandbox.close()
     return Run("".join(steps), None)

@@ -6,6 +6,7 @@ random bytes follow from that and from the seed. So a run is the same on a busy 
 
 import json
 import random
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -17,7 +18,8 @@ from wasmtime import Engine, Store, WasiConfig, WasmtimeError
 from wasmtime.component import Component, Linker, Record
 
 from maze_shared.bots.failure import BotFailure
-from maze_shared.bots.limits import MEMORY_MIB, START_SECONDS, THINKING_SECONDS
+from maze_shared.bots.limits import MEMORY_MIB, SEARCH_SECONDS, START_SECONDS, THINKING_SECONDS
+from maze_shared.bots.search_judge import Expand
 from maze_shared.bots.view import Mark, Position, redraw
 from maze_shared.classroom.build import new_engine
 from maze_shared.mazes.grid import Maze
@@ -44,6 +46,7 @@ class _Answer(msgspec.Struct):
     step: str = ""
     failure: str | None = None
     traceback: str = ""
+    line: int | None = None
     printed: str = ""
     redrawn: list[tuple[int, Mark | None]] = []
 
@@ -63,6 +66,7 @@ class Sandbox:
         self._code, self._seed, self._debug = code, seed, debug
         self._instance = _Instance(code, seed)
         self._asked: list[str] = []
+        self._expand: Expand = self._instance.expand
         self._thinking_since = 0  # the fuel that had been used when it last took a step
 
     @property
@@ -70,9 +74,10 @@ class Sandbox:
         """How long it has thought in all, by its own clock."""
         return self._instance.used / FUEL_A_SECOND
 
-    def load(self) -> None:
+    def load(self, function: str = "step") -> None:
         too_long = f"took more than {START_SECONDS} s to load"
-        self._ask(["load", self._code.file, self._seed, self._debug], START_SECONDS, too_long)
+        question = ["load", self._code.file, self._seed, self._debug, function]
+        self._ask(question, START_SECONDS, too_long)
 
     def begin(self, known: Maze, fog: int) -> None:
         ends = known.start, sorted(known.goals), known.gems
@@ -85,6 +90,12 @@ class Sandbox:
         question = ["step", at.tile, seen, at.held, at.targets]
         return self._ask(question, THINKING_SECONDS, f"thought for more than {THINKING_SECONDS} s")
 
+    def search(self, maze: Maze, expand: Expand) -> str:
+        """The steps of its route. The walls stay outside, so it cannot get round `expand`."""
+        self._instance.expand = self._expand = expand
+        question = ["search", (maze.width, maze.height), maze.point(maze.start), maze.goal_points()]
+        return self._ask(question, SEARCH_SECONDS, f"thought for more than {SEARCH_SECONDS} s")
+
     def _ask(self, question: list[Any], seconds: float, too_long: str) -> str:
         instance, text = self._instance, json.dumps(question)
         fuel = int(seconds * FUEL_A_SECOND) - (instance.used - self._thinking_since)
@@ -93,7 +104,9 @@ class Sandbox:
             answer = msgspec.json.decode(reply, type=_Answer)
         except WasmtimeError as trap:
             why = too_long if instance.out_of_fuel else instance.refusal or _why_trapped(str(trap))
-            raise BotFailure(why + self._last_line(text)) from None
+            place = self._last_place(text)
+            line = int(found[1]) if (found := re.match(r"line ([0-9]{1,9})", place)) else None
+            raise BotFailure(f"{why}, at {place}" if place else why, "", line) from None
         except msgspec.DecodeError:
             raise BotFailure("broke the sandbox's own code") from None
         self._asked.append(text)
@@ -101,8 +114,8 @@ class Sandbox:
         if self._debug:
             redraw(self.marks, answer.redrawn)
         if answer.failure is not None:
-            raise BotFailure(answer.failure[:400], answer.traceback[-20_000:])
-        if answer.step not in ("", *"NESWU"):
+            raise BotFailure(answer.failure[:400], answer.traceback[-20_000:], answer.line)
+        if answer.step not in ("", *"NESWU") and question[0] != "search":
             raise BotFailure("broke the sandbox's own code")
         if answer.step or question[0] != "step":
             self._thinking_since = instance.used
@@ -110,16 +123,17 @@ class Sandbox:
             instance.used += FUEL_A_SECOND // 10_000  # or it could say so a million times
         return answer.step
 
-    def _last_line(self, question: str) -> str:
+    def _last_place(self, question: str) -> str:
         """Run it all again, and this time hear of each line that the last question reaches."""
         self._instance.close()
         again = _Instance(self._code, self._seed)
+        again.expand = self._expand
         with suppress(WasmtimeError):
             for earlier in (*self._asked, '["follow"]'):
                 again.ask(earlier, START_SECONDS * FUEL_A_SECOND)
             again.ask(question, _FUEL_TO_FIND_THE_LINE)
         again.close()
-        return again.place and f", at {again.place[:100]}"
+        return again.place[:100]
 
     def close(self) -> None:
         self._instance.close()
@@ -139,6 +153,7 @@ class _Instance:
         self.used = 0  # fuel, before the present call
         self.place = self.refusal = ""
         self.out_of_fuel = False
+        self.expand: Expand = lambda x, y: None  # a bot is told nothing
         self._fuel = 10**12  # that the present call was given
         self._random = random.Random(seed)
         self._store = store = Store(engine)
@@ -187,6 +202,7 @@ class _Instance:
         linker.add_wasip2()
         with linker.root() as root:
             root.add_func("reached", self._charged(lambda place: setattr(self, "place", place)))
+            root.add_func("neighbours", self._charged(lambda x, y: json.dumps(self.expand(x, y))))
             for name in component.type.imports(engine):
                 if functions := ours.get(name.partition("@")[0]):
                     with root.add_instance(name) as interface:

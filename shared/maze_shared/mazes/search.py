@@ -7,8 +7,11 @@ same solvers guide bots through fog.
 from array import array
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import islice
+from math import hypot
+from operator import add
 from typing import Final
 
 from maze_shared.mazes.grid import NOWHERE, WALL, Grid, Maze
@@ -60,33 +63,76 @@ def breadth_first(grid: Grid, starts: Collection[int], goals: Collection[int]) -
                 yield QUEUE, onward, tile
 
 
-def a_star(grid: Grid, starts: Collection[int], goals: Collection[int]) -> Iterator[Event]:
-    # The distance to the box around the goals never overestimates, however many there are.
-    xs, ys = zip(*map(grid.point, goals), strict=True)
-    left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
-
-    def estimate(tile: int) -> int:
-        y, x = divmod(tile, grid.width)
-        return max(left - x, x - right, 0) + max(top - y, y - bottom, 0)
-
-    seen = bytearray(len(grid.tiles))
-    frontier = sorted((estimate(start), estimate(start), start, NOWHERE) for start in starts)
-    while frontier:
-        total, to_go, tile, source = heappop(frontier)
-        if seen[tile]:
-            continue
-        seen[tile] = True
-        yield VISIT, tile, source
-        if tile in goals:
-            return
-        for onward in grid.exits(tile):
-            if not seen[onward]:
-                ahead = estimate(onward)
-                heappush(frontier, (total - to_go + 1 + ahead, ahead, onward, tile))
-                yield QUEUE, onward, tile
+# From how far apart two tiles are, across and down, a guess at the steps between them.
+HEURISTICS: dict[str, Callable[[int, int], float]] = {
+    "manhattan": add,
+    "euclid": hypot,
+    "chebyshev": max,
+}
 
 
-SOLVERS: dict[str, Solver] = {"bfs": breadth_first, "dfs": depth_first, "astar": a_star}
+@dataclass(frozen=True)
+class BestFirst:
+    """A solver that visits next the tile with the least f, where f = g + weight * h.
+
+    g is the cost of the way to a tile, and h is the heuristic's guess at the rest.
+    """
+
+    weight: float = 1
+    counts_g: bool = True
+    heuristic: str = "manhattan"
+    costs: bytes = b""  # of stepping onto each tile. With none, every step costs 1
+
+    def estimator(self, grid: Grid, goals: Collection[int]) -> Callable[[int], float]:
+        # The distance to the box around the goals never overestimates, however many there are.
+        xs, ys = zip(*map(grid.point, goals), strict=True)
+        left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
+        distance, weight = HEURISTICS[self.heuristic], self.weight
+
+        def estimate(tile: int) -> float:
+            y, x = divmod(tile, grid.width)
+            return weight * distance(max(left - x, x - right, 0), max(top - y, y - bottom, 0))
+
+        return estimate
+
+    def __call__(
+        self, grid: Grid, starts: Collection[int], goals: Collection[int]
+    ) -> Iterator[Event]:
+        estimate, counts_g, costs = self.estimator(grid, goals), self.counts_g, self.costs
+        seen = bytearray(len(grid.tiles))
+        frontier = sorted((estimate(start), estimate(start), start, 0, NOWHERE) for start in starts)
+        while frontier:
+            _, _, tile, so_far, source = heappop(frontier)
+            if seen[tile]:
+                continue
+            seen[tile] = True
+            yield VISIT, tile, source
+            if tile in goals:
+                return
+            for onward in grid.exits(tile):
+                if not seen[onward]:
+                    g, h = so_far + (costs[onward] if costs else 1), estimate(onward)
+                    heappush(frontier, (g + h if counts_g else h, h, onward, g, tile))
+                    yield QUEUE, onward, tile
+
+
+a_star = BestFirst()
+SOLVERS: dict[str, Solver] = {
+    "bfs": breadth_first,
+    "dfs": depth_first,
+    "dijkstra": BestFirst(weight=0),
+    "greedy": BestFirst(counts_g=False),
+    "astar": a_star,
+}
+
+
+def tuned(name: str, costs: bytes, heuristic: str = "manhattan", weight: float = 1) -> Solver:
+    """Breadth-first and depth-first take no notice of costs, and only A* has a weight."""
+    solver = SOLVERS[name]
+    if not isinstance(solver, BestFirst):
+        return solver
+    weight = weight if solver is a_star else solver.weight
+    return replace(solver, weight=weight, heuristic=heuristic, costs=costs)
 
 
 class Search:
@@ -134,6 +180,11 @@ class Search:
             tiles.append(tile)
             tile = self.came_from[tile]
         return tiles[::-1]
+
+    @property
+    def expanded(self) -> int:
+        """How many tiles' neighbours it has looked at, which a goal's never are."""
+        return len(self.order) - self.found
 
     @property
     def route(self) -> int | None:

@@ -1,4 +1,4 @@
-"""The screen that shows a solver's search, step by step."""
+"""The screen that shows one solver's search step by step, or several on one clock."""
 
 from collections.abc import Callable
 
@@ -14,37 +14,63 @@ from maze_shared.mazes.search import QUEUE, SOLVERS, search
 
 _SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, 20_000, 100_000)  # steps a second
 _FRAME_MS = 40
+_ACROSS = 3  # searches, in each of two rows
 _RULER_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
 
+class _Run:
+    def __init__(self, maze: Maze, solver: str) -> None:
+        self.solver, self.search = solver, search(maze, SOLVERS[solver])
+        self._overlay = bytearray(len(maze.tiles))
+        self.step()  # on to the start tile
+
+    @property
+    def steps(self) -> int:
+        return len(self.search.order) - 1 + self.search.backtracks
+
+    def step(self) -> None:
+        """Move the explorer once, noting what joins the frontier on the way."""
+        while not self.search.done:
+            for kind, tile, _ in self.search.advance(1):
+                self._overlay[tile] = FRONTIER if kind == QUEUE else ABANDONED
+                if kind != QUEUE:
+                    return
+
+    def outcome(self) -> str:
+        route = self.search.route
+        return "no route" if route is None else f"found: {formatting.count(route, 'move')}"
+
+    def draw(self, board: Board) -> None:
+        overlay = self._overlay.copy()
+        for tile in self.search.path():
+            overlay[tile] = TRAIL
+        board.ground(overlay)
+        board.goals()
+        board.mark(self.search.explorer, "@", style.YOU)
+
+
 class SearchScreen:
-    def __init__(self, maze: Maze, solver: str, leave: Callable[[], object]) -> None:
+    def __init__(self, maze: Maze, solvers: list[str], leave: Callable[[], object]) -> None:
         self._maze, self._leave = maze, leave
         # To begin with, a search of the whole maze takes about half a minute.
         self._speed = Speed(_SPEEDS, max(len(maze.tiles) / 60, 10))
         self._playing = True
         self._following = False
-        self._camera = Camera()
-        self._begin(solver)
+        self._cameras = [Camera() for _ in solvers]
+        self._begin(solvers)
 
-    def _begin(self, solver: str) -> None:
-        self.solver = solver
-        self._search = search(self._maze, SOLVERS[solver])
-        self._overlay = bytearray(len(self._maze.tiles))
+    def _begin(self, solvers: list[str]) -> None:
+        self.solvers = solvers
+        self._runs = [_Run(self._maze, solver) for solver in solvers]
         self._owed = 0.0
         self._moved_ms: int | None = None
-        self._step()  # on to the start tile
 
     def _step(self) -> None:
-        """Move the explorer once, noting what joins the frontier on the way."""
-        while not self._search.done:
-            for kind, tile, _ in self._search.advance(1):
-                self._overlay[tile] = FRONTIER if kind == QUEUE else ABANDONED
-                if kind != QUEUE:
-                    return
+        for run in self._runs:
+            run.step()
 
     def press(self, key: str, now_ms: int) -> None:
-        solvers = list(SOLVERS)
+        names = list(SOLVERS)
         self._speed.press(key)
         match key.lower():
             case "q":
@@ -55,9 +81,9 @@ class SearchScreen:
                 self._playing = False
                 self._step()
             case "s" | "tab":
-                self._begin(solvers[(solvers.index(self.solver) + 1) % len(solvers)])
+                self._begin([names[(names.index(each) + 1) % len(names)] for each in self.solvers])
             case "r":
-                self._begin(self.solver)
+                self._begin(self.solvers)
             case "f":
                 self._following = not self._following
 
@@ -69,39 +95,50 @@ class SearchScreen:
         for _ in range(int(self._owed)):
             self._step()
         self._owed %= 1
-        self._moved_ms = now_ms if self._playing and not self._search.done else None
+        done = all(run.search.done for run in self._runs)
+        self._moved_ms = now_ms if self._playing and not done else None
         return self._moved_ms and now_ms + _FRAME_MS
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
-        maze, found = self._maze, self._search
-        margin = len(str(maze.height - 1))
-        area = Area(margin, 2, canvas.width - margin, canvas.height - 3)
-        if self._following:
-            corner = self._camera.follow(maze, found.explorer, area)
-            board = Board(canvas, area, maze, zoom.SQUARE, corner)
-        else:
-            board = Board(canvas, area, maze, zoom.whole(maze, area, canvas.capabilities))
-        overlay, path = self._overlay.copy(), found.path()
-        for tile in path:
-            overlay[tile] = TRAIL
-        board.ground(overlay)
-        board.goals()
-        board.mark(found.explorer, "@", style.YOU)
-        _draw_rulers(board, margin)
-
-        goal = found.explorer if found.found else min(maze.goals)
-        facts = [
-            self.solver,
-            f"Steps: {len(found.order) - 1 + found.backtracks}",
-            "at {},{}".format(*maze.point(found.explorer)),
-            "exit {},{}".format(*maze.point(goal)),
-        ]
-        outcome = f"found: {formatting.count(len(path) - 1, 'move')}" if found.found else "no route"
-        pace = f"{self._speed.value} a second " if self._playing else "paused "
-        headline = (style.HEADLINE, f" {outcome} ") if found.done else (style.BAR, pace)
+        first, *others = self._runs
+        facts = self._draw_side_by_side(canvas) if others else self._draw_alone(canvas, first)
+        headline = style.BAR, f"{self._speed.value} a second " if self._playing else "paused "
+        if all(run.search.done for run in self._runs):
+            headline = style.HEADLINE, " all done " if others else f" {first.outcome()} "
         status_lines.status_bar(canvas, facts, [headline])
         hints = [("Space", "pause"), ("n", "step"), ("+ -", "speed"), ("r", "restart")]
         status_lines.key_hints(canvas, [*hints, ("f", "follow"), ("s", "solver"), ("q", "quit")])
+
+    def _board(self, canvas: Canvas, area: Area, index: int) -> Board:
+        maze, explorer = self._maze, self._runs[index].search.explorer
+        if not self._following:
+            return Board(canvas, area, maze, zoom.whole(maze, area, canvas.capabilities))
+        corner = self._cameras[index].follow(maze, explorer, area)
+        return Board(canvas, area, maze, zoom.SQUARE, corner)
+
+    def _draw_alone(self, canvas: Canvas, run: _Run) -> list[str]:
+        maze, margin = self._maze, len(str(self._maze.height - 1))
+        board = self._board(canvas, Area(margin, 2, canvas.width - margin, canvas.height - 3), 0)
+        run.draw(board)
+        _draw_rulers(board, margin)
+        goal = run.search.explorer if run.search.found else min(maze.goals)
+        return [
+            run.solver,
+            f"Steps: {run.steps}",
+            "at {},{}".format(*maze.point(run.search.explorer)),
+            "exit {},{}".format(*maze.point(goal)),
+        ]
+
+    def _draw_side_by_side(self, canvas: Canvas) -> list[str]:
+        width, height = canvas.width // _ACROSS, (canvas.height - 2) // 2
+        for index, run in enumerate(self._runs):
+            row, column = divmod(index, _ACROSS)
+            area = Area(column * width, 2 + row * height, max(width - 1, 0), max(height - 1, 0))
+            run.draw(self._board(canvas, area, index))
+            route = f", route {run.search.route or 'none'}" if run.search.done else ""
+            title = [(style.STRONG, run.solver), ("", f" {len(run.search.order)}{route}")]
+            canvas.centre(area, area.y - 1, title)
+        return ["Tiles visited", f"Steps: {max(run.steps for run in self._runs)}"]
 
 
 def _draw_rulers(board: Board, margin: int) -> None:

@@ -1,0 +1,233 @@
+// Searches side by side, on one maze that can be drawn on, and on one clock.
+
+import { Race } from "../core/race.js";
+import { ApiError, fetchJson } from "../net/api.js";
+import { playerSecret } from "../net/identity.js";
+import { copyButton } from "../parts/copy.js";
+import { byId, checkbox, element, fill, inputById, setText } from "../parts/dom.js";
+import { FLOOR, NOWHERE, WALL } from "../rules/maze.js";
+import { SearchPanel } from "./search_panel.js";
+import { fromFragment, toFragment } from "./set_up_link.js";
+import { SEARCH } from "./starters.js";
+import { Transport } from "./transport.js";
+import { Workbench } from "./workbench.js";
+
+/** @import { LabFacts, SearchTrace, SetUp } from "../core/messages.js" */
+
+const TOOLS = { Wall: "#", Mud: "~", Floor: ".", Start: "start", Goal: "goal" };
+const ARROWS = /** @type {Record<string, string | undefined>} */ ({
+  ...{ ArrowUp: "N", ArrowRight: "E", ArrowDown: "S", ArrowLeft: "W" },
+});
+const [LEAST, MOST] = [2, 4];
+const OWN = "own";
+const SETTLE_MS = 120; // after the last stroke, before the server is asked
+
+export class SearchPage {
+  #transport = new Transport((index, nowMs) => this.#draw(index, nowMs));
+  /** @type {Map<string, SearchPanel>} */
+  #panels = new Map();
+  #facts;
+  #setUp;
+  #race;
+  #workbench;
+  #tool = "#";
+  /** @type {number | null} */
+  #cursor = null;
+  #showsOwn = false;
+  #timer = 0;
+
+  /** @param {LabFacts} facts */
+  constructor(facts) {
+    this.#facts = facts;
+    const linked = fromFragment(location.hash);
+    const broken = location.hash && !linked;
+    this.#setUp = linked ?? facts.lessons[0].set_up;
+    this.#race = raceOf(this.#setUp);
+    for (const [name, title] of [...facts.searches, [OWN, "Yours"]]) {
+      const panel = new SearchPanel(title, this.#transport.redraw, this.#transport.signal);
+      this.#panels.set(name, panel);
+      this.#letDraw(panel);
+      byId("panels").append(panel.element);
+    }
+    this.#workbench = facts.runs_code
+      ? new Workbench(facts, SEARCH, () => {
+          this.#showsOwn = true;
+          this.#change({}, "play");
+          byId("playing").scrollIntoView({ block: "nearest" });
+        })
+      : null;
+    byId("playing").after(byId("work"));
+    this.#bindControls();
+    addEventListener("hashchange", () => location.reload());
+    if (linked) this.#change({}, "play");
+    else this.#openLesson(0);
+    if (broken)
+      setText(byId("lesson-text"), "That link is cut short, so this is the first lesson.");
+  }
+
+  #bindControls() {
+    const { lessons, heuristics } = this.#facts;
+    const menu = /** @type {HTMLSelectElement} */ (byId("lesson"));
+    menu.append(
+      ...lessons.map(({ name }) => new Option(name)),
+      new Option("Your own", "", false, true),
+    );
+    menu.onchange = () => this.#openLesson(menu.selectedIndex);
+    byId("heuristic").append(...heuristics.map((name) => new Option(name)));
+    byId("heuristic").onchange = () => this.#change({ heuristic: inputById("heuristic").value });
+    inputById("weight").onchange = () =>
+      inputById("weight").reportValidity() &&
+      this.#change({ weight: Number(inputById("weight").value) });
+    byId("clear").onclick = () => this.#change({ tiles: ".".repeat(this.#setUp.tiles.length) });
+    for (const [label, tool] of Object.entries(TOOLS)) {
+      const radio = element("input", { type: "radio", name: "tool", checked: tool === this.#tool });
+      radio.onchange = () => {
+        this.#tool = tool;
+      };
+      byId("tools").append(element("label", { className: "switch" }, radio, label));
+    }
+    for (const [name, title] of this.#facts.searches) {
+      const box = checkbox(title, false, (on) => {
+        const others = this.#setUp.searches.filter((each) => each !== name);
+        // A fifth takes the place of the one that was chosen first, and the last two stay.
+        const searches = on ? [...others, name].slice(-MOST) : others;
+        this.#change(searches.length < LEAST ? {} : { searches });
+      });
+      box.dataset.search = name;
+      byId("which").append(box);
+    }
+  }
+
+  /** @param {number} index */
+  #openLesson(index) {
+    const lesson = this.#facts.lessons[index];
+    /** @type {HTMLSelectElement} */ (byId("lesson")).selectedIndex = index;
+    setText(byId("lesson-text"), lesson?.text ?? "");
+    if (lesson) this.#change(lesson.set_up, "play");
+  }
+
+  /** @param {SearchPanel} panel */
+  #letDraw(panel) {
+    const { canvas } = panel;
+    /** @type {string | null} */
+    let held = null;
+    canvas.onpointerdown = (event) => {
+      const tile = panel.tileAt(event);
+      const { start, goal, tiles } = this.#setUp;
+      if (tile === null) return;
+      held =
+        tile === start
+          ? "start"
+          : tile === goal
+            ? "goal"
+            : tiles[tile] === this.#tool
+              ? "."
+              : this.#tool;
+      canvas.setPointerCapture(event.pointerId);
+      this.#apply(held, tile);
+    };
+    canvas.onpointermove = (event) => {
+      this.#cursor = panel.tileAt(event);
+      if (held && this.#cursor !== null) this.#apply(held, this.#cursor);
+      this.#transport.redraw();
+    };
+    canvas.onpointerup = canvas.onpointercancel = () => {
+      held = null;
+    };
+    canvas.onpointerleave = canvas.onblur = () => {
+      this.#cursor = null;
+      this.#transport.redraw();
+    };
+    canvas.onkeydown = (event) => {
+      const [tile, way] = [this.#cursor ?? this.#setUp.start, ARROWS[event.key]];
+      if (!way && event.key !== " " && event.key !== "Enter") return;
+      event.preventDefault();
+      const next = way ? this.#race.maze.beside(tile, way) : NOWHERE;
+      this.#cursor = next === NOWHERE ? tile : next;
+      if (!way) this.#apply(this.#setUp.tiles[tile] === this.#tool ? "." : this.#tool, tile);
+      this.#transport.redraw();
+    };
+  }
+
+  /** @param {string} tool @param {number} tile */
+  #apply(tool, tile) {
+    const { start, goal, tiles } = this.#setUp;
+    if (tile === start || tile === goal || tiles[tile] === tool) return;
+    if (tool.length === 1)
+      this.#change({ tiles: tiles.slice(0, tile) + tool + tiles.slice(tile + 1) });
+    else if (tiles[tile] !== "#") this.#change({ [tool]: tile });
+  }
+
+  /** @param {Partial<SetUp>} changes @param {"play" | "stay"} how */
+  #change(changes, how = "stay") {
+    const setUp = { heuristic: "manhattan", weight: 1, ...this.#setUp, ...changes };
+    if (setUp.width !== this.#setUp.width || setUp.height !== this.#setUp.height) {
+      for (const panel of this.#panels.values()) panel.trace = null;
+    }
+    [this.#setUp, this.#race] = [setUp, raceOf(setUp)];
+    inputById("heuristic").value = setUp.heuristic ?? "manhattan";
+    inputById("weight").value = String(setUp.weight);
+    for (const label of byId("which").querySelectorAll("label")) {
+      /** @type {HTMLInputElement} */ (label.control).checked = setUp.searches.includes(
+        label.dataset.search ?? "",
+      );
+    }
+    for (const [name, panel] of this.#panels) {
+      panel.element.hidden = !(name === OWN ? this.#showsOwn : setUp.searches.includes(name));
+    }
+    byId("panels").dataset.count = String(setUp.searches.length + Number(this.#showsOwn));
+    byId("panels").style.setProperty("--shape", String(setUp.width / setUp.height));
+    this.#transport.redraw();
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#search(setUp, how), how === "play" ? 0 : SETTLE_MS);
+  }
+
+  /** @param {SetUp} setUp @param {"play" | "stay"} how */
+  async #search(setUp, how) {
+    history.replaceState(null, "", toFragment(setUp));
+    fill(byId("share"), location.href, () => [copyButton("Copy link", location.href)]);
+    /** @param {string} name @param {SearchTrace | null} trace */
+    const show = (name, trace) => {
+      if (setUp !== this.#setUp) return;
+      Object.assign(this.#panels.get(name) ?? {}, { trace });
+      const shown = [...this.#panels.values()].filter((panel) => !panel.element.hidden);
+      this.#transport.load(
+        Math.max(...shown.map((panel) => panel.trace?.steps.length ?? 1), 1) - 1,
+        how,
+      );
+    };
+    if (this.#showsOwn)
+      this.#workbench?.run({ drawn: setUp }).then((done) => {
+        show(OWN, done?.search ?? null);
+        if (done?.printed) byId("outcome").append(element("pre", {}, done.printed));
+      });
+    try {
+      const traces = await fetchJson("api/lab/searches", { "Maze-Secret": playerSecret() }, setUp);
+      for (const [index, trace] of /** @type {SearchTrace[]} */ (traces).entries())
+        show(setUp.searches[index], trace);
+      setText(byId("notice"), "");
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      for (const name of setUp.searches) show(name, null);
+      setText(byId("notice"), error.message);
+    }
+  }
+
+  /** @param {number} index @param {number} nowMs */
+  #draw(index, nowMs) {
+    const shown = [...this.#panels.values()].filter((panel) => !panel.element.hidden);
+    return shown
+      .map((panel) => panel.draw(this.#race, this.#setUp, index, this.#cursor, nowMs))
+      .includes(true);
+  }
+}
+
+/** The board draws races, so the maze is given to it as one. @param {SetUp} setUp */
+function raceOf({ width, height, tiles, start, goal }) {
+  /** @param {number} tile */
+  const point = (tile) => [tile % width, Math.floor(tile / width)];
+  const ends = { start: point(start), goals: [point(goal)] };
+  const race = new Race({ type: "course", race: 1, width, height, speed: 1, fog: 0, ...ends });
+  race.maze.tiles.set([...tiles].map((glyph) => (glyph === "#" ? WALL : FLOOR)));
+  return race;
+}

@@ -1,0 +1,121 @@
+// What surrounds the editor: running, files, and handing in.
+
+import { ordinal, wellFormed } from "../core/formatting.js";
+import { ApiError, fetchJson } from "../net/api.js";
+import { playerSecret } from "../net/identity.js";
+import { device } from "../net/storage.js";
+import { byId, element, inputById, show } from "../parts/dom.js";
+import { Editor } from "./editor.js";
+import { offerClassList } from "./teacher.js";
+
+/** @import { HandedIn, LabFacts, RunDone, RunWanted } from "../core/messages.js" */
+
+const own = () => ({ "Maze-Secret": playerSecret() });
+
+export class Workbench {
+  #editor;
+  #facts;
+  #runs = 0;
+
+  /** @param {LabFacts} facts @param {typeof import("./starters.js").BOT} starter @param {() => void} run */
+  constructor(facts, starter, run) {
+    const editor = new Editor(starter.key, starter.code, run);
+    this.#editor = editor;
+    this.#facts = facts;
+    byId("run").onclick = run;
+    byId("starter").onclick = () => editor.replaceAll(starter.code);
+    byId("open").onclick = () => byId("file").click();
+    inputById("file").onchange = () => this.#openFile();
+    byId("download").onclick = () => {
+      const href = URL.createObjectURL(new Blob([editor.code], { type: "text/x-python" }));
+      element("a", { href, download: starter.file }).click();
+    };
+    inputById("name").value = device.get("lab name") ?? device.get("name") ?? "";
+    byId("hand-in").onsubmit = (event) => {
+      event.preventDefault();
+      this.#handIn();
+    };
+    show({ "hand-in": facts.takes_hand_ins, teacher: facts.takes_hand_ins });
+    for (const [name, does] of starter.reference) {
+      byId("reference").append(
+        element("dt", {}, element("code", {}, name)),
+        element("dd", {}, does),
+      );
+    }
+    offerClassList();
+  }
+
+  /**
+   * Null if it was refused, or a later run has taken its place.
+   * @param {Omit<RunWanted, "code">} how
+   */
+  async run(how) {
+    const number = ++this.#runs;
+    const { code } = this.#editor;
+    this.#editor.markLine(undefined);
+    say("Running…");
+    try {
+      let answer = await fetchJson("api/lab/run", own(), { ...how, code: wellFormed(code) });
+      for (
+        let place = placeIn(answer);
+        number === this.#runs && place !== undefined;
+        place = placeIn(answer)
+      ) {
+        say(place ? `Waiting: you are ${ordinal(place)} in the queue.` : "Running…");
+        answer = await fetchJson("api/lab/result", own());
+      }
+      if (number !== this.#runs) return null;
+      const done = /** @type {RunDone} */ (answer);
+      say(done.text);
+      if (done.fault) complain(`${done.fault.text}.`, done.fault.advice);
+      if (code === this.#editor.code) this.#editor.markLine(done.fault?.line);
+      return done;
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      if (number === this.#runs) complain(error.message);
+      return null;
+    }
+  }
+
+  async #openFile() {
+    const file = inputById("file").files?.[0];
+    const most = this.#facts.most_code_bytes;
+    if (!file) return;
+    const text = file.size > most ? "" : await file.text();
+    inputById("file").value = "";
+    if (file.size > most) return complain(`Code can be ${most / 1024} KiB at most.`);
+    if (text.includes("\0")) return complain("That is not a Python file saved as UTF-8 text.");
+    this.#editor.replaceAll(text);
+    say(`Opened ${file.name}. Ctrl+Z brings your earlier code back.`);
+  }
+
+  async #handIn() {
+    const name = wellFormed(inputById("name").value);
+    try {
+      const sent = { name, code: wellFormed(this.#editor.code) };
+      const done = /** @type {HandedIn} */ (await fetchJson("api/lab/hand_in", own(), sent));
+      device.set("lab name", done.name);
+      say(`Handed in as ${done.name}, version ${done.versions}.`);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      complain(`Not handed in. ${error.message}`);
+    }
+  }
+}
+
+/** @param {unknown} answer */
+function placeIn(answer) {
+  return /** @type {{place?: number}} */ (answer).place;
+}
+
+/** @param {string} sentence */
+function say(sentence) {
+  byId("outcome").replaceChildren(element("b", {}, sentence));
+}
+
+/** @param {string} sentence @param {string} [advice] */
+function complain(sentence, advice = "") {
+  const earlier = byId("outcome").textContent ?? "";
+  const kept = earlier.startsWith("Finished") ? [element("b", {}, earlier)] : [];
+  byId("outcome").replaceChildren(...kept, element("p", { className: "error" }, sentence), advice);
+}

@@ -1,0 +1,1 @@
+"""The lab: running students' code, tracing searches, and taking hand-ins."""
