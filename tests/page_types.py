@@ -15,6 +15,7 @@ _ANSWERS = (
     api.Leaderboard,
     api.PlayerPage,
     api.Daily,
+    api.Season,
     PlayedReplay,
     lab.LabFacts,
     lab.RunWanted,

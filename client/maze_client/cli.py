@@ -36,7 +36,7 @@ from maze_shared.cli.options import (
 )
 from maze_shared.cli.run import run_command, tell
 from maze_shared.errors import BadInput
-from maze_shared.names import clean_name
+from maze_shared.names import clean_name, plain
 from maze_shared.options.option import flag
 from maze_shared.options.race_options import RaceOptions, parse_options
 from maze_shared.options.room_options import ROOM_FLAGS, RoomOptions
@@ -148,7 +148,7 @@ class _Interface(NamedTuple):
         screen = PlayScreen(connection, terminal, invitation, bell=self.bell)
         await run_fullscreen(terminal, screen, connection.lost())
         if line := screen.line_to_share:
-            click.echo(line)
+            click.echo(plain(line, 2000))
 
 
 def _print_rooms(address: Address, password: str | None) -> None:

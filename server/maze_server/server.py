@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Self
 from maze_server.config import Config
 from maze_server.game.races import RoomPhase
 from maze_server.hosting.admission import AdmissionRules
+from maze_server.hosting.merges import Merges
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.rooms import Rooms
 from maze_server.net.gateway import Gateway
@@ -21,6 +22,7 @@ from maze_server.web.guard import Guard
 from maze_server.web.handshakes import Handshakes
 from maze_server.web.lab import Lab
 from maze_server.web.page import Page
+from maze_server.web.players_api import PlayersApi
 from maze_server.web.proxies import ProxyFaults
 from maze_server.web.replays import Replays
 from maze_shared.errors import BadInput, CommandError
@@ -44,14 +46,16 @@ class Server:
         self._replays = Replays(recorder, cluster)
         metrics, proxy_faults = Metrics(), ProxyFaults(config.public_url)
         self.rooms = rooms = Rooms(config, recorder, metrics, self._id)
-        admission = AdmissionRules(rooms, config.password, Throttle(), self._background)
+        merges = Merges(recorder, self._background)
+        admission = AdmissionRules(rooms, config.password, Throttle(), self._background, merges)
         page = Page(
             http_url(config.public_url) if cluster and config.public_url else "",
             "lab" if config.sandbox else "lab/search",
         )
         guard = Guard(config.password, config.host_key, admission.throttle)
         self._lab = lab = Lab(config, guard)
-        routes = [*Api(addresses, rooms, recorder).routes(guard), *lab.routes()]
+        players = PlayersApi(config.data, rooms, recorder, merges, guard)
+        routes = [*Api(addresses, rooms).routes(guard), *players.routes(), *lab.routes()]
         app = make_app(
             addresses,
             page,

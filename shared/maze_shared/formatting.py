@@ -42,3 +42,9 @@ def who_wins(names: Sequence[str]) -> str:
 
 def rating(points: int, provisional: bool | None) -> str:
     return f"{points}?" if provisional else str(points)
+
+
+def season_title(month: str, days_left: int) -> str:
+    if days_left == 1:
+        return f"{month}: the last day"
+    return f"{month}: {count(days_left, 'day')} left" if days_left else f"{month}: the final table"

@@ -1,14 +1,11 @@
-"""`maze-lab leaderboard`, and the commands with which an operator looks after a store."""
+"""The commands with which an operator looks after a store."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 import click
-import msgspec
 
-from maze_client.cli_options import ca_file_option
-from maze_client.lab import tables
-from maze_client.lab.sources import server_to_ask, store_in
+from maze_client.lab.sources import store_in
 from maze_shared import formatting
 from maze_shared.cli.options import (
     CLICK_SETTINGS,
@@ -16,13 +13,11 @@ from maze_shared.cli.options import (
     data_option,
     examples,
     folder_option,
-    secret_option,
     store_option,
 )
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import plain
-from maze_shared.protocol.api import Leaderboard
-from maze_shared.records import ledger, upkeep
+from maze_shared.records import ledger, merging, upkeep
 from maze_shared.records.store import Store
 
 
@@ -32,59 +27,28 @@ def _command(name: str, example: str) -> Callable[[CommandFunction], click.Comma
     )
 
 
-@_command("leaderboard", " --host 192.168.1.20")
+@_command("merge-players", " p3f9c0a7d41be52c86d10 p77b1e02c9a4f3d58e6aa")
+@click.argument("keep")
+@click.argument("other")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
 @data_option
-@click.option("--host", help="Ask this server, not the data folder.")
-@secret_option("--password", "The server's password.")
-@ca_file_option
-@tables.format_options
-def leaderboard(
-    data: Path | str,
-    host: str | None,
-    password: str | None,
-    ca_file: Path | None,
-    as_json: bool,
-    as_csv: bool,
-) -> None:
-    """List the best 100 people and the best 100 bots."""
-    tables.check_one_format(as_json, as_csv)
-    if host := server_to_ask(host):
-        from maze_client.net.address import Address  # ssl and urllib are slow to import
-        from maze_client.net.download import fetch_json
-
-        leaders = fetch_json(
-            Address.parse(host, ca_file), "/api/leaderboard", Leaderboard, password
-        )
-    else:
-        leaders = store_in(data).leaderboards.leaderboard()
-    pools = {"people": leaders.people, "bots": leaders.bots}
-    if as_json:
-        click.echo(msgspec.json.encode(leaders))
-    elif as_csv:
-        rows = (
-            [pool, *map(tables.as_text, (row.player, row.name)), row.rating, row.races, row.wins]
-            for pool, ranked in pools.items()
-            for row in ranked
-        )
-        tables.print_csv(["pool", "player", "name", "rating", "races", "wins"], rows)
-    else:
-        for pool, ranked in pools.items():
-            lines = (
-                [
-                    place,
-                    row.name,
-                    formatting.rating(row.rating, row.provisional),
-                    row.races,
-                    row.wins,
-                    row.player,
-                ]
-                for place, row in enumerate(ranked, 1)
-            )
-            tables.print_table(
-                ["", pool.capitalize(), "Rating", "Races", "Wins", "Player"], lines, "><>>><"
-            )
-            click.echo()
-        click.echo("A rating with a ? is provisional.")
+def merge_players(keep: str, other: str, yes: bool, data: Path | str) -> None:
+    """Make two players one, for good. Both their secrets then lead to KEEP."""
+    keep, other, store = plain(keep), plain(other), store_in(data)
+    if not store.database.exists():
+        raise BadInput(f"there is no store at {store.name}: give --data")
+    store.bring_up_to_date()
+    with store.database.reading() as (db, _):
+        name, other_name = map(plain, merging.check_merge(db, keep, other))
+    question = f"Give all that {other_name} ({other}) has to {name} ({keep}), for good?"
+    try:
+        agreed = yes or click.confirm(question, err=True)
+    except click.Abort:
+        agreed = False
+    if not agreed:
+        raise CommandError("nothing was changed: answer y, or give --yes")
+    merging.merge_players(store.database, keep, other)
+    click.echo(f"Merged. Both secrets now lead to {name}.")
 
 
 @_command("remove-player", " p3f9c0a7d41be52c86d10")

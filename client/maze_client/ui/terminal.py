@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from base64 import b64encode
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 
@@ -92,6 +93,11 @@ class Terminal:
 
     def bell(self) -> None:
         self._output.bell()
+
+    def copy(self, text: str) -> None:
+        """Ask the terminal to put text on the clipboard, with OSC 52."""
+        self._output.write_raw(f"\x1b]52;c;{b64encode(text.encode()).decode()}\a")
+        self._output.flush()
 
     def step_aside(self, action: Callable[[], None]) -> None:
         """Put the terminal as it was found, do something, and then draw the screen again."""

@@ -53,3 +53,18 @@ export function rating(points, provisional) {
 export function signed(change) {
   return change < 0 ? `−${-change}` : `+${change}`;
 }
+
+/** @param {string} month Such as 2026-12. */
+export function monthName(month) {
+  return new Date(month).toLocaleDateString("en", {
+    month: "long",
+    year: "numeric",
+    timeZone: "UTC",
+  });
+}
+
+/** @param {{month: string, days_left: number}} season */
+export function seasonTitle({ month, days_left }) {
+  const left = days_left === 1 ? "the last day" : `${count(days_left, "day")} left`;
+  return `${monthName(month)}: ${days_left ? left : "the final table"}`;
+}

@@ -277,10 +277,17 @@
  * @property {number} wins
  * @property {RatingThen[]} history
  * @property {RecentRace[]} recent
+ * @property {number} daily_streak
  *
  * @typedef {object} Daily
  * @property {string} date
  * @property {Attempt[]} table
+ *
+ * @typedef {object} Season
+ * @property {string} month
+ * @property {number} days_left
+ * @property {SeasonRow[]} table
+ * @property {Champion[]} champions
  *
  * @typedef {object} PlayedReplay
  * @property {string} started
@@ -408,6 +415,7 @@
  * @property {number} races
  * @property {number} wins
  * @property {boolean} provisional
+ * @property {number} place
  *
  * @typedef {object} RatingThen
  * @property {string} started
@@ -416,6 +424,7 @@
  * @typedef {object} RecentRace
  * @property {string} started
  * @property {number} racers
+ * @property {string} kind
  * @property {number} [place]
  * @property {number} [time_ms]
  * @property {number} [rating_change]
@@ -426,6 +435,18 @@
  * @property {string} name
  * @property {number} moves
  * @property {number} [time_ms]
+ *
+ * @typedef {object} SeasonRow
+ * @property {string} player
+ * @property {string} name
+ * @property {number} points
+ * @property {number} days
+ * @property {number} place
+ *
+ * @typedef {object} Champion
+ * @property {string} month
+ * @property {string} player
+ * @property {string} name
  *
  * @typedef {object} Run
  * @property {number} id
@@ -481,6 +502,7 @@
  * @property {number} [colour]
  * @property {number} [character]
  * @property {Award} [award]
+ * @property {number} [season_points]
  *
  * @typedef {object} SetUp
  * @property {number} width

@@ -1,6 +1,6 @@
 // Fetching JSON from the server.
 
-import { tab } from "./storage.js";
+import { device, tab } from "./storage.js";
 import { urlOf } from "./urls.js";
 
 export class ApiError extends Error {
@@ -29,4 +29,9 @@ export async function fetchJson(path, headers = {}, sent = undefined) {
   const ours = response.headers.get("Content-Type")?.startsWith("text/plain");
   const sentence = ours ? await response.text() : "The server is busy or down. Try again soon.";
   throw new ApiError(sentence.trim(), response.status);
+}
+
+/** With this, a table has this browser's player in it, however far down. */
+export function ownQuery() {
+  return `player=${encodeURIComponent(device.get("player") ?? "")}`;
 }

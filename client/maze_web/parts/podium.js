@@ -16,6 +16,9 @@ export function drawPodium(table) {
       const names = shown.map(({ name }) => name);
       if (shown !== scores) names.push(`and ${scores.length - 2} more`);
       const points = element("small", {}, count(scores[0].points, "point"));
+      const added = scores[0].season_points;
+      const alike = added && scores.every((score) => score.season_points === added);
+      const month = alike ? [element("small", {}, `+${added} this month`)] : [];
       const item = element(
         "li",
         {},
@@ -25,7 +28,7 @@ export function drawPodium(table) {
           ...shown.map((score) => avatar(score, "happy", 256)),
         ),
         ...names.map((name) => element("bdi", {}, name)),
-        element("div", { className: "step" }, ordinal(place), points),
+        element("div", { className: "step" }, ordinal(place), points, ...month),
       );
       item.dataset.place = String(place);
       item.style.setProperty("--height-order", String(place));

@@ -26,12 +26,12 @@ const STILL_MS = 2500; // after a touch or a key, the rows stay in their order f
  * What is special about a racer, in a word or two.
  * @param {import("../core/messages.js").Player | undefined} player @param {number | null} ownId
  */
-export function notes(player, ownId) {
+export function notes(player, ownId, when = "") {
   if (!player) return ["left"];
   const words = [];
   if (player.id === ownId) words.push("you");
-  if (player.head_start) words.push(`⚑\u00a0${player.head_start}%`);
-  if (player.worth) words.push(`gems\u00a0×${player.worth}`);
+  if (player.head_start) words.push(`${when}⚑\u00a0${player.head_start}%`);
+  if (player.worth) words.push(`${when}gems\u00a0×${player.worth}`);
   if (player.bot && !player.ghost) words.push("bot");
   if (player.host) words.push("host");
   if (!player.connected) words.push("away");

@@ -5,6 +5,7 @@ import { device, lastRoom, seatKey, tab } from "../net/storage.js";
 import { inCluster, openedTv, openedUrl, roomPath, showPath, tvPath } from "../net/urls.js";
 import { avatar } from "../parts/avatar.js";
 import { byId, inputById, setText, show } from "../parts/dom.js";
+import { showMonth } from "./month.js";
 import { listRooms } from "./room_list.js";
 
 /** @import { Settings } from "../core/messages.js" */
@@ -59,7 +60,7 @@ export class HomeScreen {
       ...PARADE.map((n) => avatar({ colour: n, character: n }, n % 2 ? "happy" : "calm", 160)),
     );
     byId("leaders").onclick = () =>
-      this.#then(async (ways) => (await ways.leaderboard()).showLeaderboard("People"));
+      this.#then(async (ways) => (await ways.leaderboard()).showLeaderboard("Month"));
     byId("make").onclick = () => this.#then((ways) => ways.offerNewRoom(this));
     addEventListener("hashchange", () => location.reload());
     for (const press of ["pointerdown", "keydown"])
@@ -115,6 +116,7 @@ export class HomeScreen {
       this.show(last ?? "");
       this.#join("racer");
     };
+    showMonth();
     listRooms((chosen) => {
       this.show(roomPath(chosen));
       if (this.name) this.#join("racer");

@@ -20,17 +20,19 @@ export function drawParty(connection, chosen) {
   const target = onTheWay.find(({ id }) => id === chosen) ?? onTheWay.at(-1);
   show({ choices: choosing, wait: lobby.can_wait && !racing, lantern: target });
   show({ round: round && needsWords && !racing && !choices.length });
-  fill(byId("round"), round ?? null, () =>
-    round ? [element("b", {}, round.name), " ", element("span", {}, round.text)] : [],
+  const number = settings.party && lobby.match ? `${lobby.match.race}/${lobby.match.of} ` : "";
+  fill(byId("round"), [round, number], () =>
+    round ? [element("b", {}, number + round.name), " ", element("span", {}, round.text)] : [],
   );
-  fill(byId("choices"), choices, () =>
-    choices.map(({ name, text }, n) =>
-      Object.assign(
-        button(name, () => connection.send({ type: "choose", n }), "primary"),
-        { title: text },
-      ),
-    ),
-  );
+  fill(byId("choices"), choices, () => [
+    element("b", {}, "You pick the finale, for double points"),
+    ...choices.map(({ name, text }, n) => {
+      const made = button(name, () => connection.send({ type: "choose", n }), "primary");
+      made.ariaLabel = name;
+      made.append(element("small", {}, text));
+      return made;
+    }),
+  ]);
   byId("wait").onclick = () => connection.send({ type: "wait" });
   if (!target) return;
   setText(byId("lantern"), `Light the way for ${isolated(target.name)}`);

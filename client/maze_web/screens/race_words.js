@@ -80,13 +80,11 @@ function aim(state, race, gems) {
  * @returns {import("../parts/moment.js").Moment | null} */
 export function moment(state, race, clockMs) {
   const { own, hunter } = state;
-  if (clockMs < CARD_GOES_MS && own?.minotaur) {
-    const text = "You see only what is near. Catch the others, and take their gems.";
-    return { kind: "round", title: "You are the Minotaur", text, looks: own };
-  }
   if (clockMs < CARD_GOES_MS && race.round) {
     const title =
-      hunter && !hunter.bot ? `${isolated(hunter.name)} is the Minotaur` : race.round.name;
+      hunter && hunter !== own && !hunter.bot
+        ? `${isolated(hunter.name)} is the Minotaur`
+        : race.round.name;
     return { kind: "round", title, text: race.round.text, looks: hunter ?? own };
   }
   if (own?.place && own.time_ms !== undefined && clockMs < own.time_ms + FINISH_SHOWN_MS) {

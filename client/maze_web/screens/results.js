@@ -102,7 +102,7 @@ function showScene(state, race, ms, chosen) {
 function note(state, id, ...more) {
   const player = state.players.get(id);
   const ready = player?.ready && !player.bot && "✓";
-  const seen = player || !state.looks.get(id)?.minotaur ? notes(player, state.id) : [];
+  const seen = player || !state.looks.get(id)?.minotaur ? notes(player, state.id, "next ") : [];
   const parts = [ready, ...seen, ...more].filter(Boolean);
   return parts.map((part) => String(part).replaceAll(" ", "\u00a0")).join(" · ");
 }
@@ -165,7 +165,9 @@ function ownFacts(state, race, award) {
   const { lines = [], share, text } = race.summary ?? {};
   /** @type {HTMLElement[]} */
   const made = lines.map((line) => element("p", {}, line));
-  if (share) made.unshift(element("p", {}, share, " ", copyButton("Copy", share)));
+  if (share && race.endsMatch) made.push(copyButton("Copy the result", share));
+  if (share && !race.endsMatch)
+    made.unshift(element("p", {}, share, " ", copyButton("Copy", share)));
   else if (text) made.unshift(element("b", {}, text));
   if (award && state.own) {
     const words = element("p", {}, element("b", {}, award.title), " ", award.text);

@@ -91,7 +91,7 @@ export class RoomScreen {
     byId("claim").onclick = () => this.#connection.rejoin({ claim: true });
     byId("leaderboard").onclick = () =>
       import("./leaderboard.js").then(
-        ({ showLeaderboard }) => showLeaderboard(state.lobby.settings.daily ? "Daily" : "People"),
+        ({ showLeaderboard }) => showLeaderboard(state.lobby.settings.daily ? "Daily" : "Month"),
         () => notify("The server does not answer. Try again soon."),
       );
     byId("profile").onclick = () =>

@@ -36,7 +36,8 @@ def note_feats(showings: Sequence[Showing], feats: Mapping[int, Feats]) -> None:
         own.places.append(place)
         finished = entry.time_ms is not None
         own.sums.update(finishes=finished, perfect=finished and entry.seq == route)
-        own.sums.update(wins=entry.place == 1, catches=entry.catches if entry.minotaur else 0)
+        won = entry.place == 1 and entry.score != 0
+        own.sums.update(wins=won, catches=entry.catches if entry.minotaur else 0)
         if entry.score is None:
             own.sums.update(gained=max(route - left, 0))
             own.longest_detour = max(own.longest_detour, entry.seq - (route - left))
@@ -76,7 +77,10 @@ _KINDS = (
     _Kind(
         "Most improved",
         lambda feats: feats.places[0] - feats.places[-1] if feats.places else 0,
-        lambda feats: f"Rose from {ordinal(feats.places[0])} to {ordinal(feats.places[-1])}.",
+        lambda feats: (
+            f"Came {ordinal(feats.places[0])} in their first race,"
+            f" and {ordinal(feats.places[-1])} in their last."
+        ),
         best_only=True,
     ),
     _Kind(
@@ -91,7 +95,7 @@ _KINDS = (
         best_only=True,
     ),
     _sum("Front runner", "wins", "Won {}.", "round"),
-    _sum("Escape artist", "escapes", "Was never caught in {} with the Minotaur.", "round"),
+    _sum("Escape artist", "escapes", "Kept away from the Minotaur for {}, start to end.", "round"),
     _sum("Gem collector", "gems", "Picked up {}.", "gem"),
     _sum("Perfect line", "perfect", "Ran {} without one wasted step.", "race"),
     _sum("Home again", "finishes", "Reached the star in {}.", "race"),

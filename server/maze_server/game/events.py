@@ -8,7 +8,7 @@ from msgspec import Struct
 from maze_shared.mazes.course import Course
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.messages import Best, Message, Round, Standing
-from maze_shared.records.details import Attendance, MatchRace, Rating
+from maze_shared.records.details import Attendance, MatchEnd, MatchRace, Rating
 from maze_shared.rules.mode import Rules
 from maze_shared.rules.race import Race
 
@@ -28,12 +28,16 @@ class Member:
         "name",
         "page_url",
         "player",
+        "server_url",
         "watches",
     )
 
-    def __init__(self, *, has_key: bool = False, page_url: str | None = None) -> None:
+    def __init__(
+        self, *, has_key: bool = False, page_url: str | None = None, server_url: str = ""
+    ) -> None:
         self.has_key = has_key  # the room's host key
         self.page_url = page_url  # the server's, if it is better to share than the one it came by
+        self.server_url = server_url  # that one, or else the one it came by
         self.name = ""  # as it was asked for, and empty if none was
         self.colour: int | None = None  # likewise
         self.character: int | None = None
@@ -66,6 +70,7 @@ class Terms(NamedTuple):
     hunter: "Seat | None" = None
     round: Round | None = None
     party: bool = False
+    for_season: bool = False  # whether a match of such races counts for the month
 
 
 class Send(Struct, gc=False):  # made far faster than a NamedTuple
@@ -118,6 +123,12 @@ class DailyBegun(NamedTuple):
     attendance: Attendance
 
 
+class MatchShortened(NamedTuple):
+    """Store a match that has ended between races, then answer with `Room.match_saved`."""
+
+    match_end: MatchEnd
+
+
 class RaceEnded(NamedTuple):
     """Store the race, then answer with `Room.race_saved`."""
 
@@ -138,6 +149,7 @@ class Saved(NamedTuple):
     ratings: Mapping[str, Rating] = {}  # this and the rest are by player
     previous_bests: Mapping[str, int] = {}
     first_tries: Set[str] | None = None  # those for whom this daily race counts
+    season_points: Mapping[str, int] = {}  # what the end of a match has added
 
 
 class Deserted(NamedTuple):
@@ -147,5 +159,5 @@ class Deserted(NamedTuple):
 # fmt: off
 Event = (
     Send | Dismiss | Backlog | Log | CourseWanted | ClassWanted | PlayerWanted | DailyBegun
-    | RaceEnded | Deserted
+    | MatchShortened | RaceEnded | Deserted
 )

@@ -24,7 +24,11 @@ RESTARTED = (
 def introduce(member: Member, hello: m.Hello) -> None:
     member.name, member.watches = clean_name(hello.name, ""), hello.role == "watcher"
     member.colour, member.character = hello.colour, hello.character
-    member.player = player_id(hello.secret, bot=bool(hello.bot)) if hello.secret else None
+    member.player = member.player or player_of(hello)
+
+
+def player_of(hello: m.Hello) -> str | None:
+    return player_id(hello.secret, bot=bool(hello.bot)) if hello.secret else None
 
 
 def welcome_for(member: Member, setup: Setup, seats: Seats, races: Races) -> m.Welcome:

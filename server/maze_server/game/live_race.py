@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from maze_server.game import results
 from maze_server.game.audience import Audience
 from maze_server.game.events import Backlog, DailyBegun, Member, RaceEnded, Saved, Terms
@@ -14,10 +16,11 @@ from maze_server.game.race_feed import RaceFeed, only_the_class_races
 from maze_server.game.register import Register
 from maze_server.game.seats import Seat, Seats
 from maze_server.game.trails import trails
+from maze_shared.options.daily import date_of
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS, MAX_WAITING_STEPS
-from maze_shared.records.details import Attendance, MatchRace
+from maze_shared.records.details import Attendance, MatchEnd, MatchRace
 from maze_shared.rules.entry import Entry, Role
 from maze_shared.rules.head_starts import start_with
 from maze_shared.rules.race import Race
@@ -42,10 +45,12 @@ class LiveRace:
         self.steps = 0
         self._rows_changed = False  # whether a step has changed anything in a `players` row
         self.ends_ms = self.race.mode.ends_ms  # as the racers are to be told
-        self._audience = audience
+        self._audience, self._member_in = audience, seats.member_in
         self._win: m.Win | None = None  # once it has been announced
         self._results: m.Results | None = None
         self._summaries: dict[int, m.Summary] = {}
+        self._match_share: str | None = None
+        self._season_points: dict[int | None, int | None] = {}  # by seat id
         self._house: deque[HouseRacer] = deque()
         self._backlogged: dict[Member, Entry] = {}
         self._set_off: list[Entry] = []  # since the last tick
@@ -61,6 +66,10 @@ class LiveRace:
     @property
     def over(self) -> bool:
         return self.race.ended_ms is not None
+
+    @property
+    def date(self) -> str:
+        return date_of(self.terms.zero_utc_ms)
 
     @property
     def has_house_bots(self) -> bool:
@@ -83,9 +92,9 @@ class LiveRace:
         self.feed.catch_up(member, entry or late)
         if late:
             self.feed.entered(late)
-        for message in (self._win, self._summaries.get(seat.id) if seat else None, self._results):
-            if message:
-                self._audience.send(member, message)
+        own = self._summary_for(member, seat.id) if seat else None
+        for message in filter(None, (self._win, own, self._results)):
+            self._audience.send(member, message)
 
     def resume(self, seat: Seat) -> None:
         if (entry := self.race.entries.get(seat.id)) and not self.over:
@@ -195,10 +204,12 @@ class LiveRace:
         if self._house and not self.race.behind:
             run_house(self._house, now_ms - self.terms.zero_ms, may_think)
 
-    def ended(self, match: MatchRace | None) -> RaceEnded:
-        attendance = self._attendance(self.race.everyone())
+    def ended(self, match: MatchRace | None, match_end: MatchEnd | None = None) -> RaceEnded:
+        attendance = self._attendance(self.race.everyone())._replace(match_end=match_end)
         # A race that everyone left is not stored, but their attempts at the daily course are.
-        something = bool(self.race.entries or (attendance.daily and attendance.players))
+        something = bool(
+            self.race.entries or match_end or (attendance.daily and attendance.players)
+        )
         worth_saving = something and not self.is_void
         return RaceEnded(self.race, self.terms, match, attendance, worth_saving, self._standings())
 
@@ -210,7 +221,7 @@ class LiveRace:
         except Exception:  # the fault may be in there, and has been logged already
             return RaceEnded(self.race, self.terms, None, Attendance())
 
-    def announce_results(self, saved: Saved, match: m.MatchTable | None, seats: Seats) -> None:
+    def announce_results(self, saved: Saved, match: m.MatchTable | None) -> None:
         race, terms = self.race, self.terms
         self._results = results.results_message(
             race, terms, self._standings(), self.register, saved
@@ -220,19 +231,22 @@ class LiveRace:
         else:
             best_first = (showing.entry for showing in self.showings)
             self._results.trails = trails(race, best_first, len(self._audience.everyone)) or None
-        for showing in self.showings:
-            entry = showing.entry
-            own = results.summary(showing, race, terms, self.register, saved)
-            if (own.lines or own.text) and entry.left_ms is None:
-                self._summaries[entry.id] = own
-                if member := seats.member_in(entry.id):
-                    self._audience.send(member, own)
+        self._summaries = {
+            showing.entry.id: results.summary(showing, race, terms, self.register, saved)
+            for showing in self.showings
+            if showing.entry.left_ms is None
+        }
         self.announce_match(match)
 
     def announce_match(self, match: m.MatchTable | None) -> None:
-        """Send the results, with this table, to everyone who has been shown the race."""
+        """Send each racer's summary, and the results with this table to all who saw the race."""
         assert self._results
         self._results = results.with_match(self._results, match, self._win)
+        self._match_share = results.match_to_share(match, self.date)
+        self._season_points = {row.id: row.season_points for row in match.table} if match else {}
+        for id in self._summaries:
+            if (member := self._member_in(id)) and (own := self._summary_for(member, id)):
+                self._audience.send(member, own)
         self._audience.send_to(self.feed.viewers(), self._results)
 
     def next_reveal_ms(self) -> int | None:
@@ -240,6 +254,14 @@ class LiveRace:
         if not self.race.rules.fog or self.over or (due := self.race.next_step_ms) is None:
             return None
         return self.terms.zero_ms + due
+
+    def _summary_for(self, member: Member, id: int) -> m.Summary | None:
+        if not (own := self._summaries.get(id)):
+            return None
+        lines = [*results.season_lines(self._season_points.get(id)), *own.lines]
+        share = own.share or self._match_share
+        share = share and f"{share} {member.server_url}".rstrip()
+        return replace(own, lines=lines, share=share) if lines or share or own.text else None
 
     def _enter(self, seat: Seat, now_ms: int) -> Entry:
         clock_ms, role = now_ms - self.terms.zero_ms, self._role_of(seat)

@@ -112,7 +112,8 @@ class LobbyNews:
         if self._next.class_bots.are_slow(now_ms):
             return "The class's bots are working out their steps."
         if chooser := self._next.party.chooser:
-            return f"{isolated(chooser.name)} is in last place, and picks the finale."
+            *others, last = (card.name for card in FINALE_CARDS)
+            return f"{isolated(chooser.name)} picks the finale: {', '.join(others)} or {last}."
         if self._settings.room.hold:
             if host:
                 return "The race waits for you to start it."
@@ -125,7 +126,8 @@ class LobbyNews:
         return None if here or bots else "Waiting for a racer."
 
     def _has_just_raced_alone(self, seat: Seat) -> bool:
-        raced = self._races.latest is not None and seat.id in self._races.latest.race.entries
+        live = self._races.latest
+        raced = live is not None and live.terms.options.has_goal and seat.id in live.race.entries
         return raced and all(other.bot or other is seat for other in self._seats)
 
 

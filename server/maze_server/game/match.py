@@ -9,6 +9,8 @@ from maze_server.game.outcome import Showing
 from maze_server.game.seats import Seat
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import MAX_PLAYERS
+from maze_shared.records.details import MatchEnd
+from maze_shared.records.seasons import places_by_points
 
 
 @dataclass(slots=True)
@@ -24,6 +26,9 @@ class Match:
         self.id, self.races, self.is_party = id, races, is_party
         self.counted = 0
         self.totals: dict[str, Total] = {}  # by `Seat.identity`
+        self.for_season = True  # until it has a race that is not
+        self.season_points: Mapping[str, int] = {}  # by player, once the store has its end
+        self._ended = False
 
     @property
     def over(self) -> bool:
@@ -87,6 +92,18 @@ class Match:
         self.counted += 1
         return {id: total.gained for id, total in totals.items()}
 
+    def take_end(self, date: str) -> MatchEnd | None:
+        """What the month's table needs of a match that is over. It is given only once."""
+        if self._ended or not (self.over and self.for_season):
+            return None
+        self._ended = True
+        points = {
+            player: total.points
+            for total in self.totals.values()
+            if (player := total.seat.counted_player) and total.feats.places and not total.seat.bot
+        }
+        return MatchEnd(self.id, date, places_by_points(points)) if len(points) > 1 else None
+
     def placings(self, seats: Iterable[Seat]) -> list[tuple[int, str, Seat | None]]:
         """Each place, identity and present seat. It leaves out anyone gone with no points."""
         seated = {seat.identity: seat for seat in seats}
@@ -108,5 +125,6 @@ class Match:
             total = totals[identity]
             seat, id = present or total.seat, present.id if present else None
             figures = total.points, total.gained, place, id, seat.colour, seat.character
-            rows.append(m.Score(seat.name, *figures, given.get(identity)))
+            added = self.season_points.get(seat.counted_player or "")
+            rows.append(m.Score(seat.name, *figures, given.get(identity), added))
         return m.MatchTable(race, self.races, rows)

@@ -42,8 +42,12 @@ class NextRace:
 
     @property
     def _may_be_rated(self) -> bool:
-        race, own_room = self._settings.race, self._setup.is_main and not self._setup.solo
-        return own_room and self.shows_ratings and race.has_fresh_maze and race.has_goal
+        return self._is_open_to_all and self.shows_ratings and self._settings.race.has_goal
+
+    @property
+    def _is_open_to_all(self) -> bool:
+        """In the server's own room, on a maze that nobody has seen."""
+        return self._setup.is_main and not self._setup.solo and self._settings.race.has_fresh_maze
 
     @property
     def daily_date(self) -> str | None:
@@ -113,6 +117,7 @@ class NextRace:
             hunter=hunter,
             round=self.round if room.party or not options.has_goal else None,
             party=room.party,
+            for_season=self._is_open_to_all,
         )
 
     def _class_wanted(self, course: Course) -> ClassWanted:

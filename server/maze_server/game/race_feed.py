@@ -13,6 +13,7 @@ from maze_server.game.gem_feed import GemFeed
 from maze_server.game.progress_feed import ProgressFeed
 from maze_server.game.seats import Seats
 from maze_shared.mazes.grid import WALL, pack_bits
+from maze_shared.options.party import HUNTERS_CARD
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.courses import gem_indexes, gem_spots, spots
 from maze_shared.protocol.limits import HINT_TILES, MAX_TICK_ROWS
@@ -57,6 +58,7 @@ class RaceFeed:
         self._clear: set[int] = set()  # the racers who see it all, while others are in fog
         self._shown: defaultdict[int, dict[int, m.Row]] = defaultdict(dict)  # to each racer in fog
         self._starts: list[m.StartRow] | None = None  # unless they are all the same
+        self._hints: dict[int, m.Hint] = {}  # the latest that each racer was given
         self._gems = GemFeed(audience, race)
         shows_progress = terms.party and self._fog and race.maze.goals
         self._progress = ProgressFeed(race, terms.course) if shows_progress else None
@@ -98,6 +100,8 @@ class RaceFeed:
             self._gems.show_all([member])
         elif entry:
             self._gems.tell_hunter(member, entry, afresh=True)
+        if entry and entry.time_ms is None and (hint := self._hints.get(entry.id)):
+            self._audience.send(member, hint)
 
     def entered(self, entry: Entry) -> None:
         self._entries[entry.id] = entry
@@ -116,7 +120,8 @@ class RaceFeed:
 
     def hint(self, giver: Entry, entry: Entry) -> None:
         route = self._terms.course.routes.route(entry.racer.tile, entry.racer.held)
-        self._tell(entry, m.Hint(giver.id, route[1 : HINT_TILES + 1]))
+        self._hints[entry.id] = m.Hint(giver.id, route[1 : HINT_TILES + 1])
+        self._tell(entry, self._hints[entry.id])
 
     def withdrawn(self, entry: Entry) -> None:
         self._shown.pop(entry.id, None)
@@ -203,6 +208,8 @@ class RaceFeed:
                 course.shortest = self._terms.course.shortest
             if rules.mode == MINOTAUR:
                 course.fog = 0
+        elif start and rules.mode == MINOTAUR:
+            course.round = HUNTERS_CARD
         return course
 
     def _tell_news(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from enum import StrEnum
 
 from maze_server.game.audience import Audience
-from maze_server.game.events import Member, Saved, Terms
+from maze_server.game.events import MatchShortened, Member, Saved, Terms
 from maze_server.game.live_race import LiveRace
 from maze_server.game.match import Match
 from maze_server.game.outcome import counts
@@ -113,8 +113,9 @@ class Races:
         for player, rating in saved.ratings.items():
             self._seats.note_rating(player, rating)
         self.follow(room, now_ms)
-        match = self._latest_match
-        self.latest.announce_results(saved, self._table(), self._seats)
+        if match := self._latest_match:
+            match.season_points = saved.season_points
+        self.latest.announce_results(saved, self._table())
         self._reopen(now_ms, podium=bool(match and match.over))
         if match and match.over and match is self.match:
             self.begin_match(room)
@@ -125,10 +126,19 @@ class Races:
             self.begin_match(room)
             return
         self.match.set_length(room.match, racing=self.running is not None)
+        if self.latest and not self.running and (end := self.match.take_end(self.latest.date)):
+            self._audience.emit(MatchShortened(end))
         if self.match.over and self.latest and self.phase is RoomPhase.LOBBY:
             self.latest.announce_match(self._table())
             self._reopen(now_ms, podium=True)
             self.begin_match(room)
+
+    def match_saved(self, id: str, saved: Saved) -> None:
+        """Show the podium again, with what the match added to the month."""
+        match = self._latest_match
+        if self.latest and match and match.id == id and self.phase is RoomPhase.LOBBY:
+            match.season_points = saved.season_points
+            self.latest.announce_match(self._table())
 
     def begin_match(self, room: RoomOptions) -> None:
         races = room.match
@@ -184,11 +194,12 @@ class Races:
         if counts(live.race):
             self.speeds.note(live.showings, seats)
         if match and counts(live.race):
+            match.for_season &= live.terms.for_season
             live.points = match.score(live.showings, seats, live.lanterns.guides())
             scored = MatchRace(match.id, match.counted, match.races)
         elif match:
             match.skip_race()
-        self._audience.emit(live.ended(scored))
+        self._audience.emit(live.ended(scored, match.take_end(live.date) if match else None))
         self.running, self.phase = None, RoomPhase.SAVING
 
     def _reopen(self, now_ms: int, *, podium: bool) -> None:

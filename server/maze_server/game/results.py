@@ -14,7 +14,7 @@ from maze_shared.rules.entry import Entry
 from maze_shared.rules.pace import GAP, to_ms
 from maze_shared.rules.race import Race
 
-_NAMES_LOGGED = 5
+_NAMES_LOGGED, _NAMES_SHARED = 5, 8
 
 
 def win_message(race: Race, terms: Terms) -> m.Win:
@@ -65,6 +65,24 @@ def with_match(results: m.Results, match: m.MatchTable | None, win: m.Win | None
     return replace(results, match=match, text=text)
 
 
+def match_to_share(match: m.MatchTable | None, date: str) -> str | None:
+    """The end of a match, as a line for a chat."""
+    if not (match and match.race >= match.of and len(match.table) > 1):
+        return None
+    rows = (
+        f"{ordinal(row.place)} {row.name}, {count(row.points, 'point')}"
+        + (f" (+{row.season_points} this month)" if row.season_points else "")
+        for row in match.table[:_NAMES_SHARED]
+    )
+    return f"Maze Race {date}: {'; '.join(rows)}."
+
+
+def season_lines(added: int | None) -> list[str]:
+    if added == 0:
+        return ["No points for the month: a day's first match counts, on your best 12 days."]
+    return [f"+{added} in this month's table"] if added else []
+
+
 def summary(
     showing: Showing, race: Race, terms: Terms, register: Register, saved: Saved
 ) -> m.Summary:
@@ -106,7 +124,7 @@ def _how_it_went(showing: Showing, terms: Terms) -> str:
     if entry.minotaur:
         did = f"caught {count(entry.catches, 'racer')}"
     if not (entry.catches if entry.minotaur else entry.gems_taken):
-        return f"You came {ordinal(entry.place)}"
+        return "No catch this time" if entry.minotaur else "No gem this time"
     return f"You {did}, and came {ordinal(entry.place)}"
 
 

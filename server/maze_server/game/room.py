@@ -146,6 +146,10 @@ class Room:
         self._publish(now_ms)
         return self._events()
 
+    def match_saved(self, id: str, saved: Saved) -> list[Event]:
+        self.races.match_saved(id, saved)
+        return self._events()
+
     def drain(self) -> list[Event]:
         """Start no more races."""
         self.races.start_rule.drain()

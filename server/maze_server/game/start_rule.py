@@ -95,7 +95,9 @@ class StartRule:
             opened_ms = self._opened_ms
             usual_ms = now_ms if opened_ms is None else opened_ms + RESULTS_MS
             return max(usual_ms, self._not_before_ms) + extra_ms
-        ready, awaited = len(self.ready.intersection(here)), len(self.awaited(here))
+        ready = len(self.ready.intersection(here))
+        # Someone who asked for more time keeps it through a reload.
+        awaited = len(self.awaited(here) | (self._waits - self.ready))
         if not (possible and len(here) >= self.min_players and ready):
             self._half_ready_ms = self._one_ready_ms = None
             return None

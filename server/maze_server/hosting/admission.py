@@ -5,9 +5,9 @@ import logging
 from dataclasses import dataclass
 
 from maze_server.game.events import Member
-from maze_server.game.greeting import RESTARTED
-from maze_server.game.seats import player_id
+from maze_server.game.greeting import RESTARTED, player_of
 from maze_server.hosting.ids import matches
+from maze_server.hosting.merges import Merges
 from maze_server.hosting.room_runner import RoomRunner
 from maze_server.hosting.rooms import Rooms
 from maze_server.hosting.turns import Asker
@@ -39,6 +39,7 @@ class AdmissionRules:
     password: str | None
     throttle: Throttle
     background: BackgroundTasks
+    merges: Merges
 
 
 class Admission:
@@ -47,14 +48,14 @@ class Admission:
         admission: AdmissionRules,
         connection: Connection,
         code: str | None,
-        page_url: str | None,
+        member: Member,
         if_missing: str = NO_SUCH_ROOM,
     ) -> None:
         self._admission = admission
         self._connection = connection
         self._code = code  # None asks for a new room
         self._if_missing = if_missing
-        self._member = Member(page_url=page_url)
+        self._member = member
         self._runner: RoomRunner | None = None
         self._early: list[m.FromClient] | None = None  # None until `hello` has come
         self._making: asyncio.Task[None] | None = None
@@ -124,9 +125,22 @@ class Admission:
             self._making = self._admission.background.start(self._make_room(hello))
         elif hello.settings is not None:
             self._connection.dismiss("bad_settings", "Settings are only for a new room, at /new.")
+        elif hello.secret and not hello.token:
+            self._making = self._admission.background.start(self._enter_as_player(hello))
         else:
             self._enter(runner, hello, maker=False)
         return None
+
+    async def _find_player(self, hello: m.Hello) -> None:
+        player = player_of(hello)
+        self._member.player = player and await self._admission.merges.kept(player)
+
+    async def _enter_as_player(self, hello: m.Hello) -> None:
+        await self._find_player(hello)
+        if not (runner := self._admission.rooms.find(self._code or "")):
+            self._connection.dismiss("no_such_room", self._if_missing)
+        elif not self._connection.closing:
+            self._enter(runner, hello, maker=False)
 
     def _check_secrets(self, hello: m.Hello) -> RoomRunner | None:
         password = self._admission.password
@@ -150,7 +164,8 @@ class Admission:
 
     async def _make_room(self, hello: m.Hello) -> None:
         slot, dismiss = self._connection.slot, self._connection.dismiss
-        asker = Asker(slot.network, hello.secret and player_id(hello.secret))
+        await self._find_player(hello)
+        asker = Asker(slot.network, self._member.player)
         try:
             runner = await self._admission.rooms.make(hello.settings, asker, limited=slot.limited)
         except ProtocolError as error:

@@ -94,10 +94,10 @@ class Recorder:
         )
         return waiting.saved
 
-    def save_attempts(self, id: str, attendance: Attendance) -> None:
-        self._queueing.start(
-            self._queue(_Waiting(None, None, 2000), partial(Unsaved, id, attendance))
-        )
+    def save_attendance(self, id: str, attendance: Attendance) -> Awaitable[Saved]:
+        waiting = _Waiting(None, None, 2000)
+        self._queueing.start(self._queue(waiting, partial(Unsaved, id, attendance)))
+        return waiting.saved
 
     async def read(self, query: Callable[[Store], T]) -> T:
         """Ask the store something, away from the event loop and from the writes."""

@@ -26,7 +26,7 @@ from maze_shared.errors import CommandError
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
-from maze_shared.records.details import Rating
+from maze_shared.records.details import Attendance, Rating
 from maze_shared.records.store import Store
 
 log = logging.getLogger("maze")
@@ -177,7 +177,11 @@ class RoomRunner:
             case e.PlayerWanted(player):
                 self._making.start(self._guarded(partial(self._look_up, player)))
             case e.DailyBegun(attendance) if attendance.players:
-                services.recorder.save_attempts(services.new_replay_id(), attendance)
+                services.recorder.save_attendance(services.new_replay_id(), attendance)
+            case e.MatchShortened(end):
+                attendance = Attendance(match_end=end)
+                saving = services.recorder.save_attendance(services.new_replay_id(), attendance)
+                self.saves.start(self._guarded(partial(self._announce_match, end.id, saving)))
             case RaceEnded():
                 self.saves.start(self._guarded(partial(self._announce, self._save(event))))
             case e.Deserted():
@@ -215,6 +219,9 @@ class RoomRunner:
     async def _announce(self, saving: Awaitable[Saved] | None) -> None:
         self._apply(self.room.race_saved, await saving if saving else Saved(), now_ms())
         self._follow_speed()
+
+    async def _announce_match(self, id: str, saving: Awaitable[Saved]) -> None:
+        self._apply(self.room.match_saved, id, await saving)
 
     async def _guarded(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         try:

@@ -22,7 +22,9 @@ _SUFFIX = ".unsaved"
 class Unsaved(msgspec.Struct):
     id: str
     attendance: Attendance
-    replay: Replay | None = None  # with none, it is only attempts at the daily course
+    replay: Replay | None = (
+        None  # with none, it is only attempts at the daily course, or a match's end
+    )
     room: str = ""
     options: dict[str, Any] = {}
     whole: bool = True  # whether the replay has every step
@@ -48,10 +50,16 @@ class Unsaved(msgspec.Struct):
 
     def save(self, store: Store) -> Saved:
         """Doing this again changes nothing in the store."""
-        replay, attendance, tables = self.replay, self.attendance, store.leaderboards
-        if not replay:
-            store.save_attempts(attendance)
-            return Saved()
+        if self.replay:
+            saved = self._save_race(store, self.replay)
+        else:
+            store.save_attendance(self.attendance)
+            saved = Saved()
+        end = self.attendance.match_end
+        return saved._replace(season_points=store.leaderboards.added_by(end.id)) if end else saved
+
+    def _save_race(self, store: Store, replay: Replay) -> Saved:
+        attendance, tables = self.attendance, store.leaderboards
         course, name = replay.course_id(), self.solo_racer
         finishers = (
             []

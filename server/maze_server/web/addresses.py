@@ -75,3 +75,7 @@ class Addresses:
 
     def page_url(self, host: str) -> str:
         return self.better_page_url(host) or http_url(self.websocket_url(host))
+
+    def shared_url(self, host: str) -> str:
+        """For a line that goes to a chat. Nobody else can open a solo game."""
+        return "" if self._config.solo else self.page_url(host)

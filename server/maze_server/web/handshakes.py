@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from websockets.http11 import Request
 
+from maze_server.game.events import Member
 from maze_server.hosting import ids
 from maze_server.hosting.admission import Admission, AdmissionRules
 from maze_server.net.connection import Connection, MessageHandler, Refusal, header
@@ -58,8 +59,11 @@ class Handshakes:
         host, is_page = header(request, "Host"), connection.format is JSON
         if why := self._proxy_faults.wrong_origin(header(request, "Origin"), host):
             return Refusal(403, why)
-        page_url = self._addresses.better_page_url(host)
-        admit = partial(Admission, self._rules, connection, page_url=page_url)
+        addresses = self._addresses
+        member = Member(
+            page_url=addresses.better_page_url(host), server_url=addresses.shared_url(host)
+        )
+        admit = partial(Admission, self._rules, connection, member=member)
         if path == "/new":
             if not (placed := await self._place(query)):
                 return admit(None)

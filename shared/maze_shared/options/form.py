@@ -50,4 +50,4 @@ PRESETS = {
     "Marathon": _PLAIN | {"size": "101x51", "algorithm": "wilson", "loops": 0.2},
 }
 
-PHRASES = ("Good race!", "One more?", "So close!", "Wait for me")  # for chat, at one tap
+PHRASES = ("Good race!", "One more?", "So close!", "Well done!")  # for chat, at one tap

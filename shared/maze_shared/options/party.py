@@ -60,3 +60,6 @@ def describe_round(options: RaceOptions, name: str = "") -> Round:
 
 
 FINALE_CARDS = [describe_round(RaceOptions.of(each.options), each.name) for each in FINALES]
+HUNTERS_CARD = Round(
+    "You are the Minotaur", "Run into the others to steal their gems. You see only what is near."
+)

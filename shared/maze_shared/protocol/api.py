@@ -28,6 +28,7 @@ class Ranked(Struct):
     races: int
     wins: int
     provisional: bool
+    place: int
 
 
 class Leaderboard(Struct):
@@ -43,6 +44,7 @@ class RatingThen(Struct):
 class RecentRace(Struct, omit_defaults=True):
     started: str
     racers: int
+    kind: str
     place: int | None = None
     time_ms: int | None = None
     rating_change: int | None = None
@@ -59,6 +61,7 @@ class PlayerPage(Struct):
     wins: int
     history: list[RatingThen]
     recent: list[RecentRace]
+    daily_streak: int
 
 
 class Attempt(Struct, omit_defaults=True):
@@ -71,3 +74,29 @@ class Attempt(Struct, omit_defaults=True):
 class Daily(Struct):
     date: str
     table: list[Attempt]
+
+
+class SeasonRow(Struct):
+    player: str
+    name: str
+    points: int
+    days: int  # on which it scored
+    place: int
+
+
+class Champion(Struct):
+    month: str
+    player: str
+    name: str
+
+
+class Season(Struct):
+    month: str
+    days_left: int  # with today
+    table: list[SeasonRow]
+    champions: list[Champion]  # of the months that are over, the latest first
+
+
+class Merge(Struct):
+    keep: str
+    other: str

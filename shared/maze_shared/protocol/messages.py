@@ -238,6 +238,7 @@ class Score(Struct, omit_defaults=True):
     colour: Colour | None = None
     character: Character | None = None
     award: Award | None = None
+    season_points: Count | None = None
 
 
 class MatchTable(Struct):

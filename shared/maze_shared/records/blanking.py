@@ -5,9 +5,9 @@ from collections.abc import Iterable, Set
 
 from maze_shared.names import name_key
 from maze_shared.protocol.messages import Standing
-from maze_shared.records.database import Transaction
 from maze_shared.records.leaderboards import HIDDEN_NAME
 from maze_shared.records.replay import Run, parse_replay, replay_bytes
+from maze_shared.records.transaction import Transaction
 
 
 def blank(db: Transaction, race: int, racers: Set[int], names: Set[str]) -> None:

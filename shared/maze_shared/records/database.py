@@ -1,25 +1,13 @@
 """What the store needs of a database: transactions, and the migrations applied within them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, Protocol
+from typing import Any
 
-from maze_shared.records.schema import FIRST_TABLES, MIGRATIONS
-
-
-class Cursor(Protocol):
-    @property
-    def rowcount(self) -> int: ...
-    def fetchall(self) -> list[Any]: ...
-    def fetchmany(self, size: int, /) -> list[Any]: ...
-
-
-class Transaction(Protocol):
-    """Queries mark their arguments with `?`."""
-
-    def execute(self, query: str, arguments: Sequence[Any] = ..., /) -> Cursor: ...
-    def executemany(self, query: str, rows: Iterable[Sequence[Any]], /) -> object: ...
+from maze_shared.records.old_matches import fill_seasons
+from maze_shared.records.schema import FIRST_TABLES, MIGRATIONS, SEASONS
+from maze_shared.records.transaction import Transaction
 
 
 class Database(ABC):
@@ -66,6 +54,8 @@ class Database(ABC):
                 self._create(db, FIRST_TABLES)
             for number, statements in list(enumerate(MIGRATIONS, 1))[applied:]:
                 self._create(db, statements)
+                if number == SEASONS:
+                    fill_seasons(db)
                 db.execute("INSERT INTO migrations VALUES (?)", (number,))
             yield db
 
@@ -74,7 +64,3 @@ class Database(ABC):
         if "migrations" not in tables:
             return 0 if "races" in tables else None
         return int(db.execute("SELECT max(number) FROM migrations").fetchall()[0][0])
-
-
-def next_number(db: Transaction, table: str, column: str) -> int:
-    return int(db.execute(f"SELECT coalesce(max({column}), 0) + 1 FROM {table}").fetchall()[0][0])

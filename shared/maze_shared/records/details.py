@@ -25,11 +25,20 @@ class PlayerResult(NamedTuple):
     made_up_name: bool = False  # if so, a name that is already stored stays
 
 
+class MatchEnd(NamedTuple):
+    """A match that counts for the month's table."""
+
+    id: str
+    date: str  # on which its last race started, in UTC
+    places: dict[str, int]  # by player, among the people who are players and took a step
+
+
 class Attendance(NamedTuple):
     players: Sequence[PlayerResult] = ()
     daily: str | None = None  # the date of the daily course that was raced
     listed: bool = False  # whether anyone could have found the room
     zero_ms: int = 0  # the start, since 1970
+    match_end: MatchEnd | None = None
 
 
 class Rating(NamedTuple):

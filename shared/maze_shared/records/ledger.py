@@ -5,9 +5,10 @@ from datetime import date, timedelta
 from itertools import groupby
 from operator import itemgetter
 
-from maze_shared.records.database import Transaction, next_number
+from maze_shared.records import seasons
 from maze_shared.records.details import Attendance, PlayerResult
 from maze_shared.records.ratings import Skill, rate
+from maze_shared.records.transaction import Transaction, next_number
 
 
 def note_players(db: Transaction, players: Iterable[PlayerResult]) -> None:
@@ -44,6 +45,9 @@ def note_daily(db: Transaction, attendance: Attendance) -> None:
             for p in people
         ],
     )
+    for each in people:
+        if attendance.daily and each.time_ms is not None:
+            seasons.add_up(db, each.player, attendance.daily[:7])
 
 
 def rate_race(db: Transaction, replay: str, started: str, players: Iterable[PlayerResult]) -> None:

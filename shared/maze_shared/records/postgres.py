@@ -10,7 +10,8 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from maze_shared.errors import BadInput, StoreBusy, StoreDown, StoreError
-from maze_shared.records.database import Cursor, Database, Transaction
+from maze_shared.records.database import Database
+from maze_shared.records.transaction import Cursor, Transaction
 
 _WRITE_LOCK = int.from_bytes(b"MAZE")
 _TYPES = {

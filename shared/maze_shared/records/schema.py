@@ -53,9 +53,26 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             moves INTEGER NOT NULL, PRIMARY KEY (date, player)) WITHOUT ROWID""",
         "CREATE TABLE hidden_names (name TEXT PRIMARY KEY)",
     ),
+    (
+        # These refer to no race either. `number` puts the matches in the order that they ended.
+        """CREATE TABLE match_places (
+            player TEXT NOT NULL, date TEXT NOT NULL, number INTEGER NOT NULL,
+            match_id TEXT NOT NULL, place INTEGER NOT NULL, added INTEGER NOT NULL,
+            PRIMARY KEY (player, date, number)) WITHOUT ROWID""",
+        "CREATE INDEX match_places_by_match ON match_places (match_id)",
+        "CREATE INDEX match_places_by_number ON match_places (number)",
+        "CREATE INDEX daily_by_player ON daily (player, date)",
+        # Worked out from `match_places` and `daily`, so that reading a table adds nothing up.
+        """CREATE TABLE season_totals (
+            player TEXT NOT NULL, month TEXT NOT NULL, points INTEGER NOT NULL,
+            days INTEGER NOT NULL, PRIMARY KEY (player, month)) WITHOUT ROWID""",
+        "CREATE INDEX season_totals_by_month ON season_totals (month, points)",
+        "CREATE TABLE merged_players (other TEXT PRIMARY KEY, kept TEXT NOT NULL)",
+    ),
 )
-MATCHES, PLAYERS = 1, 2  # the migrations that added them
+MATCHES, PLAYERS, SEASONS = 1, 2, 3  # the migrations that added them
 TABLES = (
     *("races", "replays", "finishes", "match_races"),
     *("players", "ledger", "player_races", "daily", "hidden_names"),
+    *("match_places", "season_totals", "merged_players"),
 )

@@ -10,7 +10,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from maze_shared.errors import BadInput, StoreBusy, StoreError
-from maze_shared.records.database import Database, Transaction
+from maze_shared.records.database import Database
+from maze_shared.records.transaction import Transaction
 
 FILE_NAME = "races.sqlite3"
 VERSION = 1

@@ -10,14 +10,16 @@ import msgspec
 
 from maze_shared.errors import BadInput
 from maze_shared.protocol.messages import Standing
-from maze_shared.records import ledger
+from maze_shared.records import ledger, seasons
 from maze_shared.records.blanking import blank_new_race
-from maze_shared.records.database import Database, next_number
+from maze_shared.records.database import Database
 from maze_shared.records.details import Attendance, MatchRace
 from maze_shared.records.leaderboards import Leaderboards
+from maze_shared.records.merging import as_merged
 from maze_shared.records.replay import MAX_REPLAY_BYTES, Replay, Run, replay_bytes
-from maze_shared.records.schema import MATCHES, PLAYERS
+from maze_shared.records.schema import MATCHES, MIGRATIONS, PLAYERS
 from maze_shared.records.sqlite import Sqlite
+from maze_shared.records.transaction import Transaction, next_number
 
 # SQLite has no queue for its lock: one who waits only looks again, up to 0.1 s later. So pruning
 # holds the lock briefly, and then stays away for longer than that.
@@ -43,6 +45,21 @@ class StoredRace(NamedTuple):
     match_of: int | None = None
 
 
+class Span(NamedTuple):
+    """The races from one day to another, both included: all of those, or only the latest."""
+
+    since: str = ""
+    until: str = "9999-12-31"
+    latest: int | None = None
+
+    @property
+    def times(self) -> tuple[str, str]:
+        return self.since, f"{self.until}T24"
+
+
+ALL = Span()
+
+
 class Finish(NamedTuple):
     name: str
     time_ms: int
@@ -52,6 +69,16 @@ class Finish(NamedTuple):
 def _stored_row(row: Standing) -> dict[str, object]:
     always = {name: getattr(row, name) for name in ("id", "name", "moves", "place", "time_ms")}
     return always | dict(msgspec.to_builtins(row))
+
+
+def _note(db: Transaction, attendance: Attendance) -> Attendance:
+    """Write down what needs no stored race. Return the attendance, with merged players as one."""
+    attendance = as_merged(db, attendance)
+    ledger.note_players(db, attendance.players)
+    ledger.note_daily(db, attendance)
+    if attendance.match_end:
+        seasons.note_match(db, attendance.match_end)
+    return attendance
 
 
 def _open(where: Path | str, patience: float, warn: Callable[[str], None] | None) -> Database:
@@ -83,6 +110,11 @@ class Store:
         """Make the store if there is none, and check that it is one."""
         with self._writing():
             pass
+
+    def bring_up_to_date(self) -> None:
+        """Add the tables that an older store lacks. Any other is left alone."""
+        if self._read("SELECT 1") and not self._read("SELECT 1", since=len(MIGRATIONS)):
+            self.prepare()
 
     def save(
         self,
@@ -123,20 +155,17 @@ class Store:
                 db.execute("INSERT INTO match_races VALUES (?, ?, ?, ?)", (race, *match))
             if kept:
                 db.execute("INSERT INTO replays VALUES (?, ?)", (race, file))
-            if attendance and attendance.players:
-                ledger.note_players(db, attendance.players)
-                ledger.note_race(db, race, len(replay.runs), attendance)
-                ledger.rate_race(db, id, replay.started, attendance.players)
-                ledger.note_daily(db, attendance)
+            attendance = _note(db, attendance or Attendance())
+            ledger.note_race(db, race, len(replay.runs), attendance)
+            ledger.rate_race(db, id, replay.started, attendance.players)
             named: list[Run | Standing] = [*replay.runs, *replay.standings]
             blank_new_race(db, race, (each.name for each in named))
         return kept
 
-    def save_attempts(self, attendance: Attendance) -> None:
-        """Note attempts at a daily course apart from their race, which may never be stored."""
+    def save_attendance(self, attendance: Attendance) -> None:
+        """Note attempts at a daily course, or a match's end, apart from any race."""
         with self._writing() as db:
-            ledger.note_players(db, attendance.players)
-            ledger.note_daily(db, attendance)
+            _note(db, attendance)
 
     def prune(self, before: str) -> int:
         """Delete the races that started before an ISO time, and return how many."""
@@ -160,40 +189,48 @@ class Store:
         )
         return rows[0][0] if rows else None
 
-    def races(self, latest: int | None = None) -> Iterator[list[StoredRace]]:
-        """Pages of races, oldest first: all of them, or only the latest."""
+    def races(self, span: Span = ALL) -> Iterator[list[StoredRace]]:
+        """Pages of races, oldest first."""
         columns = f"{REPLAY_IF_KEPT}, room, course, shortest, seed, options, standings"
-        return (list(map(StoredRace._make, page)) for page in self.pages(columns, latest))
+        return (list(map(StoredRace._make, page)) for page in self.pages(columns, span))
 
-    def pages(self, columns: str, latest: int | None = None) -> Iterator[list[Any]]:
+    def pages(self, columns: str, span: Span = ALL) -> Iterator[list[Any]]:
         """The same, sooner: a row is `started`, `id`, these columns, and the three of its match."""
-        after = ("", 0)
-        if latest is not None:
-            query = "SELECT started, id FROM races ORDER BY started DESC, id DESC LIMIT 1 OFFSET ?"
-            after = next(iter(self._read(query, min(latest, 2**63 - 1))), after)
+        after = (span.since, 0)
+        if span.latest is not None:
+            query = (
+                "SELECT started, id FROM races WHERE started BETWEEN ? AND ?"
+                " ORDER BY started DESC, id DESC LIMIT 1 OFFSET ?"
+            )
+            after = next(iter(self._read(query, *span.times, min(span.latest, 2**63 - 1))), after)
         match = "NULL, NULL, NULL FROM races"
         if self._read("SELECT 1", since=MATCHES):
             match = "match_id, number, races FROM races LEFT JOIN match_races ON race = id"
         query = (
             f"SELECT started, id, {columns}, {match}"
-            " WHERE (started, id) > (?, ?) ORDER BY started, id LIMIT ?"
+            " WHERE (started, id) > (?, ?) AND started <= ? ORDER BY started, id LIMIT ?"
         )
-        while page := self._read(query, *after, _PAGE_OF_RACES):
+        while page := self._read(query, *after, span.times[1], _PAGE_OF_RACES):
             yield page
             after = page[-1][:2]
 
-    def wins(self, most: int) -> list[tuple[str, int]]:
+    def wins(self, most: int, span: Span = ALL) -> list[tuple[str, int]]:
+        """In the span's days, however many races those have."""
+        times = span.times if span.times != ALL.times else ()
+        within = "AND race IN (SELECT id FROM races WHERE started BETWEEN ? AND ?)" if times else ""
         return self._read(
-            "SELECT name, count(*) AS wins FROM finishes WHERE place = 1"
+            f"SELECT name, count(*) AS wins FROM finishes WHERE place = 1 {within}"
             " GROUP BY name ORDER BY wins DESC, name LIMIT ?",
+            *times,
             most,
         )
 
-    def best_times(self, course: str, most: int) -> list[Finish]:
+    def best_times(self, course: str, most: int, span: Span = ALL) -> list[Finish]:
         rows = self._read(
             f"SELECT name, time_ms, {REPLAY_IF_KEPT} FROM finishes JOIN races ON races.id = race"
-            " WHERE finishes.course = ? ORDER BY time_ms LIMIT ?",
+            " WHERE finishes.course = ? AND started BETWEEN ? AND ? ORDER BY time_ms LIMIT ?",
             course,
+            *span.times,
             most,
         )
         return list(map(Finish._make, rows))

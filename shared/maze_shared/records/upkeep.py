@@ -5,6 +5,7 @@ import json
 from maze_shared.errors import CommandError
 from maze_shared.names import clean_name, name_key
 from maze_shared.records.blanking import blank
+from maze_shared.records.old_matches import fill_seasons
 from maze_shared.records.schema import TABLES
 from maze_shared.records.store import Store
 
@@ -21,8 +22,8 @@ def remove_player(store: Store, player: str) -> bool:
         with store.database.writing() as db:
             blank(db, race, {racer}, set())
     with store.database.writing() as db:
-        db.execute("DELETE FROM daily WHERE player = ?", (player,))
-        db.execute("DELETE FROM player_races WHERE player = ?", (player,))
+        for table in ("daily", "player_races", "match_places", "season_totals"):
+            db.execute(f"DELETE FROM {table} WHERE player = ?", (player,))
     return bool(found)
 
 
@@ -52,4 +53,6 @@ def copy_store(source: Store, target: Store) -> int:
             cursor = origin.execute(f"SELECT * FROM {table}")
             while rows := cursor.fetchmany(_ROWS_AT_A_TIME):
                 db.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(rows[0]))})", rows)
+        if "season_totals" not in tables:
+            fill_seasons(db)
         return int(db.execute("SELECT count(*) FROM races").fetchall()[0][0])

@@ -110,7 +110,7 @@ def test_the_daily_table_keeps_the_attempt_that_began_first_and_no_bots(store, s
         racer("bot", 3, bot=True),
         daily=TODAY,
     )
-    store.save_attempts(Attendance([racer("a", None, began_ms=100)], TODAY))
+    store.save_attendance(Attendance([racer("a", None, began_ms=100)], TODAY))
     save("third try", racer("b", 1, began_ms=5000), daily=TODAY)
     assert [(row.name, row.time_ms) for row in store.leaderboards.daily(TODAY).table] == [
         ("b", 200),
@@ -157,7 +157,7 @@ def test_a_released_store_is_copied_whole_into_an_empty_one(
     )
     assert store.best_times(race.course, 9) == old.best_times(race.course, 9) != []
     save("new", racer("a", 1))
-    assert sum(len(page) for page in store.races(latest=9)) == 2
+    assert sum(len(page) for page in store.races()) == 2
     with pytest.raises(CommandError, match="not empty"):
         copy_store(old, store)
 
@@ -202,6 +202,6 @@ def test_a_made_up_name_never_replaces_one_that_was_given(store, save):
 
 def test_only_the_daily_attempt_that_began_first_is_a_first_try(store, save):
     early, late = (Attendance([racer("a", 1)], daily=TODAY, zero_ms=ms) for ms in (1000, 2000))
-    store.save_attempts(early)
-    store.save_attempts(late)
+    store.save_attendance(early)
+    store.save_attendance(late)
     assert [store.leaderboards.first_tries(each) for each in (early, late)] == [{"a"}, set()]

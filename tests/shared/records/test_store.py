@@ -12,7 +12,7 @@ from maze_shared.errors import BadInput, StoreError
 from maze_shared.records import store as store_module
 from maze_shared.records.replay import parse_replay, replay_bytes
 from maze_shared.records.sqlite import FILE_NAME
-from maze_shared.records.store import Store
+from maze_shared.records.store import Span, Store
 
 connect = sqlite3.connect
 
@@ -37,7 +37,7 @@ def either(database, replay):
 
 
 def ids(store, latest=None):
-    return [race.replay for page in store.races(latest) for race in page]
+    return [race.replay for page in store.races(Span(latest=latest)) for race in page]
 
 
 def on_day(day, replay):

@@ -24,6 +24,9 @@ def draw_podium(canvas: Canvas, area: Area, table: Sequence[m.Score]) -> None:
         canvas.centre(
             step, step.y + 1, [(f"{colour} bold reverse", f" {formatting.ordinal(place)} ")]
         )
+        added = {score.season_points for score in scores}
+        if len(added) == 1 and (points := added.pop()):
+            canvas.centre(step, step.y + 2, [(f"{colour} reverse", f"month +{points}")])
         lines: list[Text] = [[(style.FAINT, formatting.count(scores[0].points, "point"))]]
         for score in scores[:3]:
             look = style.STRONG if score.colour is None else style.racer(score.colour)

@@ -3,7 +3,7 @@
 from maze_client.core.race_state import RaceState
 from maze_client.core.show import SHOW_MS
 from maze_client.core.state import State
-from maze_client.ui.drawing import standings, style
+from maze_client.ui.drawing import standings, status_lines, style
 from maze_client.ui.drawing.canvas import Area, Canvas, Text
 from maze_client.ui.drawing.invitation import Invitation
 from maze_client.ui.drawing.status_lines import Status
@@ -11,7 +11,7 @@ from maze_client.ui.screens.lobby import draw_lobby
 from maze_client.ui.screens.requests import is_choosing
 from maze_client.ui.screens.results import draw_results
 from maze_shared import formatting
-from maze_shared.names import plain
+from maze_shared.names import plain, wrap
 from maze_shared.protocol.looks import REACTIONS
 
 _REACTION_MS, _SHOW_FRAME_MS = 2000, 100
@@ -38,15 +38,24 @@ def draw_between_races(
     else:
         draw_lobby(canvas, area, state, invitation, chosen)
     if is_choosing(state):
-        choices = enumerate(state.lobby.choices or (), 1)
-        lines: list[Text] = [[(style.STRONG, f"{n}  "), ("", each.name)] for n, each in choices]
-        canvas.box(area, [[(style.HEADLINE, " You pick the finale ")], [], *lines], style.TRAIL)
+        lines: list[Text] = [[(style.HEADLINE, " You pick the finale, for double points ")]]
+        for number, card in enumerate(state.lobby.choices or (), 1):
+            lines += [], [(style.STRONG, f"{number}  {card.name}")]
+            lines += ([("", f"   {line}")] for line in wrap(card.text, min(area.width - 10, 44)))
+        canvas.box(area, lines, style.TRAIL)
     if invitation and invitation.code:
         facts.append(f"room {invitation.code}")
     if names := list(state.watchers.values()):
         facts.append(plain(f"watching: {formatting.listed(names, len(names))}"))
     role = state.own.name if state.own else "Watching"
     return Status(facts, [(style.BAR, f"{role}, host " if state.is_host else f"{role} ")])
+
+
+def draw_copied(text: str, canvas: Canvas, now_ms: int) -> None:
+    lines: list[Text] = [[("", line)] for line in wrap(plain(text, 2000), canvas.width - 2)]
+    canvas.lines(Area(1, 2, canvas.width - 1, canvas.height - 3), lines)
+    status_lines.status_bar(canvas, ["Copied, if this terminal allows it. If not, select it here."])
+    status_lines.key_hints(canvas, [("Any key", "back")])
 
 
 def waiting_line(state: State, now_ms: int) -> Text:

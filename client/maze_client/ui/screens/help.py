@@ -35,7 +35,7 @@ def draw_help(canvas: Canvas, state: State, layout: str) -> None:
         *(_HOST_KEYS if state.is_host else ()),
         ("t, 1 to 4", "talk between races, and react"),
         ("i, p", "invite, and replay the last race"),
-        ("b, y", "the tables, and your own player"),
+        ("b, y, c", "tables, your player, copy a result"),
         (f"{typed_as('q', layout)}, Ctrl-C", "quit"),
     ]
     you: Text = (

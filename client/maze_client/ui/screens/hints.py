@@ -14,6 +14,8 @@ def between_races(state: State, *, solo: bool) -> Hints:
     ]
     if state.lobby.can_wait:
         hints.append(("w", "wait for me"))
+    if state.race and state.race.summary and state.race.summary.share and not state.first_seat:
+        hints.append(("c", "copy result"))
     if state.lobby.again:
         hints += ("r", "retry with ghost"), ("n", "new maze"), ("+", "bigger")
     elif state.is_host:
@@ -28,7 +30,7 @@ def between_races(state: State, *, solo: bool) -> Hints:
         hints.append(("t", "talk"))
     if state.race and state.race.results and state.race.results.replay:
         hints.append(("p", "replay"))
-    hints.append(("b", "best players"))
+    hints.append(("b", "tables"))
     if state.race and not solo:
         hints.append(("i", "invite"))
     if state.has_all_powers and not solo:

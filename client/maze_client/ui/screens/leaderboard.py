@@ -1,7 +1,10 @@
-"""The leaderboards, the daily table and a player's page."""
+"""The month's table, the ratings, the daily table and a player's page."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from datetime import date, timedelta
+from functools import partial
+from typing import NamedTuple
 from urllib.parse import quote
 
 from maze_client.core.state import State
@@ -11,13 +14,58 @@ from maze_client.ui.drawing.canvas import Area, Canvas, Text
 from maze_client.ui.drawing.invitation import draw_qr
 from maze_shared import formatting
 from maze_shared.errors import CommandError
-from maze_shared.formatting import race_time
+from maze_shared.formatting import count, race_time
 from maze_shared.names import clean_name, plain, wrap
-from maze_shared.protocol.api import Daily, Leaderboard, PlayerPage
+from maze_shared.protocol.api import Daily, Leaderboard, PlayerPage, Season
 
-_TABS = ("People", "Bots", "Daily")
+_TABS = ("Month", "People", "Bots", "Daily")
 _FIRST_RATING = 1500
 _BARS = "▁▂▃▄▅▆▇█"
+
+
+class _Row(NamedTuple):
+    place: int
+    player: str
+    name: str
+    figures: str
+
+
+class _Table(NamedTuple):
+    title: str = ""
+    heading: str = ""
+    rows: Sequence[_Row] = ()
+    foot: str = ""
+    when: str = ""  # its month or day, if it has one
+
+
+def _month_table(season: Season) -> _Table:
+    rows = [_Row(r.place, r.player, r.name, f"{r.points:>7}{r.days:>7}") for r in season.table]
+    won = ", ".join(f"{clean_name(each.name)} ({each.month})" for each in season.champions[:6])
+    title = formatting.season_title(season.month, season.days_left)
+    return _Table(title, " Points   Days", rows, won and f"Champions: {won}", season.month)
+
+
+def _rating_table(tab: str, leaders: Leaderboard) -> _Table:
+    rows = []
+    for r in leaders.people if tab == "People" else leaders.bots:
+        figures = f"{formatting.rating(r.rating, r.provisional):>7}{r.races:>7}{r.wins:>6}"
+        rows.append(_Row(r.place, r.player, r.name, figures))
+    return _Table("A ? marks a provisional rating", " Rating  Races  Wins", rows)
+
+
+def _daily_table(daily: Daily) -> _Table:
+    rows = [
+        _Row(place, a.player, a.name, f"{race_time(a.time_ms):>10}{a.moves:>7}")
+        for place, a in enumerate(daily.table, 1)
+    ]
+    return _Table(f"First tries on {daily.date}", "      Time  Moves", rows, when=daily.date)
+
+
+def _beside(when: str, direction: int) -> str:
+    """The month or the day before or after."""
+    is_month = len(when) == 7
+    middle = date.fromisoformat(f"{when}-15" if is_month else when)
+    return str(middle + timedelta(days=direction * (30 if is_month else 1)))[: len(when)]
 
 
 class LeaderboardScreen:
@@ -25,100 +73,98 @@ class LeaderboardScreen:
         self, connection: Connection, changed: Callable[[], None], leave: Callable[[], None]
     ) -> None:
         self._connection, self._changed, self._leave = connection, changed, leave
-        self._tables: list[list[tuple[str, str, str]]] = [
-            [] for _ in _TABS
-        ]  # player, name, figures
-        self._tab = 2 if connection.state.lobby.settings.get("daily") else 0
-        self._row = 0
+        self._tab = "Daily" if connection.state.lobby.settings.get("daily") else "Month"
+        self._table, self._row, self._note = _Table(), 0, ""
         self._page: PlayerPage | None = None
-        self._note = "Loading…"
-        self._task = asyncio.create_task(self._noting_failure(self._load()))
+        self._task: asyncio.Task[None] | None = None
+        self._start(self._load)
 
-    async def _noting_failure(self, work: Awaitable[None]) -> None:
-        try:
-            await work
-            self._note = ""
-        except CommandError as error:
-            self._note = plain(str(error))
-        self._changed()
+    def _start(self, work: Callable[[], Awaitable[None]]) -> None:
+        async def noting_failure() -> None:
+            try:
+                await work()
+                self._note = ""
+            except (CommandError, ValueError) as error:
+                self._note = plain(str(error))
+            self._changed()
 
-    async def _load(self) -> None:
-        leaders = await self._connection.fetch("/api/leaderboard", Leaderboard)
-        daily = await self._connection.fetch("/api/daily", Daily)
-        self._tables = [
-            [
-                (
-                    r.player,
-                    r.name,
-                    f"{formatting.rating(r.rating, r.provisional):>7}{r.races:>7}{r.wins:>6}",
-                )
-                for r in pool
-            ]
-            for pool in (leaders.people, leaders.bots)
-        ]
-        self._tables.append(
-            [(a.player, a.name, f"{race_time(a.time_ms):>10}{a.moves:>7}") for a in daily.table]
-        )
+        if self._task:
+            self._task.cancel()
+        self._note, self._task = "Loading…", asyncio.create_task(noting_failure())
+
+    async def _load(self, direction: int = 0) -> None:
+        when = _beside(self._table.when, direction) if direction else ""
+        self._table, self._row = _Table(when=when), 0
+        fetch, own = self._connection.fetch, self._connection.state.own
+        query = f"?player={quote((own and own.player) or '', '')}"
+        if self._tab == "Month":
+            path = f"/api/season{query}{when and f'&month={when}'}"
+            self._table = _month_table(await fetch(path, Season))
+        elif self._tab == "Daily":
+            self._table = _daily_table(await fetch(f"/api/daily{when and f'?date={when}'}", Daily))
+        else:
+            leaders = await fetch(f"/api/leaderboard{query}", Leaderboard)
+            self._table = _rating_table(self._tab, leaders)
 
     async def _open(self, player: str) -> None:
         self._page = await self._connection.fetch(f"/api/players/{quote(player, '')}", PlayerPage)
 
     def press(self, key: str, now_ms: int) -> None:
-        rows = self._tables[self._tab]
+        rows = self._table.rows
         if self._page:
             self._page = None
         elif key.lower() in ("q", "b", "escape"):
             self._leave()
         elif key in ("left", "right", "tab"):
-            self._tab, self._row = (self._tab + (-1 if key == "left" else 1)) % len(_TABS), 0
+            self._tab = _TABS[(_TABS.index(self._tab) + (-1 if key == "left" else 1)) % len(_TABS)]
+            self._start(self._load)
+        elif key in ("-", "+", "=") and self._table.when:
+            self._start(partial(self._load, -1 if key == "-" else 1))
         elif key in ("up", "down") and rows:
             self._row = (self._row + (-1 if key == "up" else 1)) % len(rows)
         elif key == "enter" and rows:
-            self._task = asyncio.create_task(self._noting_failure(self._open(rows[self._row][0])))
+            self._start(partial(self._open, rows[self._row].player))
 
     def advance(self, now_ms: int) -> None:
         return None
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
-        area = Area(max((canvas.width - 62) // 2, 0), 2, 62, canvas.height - 3)
-        status_lines.status_bar(
-            canvas, ["Maze Race", self._note or "A ? marks a provisional rating"]
-        )
+        area = Area(max((canvas.width - 76) // 2, 0), 2, 76, canvas.height - 3)
+        status_lines.status_bar(canvas, ["Maze Race", self._note or plain(self._table.title)])
         if self._page:
             canvas.lines(area, _page_lines(self._page, canvas.capabilities.half_blocks))
             status_lines.key_hints(canvas, [("Any key", "back")])
             return
         canvas.lines(area, self._table_lines(area.height - 3))
-        status_lines.key_hints(
-            canvas, [("← →", "table"), ("↑ ↓ Enter", "a player's page"), ("q", "back")]
-        )
+        when = [("- +", "earlier, later")] if self._table.when else []
+        hints = [("← →", "table"), ("↑ ↓ Enter", "a player's page"), *when, ("q", "back")]
+        status_lines.key_hints(canvas, hints)
 
     def _table_lines(self, most: int) -> Iterator[Text]:
-        rows, own = self._tables[self._tab], self._connection.state.own
-        yield [
-            (style.HEADLINE if i == self._tab else style.FAINT, f" {tab} ")
-            for i, tab in enumerate(_TABS)
-        ]
+        table, own = self._table, self._connection.state.own
+        yield [(style.HEADLINE if tab == self._tab else style.FAINT, f" {tab} ") for tab in _TABS]
         yield []
-        yield [
-            (
-                style.FAINT,
-                " " * 22 + ("      Time  Moves" if self._tab == 2 else " Rating  Races  Wins"),
-            )
-        ]
-        if not rows and not self._note:
+        yield [(style.FAINT, " " * 22 + table.heading)]
+        if not table.rows and not self._note:
             yield [("", "  Nobody is here yet.")]
+        foot = ["", *wrap(plain(table.foot), 70)] if table.foot else []
+        most = max(most - len(foot) - 1, 1)
         first = max(self._row - most + 1, 0)
-        for index, (player, name, figures) in list(enumerate(rows))[first:]:
-            look = style.YOU if own and own.player == player else ""
-            label = [(f"{look} reverse" if index == self._row else look, clean_name(name))]
-            yield [(style.FAINT, f"{index + 1:>4}  "), *standings.padded(label, 16), ("", figures)]
+        for index, row in list(enumerate(table.rows))[first:]:
+            look = style.YOU if own and own.player == row.player else ""
+            if index < first + most or look:
+                label = [(f"{look} reverse" if index == self._row else look, clean_name(row.name))]
+                place = (style.FAINT, f"{row.place:>4}  ")
+                yield [place, *standings.padded(label, 16), ("", row.figures)]
+        yield from ([(style.TRAIL, f"  {line}")] for line in foot)
 
 
 def _page_lines(page: PlayerPage, blocks: bool) -> Iterator[Text]:
     rating = "unrated" if page.rating is None else formatting.rating(page.rating, page.provisional)
-    counts = f"{formatting.count(page.races, 'rated race')}, {formatting.count(page.wins, 'win')}"
+    counts = f"{count(page.races, 'rated race')}, {count(page.wins, 'win')}"
     yield [(style.STRONG, clean_name(page.name)), ("", f"  {rating}  "), (style.FAINT, counts)]
+    if page.daily_streak:
+        yield [("", f"Daily streak: {count(page.daily_streak, 'day')}")]
     history = [then.rating for then in page.history]
     if history and len(history) == page.races:
         history.insert(0, _FIRST_RATING)
@@ -131,7 +177,7 @@ def _page_lines(page: PlayerPage, blocks: bool) -> Iterator[Text]:
         place = f"{formatting.ordinal(race.place) if race.place else '–'} of {race.racers}"
         change = "" if race.rating_change is None else f"{race.rating_change:+}"
         time = race_time(race.time_ms)
-        figures = f"{plain(race.started, 10):10} {place:>10} {time:>8} {change:>5}  "
+        figures = f"{plain(race.started, 10):10} {plain(race.kind, 22):22}{place:>9} {time:>7} {change:>4} "
         yield [("", figures), (style.FAINT, plain(race.replay or "", 24))]
 
 

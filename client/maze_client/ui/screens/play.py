@@ -17,6 +17,7 @@ from maze_client.ui.keys import ARROWS, typed_as
 from maze_client.ui.screens import hints
 from maze_client.ui.screens.between import (
     draw_between_races,
+    draw_copied,
     next_change_ms,
     reactions_line,
     waiting_line,
@@ -62,7 +63,7 @@ class PlayScreen:
         *,
         bell: bool = False,
     ) -> None:
-        self.line_to_share: str | None = None  # of a daily race
+        self.line_to_share: str | None = None  # of a daily race or a match
         self._connection, self._terminal, self._invitation = connection, terminal, invitation
         self._state = state = connection.state
         self._steering, self._race_screen = Steering(state), RaceScreen(state)
@@ -117,6 +118,9 @@ class PlayScreen:
                 connection.rejoin(role="racer")
             case "c" if state.first_seat:
                 connection.rejoin(claim=True)
+            case "c" if self.line_to_share and not state.racing:
+                self._terminal.copy(self.line_to_share)
+                self._open(Picture(partial(draw_copied, self.line_to_share), covers=True))
             case "p":
                 self._fetching = self._fetching or asyncio.create_task(self._fetch_replay())
             case "t" | "/" if state.lobby.settings.get("chat") and not state.racing:

@@ -51,7 +51,7 @@ def draw_results(
     table = draw_chat(canvas, table, state)
     upcoming = [[("", "  "), *line] for line in next_lines(state, 38)]
     award = _award(results, chosen or state.id)
-    facts = [*award, *_summary(race.summary), *upcoming, *_facts(race, results, legend)]
+    facts = [*award, *_summary(race), *upcoming, *_facts(race, results, legend)]
     most = max(table.height - len(facts) - 4, table.height // 2, 3)
     rows = (
         _match_rows(state, results, results.match) if results.match else _race_rows(state, results)
@@ -172,10 +172,13 @@ def _award(results: Results, id: int | None) -> Iterator[Text]:
             yield from ([(style.TRAIL + " bold", f"  {line}")] for line in words)
 
 
-def _summary(summary: m.Summary | None) -> Iterator[Text]:
+def _summary(race: RaceState) -> Iterator[Text]:
+    summary = race.summary
     if summary and summary.text:
         yield [(style.STRONG, f"  {summary.text}")]
-    for line in wrap(summary.share, 38) if summary and summary.share else ():
+    for line in (
+        wrap(summary.share, 38) if summary and summary.share and not race.ends_match else ()
+    ):
         yield [(style.TRAIL, f"  {line}")]
     for sentence in summary.lines if summary else ():
         yield from ([("", f"  {line}")] for line in wrap(sentence, 38))
