@@ -61,7 +61,7 @@ def _typedef(kind, found):
         yield f'@property {{"{info.tag}"}} type'
     for field in info.fields:
         text = _type(field.type, found)
-        if field.name == "seed":  # as `encode_json` sends it
+        if field.name == "seed" and kind is not lab.RunWanted:  # as `encode_json` sends it
             text = text.replace("number", "string")
         if field.required:
             yield f"@property {{{text}}} {field.encode_name}"

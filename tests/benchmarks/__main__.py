@@ -49,6 +49,7 @@ ROWS = {
     "idle": screens.idle_in_the_lobby,
     "grade": classroom.marking,
     "class": classroom.the_final,
+    "lab": classroom.the_lab,
     "races": endurance.races_in_a_row,
     "store": records.a_full_store,
 }

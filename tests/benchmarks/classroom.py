@@ -16,7 +16,7 @@ from maze_shared.classroom.build import built_sandbox
 from tests.benchmarks import processes
 from tests.benchmarks.ours import maze_server
 from tests.benchmarks.report import Line, Spoiled
-from tests.support.wire import Wire, metric
+from tests.support.wire import Wire, http, metric
 
 _STUDENTS = 30
 _DOCS = Path(__file__).parents[2] / "docs" / "bots.md"
@@ -63,23 +63,54 @@ def the_final(effort):
             async with asyncio.timeout(300):
                 while len(watcher.all("results")) < effort.rounds:
                     await watcher.read()
-        delay = "maze_tick_delay_seconds"
-        on_time = await metric(server.port, f'{delay}_bucket{{le="0.05"}}')
-        return on_time, await metric(server.port, f"{delay}_count")
+        return await _ticks_on_time(server, f"--class with {_STUDENTS} bots")
 
     with (
         _class_on_both_cores() as folder,
         maze_server({"class": folder, "fog": 2, "speed": 100}) as server,
     ):
-        on_time, ticks = uvloop.run(watch(server))
-    figure = f"{on_time / ticks:.1%} of {ticks:.0f}"
-    work = f"--class with {_STUDENTS} bots"
+        return [uvloop.run(watch(server))]
+
+
+def the_lab(effort):
+    code = re.search(r"(?s)```python\n(.*?)```", _DOCS.read_text("utf-8"))[1]
+
+    async def one_run(port, student):
+        headers, began = {"Maze-Secret": f"{student:022}"}, time.perf_counter()
+        answer = await http(port, "/api/lab/run", headers=headers, sent={"code": code, "fog": 2})
+        while answer.body.startswith(b'{"place"'):
+            answer = await http(port, "/api/lab/result", headers=headers)
+        if b"Finished in" not in answer.body:
+            raise Spoiled("a run did not finish")
+        return time.perf_counter() - began
+
+    async def measure(server):
+        os.sched_setaffinity(server.process.pid, os.sched_getaffinity(0))
+        async with Wire() as wire:
+            await (await wire.join(f"ws://{processes.HOST}:{server.port}")).start_race()
+            first = await one_run(server.port, 0)
+            rounds = [
+                max(await asyncio.gather(*(one_run(server.port, n) for n in range(28))))
+                for _ in range(effort.rounds)
+            ]
+        return first, max(rounds), await _ticks_on_time(server, "a race beside those runs")
+
+    with (
+        _class_on_both_cores(),
+        tempfile.TemporaryDirectory() as empty,
+        maze_server({"class": empty}) as server,
+    ):
+        first, all_done, ticks = uvloop.run(measure(server))
     return [
-        Line(
-            work,
-            "ticks within 50 ms of their time",
-            "at least 99%",
-            figure,
-            on_time >= 0.99 * ticks,
-        )
+        Line("the lab", "a server's first run", "under 1.5 s", f"{first:.2f} s", first < 1.5),
+        Line("the lab", "28 runs at once, worst", "under 10 s", f"{all_done:.1f} s", all_done < 10),
+        ticks,
     ]
+
+
+async def _ticks_on_time(server, work):
+    delay = "maze_tick_delay_seconds"
+    on_time = await metric(server.port, f'{delay}_bucket{{le="0.05"}}')
+    ticks = await metric(server.port, f"{delay}_count")
+    figure, met = f"{on_time / ticks:.1%} of {ticks:.0f}", on_time >= 0.99 * ticks
+    return Line(work, "ticks within 50 ms of their time", "at least 99%", figure, met)

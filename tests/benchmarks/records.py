@@ -45,6 +45,9 @@ _PLAYERS = (
     " time_ms, 4, '' FROM finishes",
     "INSERT INTO ledger SELECT race, player, place, replay, started, 1500, 1"
     " FROM player_races JOIN races ON id = race",
+    "INSERT INTO season_totals SELECT player, substr(started, 1, 7), count(*) * 7 + min(race) % 31,"
+    " count(DISTINCT substr(started, 1, 10)) FROM player_races JOIN races ON id = race"
+    " GROUP BY 1, 2",
 )
 
 
@@ -55,7 +58,10 @@ def a_full_store(effort):
         for flags, least_lines in (([], 10), (["--json"], _RACES), (["--csv"], _RACES * _RACERS)):
             seconds = median(_time(folder, flags, least_lines) for _ in range(effort.rounds))
             measure = " ".join(["maze-lab results", *flags])
-            lines.append(Line(_WORK, measure, "under 1 s", f"{seconds:.2f} s", seconds < 1))
+            goal = 0.7 if "--csv" in flags else 1
+            lines.append(
+                Line(_WORK, measure, f"under {goal} s", f"{seconds:.2f} s", seconds < goal)
+            )
         lines += _time_pages(store)
         size = Path(store.name).stat().st_size / _RACES / 1000
     return [*lines, Line(_WORK, "disk", "", f"{size:.1f} kB a race")]
@@ -68,7 +74,7 @@ def _time_pages(store):
             db.execute(statement)
     lines = []
     with maze_server({"data": Path(store.name).parent}) as server:
-        for path in ("/api/leaderboard", "/api/players/p7"):
+        for path in ("/api/leaderboard", "/api/players/p7", "/api/season?player=p7"):
             times = []
             for _ in range(20):
                 began = time.perf_counter()

@@ -105,6 +105,7 @@ class SimulatedRoom:
         self.utc_ms = 1_769_853_600_000  # 2026-01-31, at ten in the morning
         self.wanted = []  # while `making`, the options whose course the room is waiting for
         self.daily_attempts = []
+        self.shortened = []  # matches that ended between races
         self.saved = e.Saved("replay-id")
         tokens = (f"token-{number}" for number in count())
         setup = Setup(
@@ -189,6 +190,8 @@ class SimulatedRoom:
                     answers += self.room.course_made(options, self._course_for(options), self.now)
                 case e.DailyBegun(attendance):
                     self.daily_attempts.append(attendance)
+                case e.MatchShortened(end):
+                    self.shortened.append(end)
                 case e.RaceEnded():
                     self.ended.append(event)
                     answers += [] if self.storing else self.room.race_saved(self.saved, self.now)

@@ -172,11 +172,18 @@ async def exchange(port, data):
     return await asyncio.to_thread(talk)
 
 
-async def http(port, path, method="GET", headers=()):
-    """One plain HTTP request. A redirect is not followed."""
+async def http(port, path, method="GET", headers=(), sent=None):
+    """One plain HTTP request. A redirect is not followed. With `sent`, it posts that as JSON."""
     fields = {"Host": f"127.0.0.1:{port}", "Connection": "close", **dict(headers)}
+    body = b"" if sent is None else json.dumps(sent).encode()
+    if body:
+        method, fields["Content-Type"], fields["Content-Length"] = (
+            "POST",
+            "application/json",
+            len(body),
+        )
     lines = [f"{method} {path} HTTP/1.1", *(f"{name}: {text}" for name, text in fields.items())]
-    reply = await exchange(port, "\r\n".join([*lines, "", ""]).encode())
+    reply = await exchange(port, "\r\n".join([*lines, "", ""]).encode() + body)
     head, _, body = reply.partition(b"\r\n\r\n")
     status, *rest = head.decode().split("\r\n")
     pairs = (line.split(": ", 1) for line in rest)

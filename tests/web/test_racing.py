@@ -270,6 +270,7 @@ def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(ser
     phone.click("Leave")
     phone.click("Give up my seat")
     phone.click("Leaderboard")
+    phone.click("People")
     phone.wait_for(r"1 Ada 1658\? 1 1 2 Bob 1342\?")
     phone.click("You")
     phone.wait_for("Bob 1342 provisional")
@@ -293,6 +294,7 @@ def test_a_long_name_wraps_in_the_leaderboard_and_its_figures_do_not(serve, tab)
     ada.page.route("**/api/leaderboard", lambda route: route.fulfill(json=board))
     ada.page.goto(page_url(serve()))
     ada.click("Leaderboard")
+    ada.click("People")
     ada.wait_for("1658")
     wrapped = """(cells) => cells.map((cell) => {
         const range = new Range();

@@ -96,7 +96,7 @@ def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
         ada.field(f"Other {label}").fill(seconds)
     ada.click("Apply")
     for name in ("Sprint", "Fog race", "Gem rush", "Minotaur"):
-        tv.wait_for(f"round . of 5 {name}")
+        tv.wait_for(f"./5 {name}")
         ada.page.keyboard.press("Escape")
         ada.page.evaluate("document.getElementById('start').click()")
         tv.wait_for("is over" if name == "Sprint" else "round")

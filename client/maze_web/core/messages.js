@@ -323,7 +323,7 @@
  * @typedef {object} RunWanted
  * @property {string} code
  * @property {string} [size]
- * @property {string} [seed]
+ * @property {number} [seed]
  * @property {number} [fog]
  * @property {boolean} [ten]
  * @property {Drawn} [drawn]

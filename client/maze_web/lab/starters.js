@@ -3,17 +3,18 @@
 export const BOT = {
   key: "lab bot",
   file: "bot.py",
-  code: `import random
+  code: `def step(view):
+    """Called for each step. Return "N", "E", "S" or "W"."""
+    exits = view.exits()  # such as {"N": (3, 1)}
+    print("I am at", view.position, "with", list(exits))
 
-
-def step(view):
-    """This is called once for each step. Return "N", "E", "S" or "W"."""
-    exits = view.exits()  # such as {"N": (3, 1), "E": (4, 2)}
-    print("I am at", view.position, "and can go", list(exits))
-
-    # Try somewhere new if there is one. Can you do better than a guess?
-    new = [way for way in exits if view.visits(exits[way]) == 0]
-    return random.choice(new or list(exits))
+    # Go where the bot has been least often.
+    # Can you make it head for view.goals?
+    best, fewest = None, 1000000
+    for way, point in exits.items():
+        if view.visits(point) < fewest:
+            best, fewest = way, view.visits(point)
+    return best
 `,
   reference: [
     ["view.position", "Where the bot stands, as (x, y). North is up, and (0, 0) is the top left."],

@@ -284,7 +284,8 @@ export class RoomScreen {
     const alone = lobby.again && !watchers.length && startsMs === null;
     const chat = !racing && !alone && lobby.settings.chat;
     show({ ready: id !== null, "join-race": id === null });
-    show({ next: between, waiting: between && !alone, "chat-log": chat, "chat-form": chat });
+    show({ next: between && !this.#state.lobby.settings.party });
+    show({ waiting: between && !alone, "chat-log": chat, "chat-form": chat });
     show({ react: this.#reactions.areOn && (racing || race), profile: own });
     enable({ profile: !racing });
     if (own)

@@ -34,7 +34,7 @@ _ADVICE = {
     "backwards, reverse the list.",
     "^returned": "Return exactly what is named here, in capitals and quotation marks.",
     "^has no function": "It must start at the left edge, and be spelt just so.",
-    "^thought|^took": "A loop here may never end. Check that something in it changes its condition.",
+    "^thought|^took": "A loop here may never end. Check that its condition can become false.",
     "^did not arrive": "Step through the run to see where it goes wrong. view.visits(point) "
     "tells a bot where it has been before.",
     "^imports": "Only Python's own library can be imported here.",

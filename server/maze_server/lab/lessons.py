@@ -20,14 +20,14 @@ _MARSH = (
     *["......~~~~~~~~~......"] * 3,
     *["....................."] * 3,
 )
-_TRAP = (
+_WINDING = (
     *["....................."] * 2,
-    ".....#########.......",
-    *[".............#......."] * 3,
-    "..S..........#....E..",
-    *[".............#......."] * 3,
-    ".....#########.......",
-    *["....................."] * 2,
+    "....#############....",
+    "....#...#...#...#....",
+    *["....#.#.#.#.#.#.#...."] * 2,
+    "..S...#...#...#...E..",
+    "....#############....",
+    *["....................."] * 5,
 )
 
 
@@ -66,9 +66,9 @@ def lessons() -> list[Lesson]:
         ),
         Lesson(
             "Why A* needs g",
-            "Greedy looks only at h, so it walks into the trap, and its route shows it. A* adds g, "
-            "and finds the cheapest route.",
-            _drawn(_TRAP, "greedy astar"),
+            "Greedy looks only at h, so it follows the winding path to its end. A* adds g, the "
+            "cost so far, and finds that going round is shorter.",
+            _drawn(_WINDING, "greedy astar"),
         ),
         Lesson(
             "An overestimate",

@@ -67,7 +67,9 @@ class _Build:
         sources["lab/styles.css"] = sources["styles/base.css"] + sources["lab/styles.css"]
         sources["styles.css"] = b"\n".join(sources.pop(f"styles/{name}.css") for name in _STYLES)
         sources["form.json"] = _form()
-        sources |= {n: _without_comments(body) for n, body in sources.items() if n.endswith(".js")}
+        # The lab's modules are left as they are, since they hold Python with its indentation.
+        scripts = [name for name in sources if name.endswith(".js") and not name.startswith("lab/")]
+        sources |= {name: _without_comments(sources[name]) for name in scripts}
         self.version = hashlib.sha256(b"".join(sources.values())).hexdigest()[:12]
         self.files = {name: _File(name, body) for name, body in sources.items()}
         self.policy = _POLICY.format(base64.b64encode(hashlib.sha256(check).digest()).decode())

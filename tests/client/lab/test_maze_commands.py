@@ -52,10 +52,10 @@ def test_the_animation_pauses_steps_speeds_up_and_switches_solver():
         lab.wait_for("Steps: 34 .* found: 30 moves")
         assert lab.text.count("x ") == 2
         lab.type("s")
-        lab.wait_for("astar .* found: 30 moves")
+        lab.wait_for("dijkstra .* found: 30 moves")
         lab.type("q")
         assert lab.wait_for_exit() == 0
-        assert lab.last_words[-1].startswith("astar found a route of 30 moves")
+        assert lab.last_words[-1].startswith("dijkstra found a route of 30 moves")
 
 
 def test_the_animation_says_when_there_is_no_route(tmp_path):
@@ -84,3 +84,10 @@ def test_a_guess_is_shown_on_standard_error_even_when_an_end_is_refused(tmp_path
     assert run("maze-lab", "solve", "classic").stderr == ""
     done = run("maze-server", "--port", 0, "--maze", tmp_path / "gap.txt", "--start", "0,0")
     assert (done.returncode, "is a guess" in done.stderr) == (2, True)
+
+
+def test_solvers_are_animated_side_by_side():
+    with Terminal("maze-lab", "solve", "classic", "--compare", "--animate", size=(160, 40)) as lab:
+        lab.type("++++++")
+        lab.wait_for("all done")
+        assert lab.text.count(", route 30") == lab.text.count("@") == 5

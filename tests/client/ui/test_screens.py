@@ -88,7 +88,11 @@ def test_every_view_fills_any_window_exactly(
         state.receive(m.Results(1, [m.Standing(2, "小明" * 4, 9, 1, 450)], 5, 2**53, "r" * 20), 0)
     if moment in ("results", "lobby"):
         state.receive(m.Phase("lobby", 1, 0), 0)
-    screen = SearchScreen(course, "bfs", print) if moment == "search" else game(state)
+    screen = (
+        SearchScreen(course, ["bfs", "astar"][: 1 + fog % 2], print)
+        if moment == "search"
+        else game(state)
+    )
     for key in keys:
         screen.press(key, 0)
     drawn = lines(screen, width, height, capabilities)
@@ -219,5 +223,7 @@ def test_a_player_is_told_to_scan_only_beside_a_code(link, height, scan):
 
 @pytest.mark.parametrize(("races", "chart"), [(1, "▁█  1500 to 1658"), (2, "▁  1658 to 1658")])
 def test_the_chart_of_a_whole_history_starts_at_the_first_rating(races, chart):
-    page = PlayerPage("a", "Ada", False, 1658, True, races, 1, [SimpleNamespace(rating=1658)], [])
+    page = PlayerPage(
+        "a", "Ada", False, 1658, True, races, 1, [SimpleNamespace(rating=1658)], [], 0
+    )
     assert "".join(text for _, text in list(_page_lines(page, True))[1]) == chart

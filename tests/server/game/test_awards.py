@@ -20,7 +20,7 @@ def test_the_last_results_of_a_match_have_awards_for_people_alone():
     assert {row.name: row.award for row in a.last(m.Results).match.table} == {
         "A": m.Award("Photo finish", "Crossed the line 0.10 s from a rival."),
         "B": m.Award("Longest detour", "Went exploring for 10 steps in one race."),
-        "C": m.Award("Most improved", "Rose from 4th to 1st."),
+        "C": m.Award("Most improved", "Came 4th in their first race, and 1st in their last."),
         "D": m.Award("Good sport", "Lined up for 2 races."),
         "dfs": None,
     }

@@ -99,6 +99,31 @@ def test_two_racers_can_each_add_twenty_seconds_once():
     assert sim.until("countdown") == pytest.approx(55_000, abs=50)
 
 
+def test_more_time_lasts_through_a_reload():
+    sim, a, b = party()
+    a.ready()
+    sim.wait(50)
+    b.send(m.Wait())
+    b.drop()
+    assert sim.until("countdown") == pytest.approx(35_000, abs=50)
+
+
+def test_a_round_in_which_nobody_scores_is_nobodys_win():
+    sim = SimulatedRoom(HALL, mode="rush", time_limit=1, match=1)
+    a, b = sim.race(2)
+    a.move("N"), b.move("N")
+    sim.until("lobby")
+    assert a.last(m.Summary).text == "No gem this time"
+    assert "Front runner" not in [row.award.title for row in a.last(m.Results).match.table]
+
+
+def test_the_minotaur_has_a_card_of_its_own():
+    sim, *racers = party("ABC", rounds=3)
+    begin(sim, racers)
+    cards = [racer.last(m.CourseShown).round.name for racer in racers]
+    assert cards == ["You are the Minotaur", "Minotaur", "Minotaur"]
+
+
 def test_a_finisher_sees_through_the_fog_and_has_one_lantern_which_earns_a_point():
     sim, a, b, c = party("ABC", rounds=1)
     begin(sim, [a, b, c])
@@ -113,6 +138,8 @@ def test_a_finisher_sees_through_the_fog_and_has_one_lantern_which_earns_a_point
     assert not refused(a, m.Lantern(b.id))
     assert refused(a, m.Lantern(c.id))
     assert (b.last(m.Hint), c.all(m.Hint)) == (m.Hint(a.id, list(range(25, 37))), [])
+    b = b.resume()
+    assert b.last(m.Hint).giver == a.id
     b.move("E" * 20)
     sim.until("lobby")
     assert [row.gained for row in a.last(m.Results).match.table] == [3, 1, 0]

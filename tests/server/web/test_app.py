@@ -24,7 +24,7 @@ from tests.support.wire import exchange, http, metric, route
         ("GET", "/favicon.ico", 404, "nothing"),
         ("GET", "/replays/unknown", 404, "no replay"),
         ("GET", "/replays/../races.sqlite3", 404, "nothing"),
-        ("DELETE", "/", 405, "GET"),
+        ("DELETE", "/", 405, "That method"),
     ],
 )
 async def test_each_path_gets_a_short_answer(tmp_path, method, path, status, words):
@@ -81,7 +81,7 @@ async def test_one_connection_serves_many_requests_each_with_a_date(tmp_path):
 
 
 async def test_a_fault_in_a_route_is_a_500_and_is_logged(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(Leaderboards, "leaderboard", lambda self: 1 / 0)
+    monkeypatch.setattr(Leaderboards, "leaderboard", lambda self, own: 1 / 0)
     async with hosted(tmp_path) as server:
         assert (await http(server.port, "/api/leaderboard")).status == 500
         assert await eventually(lambda: "ZeroDivisionError" in caplog.text)

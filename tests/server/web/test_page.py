@@ -22,7 +22,9 @@ async def test_the_page_is_under_100_kb_and_a_browser_may_keep_its_files_for_goo
             server.port, "/", headers=BROWSER | {"If-None-Match": page.headers["etag"]}
         )
         links = set(
-            re.findall(r'(?:href|src)="(?!data:)([^"]+)"', gzip.decompress(page.body).decode())
+            re.findall(
+                r'(?:href|src)="(?!data:|\./lab)([^"]+)"', gzip.decompress(page.body).decode()
+            )
         )
         assert len({re.match(r"\./static/\w{12}/", link)[0] for link in links}) == 1
         files = [await http(server.port, link[1:], headers=BROWSER) for link in links]

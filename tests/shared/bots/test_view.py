@@ -20,7 +20,7 @@ def view_after(*points, fog=0, of=BEND):
 
 
 def test_the_public_api_is_exactly_this():
-    assert bots.__all__ == ["Point", "Step", "View"]
+    assert bots.__all__ == ["Point", "Problem", "Step", "View"]
     assert [name for name in dir(bots.View) if not name.startswith("_")] == [
         *(
             "at",

@@ -22,7 +22,8 @@ def run(sandbox, tmp_path):
         files["bot"] = "def step(view):\n" + "".join(f"    {line}\n" for line in body)
         for name, code in files.items():
             (folder / f"{name}.py").write_text(code)
-        return run_ahead(Code(sandbox, folder, "bot.py"), drawn, fog, seed, 20)
+        steps, failure = run_ahead(Code(sandbox, folder, "bot.py"), drawn, fog, seed, 20)
+        return steps, failure and str(failure)
 
     return run
 

@@ -55,13 +55,13 @@ def test_depth_first_tries_east_south_west_north_and_walks_back_to_the_start():
 
 @settings(max_examples=150)
 @given(fields)
-def test_every_solver_finds_a_route_if_there_is_one_and_two_find_the_shortest(field):
+def test_every_solver_finds_a_route_if_there_is_one_and_three_find_the_shortest(field):
     shortest = nearest_goal(field)
     for name, solver in SOLVERS.items():
         done = search(field, solver).finish()
         assert done.found == (shortest is not None)
         assert len(set(done.order)) == len(done.order)
-        if name != "dfs":
+        if name not in ("dfs", "greedy"):
             assert done.route == shortest
         if done.found:
             path = done.path()

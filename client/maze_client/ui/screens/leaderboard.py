@@ -177,7 +177,8 @@ def _page_lines(page: PlayerPage, blocks: bool) -> Iterator[Text]:
         place = f"{formatting.ordinal(race.place) if race.place else '–'} of {race.racers}"
         change = "" if race.rating_change is None else f"{race.rating_change:+}"
         time = race_time(race.time_ms)
-        figures = f"{plain(race.started, 10):10} {plain(race.kind, 22):22}{place:>9} {time:>7} {change:>4} "
+        what = f"{plain(race.started, 10):10} {plain(race.kind, 22):22}"
+        figures = f"{what}{place:>9} {time:>7} {change:>4} "
         yield [("", figures), (style.FAINT, plain(race.replay or "", 24))]
 
 

@@ -150,7 +150,7 @@ def test_solvers_are_compared_and_drawn(tmp_path):
     line = ("maze-lab", "solve", "a.png", "--compare", "--json", "--output")
     solvers = json.loads(run(*line, "b.svg", cwd=tmp_path).stdout)["solvers"]
     route = json.loads(run("maze-lab", "solve", "--seed", 1, "--json").stdout)["route"]
-    assert (made.stdout, [row["route"] for row in solvers]) == ("", [route] * 3)
+    assert (made.stdout, [row["route"] for row in solvers]) == ("", [route] * 5)
     captions = [text.text for text in ElementTree.parse(tmp_path / "b.svg").findall("{*}text")]
     assert captions == [f"{r['solver']}: route {route}, visited {r['visited']}" for r in solvers]
     assert "the maze itself" in run(*line, "a.png", cwd=tmp_path).stderr
