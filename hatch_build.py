@@ -13,9 +13,9 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 _MODULES = {
     "maze_server/net": "connection fair_share framing inbox message_reader",
     "maze_server/hosting": "admission room_runner scheduler",
-    "maze_server/game": "audience host_role live_race race_feed races room roster seats",
+    "maze_server/game": "audience host_role live_race race_feed races room roster seats sightings",
     "maze_shared/protocol": "codec",
-    "maze_shared/rules": "entry first_to_goal minotaur mode pace race rush step",
+    "maze_shared/rules": "entry first_to_goal minotaur mode pace race rush sight step",
 }
 
 

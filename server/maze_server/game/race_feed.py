@@ -12,6 +12,7 @@ from maze_server.game.events import Member, Terms
 from maze_server.game.gem_feed import GemFeed
 from maze_server.game.progress_feed import ProgressFeed
 from maze_server.game.seats import Seats
+from maze_server.game.sightings import Sightings
 from maze_shared.mazes.grid import WALL, pack_bits
 from maze_shared.options.party import HUNTERS_CARD
 from maze_shared.protocol import messages as m
@@ -20,7 +21,7 @@ from maze_shared.protocol.limits import HINT_TILES, MAX_TICK_ROWS
 from maze_shared.rules.entry import Entry
 from maze_shared.rules.mode import MINOTAUR, RACE
 from maze_shared.rules.race import Race, Stepped
-from maze_shared.rules.sight import MAX_PEERS_IN_SIGHT, Sight, in_sight
+from maze_shared.rules.sight import Sight
 from maze_shared.rules.step import Start
 
 FOG_NOTICE = m.Error(
@@ -53,10 +54,10 @@ class RaceFeed:
         self._entries: dict[int, Entry] = {}  # those that have a row, which a ghost has too
         self._rows: dict[int, m.Row] = {}
         self._unsent: dict[int, None] = {}  # the ids of changed rows, longest waiting first
-        self._changed = False
+        self._moved: set[int] = set()  # those who have moved or left since the last tick
         self._sights: dict[int, Sight] = {}  # of the racers in fog
         self._clear: set[int] = set()  # the racers who see it all, while others are in fog
-        self._shown: defaultdict[int, dict[int, m.Row]] = defaultdict(dict)  # to each racer in fog
+        self._sightings = Sightings(race.maze, self._fog, self._rows)
         self._starts: list[m.StartRow] | None = None  # unless they are all the same
         self._hints: dict[int, m.Hint] = {}  # the latest that each racer was given
         self._gems = GemFeed(audience, race)
@@ -94,8 +95,8 @@ class RaceFeed:
         if sees_all:
             self._send_rows([member], self._rows)
         elif entry and course.known:
-            self._shown.pop(entry.id, None)
-            self._send_sightings([entry])
+            self._sightings.forget(entry.id)
+            self._send_sightings({entry.id: member})
         if sees_all or self._race.rules.mode != MINOTAUR:
             self._gems.show_all([member])
         elif entry:
@@ -124,8 +125,8 @@ class RaceFeed:
         self._tell(entry, self._hints[entry.id])
 
     def withdrawn(self, entry: Entry) -> None:
-        self._shown.pop(entry.id, None)
-        self._changed = True
+        self._sightings.forget(entry.id)
+        self._moved.add(entry.id)
         if entry.id not in self._race.entries:
             self._sights.pop(entry.id, None)
             self._clear.discard(entry.id)
@@ -138,7 +139,8 @@ class RaceFeed:
         width = self._race.maze.width
         self._rows[entry.id] = m.Row(entry.id, tile % width, tile // width, seq)
         self._unsent[entry.id] = None
-        self._changed = True
+        if self._fog:
+            self._moved.add(entry.id)
         if refusal:
             self._tell(entry, m.Refused(self._number, seq, refusal))
         elif (sight := self._sights.get(entry.id)) and (fresh := sight.look(tile)):
@@ -156,15 +158,16 @@ class RaceFeed:
                 del self._unsent[id]
         if ids:
             self._send_rows(self._all_seeing(), ids)
-        if self._fog and self._changed:
-            self._send_sightings(self._entries[id] for id in self._sights)
+        if self._fog and self._moved:
+            here = {id: member for id in self._sights if (member := self._member_in(id))}
+            self._send_sightings(here)
+            self._moved = set()
         if self._race.mode.gems:
             self._tell_news()
         if self._progress and self._fog and (progress := self._progress.due()):
             everyone = self._audience.everyone
             blind = [each for each in everyone if each.watches and not self._sees_all(each, None)]
             self._audience.send_to(blind, progress)
-        self._changed = False
 
     def viewers(self) -> list[Member]:
         """After the end, those who are connected and have been shown the race."""
@@ -233,17 +236,6 @@ class RaceFeed:
                 tick.held = [self._entries[row.id].racer.held for row in tick.racers]
             self._audience.send_to(members, tick)
 
-    def _send_sightings(self, entries: Iterable[Entry]) -> None:
-        """Tell each of these racers in fog of itself and of the peers that it can see."""
-        tiles = {id: entry.racer.tile for id, entry in self._entries.items()}
-        nearest, rows = in_sight(self._race.maze, tiles, self._fog), self._rows
-        for entry in entries:
-            if not (member := self._member_in(entry.id)):
-                continue
-            peers = [id for id in nearest[entry.racer.tile] if id != entry.id]
-            visible = {id: rows[id] for id in (entry.id, *peers[:MAX_PEERS_IN_SIGHT])}
-            shown, self._shown[entry.id] = self._shown[entry.id], visible
-            changed = [row for id, row in visible.items() if shown.get(id) is not row]
-            hidden = [id for id in shown if id not in visible]
-            if changed or hidden:
-                self._audience.send(member, m.Tick(changed, hidden or None))
+    def _send_sightings(self, viewers: dict[int, Member]) -> None:
+        for send in self._sightings.ticks(viewers, self._moved):
+            self._audience.emit(send)

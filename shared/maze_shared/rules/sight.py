@@ -34,12 +34,10 @@ class Sight:
         if stood >> x & 1:
             return []
         self._stood[y] = stood | 1 << x
-        spans = window(self._grid, tile, self._radius)
-        left = spans[0].start % self._grid.width
-        in_sight = ((1 << (spans[0].stop - spans[0].start)) - 1) << left
-        fresh = []
-        for span in spans:
-            row = span.start - left
+        width, radius, fresh = self._grid.width, self._radius, []
+        in_sight = (1 << min(x + radius + 1, width)) - (1 << max(x - radius, 0))
+        end = min((y + radius + 1) * width, len(self._grid.tiles))
+        for row in range(max(y - radius, 0) * width, end, width):
             seen = self._rows.get(row, 0)
             if new := in_sight & ~seen:
                 self._rows[row] = seen | new
