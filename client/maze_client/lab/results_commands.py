@@ -14,7 +14,7 @@ from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.records.dates import checked_date
 from maze_shared.records.old_matches import old_points
-from maze_shared.records.store import ALL, REPLAY_IF_KEPT, Span, Store, StoredRace
+from maze_shared.records.store import ALL, Span, Store, StoredRace
 
 _ROWS = 10
 
@@ -71,7 +71,7 @@ def results(
 def _print_json(store: Store, span: Span) -> None:
     # Options and standings are stored as JSON. Parsing them only to print them would be slow.
     before = "[\n"
-    columns = f"{REPLAY_IF_KEPT}, room, course, shortest, seed, options, standings"
+    columns = "room, course, shortest, seed, options, standings"
     for page in store.pages(columns, span):
         lines = []
         for started, _, replay, room, course, best, seed, options, standings, id, race, of in page:
@@ -92,8 +92,8 @@ def _print_csv(store: Store, span: Span) -> None:
     # The csv module is slower, since it quotes a race's cells again for each racer.
     heading = "replay,room,started,course,name,place,time_ms,moves,match,match_race,match_of,points"
     click.echo(heading.encode())
-    names, empty = _Names(), '""'
-    for page in store.pages(f"{REPLAY_IF_KEPT}, room, course, standings", span):
+    cells = _Cells()
+    for page in store.pages("room, course, standings", span):
         lines = []
         for started, _, replay, room, course, standings, match, number, of in page:
             race, rows = f'"{replay or ""}","{room}","{started}","{course}"', _standings(standings)
@@ -104,19 +104,20 @@ def _print_csv(store: Store, span: Span) -> None:
                     row.points = old_points(row.place, stepped)
             for row in rows:
                 lines.append(
-                    f"{race},{names[row.name]},{row.place or empty},"
-                    f"{empty if row.time_ms is None else row.time_ms},{row.moves},{in_match},"
-                    f"{empty if row.points is None else row.points}\n"
+                    f"{race},{cells[row.name]},{cells[row.place]},{cells[row.time_ms]},"
+                    f"{cells[row.moves]},{in_match},{cells[row.points]}\n"
                 )
         click.echo("".join(lines).encode(), nl=False)
-        names.clear()
+        cells.clear()
 
 
-class _Names(dict[str, str]):
-    """Names as CSV, each worked out once."""
+class _Cells(dict[str | int | None, str]):
+    """Values as CSV, each worked out once."""
 
-    def __missing__(self, name: str) -> str:
-        return self.setdefault(name, '"' + tables.as_text(name).replace('"', '""') + '"')
+    def __missing__(self, value: str | int | None) -> str:
+        if isinstance(value, int):
+            return self.setdefault(value, str(value))
+        return self.setdefault(value, '"' + tables.as_text(value or "").replace('"', '""') + '"')
 
 
 def _print_tables(store: Store, races: list[StoredRace], course: str, span: Span) -> None:

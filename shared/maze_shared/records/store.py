@@ -25,7 +25,7 @@ from maze_shared.records.transaction import Transaction, next_number
 # holds the lock briefly, and then stays away for longer than that.
 _PRUNE_HOLD_SECONDS, _PRUNE_PAUSE_SECONDS = 0.1, 0.15
 _PAGE_OF_RACES = 1000  # a reader lets go between pages, so that it never holds up a server
-REPLAY_IF_KEPT = (
+_REPLAY_IF_KEPT = (
     "CASE WHEN EXISTS (SELECT 1 FROM replays r WHERE r.race = races.id) THEN replay END"
 )
 
@@ -191,11 +191,11 @@ class Store:
 
     def races(self, span: Span = ALL) -> Iterator[list[StoredRace]]:
         """Pages of races, oldest first."""
-        columns = f"{REPLAY_IF_KEPT}, room, course, shortest, seed, options, standings"
+        columns = "room, course, shortest, seed, options, standings"
         return (list(map(StoredRace._make, page)) for page in self.pages(columns, span))
 
     def pages(self, columns: str, span: Span = ALL) -> Iterator[list[Any]]:
-        """The same, sooner: a row is `started`, `id`, these columns, and the three of its match."""
+        """The same, sooner: a row is `started`, `id`, `replay`, these columns, and its match."""
         after = (span.since, 0)
         if span.latest is not None:
             query = (
@@ -207,7 +207,7 @@ class Store:
         if self._read("SELECT 1", since=MATCHES):
             match = "match_id, number, races FROM races LEFT JOIN match_races ON race = id"
         query = (
-            f"SELECT started, id, {columns}, {match}"
+            f"SELECT started, id, {_REPLAY_IF_KEPT}, {columns}, {match}"
             " WHERE (started, id) > (?, ?) AND started <= ? ORDER BY started, id LIMIT ?"
         )
         while page := self._read(query, *after, span.times[1], _PAGE_OF_RACES):
@@ -227,7 +227,8 @@ class Store:
 
     def best_times(self, course: str, most: int, span: Span = ALL) -> list[Finish]:
         rows = self._read(
-            f"SELECT name, time_ms, {REPLAY_IF_KEPT} FROM finishes JOIN races ON races.id = race"
+            f"SELECT name, time_ms, {_REPLAY_IF_KEPT}"
+            " FROM finishes JOIN races ON races.id = race"
             " WHERE finishes.course = ? AND started BETWEEN ? AND ? ORDER BY time_ms LIMIT ?",
             course,
             *span.times,
