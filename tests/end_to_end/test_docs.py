@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from maze_shared.options.option import flag
-from maze_shared.options.race_options import OPTIONS
-from maze_shared.protocol.messages import FROM_CLIENT, FROM_SERVER, type_name
+from msgspec import json, structs, to_builtins
+from maze_server.cli import server as server_cli
+from maze_shared.protocol import api
+from maze_shared.protocol import messages as m
 from tests.support.commands import run
 from tests.support.servers import PATIENCE, server_process
 
@@ -26,24 +27,43 @@ def blocks(name, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", page(name))
 
 
-FILES = re.findall(r"(?s)Save this[^`]*`(\S+)`.*?```python\n(.*?)```", page("bots"))
+FILES = re.findall(
+    r"(?s)Save this[^`]*`(\S+)`.*?```python\n(.*?)```", page("bots") + page("teaching")
+)
+NESTED = m.Player, m.Standing, m.TrailShown, m.MatchTable, m.Score
 
 
 @pytest.fixture
 def folder(tmp_path, sandbox):
-    assert len(FILES) == len(blocks("bots", "python")) == 4
+    assert len(FILES) == len(blocks("bots", "python") + blocks("teaching", "python")) == 7
     for name, code in FILES:
         (tmp_path / name).write_text(code)
     return tmp_path
 
 
-@pytest.mark.parametrize("block", blocks("bots", "sh"))
+@pytest.mark.parametrize("block", blocks("bots", "sh") + blocks("teaching", "sh"))
 def test_the_commands_work_and_no_bot_goes_wrong(folder, block):
     for line in block.strip().splitlines():
         done = run(*shlex.split(line), cwd=folder)
         assert (done.returncode, done.stderr) == (0, "")
         assert re.search("floodfill|my_bot", done.stdout)
         assert not re.search("crashed|returned|stopped|thought", done.stdout)
+
+
+def test_marking_tells_the_lessons_searches_apart_and_from_those_that_cheat(folder):
+    astar = (folder / "astar.py").read_text()
+    (folder / "greedy.py").write_text(astar.replace("g + guess", "guess"))
+    (folder / "blind.py").write_text("def search(problem): return ['E']")
+    (folder / "short.py").write_text(astar.replace("return steps", "return steps[:-1]"))
+    (line,) = re.findall("`(maze-lab grade breadth.py .*?)`", page("teaching"))
+    done = run(*line.split(), "greedy.py", "blind.py", "short.py", "--json", cwd=folder)
+    rows = {Path(row["path"]).stem: row for row in json.decode(done.stdout)["bots"]}
+    likes = [rows[name]["like"] for name in ("breadth", "cheapest", "astar", "greedy")]
+    assert likes == ["bfs", "dijkstra", "astar", "greedy"]
+    assert all(each["cost"] == each["best_cost"] for each in rows["astar"]["runs"])
+    assert rows["breadth"]["best_routes"] < rows["astar"]["best_routes"] == 5
+    assert "never called problem.neighbours" in rows["blind"]["runs"][0]["reason"]
+    assert "which is no goal" in rows["short"]["runs"][0]["reason"]
 
 
 def test_a_students_own_test_passes_and_can_fail(folder):
@@ -78,11 +98,30 @@ def test_the_three_kinds_of_maze_file_are_read(tmp_path):
     assert found == [("a tile grid", "7"), ("a 0/1 matrix", "4"), ("posts and walls", "6")]
 
 
-def test_every_message_field_and_race_option_is_described():
-    for message in (*FROM_CLIENT, *FROM_SERVER):
-        (row,) = re.findall(rf"(?m)^\| `{type_name(message)}` .*", page("protocol"))
-        assert set(message.__struct_fields__) <= set(re.findall(r"`(\w+)\??`", row))
-    assert set(map(flag, OPTIONS)) <= set(re.findall(r"--[a-z-]+", page("hosting")))
+@pytest.mark.parametrize("kind", [*m.FROM_CLIENT, *m.FROM_SERVER, *NESTED])
+def test_each_message_has_a_heading_a_table_of_its_fields_and_an_example(kind):
+    name = kind.__name__ if kind in NESTED else m.type_name(kind)
+    (text,) = re.findall(rf"(?ms)^### `{name}`\n(.*?)^##", page("protocol"))
+    rows, fields = dict(re.findall(r"(?m)^\| `(\w+)(\??)` \|", text)), structs.fields(kind)
+    assert set(rows) == {field.encode_name for field in fields}
+    assert not [field.name for field in fields if field.required and rows[field.encode_name]]
+    if kind not in NESTED:
+        (example,) = re.findall(r"(?s)```json\n(.*?)```", text)
+        always = {field for field, optional in rows.items() if not optional}
+        assert always <= json.decode(example).keys() - {"type"} <= rows.keys()
+        assert isinstance(json.decode(example, type=kind), kind)
+
+
+def test_each_answer_of_the_api_has_an_example():
+    kinds = list[api.ListedRoom], api.Season, api.Leaderboard, api.Daily, api.PlayerPage, api.Merge
+    for kind, example in zip(kinds, blocks("protocol", "json")[-len(kinds) :], strict=True):
+        assert to_builtins(json.decode(example, type=kind)) == json.decode(example)
+
+
+def test_every_option_is_described():
+    flags = {option for each in server_cli.params for option in each.opts} - {"--version"}
+    described = set(re.findall(r"--[a-z-]+", page("hosting")))
+    assert flags - described == {"--chat", "--rated"}  # their opposites are
 
 
 def test_every_link_leads_somewhere():
@@ -92,4 +131,4 @@ def test_every_link_leads_somewhere():
             assert target.exists()
             if heading:
                 titles = re.findall(r"(?m)^#+ (.*)", PAGES[target].lower())
-                assert heading in [title.replace("'", "").replace(" ", "-") for title in titles]
+                assert heading in [re.sub("['`,]", "", title).replace(" ", "-") for title in titles]
