@@ -51,7 +51,7 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
     "maze-server",
     context_settings=CLICK_SETTINGS,
     epilog=examples(
-        "maze-server",
+        "maze-server --party",
         "maze-server --size 61x31 --fog 3 --min-players 4",
         "maze-server --bots dfs,floodfill@8 --min-players 0",
     ),

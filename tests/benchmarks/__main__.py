@@ -76,7 +76,8 @@ def main(rows, **effort):
     for row in rows or ROWS:
         click.echo(f"Measuring: {row}", err=True)
         try:
-            lines += ROWS[row](Effort(**effort))
+            lines += (found := ROWS[row](Effort(**effort)))
+            click.echo("".join(f"  {line.measure}: {line.figure}\n" for line in found), err=True)
         except* (Spoiled, OSError) as faults:
             spoiled = True
             fault = faults.exceptions[0]

@@ -15,6 +15,7 @@ from maze_client.ui.screens.replay import ReplayScreen
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS
+from maze_shared.records.playback import played
 from maze_shared.records.replay import record
 from maze_shared.records.store import Store
 from maze_shared.rules.mode import Rules
@@ -130,7 +131,7 @@ def seeking(effort):
     race.advance(MAX_RECORDED_STEPS // 2)
     race.end(MAX_RECORDED_STEPS // 2)
     replay, began = record(race, course, datetime.now(UTC)), time.perf_counter()
-    screen = ReplayScreen(replay, print, follow=1)
+    screen = ReplayScreen(played(replay), print, follow=1)
     opened, seeks = time.perf_counter() - began, []
     for key in ("end", "s-left", "left", "home", "s-right", "end"):
         began = time.perf_counter()

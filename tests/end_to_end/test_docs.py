@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from msgspec import json, structs, to_builtins
-from maze_server.cli import server as server_cli
+
+from maze_server.cli import serve
 from maze_shared.protocol import api
 from maze_shared.protocol import messages as m
 from tests.support.commands import run
@@ -119,7 +119,7 @@ def test_each_answer_of_the_api_has_an_example():
 
 
 def test_every_option_is_described():
-    flags = {option for each in server_cli.params for option in each.opts} - {"--version"}
+    flags = {option for each in serve.params for option in each.opts} - {"--version"}
     described = set(re.findall(r"--[a-z-]+", page("hosting")))
     assert flags - described == {"--chat", "--rated"}  # their opposites are
 

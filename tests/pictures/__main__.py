@@ -3,7 +3,10 @@
 import tempfile
 import time
 from base64 import b64encode
+from io import BytesIO
 from pathlib import Path
+
+from PIL import Image
 
 from maze_shared.mazes.generators import GENERATORS
 from maze_shared.options.course_factory import CourseFactory
@@ -31,48 +34,43 @@ def race(name, data, size, *options):
 
 
 def terminal_and_phone(data):
-    """Two racers in one race, each on their own screen."""
-    route = shortest_route(CourseFactory.of(RaceOptions()).maze(SEED))
-    options = (
-        "--seed",
-        SEED,
-        "--bots",
-        "dfs@9",
-        "--countdown",
-        0,
-        "--min-players",
-        2,
-        "--data",
-        data,
-    )
+    """Two racers in one race, each on their own screen, as a moving picture."""
+    route = shortest_route(CourseFactory.of(RaceOptions(size=(25, 17))).maze(SEED))
+    options = f"--size 25x17 --seed {SEED} --bots dfs@3 --countdown 0 --min-players 2".split()
     with (
-        server_process(*options) as server,
+        server_process(*options, "--data", data) as server,
         chromium() as browser,
-        Terminal(
-            "maze-client", "--host", server.url, "--name", "Terminal", size=(104, 24)
-        ) as terminal,
+        Terminal("maze-client", "--host", server.url, "--name", "Terminal") as terminal,
     ):
-        phone = Tab(browser, PHONE, color_scheme="dark", device_scale_factor=2)
+        phone = Tab(browser, PHONE, color_scheme="dark")
         phone.join(page_url(server), "Phone").click("Ready")
         terminal.wait_for("Phone")
         terminal.type("\r")
         terminal.wait_for("Moves: 0 ")
-        for number, step in enumerate(route[: len(route) * 2 // 3]):
-            terminal.type(step.translate(KEYS))
-            if number < len(route) // 2:
-                phone.type(step)
-            time.sleep(0.115)
-        shots = {"png": phone.page.screenshot(), "svg+xml": picture(terminal.screen).encode()}
-        images = (
-            '<img height=480 style="border-radius:12px"'
-            f' src="data:image/{kind};base64,{b64encode(shot).decode()}">'
-            for kind, shot in reversed(shots.items())
-        )
-        page = browser.new_page(viewport={"width": 1600, "height": 520})
-        page.set_content(
-            f'<p style="display:flex;gap:16px;width:max-content">{"".join(images)}</p>'
-        )
-        page.locator("p").screenshot(path=FOLDER / "together.png", omit_background=True)
+        moments = []
+        for number in range(len(route) + 4):
+            phone.type(route[number : number + 1])
+            terminal.type(route[max(number - 5, 0) : max(number - 4, 0)].translate(KEYS))
+            time.sleep(0.12)
+            terminal.wait_for("Moves")
+            moments.append(
+                {"svg+xml": picture(terminal.screen).encode(), "png": phone.page.screenshot()}
+            )
+        page = browser.new_page(viewport={"width": 1200, "height": 500})
+        frames = [side_by_side(page, shots) for shots in moments]
+    colours = frames[len(frames) // 2].quantize(255)
+    first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
+    times = [110] * len(rest) + [2000]
+    first.save(FOLDER / "together.gif", save_all=True, append_images=rest, duration=times, loop=0)
+
+
+def side_by_side(page, shots):
+    images = "".join(
+        f'<img height=420 src="data:image/{kind};base64,{b64encode(shot).decode()}">'
+        for kind, shot in shots.items()
+    )
+    page.set_content(f'<p style="display:flex;gap:12px;width:max-content">{images}</p>')
+    return Image.open(BytesIO(page.locator("p").screenshot())).convert("RGB")
 
 
 def searching(name, algorithm, steps):

@@ -37,7 +37,7 @@ export function showHelp(role, host = false, ...switches) {
     element(
       "p",
       {},
-      "The first to the star wins. If there are gems, collect them all first. Everyone is held to the same pace.",
+      "The first to the star wins. If there are gems, collect them all first. With no star, take the most gems. Everyone is held to the same pace.",
     ),
     checkbox("Sound", soundIsOn(), setSound),
     ...switches,
