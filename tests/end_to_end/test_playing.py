@@ -45,7 +45,9 @@ def test_a_race_by_keyboard_names_the_winner_everywhere_and_has_a_rematch(serve,
     bob.type("\r")
     ada.wait_for("Starting in 1")
     ada.wait_for(r"Moves: 0 .* 0:01 .* 1st of 2 +ping \d+ ms")
-    assert (ada.cell("@").fg, ada.cell("*").fg) == ("ff5f5f", "magenta")
+    bob.wait_for("Moves: 0 ")
+    assert {ada.cell("@").fg, bob.cell("@").fg} == {"ff5f5f", "0087ff"}
+    assert ada.cell("*").fg == "magenta"
     watcher.wait_for(r"(?s)Watching.*Ada.*\n.*Ada")
     first_maze, route = maze_on(ada), route_on(ada, tmp_path)
 

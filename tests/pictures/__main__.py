@@ -19,6 +19,7 @@ from tests.support.terminal import KEYS, Terminal
 
 FOLDER = Path(__file__).parents[2] / "docs" / "pictures"
 SEED = 12
+TURNED = str.maketrans("NESW", "ESWN")  # as an upright phone shows the maze
 BOTS = "floodfill@7,dfs@9,wall-follower@11"
 
 
@@ -49,7 +50,7 @@ def terminal_and_phone(data):
         terminal.wait_for("Moves: 0 ")
         moments = []
         for number in range(len(route) + 4):
-            phone.type(route[number : number + 1])
+            phone.type(route[number : number + 1].translate(TURNED))
             terminal.type(route[max(number - 5, 0) : max(number - 4, 0)].translate(KEYS))
             time.sleep(0.12)
             terminal.wait_for("Moves")

@@ -290,8 +290,8 @@ def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(ser
 def test_a_long_name_wraps_in_the_leaderboard_and_its_figures_do_not(serve, tab):
     ada = tab(SMALL_PHONE)
     row = {"player": "a", "name": "W" * 16, "rating": 1658, "races": 1234, "wins": 567}
-    board = {"people": [row | {"provisional": True}], "bots": []}
-    ada.page.route("**/api/leaderboard", lambda route: route.fulfill(json=board))
+    board = {"people": [row | {"provisional": True, "place": 1}], "bots": []}
+    ada.page.route("**/api/leaderboard?*", lambda route: route.fulfill(json=board))
     ada.page.goto(page_url(serve()))
     ada.click("Leaderboard")
     ada.click("People")

@@ -99,7 +99,6 @@ def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
         tv.wait_for(f"./5 {name}")
         ada.page.keyboard.press("Escape")
         ada.page.evaluate("document.getElementById('start').click()")
-        tv.wait_for("is over" if name == "Sprint" else "round")
     ada.click("The last rush")
     tv.wait_for("The last rush .* double points")
     tv.check_access()

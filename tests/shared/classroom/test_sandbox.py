@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from maze_shared.classroom import sandbox as sandbox_module
-from maze_shared.classroom.run_ahead import run_ahead
+from maze_shared.classroom.run_ahead import Run, run_ahead
 from maze_shared.classroom.sandbox import Code
 from tests.support.mazes import maze
 
@@ -23,7 +23,7 @@ def run(sandbox, tmp_path):
         for name, code in files.items():
             (folder / f"{name}.py").write_text(code)
         steps, failure = run_ahead(Code(sandbox, folder, "bot.py"), drawn, fog, seed, 20)
-        return steps, failure and str(failure)
+        return Run(steps, failure and str(failure))
 
     return run
 
