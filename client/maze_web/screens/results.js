@@ -103,7 +103,7 @@ function note(state, id, ...more) {
   const player = state.players.get(id);
   const ready = player?.ready && !player.bot && "✓";
   const seen = player || !state.looks.get(id)?.minotaur ? notes(player, state.id, "next ") : [];
-  const parts = [ready, ...seen, ...more].filter(Boolean);
+  const parts = [ready, ...more, ...seen].filter(Boolean);
   return parts.map((part) => String(part).replaceAll(" ", "\u00a0")).join(" · ");
 }
 

@@ -63,7 +63,7 @@ def waiting_line(state: State, now_ms: int) -> Text:
     if state.starts_ms is not None:
         starts = f" The race starts in {formatting.seconds_left(state.starts_ms - now_ms)} s."
         return [("", (state.lobby.waiting + starts).strip())]
-    if state.lobby.min_players and state.own and not state.own.ready:
+    if state.lobby.min_players and state.own and not (state.own.ready or state.lobby.chooser):
         line.insert(0, (style.YOU, "Press Enter when you are ready. "))
     return line
 
