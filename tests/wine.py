@@ -72,7 +72,7 @@ def main(folder):
     options = "--races", "1", "--maze", "classic", "--json"
     for line in (
         ("arena", *(f"class/{name}.py" for name in BOTS)),
-        ("grade", "class", "--python", sys.executable),
+        ("grade", "class", "--python", "Z:" + str(SCRIPTS / "python.exe")),
     ):
         bots = json.loads(run(folder, "maze-lab", *line, *options))["bots"]
         assert {bot["name"]: bot["finishes"] for bot in bots} == {"Zoë": 1, "loops": 0, "typo": 0}
