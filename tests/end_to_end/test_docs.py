@@ -52,7 +52,7 @@ def test_the_commands_work_and_no_bot_goes_wrong(folder, block):
 
 def test_marking_tells_the_lessons_searches_apart_and_from_those_that_cheat(folder):
     astar = (folder / "astar.py").read_text()
-    (folder / "greedy.py").write_text(astar.replace("g + guess", "guess"))
+    (folder / "greedy.py").write_text(astar.replace("(g + h, h", "(h, h"))
     (folder / "blind.py").write_text("def search(problem): return ['E']")
     (folder / "short.py").write_text(astar.replace("return steps", "return steps[:-1]"))
     (line,) = re.findall("`(maze-lab grade breadth.py .*?)`", page("teaching"))

@@ -91,7 +91,7 @@ def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
     tv.page.goto(ada.page.get_by_text("Open on a TV").get_attribute("href"))
     ada.click("Options")
     ada.page.get_by_text("More options").click()
-    for label, seconds in (("Time limit", "0.4"), ("Countdown", "0")):
+    for label, seconds in (("Time limit", "1"), ("Countdown", "0")):
         ada.field(label).select_option("Other…")
         ada.field(f"Other {label}").fill(seconds)
     ada.click("Apply")

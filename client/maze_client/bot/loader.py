@@ -99,7 +99,12 @@ class Bot:
 
 @contextmanager
 def many_bots(
-    typed: Iterable[str], mode: RunMode, *, hand_ins: bool, sandbox: bool = True
+    typed: Iterable[str],
+    mode: RunMode,
+    *,
+    hand_ins: bool,
+    sandbox: bool = True,
+    searches: bool = False,
 ) -> Iterator[tuple[list[Bot], list[Skipped]]]:
     """With `hand_ins`, or beside a folder or a zip, a file is someone else's, and no user's own."""
     exit_on_signals()
@@ -112,7 +117,7 @@ def many_bots(
     own = {word: Bot.parse(word, mode) for word in words if word not in paths}
     named_in = Counter(path.parent for path in paths.values() if not is_a_class(path))
     with tempfile.TemporaryDirectory(prefix="maze-") as scratch:
-        reader, found = HandInReader(Path(scratch)), {}
+        reader, found = HandInReader(Path(scratch), searches=searches), {}
         for word, path in paths.items():
             if not is_a_class(path):
                 alone = named_in[path.parent] == 1

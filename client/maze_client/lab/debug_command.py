@@ -10,7 +10,7 @@ from maze_client.lab.debugging import show_trace
 from maze_shared.bots.stuck import WAYS, how_stuck
 from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
-from maze_shared.errors import CommandError
+from maze_shared.errors import BadInput, CommandError
 from maze_shared.mazes.grid import HEADINGS, WALL
 from maze_shared.names import indented_plain, plain
 from maze_shared.options.race_options import parse_options
@@ -45,6 +45,8 @@ def debug(
         return one_bot(typed, RunMode(quiet=True, debug=True), sandbox=sandbox, student=student)
 
     with fresh_bot() as bot:
+        if bot.hand_in and bot.hand_in.is_a_search:
+            raise BadInput(f"{bot.name} is a search, and not a bot: watch it at /lab/search")
         _debug(bot, fresh_bot, race, ascii=ascii)
 
 

@@ -18,7 +18,7 @@ import click
 from maze_client.lab import tables
 from maze_client.lab.trials import Trial, trial_options
 from maze_shared import formatting
-from maze_shared.cli.options import CLICK_SETTINGS, examples
+from maze_shared.cli.options import CLICK_SETTINGS, examples, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import plain
@@ -85,7 +85,8 @@ def grade(
     mode = RunMode(quiet=True, python=_checked_python(python), confined=True)
     if python:
         tell("With --python there is no sandbox: each bot can read and change all your files.")
-    with many_bots(typed, mode, hand_ins=True, sandbox=not python) as (bots, skipped):
+    handed_in = many_bots(typed, mode, hand_ins=True, sandbox=not python, searches=was_typed("mud"))
+    with handed_in as (bots, skipped):
         searches = sum(bool(bot.hand_in and bot.hand_in.is_a_search) for bot in bots)
         _check_searches(trials, mud, searches)
         yardsticks = [Bot(f"({name})", "built-in", name, mode) for name in _YARDSTICKS]
@@ -112,7 +113,7 @@ def _check_searches(trials: Sequence[Trial], mud: float, searches: int) -> None:
     if searches and options.gems:
         raise BadInput("a search is marked on its way to a goal: drop --gems")
     if searches and not (options.loops or options.maze):
-        tell("These mazes have one route each. For routes that differ, add --loops 0.5 --mud 0.3.")
+        tell("These mazes have one route each. For routes that differ, add --loops 1 --mud 0.3.")
 
 
 def _checked_python(typed: str | None) -> str:
@@ -135,7 +136,8 @@ def _print_csv(rows: list[dict[str, Any]]) -> None:
     def text(cell: str | None) -> str:
         return tables.as_text(plain(cell or "", 2000))
 
-    more = _SEARCH_FIGURES if any("like" in row for row in rows) else ()
+    more = (*_SEARCH_FIGURES, "kind") if any("like" in row for row in rows) else ()
+    rows = [row | {"kind": "search" if "like" in row else "bot"} for row in rows]
     lines = (
         [
             *map(text, (row["name"], row["path"])),
@@ -160,7 +162,7 @@ def _print_tables(rows: list[dict[str, Any]], trials: Sequence[Trial], mud: floa
         tables.print_table([*heading, "Why not"], cells, f"<{'>' * len(figures)}<")
 
     mazes = formatting.count(len(trials), "maze")
-    click.echo(f"{mazes}, from seed {trials[0].seed}. Built-in bots are in brackets.")
+    click.echo(f"{mazes}, from seed {trials[0].seed}. Built-in ones are in brackets.")
     if bots := [row for row in rows if "like" not in row]:
         show(["Bot", "Finishes", "Mean steps", "x shortest"], bots, _FIGURES)
     if searches := [row for row in rows if "like" in row]:

@@ -39,7 +39,10 @@ def merge_players(keep: str, other: str, yes: bool, data: Path | str) -> None:
         raise BadInput(f"there is no store at {store.name}: give --data")
     store.bring_up_to_date()
     with store.database.reading() as (db, _):
-        name, other_name = map(plain, merging.check_merge(db, keep, other))
+        try:
+            name, other_name = map(plain, merging.check_merge(db, keep, other))
+        except merging.CannotMerge as why:
+            raise CommandError(f"{why} (in {store.name})") from None
     question = f"Give all that {other_name} ({other}) has to {name} ({keep}), for good?"
     try:
         agreed = yes or click.confirm(question, err=True)

@@ -54,12 +54,13 @@ def search_figures(searches: Sequence[Searched]) -> dict[str, Any]:
             "like": None,
         }
     expanded = fmean(each.own.expanded for each in legal)
+    unlike = {name: sum(_unlikeness(each, name) for each in legal) for name in SOLVERS}
     return {
         "mean_ratio": round(fmean((each.own.cost or 0) / each.best_cost for each in legal), 3),
         "best_routes": sum(each.own.cost == each.best_cost for each in legal),
         "mean_expanded": round(expanded, 1),
         "expanded_ratio": round(expanded / fmean(e.built_in["astar"].expanded for e in legal), 3),
-        "like": min(SOLVERS, key=lambda name: sum(_unlikeness(each, name) for each in legal)),
+        "like": " or ".join(name for name in unlike if unlike[name] == min(unlike.values())),
     }
 
 

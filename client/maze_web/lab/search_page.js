@@ -57,6 +57,7 @@ export class SearchPage {
         })
       : null;
     byId("playing").after(byId("work"));
+    byId("editor").before(byId("outcome")); // so that it is in view with the mazes
     this.#bindControls();
     addEventListener("hashchange", () => location.reload());
     if (linked) this.#change({}, "play");

@@ -16,6 +16,7 @@ export class Workbench {
   #editor;
   #facts;
   #runs = 0;
+  #ranWell = ""; // the latest code that ran with no fault
 
   /** @param {LabFacts} facts @param {typeof import("./starters.js").BOT} starter @param {() => void} run */
   constructor(facts, starter, run) {
@@ -68,6 +69,7 @@ export class Workbench {
       const done = /** @type {RunDone} */ (answer);
       say(done.text);
       if (done.fault) complain(`${done.fault.text}.`, done.fault.advice);
+      else this.#ranWell = code;
       if (code === this.#editor.code) this.#editor.markLine(done.fault?.line);
       return done;
     } catch (error) {
@@ -96,6 +98,7 @@ export class Workbench {
       const done = /** @type {HandedIn} */ (await fetchJson("api/lab/hand_in", own(), sent));
       device.set("lab name", done.name);
       say(`Handed in as ${done.name}, version ${done.versions}.`);
+      if (sent.code !== this.#ranWell) byId("outcome").append(" Press Run to check that it works.");
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       complain(`Not handed in. ${error.message}`);

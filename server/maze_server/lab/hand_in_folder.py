@@ -11,14 +11,14 @@ from pathlib import Path
 
 import msgspec
 
-from maze_shared.classroom.hand_ins import HandInReader, class_items
+from maze_shared.classroom.hand_ins import LAB_FOLDER, HandInReader, class_items
+from maze_shared.classroom.python_text import is_a_search
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.files import write_atomically
 from maze_shared.names import NAME_COLUMNS, clean_name, name_key, plain
 from maze_shared.protocol.lab import HandedIn
 
 MOST_STUDENTS, MOST_VERSIONS = 200, 100
-_FILE = "bot.py"
 # A name is also a folder's, on any system, and must not be one that is passed over as a tool's.
 _NAME = re.compile(r"[^\W_][^<>:\"/\\|?*]*(?<![. ])")
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|venv|thumbs|desktop)(\..*)?|site-packages")
@@ -39,7 +39,7 @@ class HandInFolder:
     """Each method reads or writes files, and may be called from any thread."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._own = folder, folder / ".lab"
+        self._folder, self._own = folder, folder / LAB_FOLDER
         self._lock = threading.Lock()
 
     def hand_in(self, typed_name: str, owner: str, code: str) -> HandedIn:
@@ -49,7 +49,8 @@ class HandInFolder:
             owned = owners.get(name_key(name)) or self._new(name, len(owners))
             if owned.owner not in (owner, None):
                 raise Taken(name)
-            file, data = self._folder / owned.name / _FILE, code.encode(errors="replace")
+            file = self._folder / owned.name / ("search.py" if is_a_search(code) else "bot.py")
+            data = code.encode(errors="replace")
             before = file.read_bytes() if file.exists() else None
             if before is not None and before != data:
                 self._keep(owned, before)

@@ -26,6 +26,7 @@ from maze_shared.formatting import listed
 from maze_shared.names import plain
 
 MOST_STUDENTS = 1000
+LAB_FOLDER = ".lab"  # within a class's folder, for the lab's own records
 _A_TEST = re.compile(r"test_.*|.*_tests?|tests?")
 
 
@@ -72,8 +73,12 @@ def class_items(path: Path) -> list[Item]:
 
 
 class HandInReader:
-    def __init__(self, scratch: Path) -> None:
-        """The hand-ins are unpacked in `scratch`, which the caller deletes."""
+    def __init__(self, scratch: Path, *, searches: bool = False) -> None:
+        """The hand-ins are unpacked in `scratch`, which the caller deletes.
+
+        Of a student who has both a bot and a search, `searches` says which is wanted.
+        """
+        self._searches = searches
         self._skipped: dict[str, str] = {}
         self._scratch = scratch
         self._made = 0
@@ -110,11 +115,16 @@ class HandInReader:
         hand_in = self._new(student.name, student.id, student.path)
         try:
             files = self._read(opened := listing.with_zips_opened(student.items))
-            main = _file_to_run(files, opened)
+            searches = {
+                path: file for path, file in files.items() if is_a_search(file.source or "")
+            }
+            main = _file_to_run(searches if self._searches and searches else files, opened)
             used = _used_by(main, files)
             for path, file in files.items():
                 if path not in used:
                     why = "is not Python" if file.source is None else f"is not used by {main.name}"
+                    if path in searches and main not in searches:
+                        why = "is a search beside a bot: `grade --mud` marks it"
                     self._skip(file.item, why)
             return _unpacked(replace(hand_in, path=files[main].item.shown), files, main)
         except Refused as why:
@@ -125,6 +135,8 @@ class HandInReader:
     def _loose(self, items: Iterable[Item]) -> list[HandIn]:
         kept, files = [], Files()
         for item in items:
+            if item.name == LAB_FOLDER:
+                continue
             if item.passed_over == listing.JUNK:
                 self._skip(item, listing.JUNK)
             elif item.is_the_teachers:

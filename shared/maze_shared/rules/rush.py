@@ -35,7 +35,7 @@ class Rush(Mode):
         self._due: list[int] = []  # a heap of the milliseconds that are still to be decided
         self._playing = 0
         self._gems_made = 0
-        self._floor = bytes(maze.tiles)
+        self._floor = [tile for tile, kind in enumerate(maze.tiles) if kind == FLOOR] or [0]
         self._random = SeededRandom(rules.seed + 1)
         for _ in range(rules.gems_out):
             self._put_gem_out(0)
@@ -122,6 +122,5 @@ class Rush(Mode):
                 return
 
     def _floor_tile(self, random: SeededRandom) -> int:
-        """All the floor of such a course can be reached."""
-        tile = self._floor.find(FLOOR, random.below(len(self._floor)))
-        return tile if tile >= 0 else max(self._floor.find(FLOOR), 0)
+        """Each is as likely as any other, and all the floor of such a course can be reached."""
+        return self._floor[random.below(len(self._floor))]

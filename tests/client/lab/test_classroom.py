@@ -134,3 +134,25 @@ def test_without_the_extra_the_line_that_installs_it_is_given(monkeypatch):
     monkeypatch.setattr(metadata, "version", missing)
     with pytest.raises(BadInput, match=r"pip install '\.\[classroom\]'"):
         built_sandbox(print)
+
+
+def test_of_a_bot_and_a_search_mud_chooses_the_search(tmp_path, sandbox):
+    (own := tmp_path / "class" / "Ada").mkdir(parents=True)
+    (own / "bot.py").write_text(LEAST_VISITED)
+    (own / "search.py").write_text("def search(problem): return []")
+    for mud, marked, other in (((), "bot.py", "search.py"), (("--mud", 0), "search.py", "bot.py")):
+        whole = json.loads(run("maze-lab", "grade", own.parent, *SMALL, *mud, "--json").stdout)
+        paths = [row["path"] for row in whole["bots"] + whole["skipped"]]
+        assert paths == [str(own / marked), str(own / other)]
+
+
+@pytest.mark.parametrize("mode", ["rush", "minotaur"])
+def test_built_in_bots_play_each_mode_in_the_arena_and_its_replay_is_true(tmp_path, mode):
+    options = "--mode", mode, "--races", 1, "--seed", 1, "--save", tmp_path / "races", "--json"
+    rows = json.loads(run("maze-lab", "arena", "astar", "floodfill", *options).stdout)["bots"]
+    assert (sum(row["wins"] for row in rows) > 0, [row["failures"] for row in rows]) == (
+        True,
+        [[], []],
+    )
+    (replay,) = (tmp_path / "races").iterdir()
+    assert run("maze-lab", "replay", replay, "--verify").returncode == 0

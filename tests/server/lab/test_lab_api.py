@@ -58,6 +58,7 @@ async def test_a_hand_in_is_its_senders_until_the_servers_key_releases_it(server
 
     await hand_in("Ada", "# first", "a")
     assert (await hand_in("ada", LEAST_VISITED, "a"))["versions"] == 2
+    await hand_in("Ada", "def search(problem): pass", "a")
     for name, status in (("ADA", 409), ("cy", 409), ("../x", 400), ("", 400)):
         assert (await hand_in(name, "# another's", "b"))[0] == status
     assert (tmp_path / "class" / "Ada" / "bot.py").read_text() == LEAST_VISITED
@@ -69,7 +70,7 @@ async def test_a_hand_in_is_its_senders_until_the_servers_key_releases_it(server
     assert (await ask(server, "hand_ins", **{"Maze-Host-Key": guests_key}))[0] == 403
     (row,) = await ask(server, "release", {"name": "Ada"}, **{"Maze-Host-Key": "key"})
     assert (row["name"], row["released"]) == ("Ada", True)
-    assert (await hand_in("Ada", "# third", "b"))["versions"] == 3
+    assert (await hand_in("Ada", "# third", "b"))["versions"] == 4
 
 
 async def test_what_is_too_large_or_wrong_is_refused_with_its_cause(server):

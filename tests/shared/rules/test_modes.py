@@ -178,3 +178,10 @@ def test_a_replay_with_a_false_score_or_no_end_is_found_out():
 
 def test_floor_that_cannot_be_reached_gets_no_gem_and_no_racer():
     assert list(without_ends(maze("SE# ")).tiles) == [0, 0, 1, 1]
+
+
+def test_no_tile_is_a_likelier_start_than_another():
+    field = maze("#######", "#S    #", "#    E#", "#######")
+    rush = Race(field, Rules(10, 0, 0, 1000, "rush")).mode
+    counts = Counter(rush.start_of(id).tile for id in range(2000))
+    assert (len(counts), max(counts.values()) < 260) == (10, True)

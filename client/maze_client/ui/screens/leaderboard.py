@@ -16,6 +16,7 @@ from maze_shared import formatting
 from maze_shared.errors import CommandError
 from maze_shared.formatting import count, race_time
 from maze_shared.names import clean_name, plain, wrap
+from maze_shared.options.daily import today
 from maze_shared.protocol.api import Daily, Leaderboard, PlayerPage, Season
 
 _TABS = ("Month", "People", "Bots", "Daily")
@@ -118,8 +119,10 @@ class LeaderboardScreen:
         elif key in ("left", "right", "tab"):
             self._tab = _TABS[(_TABS.index(self._tab) + (-1 if key == "left" else 1)) % len(_TABS)]
             self._start(self._load)
-        elif key in ("-", "+", "=") and self._table.when:
-            self._start(partial(self._load, -1 if key == "-" else 1))
+        elif key == "-" and self._table.when:
+            self._start(partial(self._load, -1))
+        elif key in ("+", "=") and not today().startswith(self._table.when):
+            self._start(partial(self._load, 1))
         elif key in ("up", "down") and rows:
             self._row = (self._row + (-1 if key == "up" else 1)) % len(rows)
         elif key == "enter" and rows:

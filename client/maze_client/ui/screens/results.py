@@ -60,7 +60,7 @@ def draw_results(
     first = "Time" if race.maze.goals else "Score"
     heading = f"{first:>8}{'Steps' if race.maze.gems else 'Moves':>6}{last:>5}"
     if results.match:
-        heading = f"{'Award':16}Pts" if race.ends_match else f"{first:>8}{'Points':>11}"
+        heading = f" {'Award':15}Pts" if race.ends_match else f"{first:>8}{'Points':>11}"
     own = [row for row in rows[most:] if row.id == (chosen or state.id)]
     lines = [_line(state, row, chosen) for row in rows[: most - len(own)] + own]
     headline = [("", " "), (style.HEADLINE, f" {results.text} ")]
@@ -148,7 +148,7 @@ def _match_rows(state: State, results: Results, match: m.MatchTable) -> list[_Ro
         ]
         if match.race >= match.of:
             title = clip(score.award.title, 15) if score.award else ""
-            figures = [(style.TRAIL, f"{title:15}"), figures[-1]]
+            figures = [(style.TRAIL, f" {title:15}"), (style.STRONG, f"{score.points:>3} ")]
         rows.append(
             _Row(score.id, score.name, [(style.FAINT, f"{score.place:>3}"), change], figures)
         )
