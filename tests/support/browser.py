@@ -100,7 +100,7 @@ class Tab:
             if match := re.search(pattern, text):
                 return match
             assert time.monotonic() < deadline, f"never saw {pattern!r}: {text}"
-            self.page.wait_for_timeout(40)
+            time.sleep(0.06)
 
     def type(self, steps):
         for step in steps:

@@ -15,7 +15,8 @@ def tab(browser):
     tabs = []
 
     def open_tab(device=DESKTOP, **options):
-        tabs.append(Tab(browser, device, **options))
+        # Animation with no GPU is much of a test's time, so it is on only where it is asked for.
+        tabs.append(Tab(browser, device, **{"reduced_motion": "reduce"} | options))
         return tabs[-1]
 
     yield open_tab

@@ -41,7 +41,7 @@ def test_a_student_writes_runs_debugs_and_hands_in_a_bot(serve, tab, tmp_path, s
 
 
 def test_a_search_is_drawn_on_by_keyboard_and_its_link_holds_it_all(serve, tab):
-    phone = tab(PHONE, reduced_motion="reduce")
+    phone = tab(PHONE)
     phone.page.goto(page_url(serve(), "/lab/search"))
     phone.page.locator("#lesson").select_option("A guess saves work")
     phone.wait_for(r"A\* 14 expanded · 14 steps, cost 14")

@@ -27,7 +27,7 @@ def test_a_whole_race_against_a_terminal_with_a_replay_and_a_rematch(
 ):
     server = serve(*CLASSIC, "--min-players", 2)
     bob = stack.enter_context(Terminal("maze-client", "--host", server.url, "--name", "Bob"))
-    ada = tab(device, color_scheme=scheme)
+    ada = tab(device, color_scheme=scheme, reduced_motion="no-preference")
     ada.page.goto(page_url(server))
     ada.wait_for("Maze Race")
     assert not ada.page.evaluate("isSecureContext")
@@ -164,7 +164,7 @@ def test_a_replay_has_a_page_with_a_scrub_bar(serve, tab):
     racing(ada, page_url(server)).type(ROUTE)
     with ada.page.expect_request(re.compile("api/replays")) as asked:
         ada.click("Replay")
-    viewer = tab(reduced_motion="reduce")
+    viewer = tab()
     viewer.page.goto(asked.value.url.replace("api/replays", "replay"))
     viewer.button("Again").wait_for()
     viewer.click("Ada")
