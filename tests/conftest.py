@@ -1,4 +1,3 @@
-import gc
 import os
 from contextlib import ExitStack
 
@@ -16,14 +15,10 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=35,
+    max_examples=50,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-def pytest_collection_finish():
-    gc.freeze()  # or each full collection would walk every test and module again
 
 
 @pytest.fixture(autouse=True)

@@ -80,7 +80,8 @@ class Modelled(e.Member):
         onward = [each for each in exits if each != self._came_from]
         near = hunter_is_near(self.state, self.state.clock_ms(self._evening.now))
         if not self._chosen:
-            if here in race.gems.tiles and not near and not self.state.own.minotaur:
+            gems = self.state.gems_shown(self.state.clock_ms(self._evening.now))
+            if any(gem.tile == here for gem in gems) and not (near or self.state.own.minotaur):
                 self._came_from = None
                 return _LOOK_AGAIN_MS
             if len(onward) != 1 or self._came_from is None or racer.picked_up:

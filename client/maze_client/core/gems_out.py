@@ -7,10 +7,13 @@ from maze_shared.mazes.limits import MAX_GEMS
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 
+_CONFIRMED_WITHIN_MS = 1000
+
 
 class GemOut(NamedTuple):
     tile: int
     live_ms: int
+    hidden_until_ms: int | None = None
 
 
 class GemsOut:
@@ -23,6 +26,16 @@ class GemsOut:
     @property
     def tiles(self) -> list[int]:
         return [gem.tile for gem in self.out.values()]
+
+    def reach(self, tile: int, clock_ms: int) -> None:
+        """This racer stands here, so a live gem here is its own or has already gone."""
+        for number, gem in self.out.items():
+            if gem.tile == tile and gem.live_ms <= clock_ms:
+                self.out[number] = gem._replace(hidden_until_ms=clock_ms + _CONFIRMED_WITHIN_MS)
+
+    def shown(self, clock_ms: int) -> list[GemOut]:
+        """One that was reached goes at once, and comes back if the server does not confirm it."""
+        return [gem for gem in self.out.values() if clock_ms >= (gem.hidden_until_ms or clock_ms)]
 
     def hear(self, message: m.Gems) -> None:
         for added in message.added:

@@ -20,7 +20,7 @@ def hunter_is_near(state: State, clock_ms: int) -> bool:
 def bot_targets(state: State, race: RaceState, tile: int, clock_ms: int) -> list[int]:
     """As `targets_in`, from what this client has been told."""
     if not (state.own and state.own.minotaur):
-        return race.gems.tiles
+        return [gem.tile for gem in state.gems_shown(clock_ms)]
     here = (id for id in race.tiles if id != state.id and state.players[id].connected)
     prey = (race.tiles[id] for id in here if not race.gems.is_safe(id, clock_ms))
     return prey_in_sight(race.maze, tile, race.fog, prey)

@@ -7,6 +7,7 @@ import re
 from collections import deque
 from typing import assert_never
 
+from maze_client.core.gems_out import GemOut
 from maze_client.core.prediction import Prediction
 from maze_client.core.race_state import RaceState
 from maze_shared.mazes.grid import NOWHERE
@@ -106,8 +107,19 @@ class State:
         me = self.race.me
         seq = me.seq + len(me.pending) + 1
         for step in steps:
+            self._reach_gem(self.clock_ms(now_ms))
             me.take(step, self.clock_ms(now_ms))
         return m.Move(self.race.number, seq, steps)
+
+    def gems_shown(self, clock_ms: int) -> list[GemOut]:
+        """In a rush, those that are out and that this racer has not just reached."""
+        self._reach_gem(clock_ms)
+        return self.race.gems.shown(clock_ms) if self.race else []
+
+    def _reach_gem(self, clock_ms: int) -> None:
+        race = self.race
+        if race and race.gems.out and race.me and self.own and not self.own.minotaur:
+            race.gems.reach(race.me.racer.tile, clock_ms)
 
     def receive(self, message: m.FromServer, now_ms: int) -> list[m.Message]:
         if not (self.welcome or isinstance(message, m.Welcome | m.Error)):

@@ -1,7 +1,9 @@
 // What the page knows of a mode's gems and catches.
 
+const CONFIRMED_WITHIN_MS = 1000;
+
 export class GemsOut {
-  /** @type {Map<number, {tile: number, liveMs: number}>} By number. */
+  /** @type {Map<number, {tile: number, liveMs: number, reachedMs?: number}>} By number. */
   out = new Map();
   /** @type {Map<number, {tile: number, clockMs: number}>} The one that each racer last took. */
   taken = new Map();
@@ -12,6 +14,21 @@ export class GemsOut {
   /** @param {import("../rules/maze.js").Maze} maze */
   constructor(maze) {
     this.#maze = maze;
+  }
+
+  /** This racer stands here, so a live gem here is its own or has already gone.
+   * @param {number} tile @param {number} clockMs */
+  reach(tile, clockMs) {
+    for (const gem of this.out.values()) {
+      if (gem.tile === tile && gem.liveMs <= clockMs) gem.reachedMs = clockMs;
+    }
+  }
+
+  /** One that was reached goes at once, and comes back if the server does not confirm it.
+   * @param {number} clockMs */
+  shown(clockMs) {
+    const all = [...this.out.values()];
+    return all.filter(({ reachedMs = -Infinity }) => clockMs >= reachedMs + CONFIRMED_WITHIN_MS);
   }
 
   /** @param {import("./messages.js").Gems} message @param {number} clockMs */

@@ -85,8 +85,16 @@ export class State {
    */
   step(me, steps, nowMs) {
     const seq = me.seq + me.pending.length + 1;
-    for (const step of steps) me.take(step, this.clockMs(nowMs));
+    for (const step of steps) {
+      this.reachGem(this.clockMs(nowMs));
+      me.take(step, this.clockMs(nowMs));
+    }
     return { type: "move", race: this.race?.number ?? 0, seq, steps };
+  }
+
+  /** In a rush, before the gems are drawn. @param {number} clockMs */
+  reachGem(clockMs) {
+    if (this.me && !this.own?.minotaur) this.race?.gems.reach(this.me.racer.tile, clockMs);
   }
 
   /** @param {Incoming} message @param {number} nowMs @returns {Outgoing[]} */

@@ -10,7 +10,7 @@ import { palette } from "./palette.js";
  * @property {number} clockMs
  */
 
-const GEM_WARNING_MS = 1250;
+const GEM_WARNING_MS = 2000;
 
 /**
  * @param {CanvasRenderingContext2D} context @param {Targets} targets
@@ -32,7 +32,7 @@ export function drawTargets(context, { race, held, clockMs }, place, radius) {
     context.fill();
   }
   for (const tile of gems) gem(context, ...place(tile), radius * 0.9, colours);
-  for (const { tile, liveMs } of race.results ? [] : race.gems.out.values()) {
+  for (const { tile, liveMs } of race.results ? [] : race.gems.shown(clockMs)) {
     const waiting = Math.min(Math.max(liveMs - clockMs, 0) / GEM_WARNING_MS, 1);
     context.strokeStyle = colours.floor;
     gem(context, ...place(tile), radius * (waiting ? 0.5 : 0.9), colours);

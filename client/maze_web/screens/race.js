@@ -64,6 +64,7 @@ export class RaceView {
   draw(race, nowMs, bump) {
     const state = this.#state;
     const clockMs = state.clockMs(nowMs);
+    state.reachGem(clockMs);
     const ranks = ranking(state, race);
     const blind = race.fog > 0 && !race.me;
     const caught = recentCatch(state, clockMs);

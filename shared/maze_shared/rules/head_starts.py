@@ -6,23 +6,17 @@ from maze_shared.mazes.course import Course
 from maze_shared.rules.step import Start
 
 LEAST_SHARE = 0.25
-# Below 1, a head start makes up for most of a difference in speed, so that trying still pays.
-_ROUTE_EXPONENT = 0.9
-_WORTH_EXPONENT = 0.8
-_FASTEST_WORTH = (
-    10  # of a gem, when worths differ. It is large so that whole numbers are fine enough
-)
-_MOST_WORTH = 40
-ASSISTED_RATIO = float(0.5 ** (1 / _ROUTE_EXPONENT))  # which gives half the route
+_FASTEST_WORTH, _MOST_WORTH = 10, 40  # of a gem. They are large, so that whole numbers will do
+ASSISTED_RATIO = 0.5
 
 
 def share_of_route(ratio: float) -> float:
     """`ratio` is a racer's speed, divided by that of the fastest."""
-    return float(max(LEAST_SHARE, ratio**_ROUTE_EXPONENT))
+    return max(LEAST_SHARE, ratio)
 
 
 def worth_of_gem(ratio: float) -> int:
-    return min(round(_FASTEST_WORTH / float(ratio**_WORTH_EXPONENT)), _MOST_WORTH)
+    return min(round(_FASTEST_WORTH / ratio), _MOST_WORTH)
 
 
 def start_with(course: Course, share: float) -> Start:

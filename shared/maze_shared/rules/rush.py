@@ -15,8 +15,8 @@ from maze_shared.rules.news import Gem, Scored, Taken
 from maze_shared.rules.pace import to_ms
 from maze_shared.rules.step import Start
 
-# A gem is shown this long before it can be taken. That is a second even after a late tick.
-GEM_WARNING_MS = 1250
+# A gem is shown this long before it can be taken, so that a slow link costs little.
+GEM_WARNING_MS = 2000
 _TRIES_FOR_A_FREE_TILE = 20
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from maze_client.core.gems_out import GemsOut
 from maze_client.core.state import State
 from maze_shared.mazes.grid import FLOOR, UNSEEN, WALL
 from maze_shared.protocol import messages as m
@@ -234,3 +235,12 @@ def test_nonsense_from_a_server_is_a_protocol_error(message, cause):
 def test_nothing_but_an_error_may_come_before_welcome():
     with pytest.raises(ProtocolError, match="welcome"):
         State().receive(m.Phase("lobby", 0, 0), 0)
+
+
+def test_a_live_gem_goes_as_it_is_reached_and_comes_back_if_that_is_not_confirmed():
+    gems = GemsOut(maze("#####", "#S E#", "#####"))
+    gems.hear(m.Gems([m.GemAdded(0, 2, 1, 500)], []))
+    gems.reach(7, 499)
+    assert len(gems.shown(600)) == 1
+    gems.reach(7, 600)
+    assert [len(gems.shown(clock_ms)) for clock_ms in (600, 1599, 1600)] == [0, 0, 1]

@@ -43,15 +43,15 @@ def uneven(room_course=HALL, **options):
     return sim, fast, slow
 
 
-def test_the_first_race_is_level_and_then_half_the_speed_runs_a_little_over_half_the_route():
+def test_the_first_race_is_level_and_then_half_the_speed_runs_half_the_route():
     sim, fast, slow = uneven()
     assert (slow.last(m.CourseShown).start, slow.last(m.CourseShown).starts) == (m.Spot(1, 1), None)
-    assert head_starts(fast) == {"Fast": None, "Slow": 46}
-    race(sim, {fast: (0, "E" * 20), slow: (0, "U" + "E" * 11)})
-    assert [racer.last(m.CourseShown).start.x for racer in (fast, slow)] == [1, 10]
-    assert fast.last(m.CourseShown).starts == [m.StartRow(1, 1, 1), m.StartRow(2, 10, 1)]
+    assert head_starts(fast) == {"Fast": None, "Slow": 50}
+    race(sim, {fast: (0, "E" * 20), slow: (0, "U" + "E" * 10)})
+    assert [racer.last(m.CourseShown).start.x for racer in (fast, slow)] == [1, 11]
+    assert fast.last(m.CourseShown).starts == [m.StartRow(1, 1, 1), m.StartRow(2, 11, 1)]
     assert slow.last(m.Refused).reason == "no_trail"
-    assert fast.wins()[-1] == ([slow.id], 1200)
+    assert fast.wins()[-1] == ([slow.id], 1100)
 
 
 def test_the_best_of_three_races_counts_and_a_newcomer_has_the_median():
@@ -62,7 +62,7 @@ def test_the_best_of_three_races_counts_and_a_newcomer_has_the_median():
     race(sim, {fast: (0, "E"), slow: (0, "E" * 11)})
     sim.join("New")
     sim.wait(100)
-    assert head_starts(fast) == {"Fast": 75, "Slow": None, "New": 44}
+    assert head_starts(fast) == {"Fast": 75, "Slow": None, "New": 47}
 
 
 def test_a_racer_holds_the_gems_before_its_start_and_comes_back_to_it():
@@ -84,7 +84,7 @@ def test_under_fog_nobody_is_shown_where_the_others_start():
     sim.until("racing")
     for member in (fast, slow, watcher):
         assert member.last(m.CourseShown).starts is member.last(m.CourseShown).shortest is None
-    assert [each.last(m.CourseShown).start.x for each in (fast, slow, watcher)] == [1, 10, 1]
+    assert [each.last(m.CourseShown).start.x for each in (fast, slow, watcher)] == [1, 11, 1]
 
 
 def test_the_host_can_assist_someone_who_has_no_speed_yet():

@@ -23,7 +23,7 @@ YARD = without_ends(maze("S   ", " #  ", "   E"))
 
 
 def new_race(*roles, mode="rush", gems=1, seed=3):
-    """With this seed the first gem is on tile 2, live from 1250 ms, and the second on tile 1."""
+    """With this seed the first gem is on tile 2, live from 2000 ms, and the second on tile 1."""
     race = Race(HALL, Rules(10, 0, 0, 20_000, mode, gems, seed))
     return race, *(race.enter(id, "Racer", role=role) for id, role in enumerate(roles, 1))
 
@@ -42,20 +42,20 @@ def news(race, kind):
 
 def test_the_earliest_step_onto_a_live_gem_takes_it_and_another_is_announced():
     race, one, other = new_race(on(1, worth=3), on(3))
-    step(race, other, "W", 1301)
-    step(race, one, "E", 1300)
-    race.advance(2000)
-    assert news(race, Taken) == [Taken(Gem(0, 2, 0, 1250), [1], 1300)]
-    assert (one.score, other.score, news(race, Gem)[1]) == (3, 0, Gem(1, 1, 1300, 2550))
+    step(race, other, "W", 2051)
+    step(race, one, "E", 2050)
+    race.advance(3000)
+    assert news(race, Taken) == [Taken(Gem(0, 2, 0, 2000), [1], 2050)]
+    assert (one.score, other.score, news(race, Gem)[1]) == (3, 0, Gem(1, 1, 2050, 4050))
 
 
 def test_standing_on_a_gem_takes_it_when_it_goes_live_and_a_tie_pays_each():
     race, one, other, early = new_race(on(2), on(3), on(1))
-    step(race, early, "EE", 1200)
-    step(race, other, "W", 1250)
-    race.advance(1250)
+    step(race, early, "EE", 1950)
+    step(race, other, "W", 2000)
+    race.advance(2000)
     assert not news(race, Taken)
-    race.advance(1251)
+    race.advance(2001)
     assert (one.score, other.score, early.score) == (1, 1, 0)
 
 

@@ -61,7 +61,7 @@ class RaceView:
         board.goals(None if focus is None else race.held_by(chosen))
         for id, tile in race.starts.items() if maze.goals else ():
             board.mark(tile, "⚑", standings.colour(state, id))
-        for tile, live_ms in race.gems.out.values():
+        for tile, live_ms, _ in state.gems_shown(clock_ms):
             board.mark(tile, "◆" if live_ms <= clock_ms else "◇", style.GEM)
         self._racers(board, race, ranks, chosen, clock_ms)
         self.clear = _clear_of(board, area, maze.start if focus is None else focus)

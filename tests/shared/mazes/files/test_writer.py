@@ -36,6 +36,7 @@ def test_a_generated_maze_reads_back_with_or_without_its_route(options, seed):
 
 
 @given(st.permutations("SEE####     "), st.sampled_from([1, 2, 3, 4, 6, 12]))
+@example(list(" E####E S   "), 2)
 def test_a_maze_with_an_open_border_reads_back(glyphs, width):
     drawn = maze(*("".join(glyphs[at : at + width]) for at in range(0, 12, width)))
     assert read_back(maze_text(drawn)) == drawn

@@ -19,7 +19,9 @@ def claims(source: Source) -> bool:
                 return False
     # With no wall inside it, or with its rows doubled too, it is a grid with wide corridors.
     shapes = [[glyph in walls for glyph in row.text] for row in rows]
-    return len(rows) > 2 and any(map(any, shapes[1:-1])) and shapes[::2] != shapes[1::2]
+    if len(rows) < 3 or max(map(len, shapes)) < 5:  # a maze is at least three tiles each way
+        return False
+    return any(map(any, shapes[1:-1])) and shapes[::2] != shapes[1::2]
 
 
 def read(source: Source) -> GlyphGrid:
