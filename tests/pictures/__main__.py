@@ -48,6 +48,7 @@ def terminal_and_phone(data):
         terminal.wait_for("Phone")
         terminal.type("\r")
         terminal.wait_for("Moves: 0 ")
+        phone.click("Run")  # so that a key is one step
         moments = []
         for number in range(len(route) + 4):
             phone.type(route[number : number + 1].translate(TURNED))
