@@ -1,9 +1,8 @@
 """One race between bots, by the real rules, on a clock that never waits."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from statistics import fmean
 
 from maze_client.bot.adapter import Adapter
 from maze_client.bot.loader import Bot
@@ -127,13 +126,3 @@ async def _retire(one: _Running, failure: BotFailure | None) -> None:
     if watch := one.who.watch:
         await watch(one.entry, one.adapter, "")
     await one.adapter.stop()
-
-
-def finish_figures(finishes: Sequence[tuple[int, int]]) -> dict[str, object]:
-    """A bot's figures, from the steps and the shortest route of each maze that it finished."""
-    steps, ratios = [steps for steps, _ in finishes], [steps / best for steps, best in finishes]
-    return {
-        "finishes": len(finishes),
-        "mean_steps": round(fmean(steps), 1) if finishes else None,
-        "mean_ratio": round(fmean(ratios), 3) if finishes else None,
-    }

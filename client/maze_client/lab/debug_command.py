@@ -7,11 +7,10 @@ import click
 
 from maze_client.cli_options import ascii_option, sandbox_options
 from maze_client.lab.debugging import show_trace
-from maze_shared.bots.stuck import WAYS, how_stuck
+from maze_shared.bots.stuck import choice_in_words, how_stuck
 from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
 from maze_shared.errors import BadInput, CommandError
-from maze_shared.mazes.grid import HEADINGS, WALL
 from maze_shared.names import indented_plain, plain
 from maze_shared.options.race_options import parse_options
 from maze_shared.rules.entry import Entry
@@ -68,13 +67,8 @@ def _debug(
 
     async def record(trace: "Trace", hold_back: Callable[[], Awaitable[None]]) -> None:
         async def watch(entry: Entry, adapter: Adapter, step: str) -> None:
-            racer, did = entry.racer, ""
-            if step:
-                blocked = (
-                    step in HEADINGS
-                    and racer.maze.kind(racer.maze.beside(racer.tile, step)) == WALL
-                )
-                did = f"Chose {step}, {WAYS[step]}{': a wall' if blocked else ''}"
+            racer = entry.racer
+            did = choice_in_words(racer.maze, racer.tile, step)
             trace.add(racer.tile, racer.held, did, *adapter.notes())
             if step:
                 steps.append(step)

@@ -7,11 +7,12 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from maze_client.bot.loader import Bot
-from maze_client.lab.arena import ArenaBot, finish_figures, run_race
+from maze_client.lab.arena import ArenaBot, run_race
 from maze_client.lab.debugging import debug_line
 from maze_client.lab.search_grading import Searched, search_figures, search_once
 from maze_client.lab.trials import Trial
 from maze_shared.bots.failure import NotMarked
+from maze_shared.bots.figures import finish_figures
 from maze_shared.mazes.course import Course
 from maze_shared.names import indented_plain, plain
 from maze_shared.records.replay import SUFFIX, record, replay_bytes

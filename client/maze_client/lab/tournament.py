@@ -10,8 +10,9 @@ from typing import Any
 
 from maze_client.bot.adapter import RunMode
 from maze_client.bot.loader import Bot, show_traceback
-from maze_client.lab.arena import ArenaBot, finish_figures, run_race
+from maze_client.lab.arena import ArenaBot, run_race
 from maze_client.lab.trials import Trial
+from maze_shared.bots.figures import finish_figures
 from maze_shared.errors import BadInput
 from maze_shared.names import name_key, plain, unique_name
 from maze_shared.options.race_options import RaceOptions

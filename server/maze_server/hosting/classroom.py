@@ -66,11 +66,8 @@ class Classroom:
         # Past the slowest finish and the grace, no step can count, whoever has left the class.
         most = max(finishes, default=_MOST_STEPS) + rules.grace_ms * rules.speed // 1000 + 1
         for each in self._hand_ins:
-            if not (
-                run := Run("", BotFailure(each.problem))
-                if each.problem
-                else self._runs[each.digest]
-            ):
+            run = Run("", BotFailure(each.problem)) if each.problem else self._runs[each.digest]
+            if not run:
                 continue
             if run.failure:
                 self._log_once(

@@ -22,9 +22,7 @@ _SUFFIX = ".unsaved"
 class Unsaved(msgspec.Struct):
     id: str
     attendance: Attendance
-    replay: Replay | None = (
-        None  # with none, it is only attempts at the daily course, or a match's end
-    )
+    replay: Replay | None = None  # with none, only the attendance is stored
     room: str = ""
     options: dict[str, Any] = {}
     whole: bool = True  # whether the replay has every step

@@ -2,24 +2,25 @@
 
 import tempfile
 from pathlib import Path
-from statistics import fmean
+from typing import Any
 
 import msgspec
 
 from maze_server.lab.advice import fault_of
 from maze_server.lab.traces import maze_of
 from maze_shared.bots.failure import BotFailure
+from maze_shared.bots.figures import finish_figures
 from maze_shared.bots.limits import BOT_SEEDS
 from maze_shared.bots.search_judge import SearchJudge, built_in_efforts
 from maze_shared.bots.strategies import STRATEGIES
-from maze_shared.bots.stuck import WAYS, why_late
+from maze_shared.bots.stuck import choice_in_words, why_late
 from maze_shared.bots.view import Knowledge, Mark, visible_tiles
 from maze_shared.classroom.python_text import is_a_search
 from maze_shared.classroom.run_ahead import Run, run_ahead
 from maze_shared.classroom.sandbox import Code, Sandbox
 from maze_shared.formatting import count
 from maze_shared.mazes.course import Course
-from maze_shared.mazes.grid import HEADINGS, WALL, Maze, pack_bits
+from maze_shared.mazes.grid import WALL, Maze, pack_bits
 from maze_shared.mazes.mud import cost_of
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
@@ -77,8 +78,7 @@ class _Recorder:
         tiles = [t for t in changed if before.get(t) != now.get(t) and 0 <= t < len(maze.tiles)]
         if changed:
             self._marks, self._redrawn = dict(now), self._redrawn + len(tiles)
-        blocked = step in HEADINGS and maze.kind(maze.beside(racer.tile, step)) == WALL
-        did = step and f"Chose {step}, {WAYS[step]}{': a wall' if blocked else ''}"
+        did = choice_in_words(maze, racer.tile, step)
         redrawn = [Redrawn(tile, *now.get(tile, (None, None))) for tile in tiles]
         self.frames.append(Frame(racer.tile, did, printed, redrawn))
         self._steps.append(step)
@@ -125,10 +125,8 @@ def _score(code: Code, wanted: RunWanted, factory: CourseFactory) -> RunDone:
 
 def _scoreline(name: str, steps: list[int | None], courses: list[Course]) -> Scoreline:
     finishes = [(n, course.shortest) for n, course in zip(steps, courses, strict=False) if n]
-    if not finishes:
-        return Scoreline(name, 0, None, None)
-    mean, ratio = fmean(n for n, _ in finishes), fmean(n / best for n, best in finishes)
-    return Scoreline(name, len(finishes), round(mean, 1), round(ratio, 3))
+    figures: dict[str, Any] = finish_figures(finishes)
+    return Scoreline(name, **figures)
 
 
 def _built_in_steps(name: str, maze: Maze, fog: int) -> int | None:

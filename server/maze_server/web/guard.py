@@ -66,7 +66,8 @@ async def body_of(request: Request, kind: type[T], most_bytes: int, too_large: s
     body = bytearray()
     try:
         async for piece in request.stream():
-            if len(body := body + piece) > most_bytes:
+            body += piece
+            if len(body) > most_bytes:
                 raise HTTPException(413, too_large)
         return msgspec.json.decode(body, type=kind)
     except (ValueError, RecursionError, ClientDisconnect) as error:

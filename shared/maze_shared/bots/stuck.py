@@ -1,8 +1,8 @@
-"""Saying what a bot was doing when its time ran out."""
+"""A bot's steps in words: what it chose, and what it was doing when its time ran out."""
 
 from typing import NamedTuple
 
-from maze_shared.mazes.grid import Maze
+from maze_shared.mazes.grid import HEADINGS, WALL, Maze
 from maze_shared.rules.step import UNDO, Racer
 
 WAYS = {"N": "north", "E": "east", "S": "south", "W": "west", UNDO: "undo"}
@@ -41,3 +41,9 @@ def how_stuck(maze: Maze, steps: str) -> Stuck | None:
 def why_late(maze: Maze, steps: str) -> str:
     stuck = how_stuck(maze, steps)
     return f"did not arrive in time{f': {stuck.words}' if stuck else ''}"
+
+
+def choice_in_words(maze: Maze, tile: int, step: str) -> str:
+    """For a debugger. It is empty for no step."""
+    blocked = step in HEADINGS and maze.kind(maze.beside(tile, step)) == WALL
+    return step and f"Chose {step}, {WAYS[step]}{': a wall' if blocked else ''}"

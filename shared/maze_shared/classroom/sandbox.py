@@ -66,7 +66,6 @@ class Sandbox:
         self._code, self._seed, self._debug = code, seed, debug
         self._instance = _Instance(code, seed)
         self._asked: list[str] = []
-        self._expand: Expand = self._instance.expand
         self._thinking_since = 0  # the fuel that had been used when it last took a step
 
     @property
@@ -92,7 +91,7 @@ class Sandbox:
 
     def search(self, maze: Maze, expand: Expand) -> str:
         """The steps of its route. The walls stay outside, so it cannot get round `expand`."""
-        self._instance.expand = self._expand = expand
+        self._instance.expand = expand
         question = ["search", (maze.width, maze.height), maze.point(maze.start), maze.goal_points()]
         return self._ask(question, SEARCH_SECONDS, f"thought for more than {SEARCH_SECONDS} s")
 
@@ -127,7 +126,7 @@ class Sandbox:
         """Run it all again, and this time hear of each line that the last question reaches."""
         self._instance.close()
         again = _Instance(self._code, self._seed)
-        again.expand = self._expand
+        again.expand = self._instance.expand
         with suppress(WasmtimeError):
             for earlier in (*self._asked, '["follow"]'):
                 again.ask(earlier, START_SECONDS * FUEL_A_SECOND)

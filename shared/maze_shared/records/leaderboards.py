@@ -26,6 +26,7 @@ from maze_shared.records.database import Database
 from maze_shared.records.details import Attendance, Rating
 from maze_shared.records.ratings import LOWEST_RATING, PROVISIONAL_RACES, Skill
 from maze_shared.records.schema import PLAYERS, SEASONS
+from maze_shared.records.seasons import places_by_points
 
 HIDDEN_NAME = "(name removed)"
 _LEADERS, _HISTORY, _RECENT, _ATTEMPTS = 100, 200, 20, 1000
@@ -106,17 +107,15 @@ class Leaderboards:
     def season(self, month: str, today: str, own: str = "") -> Season:
         """The player `own` comes after the leaders, if it is not one of them."""
         read, shown = self._read_seasons, self._shown()
-        places: dict[int, int] = {}  # by points
         totals = "FROM season_totals t JOIN players ON id = player"
         query = f"SELECT player, name, points, days {totals} WHERE month = ?"
         rows = read(f"{query} ORDER BY points DESC, days, name, player LIMIT ?", month, _LEADERS)
-        for place, row in enumerate(rows, 1):
-            places.setdefault(row[2], place)
+        places = places_by_points({id: points for id, _, points, _ in rows})
         for row in read(f"{query} AND player = ?", month, own) if _lacks(rows, own) else ():
             ahead = "SELECT count(*) FROM season_totals WHERE month = ? AND points > ?"
-            places[row[2]] = 1 + read(ahead, month, row[2])[0][0]
+            places[own] = 1 + read(ahead, month, row[2])[0][0]
             rows.append(row)
-        table = [SeasonRow(id, shown(name), n, days, places[n]) for id, name, n, days in rows]
+        table = [SeasonRow(id, shown(name), n, days, places[id]) for id, name, n, days in rows]
         query = (
             f"SELECT t.month, player, name {totals} JOIN (SELECT month, max(points) AS most"
             " FROM season_totals WHERE month < ? GROUP BY month) best"
