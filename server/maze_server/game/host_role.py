@@ -14,7 +14,8 @@ class HostRole:
         self.connected: list[Member] = []
         self._seen_ms = now_ms
         self._vacant = False  # the last host gave up its seat
-        self._maker: tuple[str, bool] | None = None  # its player, and whether it only watched
+        self.maker: str | None = None  # the player who made the room
+        self._maker_watched = False
 
     def is_host(self, member: Member) -> bool:
         return member in self.connected
@@ -23,11 +24,12 @@ class HostRole:
         return seat.id in self._seat_ids
 
     def made_by(self, member: Member) -> None:
-        self._maker = (member.player, member.watches) if member.player else None
+        self.maker, self._maker_watched = member.player, member.watches
 
     def is_maker(self, member: Member) -> bool:
         """A maker who raced needs the key to be host as a watcher, who sees through fog."""
-        return self._maker in ((member.player, True), (member.player, member.watches))
+        is_same = self.maker is not None and member.player == self.maker
+        return is_same and (self._maker_watched or not member.watches)
 
     def joined(self, member: Member, seat: Seat | None) -> None:
         if member.has_key or (seat and self.has_seat(seat)):

@@ -14,7 +14,7 @@ from maze_server.game.races import Races, RoomPhase
 from maze_server.game.requests import Requests
 from maze_server.game.room_settings import RoomSettings
 from maze_server.game.roster import Roster
-from maze_server.game.seats import Seat, Seats
+from maze_server.game.seats import Seat, Seats, identity_of
 from maze_server.game.setup import Setup
 from maze_shared.errors import CommandError
 from maze_shared.mazes.course import Course
@@ -72,6 +72,12 @@ class Room:
     @property
     def host_seat(self) -> Seat | None:
         return next(filter(self._people.hosts.has_seat, self.seats), None)
+
+    def knows(self, player: str) -> bool:
+        """Whether a player has a seat here or a place in the match, or made the room."""
+        match = self.races.match
+        in_match = match is not None and identity_of(player) in match.totals
+        return in_match or bool(self.seats.of_player(player)) or self._people.hosts.maker == player
 
     def join(
         self, member: Member, hello: m.Hello, now_ms: int, *, maker: bool = False

@@ -125,7 +125,7 @@ class Admission:
             self._making = self._admission.background.start(self._make_room(hello))
         elif hello.settings is not None:
             self._connection.dismiss("bad_settings", "Settings are only for a new room, at /new.")
-        elif hello.secret and not hello.token:
+        elif hello.secret and (hello.claim or not hello.token):
             self._making = self._admission.background.start(self._enter_as_player(hello))
         else:
             self._enter(runner, hello, maker=False)
@@ -140,6 +140,10 @@ class Admission:
         if not (runner := self._admission.rooms.find(self._code or "")):
             self._connection.dismiss("no_such_room", self._if_missing)
         elif not self._connection.closing:
+            # Someone who was in the room before a merge keeps the seat and points of the old id.
+            kept = self._member.player or ""
+            ids = (kept, *self._admission.merges.others(kept))
+            self._member.player = next(filter(runner.room.knows, ids), kept)
             self._enter(runner, hello, maker=False)
 
     def _check_secrets(self, hello: m.Hello) -> RoomRunner | None:

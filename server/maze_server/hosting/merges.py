@@ -24,6 +24,10 @@ class Merges:
         await asyncio.wait([self._reading], timeout=_PATIENCE_SECONDS)
         return self._kept.get(player, player)
 
+    def others(self, kept: str) -> list[str]:
+        """The players that had been merged into this one when `kept` last asked."""
+        return [other for other, player in self._kept.items() if player == kept]
+
     async def _read(self) -> None:
         with suppress(CommandError):
             self._kept = await self._recorder.read(lambda store: store.leaderboards.merged())

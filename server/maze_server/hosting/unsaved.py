@@ -4,8 +4,9 @@ A file is msgpack, and a later release must be able to read it: only add fields,
 """
 
 import time
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -13,10 +14,13 @@ from maze_server.game.events import RaceEnded, Saved
 from maze_shared.files import write_atomically
 from maze_shared.protocol.messages import Best, Standing
 from maze_shared.records.details import Attendance, MatchRace
+from maze_shared.records.merging import as_merged
 from maze_shared.records.replay import Replay, record, utc_time
 from maze_shared.records.store import Store
 
 _SUFFIX = ".unsaved"
+
+T = TypeVar("T")
 
 
 class Unsaved(msgspec.Struct):
@@ -48,16 +52,18 @@ class Unsaved(msgspec.Struct):
 
     def save(self, store: Store) -> Saved:
         """Doing this again changes nothing in the store."""
+        kept = store.leaderboards.merged()
         if self.replay:
-            saved = self._save_race(store, self.replay)
+            saved = self._save_race(store, self.replay, as_merged(self.attendance, kept))
         else:
             store.save_attendance(self.attendance)
             saved = Saved()
-        end = self.attendance.match_end
-        return saved._replace(season_points=store.leaderboards.added_by(end.id)) if end else saved
+        if end := self.attendance.match_end:
+            saved = saved._replace(season_points=store.leaderboards.added_by(end.id))
+        return _for_merged_too(saved, kept)
 
-    def _save_race(self, store: Store, replay: Replay) -> Saved:
-        attendance, tables = self.attendance, store.leaderboards
+    def _save_race(self, store: Store, replay: Replay, attendance: Attendance) -> Saved:
+        tables = store.leaderboards
         course, name = replay.course_id(), self.solo_racer
         finishers = (
             []
@@ -88,6 +94,21 @@ class Unsaved(msgspec.Struct):
         path = folder / f"{time.time_ns()}-{self.id}{_SUFFIX}"
         write_atomically(path, msgspec.msgpack.encode(self))
         return path
+
+
+def _for_merged_too(saved: Saved, kept: Mapping[str, str]) -> Saved:
+    """A room may still know someone by an id that has been merged into another."""
+
+    def widened(by_player: Mapping[str, T]) -> dict[str, T]:
+        return {**by_player, **{old: by_player[id] for old, id in kept.items() if id in by_player}}
+
+    tries = saved.first_tries
+    return saved._replace(
+        ratings=widened(saved.ratings),
+        previous_bests=widened(saved.previous_bests),
+        first_tries=tries and widened(dict.fromkeys(tries)).keys(),
+        season_points=widened(saved.season_points),
+    )
 
 
 def unsaved_files(folder: Path) -> list[Path]:

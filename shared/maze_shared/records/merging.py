@@ -1,5 +1,7 @@
 """Making two players one."""
 
+from collections.abc import Mapping
+
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import plain
 from maze_shared.records import ledger, seasons
@@ -66,9 +68,9 @@ def merge_players(database: Database, keep: str, other: str) -> None:
             ledger.rebuild_ratings(db)
 
 
-def as_merged(db: Transaction, attendance: Attendance) -> Attendance:
+def as_merged(attendance: Attendance, kept: Mapping[str, str]) -> Attendance:
     """Someone who was seated before a merge still races under the id that has gone."""
-    if not (kept := dict(db.execute("SELECT other, kept FROM merged_players").fetchall())):
+    if not kept:
         return attendance
     players: dict[str, PlayerResult] = {}
     for each in attendance.players:

@@ -73,7 +73,8 @@ def _stored_row(row: Standing) -> dict[str, object]:
 
 def _note(db: Transaction, attendance: Attendance) -> Attendance:
     """Write down what needs no stored race. Return the attendance, with merged players as one."""
-    attendance = as_merged(db, attendance)
+    kept = dict(db.execute("SELECT other, kept FROM merged_players").fetchall())
+    attendance = as_merged(attendance, kept)
     ledger.note_players(db, attendance.players)
     ledger.note_daily(db, attendance)
     if attendance.match_end:

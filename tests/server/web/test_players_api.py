@@ -19,9 +19,11 @@ async def get(server, path, **headers):
     return json.loads((await http(server.port, path, headers=headers)).body)
 
 
-async def match(server, wire, letters):
+async def match(server, wire, letters, once_seated=None):
     """They finish in this order, and leave. Return the winner."""
     racers = [await wire.join(server.url, name=each.upper(), secret=each * 22) for each in letters]
+    if once_seated:
+        await once_seated(server)
     for racer in racers:
         await racer.send("ready", ready=True)
     await (await wire.join(server.url, "watcher", host_key="key")).send("start")
@@ -89,3 +91,30 @@ async def test_only_the_servers_own_key_merges_and_a_refusal_names_the_race(tmp_
                 server.port, "/api/merge", headers={"Maze-Host-Key": key}, sent=sent
             )
             assert (answer.status, words in answer.body.decode()) == (status, True)
+
+
+async def merge_new_into_ada(server):
+    sent, headers = {"keep": ADA, "other": NEW}, {"Maze-Host-Key": "key"}
+    assert (await http(server.port, "/api/merge", headers=headers, sent=sent)).status == 200
+
+
+async def test_someone_merged_while_seated_comes_back_to_that_seat(tmp_path, wire):
+    async with hosted(tmp_path, host_key="key", **MATCH) as server:
+        await match(server, wire, "ab")
+        await match(server, wire, "nb")
+        seated = await wire.join(server.url, secret="n" * 22)
+        await merge_new_into_ada(server)
+        twin = await wire.join(server.url, secret="a" * 22)
+        assert twin.welcome["twin"] == seated.welcome["id"]
+        claim = {"secret": "a" * 22, "token": twin.welcome["token"], "claim": True}
+        assert (await wire.join(server.url, **claim)).welcome["id"] == seated.welcome["id"]
+
+
+async def test_someone_merged_while_seated_is_told_their_rating_and_points(tmp_path, wire):
+    async with hosted(tmp_path, host_key="key", **MATCH) as server:
+        await match(server, wire, "ab")
+        await match(server, wire, "nb")
+        new = await match(server, wire, "nb", once_seated=merge_new_into_ada)
+    month, rating, *_ = new.all("summary")[-1]["lines"]
+    assert month.startswith("No points for the month: a day's first match counts")
+    assert rating.startswith("Your rating is")
