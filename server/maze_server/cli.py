@@ -67,7 +67,7 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
     type=Path,
     envvar="MAZE_CLASS",
     metavar="FOLDER|ZIP",
-    help="Seat each hand-in in it as a bot, in a sandbox.",
+    help="Seat each hand-in in it as a bot, in a sandbox, and open the /lab page.",
 )
 @_count("--max-players", 1, MAX_PLAYERS, Config.max_players, "Seats in a room.")
 @secret_option("--password", "What everyone must give to get in.")

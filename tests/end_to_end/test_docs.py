@@ -53,15 +53,18 @@ def test_the_commands_work_and_no_bot_goes_wrong(folder, block):
 def test_marking_tells_the_lessons_searches_apart_and_from_those_that_cheat(folder):
     astar = (folder / "astar.py").read_text()
     (folder / "greedy.py").write_text(astar.replace("(g + h, h", "(h, h"))
+    (folder / "hasty.py").write_text(astar.replace("(g + h, h", "(g + 3 * h, h"))
     (folder / "blind.py").write_text("def search(problem): return ['E']")
     (folder / "short.py").write_text(astar.replace("return steps", "return steps[:-1]"))
     (line,) = re.findall("`(maze-lab grade breadth.py .*?)`", page("teaching"))
-    done = run(*line.split(), "greedy.py", "blind.py", "short.py", "--json", cwd=folder)
+    others = "greedy.py", "hasty.py", "blind.py", "short.py"
+    done = run(*line.split(), *others, "--json", cwd=folder)
     rows = {Path(row["path"]).stem: row for row in json.decode(done.stdout)["bots"]}
     likes = [rows[name]["like"] for name in ("breadth", "cheapest", "astar", "greedy")]
     assert likes == ["bfs", "dijkstra", "astar", "greedy"]
     assert all(each["cost"] == each["best_cost"] for each in rows["astar"]["runs"])
     assert rows["breadth"]["best_routes"] < rows["astar"]["best_routes"] == 5
+    assert rows["hasty"]["best_routes"] < 5 and "astar" not in rows["hasty"]["like"]
     assert "never called problem.neighbours" in rows["blind"]["runs"][0]["reason"]
     assert "which is no goal" in rows["short"]["runs"][0]["reason"]
 

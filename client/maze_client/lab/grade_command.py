@@ -106,6 +106,11 @@ def grade(
         raise CommandError(f"{names} could not be marked: try again when the machine is less busy")
 
 
+for _option in grade.params:
+    if isinstance(_option, click.Option):
+        _option.hidden = _option.name in ("bots", "mode", "ghost")  # each bot runs alone, to a goal
+
+
 def _check_searches(trials: Sequence[Trial], mud: float, searches: int) -> None:
     options = trials[0].factory.options
     if math.isnan(mud) or (mud and not searches):

@@ -54,7 +54,7 @@ def search_figures(searches: Sequence[Searched]) -> dict[str, Any]:
             "like": None,
         }
     expanded = fmean(each.own.expanded for each in legal)
-    unlike = {name: sum(_unlikeness(each, name) for each in legal) for name in SOLVERS}
+    unlike = {name: _unlikeness(legal, name) for name in SOLVERS}
     return {
         "mean_ratio": round(fmean((each.own.cost or 0) / each.best_cost for each in legal), 3),
         "best_routes": sum(each.own.cost == each.best_cost for each in legal),
@@ -64,11 +64,19 @@ def search_figures(searches: Sequence[Searched]) -> dict[str, Any]:
     }
 
 
-def _unlikeness(searched: Searched, name: str) -> float:
-    """Breaking ties another way changes the expansions a little, and never the best cost."""
-    own, other, best = searched.own, searched.built_in[name], searched.best_cost
-    costs_differ = (own.cost == best) != (other.cost == best)
-    return costs_differ / 4 + abs(own.expanded - other.expanded) / max(own.expanded, other.expanded)
+def _unlikeness(searches: Sequence[Searched], name: str) -> tuple[bool, float]:
+    """Breaking ties another way changes the expansions a little, and never the best cost.
+
+    So a search that misses a best route is least like those that never do.
+    """
+    missed, other_missed, distance = False, False, 0.0
+    for each in searches:
+        own, other = each.own, each.built_in[name]
+        misses, other_misses = own.cost != each.best_cost, other.cost != each.best_cost
+        missed, other_missed = missed or misses, other_missed or other_misses
+        distance += (misses != other_misses) / 4
+        distance += abs(own.expanded - other.expanded) / max(own.expanded, other.expanded)
+    return missed and not other_missed, distance
 
 
 def built_in_rows(mazes: Sequence[tuple[int, Maze]], mud: float) -> list[dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -46,6 +47,7 @@ def trial_options(handler: CommandFunction) -> CommandFunction:
         return handler(trials=[Trial(seed, *pair) for seed, pair in numbered], **others)
 
     rows = {name: row for name, row in OPTIONS.items() if name != "maze"}
+    rows["seed"] = replace(rows["seed"], help="The first maze's seed. [a new one]")
     return maze_option(flags_for(rows, "race")(gather))
 
 

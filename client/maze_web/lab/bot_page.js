@@ -1,5 +1,6 @@
 // The page on which a bot is written, run, and stepped through.
 
+import { count } from "../core/formatting.js";
 import { Race } from "../core/race.js";
 import { Board } from "../drawing/board.js";
 import { device } from "../net/storage.js";
@@ -99,8 +100,9 @@ function draw(board, run, index, nowMs) {
   const [tile, did, printed] = run.frames[index];
   const race = inputById("lift").checked ? run.whole : run.known;
   const looks = { colour: 1, character: 6, ...JSON.parse(device.get("looks") ?? "{}") };
-  const where = `Step ${index + 1} of ${run.frames.length}, at (${race.maze.point(tile).join(", ")}).`;
-  setText(byId("did"), `${where} ${did}`);
+  const steps = run.frames.length - 1;
+  const when = index < steps ? `Step ${index + 1} of ${steps}` : `After ${count(steps, "step")}`;
+  setText(byId("did"), `${when}, at (${race.maze.point(tile).join(", ")}). ${did}`);
   setText(byId("printed"), printed);
   const home = race.maze.goals.has(tile);
   const mood = home ? "happy" : did.endsWith("wall") || !did ? "ouch" : undefined;

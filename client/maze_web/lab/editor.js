@@ -71,6 +71,8 @@ export class Editor {
         before,
       );
       this.#replace(from, to, `\n${opens ? indent + INDENT : closes ? indent.slice(4) : indent}`);
+    } else if (key === ":" && from === to && continuesBlockAbove(value.slice(0, from))) {
+      this.#replace(lineStart, to, `${before.slice(4)}:`);
     } else if (key === "Backspace" && from === to && /^ +$/.test(before)) {
       this.#replace(from - (before.length % 4 || 4), to, "");
     } else {
@@ -114,4 +116,12 @@ export class Editor {
   #follow() {
     byId("shown").style.translate = `${-this.#area.scrollLeft}px ${-this.#area.scrollTop}px`;
   }
+}
+
+/** Whether the last line is an `else` or the like, as far in as the line before. @param {string} code */
+function continuesBlockAbove(code) {
+  const [above = "", line = ""] = code.split("\n").slice(-2);
+  const indent = line.match(/^( {4,})(else|finally|(elif|except)\b[^([{]*|elif\b.*[)\]}])$/)?.[1];
+  const isOneLineBlock = /^ *(if|elif|try|except)\b/.test(above);
+  return indent === above.match(/^ */)?.[0] && !isOneLineBlock;
 }

@@ -14,7 +14,8 @@ import { Workbench } from "./workbench.js";
 
 /** @import { LabFacts, SearchTrace, SetUp } from "../core/messages.js" */
 
-const TOOLS = { Wall: "#", Mud: "~", Floor: ".", Start: "start", Goal: "goal" };
+const LOOK = "";
+const TOOLS = { Look: LOOK, Wall: "#", Mud: "~", Floor: ".", Start: "start", Goal: "goal" };
 const ARROWS = /** @type {Record<string, string | undefined>} */ ({
   ...{ ArrowUp: "N", ArrowRight: "E", ArrowDown: "S", ArrowLeft: "W" },
 });
@@ -30,7 +31,7 @@ export class SearchPage {
   #setUp;
   #race;
   #workbench;
-  #tool = "#";
+  #tool = matchMedia("(pointer: coarse)").matches ? LOOK : "#"; // so that a finger can scroll
   /** @type {number | null} */
   #cursor = null;
   #showsOwn = false;
@@ -53,15 +54,17 @@ export class SearchPage {
       ? new Workbench(facts, SEARCH, () => {
           this.#showsOwn = true;
           this.#change({}, "play");
-          byId("playing").scrollIntoView({ block: "nearest" });
         })
       : null;
     byId("playing").after(byId("work"));
     byId("editor").before(byId("outcome")); // so that it is in view with the mazes
     this.#bindControls();
     addEventListener("hashchange", () => location.reload());
-    if (linked) this.#change({}, "play");
-    else this.#openLesson(0);
+    const isShown = (/** @type {{set_up: SetUp}} */ { set_up }) =>
+      toFragment(set_up) === toFragment(this.#setUp);
+    const lesson = facts.lessons.findIndex(isShown);
+    if (lesson < 0) this.#change({}, "play");
+    else this.#openLesson(lesson);
     if (broken)
       setText(byId("lesson-text"), "That link is cut short, so this is the first lesson.");
   }
@@ -114,28 +117,27 @@ export class SearchPage {
     let held = null;
     canvas.onpointerdown = (event) => {
       const tile = panel.tileAt(event);
-      const { start, goal, tiles } = this.#setUp;
+      const { start, goal } = this.#setUp;
       if (tile === null) return;
-      held =
-        tile === start
-          ? "start"
-          : tile === goal
-            ? "goal"
-            : tiles[tile] === this.#tool
-              ? "."
-              : this.#tool;
+      held = tile === start ? "start" : tile === goal ? "goal" : this.#toolFor(tile);
+      this.#cursor = tile;
       canvas.setPointerCapture(event.pointerId);
       this.#apply(held, tile);
+      this.#transport.redraw();
     };
+    canvas.addEventListener("touchstart", (event) => held && event.preventDefault());
     canvas.onpointermove = (event) => {
-      this.#cursor = panel.tileAt(event);
-      if (held && this.#cursor !== null) this.#apply(held, this.#cursor);
+      const [from, to] = [this.#cursor, panel.tileAt(event)];
+      if (held && to !== null)
+        for (const tile of line(from ?? to, to, this.#setUp.width)) this.#apply(held, tile);
+      this.#cursor = to;
       this.#transport.redraw();
     };
     canvas.onpointerup = canvas.onpointercancel = () => {
       held = null;
     };
-    canvas.onpointerleave = canvas.onblur = () => {
+    canvas.onpointerleave = canvas.onblur = (event) => {
+      if (event instanceof PointerEvent && event.pointerType === "touch") return;
       this.#cursor = null;
       this.#transport.redraw();
     };
@@ -145,15 +147,20 @@ export class SearchPage {
       event.preventDefault();
       const next = way ? this.#race.maze.beside(tile, way) : NOWHERE;
       this.#cursor = next === NOWHERE ? tile : next;
-      if (!way) this.#apply(this.#setUp.tiles[tile] === this.#tool ? "." : this.#tool, tile);
+      if (!way) this.#apply(this.#toolFor(tile), tile);
       this.#transport.redraw();
     };
+  }
+
+  /** Drawing on what is already there rubs it out. @param {number} tile */
+  #toolFor(tile) {
+    return this.#setUp.tiles[tile] === this.#tool ? "." : this.#tool;
   }
 
   /** @param {string} tool @param {number} tile */
   #apply(tool, tile) {
     const { start, goal, tiles } = this.#setUp;
-    if (tile === start || tile === goal || tiles[tile] === tool) return;
+    if (tool === LOOK || tile === start || tile === goal || tiles[tile] === tool) return;
     if (tool.length === 1)
       this.#change({ tiles: tiles.slice(0, tile) + tool + tiles.slice(tile + 1) });
     else if (tiles[tile] !== "#") this.#change({ [tool]: tile });
@@ -200,6 +207,8 @@ export class SearchPage {
     if (this.#showsOwn)
       this.#workbench?.run({ drawn: setUp }).then((done) => {
         show(OWN, done?.search ?? null);
+        const toRead = done?.fault ? "editor" : "playing";
+        if (how === "play") byId(toRead).scrollIntoView({ block: "nearest" });
         if (done?.printed) byId("outcome").append(element("pre", {}, done.printed));
       });
     try {
@@ -221,6 +230,19 @@ export class SearchPage {
       .map((panel) => panel.draw(this.#race, this.#setUp, index, this.#cursor, nowMs))
       .includes(true);
   }
+}
+
+/** A quick stroke skips tiles. These are all of them. @param {number} from @param {number} to @param {number} width */
+function line(from, to, width) {
+  const [across, down] = [
+    (to % width) - (from % width),
+    Math.floor(to / width) - Math.floor(from / width),
+  ];
+  const steps = Math.max(Math.abs(across), Math.abs(down), 1);
+  return Array.from({ length: steps }, (_, n) => {
+    const share = (n + 1) / steps;
+    return from + Math.round(across * share) + Math.round(down * share) * width;
+  });
 }
 
 /** The board draws races, so the maze is given to it as one. @param {SetUp} setUp */

@@ -8,7 +8,8 @@ const GLYPHS = Object.fromEntries(
 );
 
 /** A run of like tiles is its letter and then its length. @param {SetUp} setUp */
-export function toFragment({ tiles, searches, ...rest }) {
+export function toFragment({ tiles, searches, width, height, start, goal, heuristic, weight }) {
+  const rest = { width, height, start, goal, heuristic, weight };
   const runs = tiles.replace(
     /(.)\1*/g,
     (run) => LETTERS[run[0]] + (run.length > 1 ? run.length : ""),

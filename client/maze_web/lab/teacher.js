@@ -11,6 +11,12 @@ export function offerClassList() {
   };
 }
 
+/** @param {string[]} names */
+async function release(names) {
+  for (const name of names) await list("release", { name });
+  byId("class-list").focus();
+}
+
 /** @param {string} path @param {object} [sent] */
 async function list(path, sent) {
   const headers = { "Maze-Host-Key": encodeURIComponent(inputById("host-key").value.trim()) };
@@ -21,9 +27,10 @@ async function list(path, sent) {
     const rows = found.map(({ name, time, versions, released }, index) => ({
       cells: [
         ...[index + 1, element("bdi", {}, name), new Date(time).toLocaleString(), versions],
-        released ? "released" : button("Release", () => list("release", { name }), "small"),
+        released ? "released" : button("Release", () => release([name]), "small"),
       ],
     }));
+    const owned = found.filter(({ released }) => !released).map(({ name }) => name);
     const note = "Release a name when its student has changed device. The next to use it gets it.";
     byId("class-list").replaceChildren(
       table(
@@ -32,6 +39,7 @@ async function list(path, sent) {
         "Nobody has handed in yet.",
       ),
       element("p", { className: "muted" }, note),
+      owned.length > 1 ? button("Release all", () => release(owned), "small") : "",
     );
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;

@@ -15,6 +15,8 @@ const own = () => ({ "Maze-Secret": playerSecret() });
 export class Workbench {
   #editor;
   #facts;
+  #starter;
+  #earlierKey;
   #runs = 0;
   #ranWell = ""; // the latest code that ran with no fault
 
@@ -23,8 +25,11 @@ export class Workbench {
     const editor = new Editor(starter.key, starter.code, run);
     this.#editor = editor;
     this.#facts = facts;
+    this.#starter = starter;
+    this.#earlierKey = `${starter.key} earlier`;
     byId("run").onclick = run;
-    byId("starter").onclick = () => editor.replaceAll(starter.code);
+    byId("starter").onclick = () => this.#replace(starter.code);
+    byId("earlier").onclick = () => this.#replace(device.get(this.#earlierKey) ?? editor.code);
     byId("open").onclick = () => byId("file").click();
     inputById("file").onchange = () => this.#openFile();
     byId("download").onclick = () => {
@@ -37,6 +42,7 @@ export class Workbench {
       this.#handIn();
     };
     show({ "hand-in": facts.takes_hand_ins, teacher: facts.takes_hand_ins });
+    show({ earlier: Boolean(device.get(this.#earlierKey)) });
     for (const [name, does] of starter.reference) {
       byId("reference").append(
         element("dt", {}, element("code", {}, name)),
@@ -79,6 +85,14 @@ export class Workbench {
     }
   }
 
+  /** The student's own code is kept, since Undo does not outlast a reload. @param {string} code */
+  #replace(code) {
+    const own = this.#editor.code;
+    if (own.trim() && own !== this.#starter.code) device.set(this.#earlierKey, own);
+    show({ earlier: Boolean(device.get(this.#earlierKey)) });
+    this.#editor.replaceAll(code);
+  }
+
   async #openFile() {
     const file = inputById("file").files?.[0];
     const most = this.#facts.most_code_bytes;
@@ -87,14 +101,16 @@ export class Workbench {
     inputById("file").value = "";
     if (file.size > most) return complain(`Code can be ${most / 1024} KiB at most.`);
     if (text.includes("\0")) return complain("That is not a Python file saved as UTF-8 text.");
-    this.#editor.replaceAll(text);
-    say(`Opened ${file.name}. Ctrl+Z brings your earlier code back.`);
+    this.#replace(text);
+    say(`Opened ${file.name}.`);
+    if (text.includes("\ufffd"))
+      complain("Some letters show as \ufffd, since the file is not UTF-8. Save it as that.");
   }
 
   async #handIn() {
     const name = wellFormed(inputById("name").value);
     try {
-      const sent = { name, code: wellFormed(this.#editor.code) };
+      const sent = { name, code: wellFormed(this.#editor.code), file: this.#starter.file };
       const done = /** @type {HandedIn} */ (await fetchJson("api/lab/hand_in", own(), sent));
       device.set("lab name", done.name);
       say(`Handed in as ${done.name}, version ${done.versions}.`);

@@ -12,15 +12,15 @@ from pathlib import Path
 import msgspec
 
 from maze_shared.classroom.hand_ins import LAB_FOLDER, HandInReader, class_items
-from maze_shared.classroom.python_text import is_a_search
+from maze_shared.classroom.python_text import defines_a_bot, is_a_search
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.files import write_atomically
 from maze_shared.names import NAME_COLUMNS, clean_name, name_key, plain
-from maze_shared.protocol.lab import HandedIn
+from maze_shared.protocol.lab import HandedIn, HandInWanted
 
 MOST_STUDENTS, MOST_VERSIONS = 200, 100
 # A name is also a folder's, on any system, and must not be one that is passed over as a tool's.
-_NAME = re.compile(r"[^\W_][^<>:\"/\\|?*]*(?<![. ])")
+_NAME = re.compile(r"[^\W_][^<>:\"/\\|?*]*")
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|venv|thumbs|desktop)(\..*)?|site-packages")
 
 
@@ -42,14 +42,15 @@ class HandInFolder:
         self._folder, self._own = folder, folder / LAB_FOLDER
         self._lock = threading.Lock()
 
-    def hand_in(self, typed_name: str, owner: str, code: str) -> HandedIn:
-        name = _checked(typed_name)
+    def hand_in(self, wanted: HandInWanted, owner: str) -> HandedIn:
+        name, code = _checked(wanted.name), wanted.code
+        kind = "search.py" if is_a_search(code) else "bot.py"
         with self._lock:
             owners = self._owners()
             owned = owners.get(name_key(name)) or self._new(name, len(owners))
             if owned.owner not in (owner, None):
                 raise Taken(name)
-            file = self._folder / owned.name / ("search.py" if is_a_search(code) else "bot.py")
+            file = self._folder / owned.name / (kind if defines_a_bot(code) else wanted.file)
             data = code.encode(errors="replace")
             before = file.read_bytes() if file.exists() else None
             if before is not None and before != data:
@@ -107,6 +108,7 @@ def _checked(typed: str) -> str:
         raise BadInput("Type your name first.")
     if name != plain(typed):
         raise BadInput(f"A name has {NAME_COLUMNS} letters at most.")
+    name = name.rstrip(". ")  # Windows cannot end a folder's name with these
     if not _NAME.fullmatch(name) or _RESERVED.fullmatch(name.lower()):
         raise BadInput("That cannot be a folder's name. Use letters, digits and spaces.")
     return name

@@ -1,5 +1,6 @@
 """One run of a student's code in the sandbox, for the page. This runs in a worker process."""
 
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -106,11 +107,12 @@ def _score(code: Code, wanted: RunWanted, factory: CourseFactory) -> RunDone:
     seeds = range(wanted.seed, wanted.seed + _MAZES)
     courses, own, done = [factory.course(seed) for seed in seeds], [], RunDone("")
     for seed, course in zip(seeds, courses, strict=True):
-        run = _run(code, course.maze, wanted.fog, seed, _Recorder())
+        run = _run(code, course.maze, wanted.fog, seed, recorder := _Recorder())
         own.append(None if run.failure else len(run.steps))
         if run.failure and not done.fault:
             done.fault = fault_of(run.failure, wanted.code)
-            done.fault.advice += f" That was on seed {seed}."
+            done.fault.advice += f" That was on seed {seed}, which is the run shown."
+            done.course, done.frames = _shown(course.maze, wanted.fog), recorder.frames
         if run.failure and str(run.failure).startswith(("thought", "took")):
             break
     done.scores = [_scoreline("Yours", own, courses)] + [
@@ -142,17 +144,18 @@ def _built_in_steps(name: str, maze: Maze, fog: int) -> int | None:
 def _search(code: Code, wanted: RunWanted, maze: Maze, costs: bytes) -> RunDone:
     """Only its expansions can be seen from outside. Its frontier is what they have reached."""
     sandbox, judge = Sandbox(code, wanted.seed % BOT_SEEDS, debug=True), SearchJudge(maze, costs)
-    done, route = RunDone(""), []
+    done, route, best = RunDone(""), [], built_in_efforts(maze, costs)["astar"]
     try:
         sandbox.load("search")
         route = judge.route(sandbox.search(maze, judge.expand))
-        best = built_in_efforts(maze, costs)["astar"]
         done.text = (
             f"Its route costs {cost_of(route, costs)}, and the best costs {best.cost}. "
             f"It made {count(len(judge.expanded), 'expansion')}, and A* makes {best.expanded}."
         )
     except BotFailure as failure:
         done.fault = fault_of(failure, wanted.code)
+        if best.cost is None and re.match(r"returned (None|\[\])", str(failure)):
+            done.text, done.fault = "This maze has no route, so there is none to return.", None
     finally:
         sandbox.close()
     steps, reached = [SearchStep(maze.start, [[maze.start]], [], 0)], {maze.start}

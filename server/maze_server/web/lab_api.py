@@ -107,9 +107,7 @@ class LabApi:
         _check_size(wanted.code)
         if not wanted.code.strip():
             raise HTTPException(400, "There is no code to hand in.")
-        done = await self._in_folder(
-            lambda folder: folder.hand_in(wanted.name, student, wanted.code)
-        )
+        done = await self._in_folder(lambda folder: folder.hand_in(wanted, student))
         log.info("%s has handed in from the lab", done.name)
         return done
 
@@ -129,7 +127,10 @@ class LabApi:
         try:
             return await asyncio.to_thread(job, self._folder)
         except Taken:
-            why = "Someone else has handed in under that name. Add a letter, or ask your teacher."
+            why = (
+                "That name was used from another browser, or at another address. If that was you, "
+                "ask your teacher to release it. If not, add a letter."
+            )
             raise HTTPException(409, why) from None
         except (OSError, CommandError) as error:
             if isinstance(error, BadInput) and str(error).endswith("."):

@@ -97,6 +97,7 @@ class RunDone(Struct, omit_defaults=True):
 class HandInWanted(Struct):
     name: str
     code: str
+    file: Literal["bot.py", "search.py"] = "bot.py"  # for code that defines neither function
 
 
 class HandedIn(Struct):

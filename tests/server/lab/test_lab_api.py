@@ -46,10 +46,34 @@ async def test_a_run_has_each_step_with_its_print_and_marks_and_a_fault_has_its_
     for code, line, advice in (
         ("def step(view)\n pass", 1, "missing colon"),
         ("\ndef step(view):\n pass", 2, "must end with a return"),
+        ("\ndef step():\n pass", 2, "def step(view)"),
+        ("def step(view):\n view.memory = {}", 2, "not replaced"),
+        ("def step(view):\n random.choice('NS')", 2, "Import it"),
+        ("def step(view):\n return view.exits", 1, "needs brackets"),
+        ("def step(view):\n view.visits('N')", 2, "needs a point"),
+        ("def step(view):\n input()", 2, "Nobody can type"),
         ("def step(view):\n open('/etc/passwd')", 2, ""),
     ):
         fault = (await run(server, code))["fault"]
         assert (fault["line"], advice in fault["advice"]) == (line, True)
+
+
+async def test_of_ten_mazes_the_first_that_fails_is_shown(server):
+    done = await run(server, "def step(view):\n return 1 / 0", ten=True, seed=4)
+    assert ("seed 4" in done["fault"]["advice"], len(done["frames"])) == (True, 1)
+
+
+async def test_finding_no_route_where_there_is_none_is_no_fault(server):
+    code = "def search(problem):\n problem.neighbours(problem.start)"
+    done = await run(server, code, drawn=OPEN | {"tiles": "...###..."})
+    assert ("no route" in done["text"], "fault" in done) == (True, False)
+
+
+async def test_a_misnamed_search_does_not_take_the_place_of_the_bot(server, tmp_path):
+    await ask(server, "hand_in", {"name": "Sam J.", "code": LEAST_VISITED})
+    await ask(server, "hand_in", {"name": "Sam J.", "code": "def a(p): pass", "file": "search.py"})
+    files = {file.name: file.read_text() for file in (tmp_path / "class" / "Sam J").iterdir()}
+    assert files == {"bot.py": LEAST_VISITED, "search.py": "def a(p): pass"}
 
 
 async def test_a_hand_in_is_its_senders_until_the_servers_key_releases_it(server, tmp_path, wire):
