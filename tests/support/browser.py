@@ -26,6 +26,8 @@ ROUTE = "SSSSEENNNEESSSSSSSEEEENNNNNNNN"
 SWIPES = "SENESSE"  # one for each junction on that route, all made early
 # Browsers trust loopback as they do TLS. By this name, a page is as it is on a plain network.
 LAN_NAME = "maze.test"
+_SHARE_IN_VIEW = """(part) => new Promise((done) =>
+    new IntersectionObserver(([seen]) => done(seen.intersectionRatio)).observe(part))"""
 _FLAGS = [
     "--disable-gpu",
     f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -114,6 +116,10 @@ class Tab:
                 points = [{"x": 160 + dx * far, "y": 200 + dy * far}]
                 touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
             touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def shows_all_of(self, selector):
+        """Whether the first such element is in the window, and no scrolling box cuts it off."""
+        return self.page.locator(selector).first.evaluate(_SHARE_IN_VIEW) > 0.98
 
     def check_access(self):
         """Nothing that axe-core objects to, and nothing wider than the window."""

@@ -351,7 +351,4 @@ def test_the_daily_line_to_share_shows_without_scrolling_on_small_screens(serve,
     ada.wait_for("efficient Copy")
     for width, height in [(320, 520), (667, 320), (844, 340)]:
         ada.page.set_viewport_size({"width": width, "height": height})
-        panel, line = (
-            ada.page.locator(part).first.bounding_box() for part in ("#panel", "#race-facts p")
-        )
-        assert line["y"] + line["height"] <= panel["y"] + panel["height"], (width, height)
+        assert ada.shows_all_of("#race-facts p"), (width, height)

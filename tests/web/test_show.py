@@ -79,11 +79,8 @@ def test_the_winner_and_oneself_stay_in_view_in_long_results(serve, tab, size):
     bots = ",".join(["astar@100"] * 9)
     racing(ada, page_url(serve(*CLASSIC, "--bots", bots, "--grace", 1))).type("S")
     ada.wait_for("is over")
-    panel = ada.page.locator("#panel").bounding_box()
-    for row in ("#standings li:first-child", "#standings .own", "#ready"):
-        box = ada.page.locator(row).bounding_box()
-        bottom = size[1] if row == "#ready" else panel["y"] + panel["height"]
-        assert panel["y"] <= box["y"] <= bottom - box["height"] + 1, row
+    for part in ("#standings li:first-child", "#standings .own", "#race-facts", "#ready"):
+        assert ada.shows_all_of(part), part
 
 
 def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
@@ -104,6 +101,7 @@ def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
     tv.check_access()
     ada.page.evaluate("document.getElementById('start').click()")
     tv.wait_for("1st", "#podium")
+    tv.wait_for("Ada: Good sport Lined up for 5 races", "#awards")
     ada.wait_for("Lined up for 5 races", ".award")
     ada.check_access()
 
@@ -117,3 +115,23 @@ def test_the_tv_needs_no_click_and_comes_back_after_a_restart(tab, tmp_path):
     tv.wait_for("This screen keeps trying")
     with server_process(*options, "--port", server.port, "--bots", "dfs"):
         tv.wait_for("1 racer here")
+
+
+def test_the_first_screen_says_that_a_party_is_on(serve, tab):
+    ada = tab(PHONE)
+    ada.page.goto(page_url(serve("--party")))
+    ada.wait_for("A party is on here")
+    assert ada.page.get_attribute("#party", "class") == ""
+
+
+def test_someone_who_leaves_and_comes_back_is_in_the_table_once(serve, tab):
+    url = page_url(serve(*CLASSIC, "--match", 3, "--min-players", 2))
+    ada, bob = tab().join(url), tab().join(url, "Bob")
+    ada.click("Ready"), bob.click("Ready")
+    bob.wait_for("Moves: 0")
+    bob.type("S")
+    bob.click("Leave"), bob.click("Give up my seat")
+    ada.type(ROUTE)
+    ada.wait_for(r"Bob left 1 pt \(\+1\)", "#standings")
+    bob.click("Race")
+    ada.wait_for(r"Bob 1 pt \(\+1\) $", "#standings")

@@ -21,6 +21,7 @@ export function drawLanes(ranks, caughtId) {
     const score = player.score === undefined ? "" : ` ◆${player.score}`;
     setText(/** @type {Element} */ (lane.querySelector("bdi")), player.name + score);
     lane.style.setProperty("--along", String(progress ?? 0));
+    lane.classList.toggle("past-half", (progress ?? 0) > 0.5);
     lane.classList.toggle("caught", player.id === caughtId);
   });
 }

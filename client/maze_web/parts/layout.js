@@ -2,7 +2,7 @@
 
 import { byId, element, fill, setText, show } from "./dom.js";
 
-const PARTS = ["stage", "welcome", "player", "invite", "podium", "leaderboard", "twin"];
+const PARTS = ["stage", "welcome", "player", "invite", "podium", "awards", "leaderboard", "twin"];
 
 /** @param {string} view @param {string} title @param {Record<string, unknown>} parts By id. */
 export function showView(view, title, parts) {
@@ -26,6 +26,8 @@ export function setAlarm(on) {
 
 /** @param {string} text @param {Tone} tone */
 export function setHeadline(text, tone = "") {
+  if (byId("headline").textContent !== text)
+    byId("headline").style.setProperty("--letters", String(text.length || 1));
   setText(byId("headline"), text);
   if (byId("headline").dataset.tone !== tone) byId("headline").dataset.tone = tone;
 }

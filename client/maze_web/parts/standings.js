@@ -7,6 +7,7 @@ import { button, byId, element, fill, setText } from "./dom.js";
 const MOST_ROWS = 60;
 const ACTION_DELAY_MS = 500; // a second tap on a row must not land on a button that the first showed
 const STILL_MS = 2500; // after a touch or a key, the rows stay in their order for this long
+const POINTED_AT_MS = 15_000; // likewise under a mouse, which may only have been left there
 
 /**
  * @typedef {object} Row
@@ -15,7 +16,6 @@ const STILL_MS = 2500; // after a touch or a key, the rows stay in their order f
  * @property {string} place
  * @property {string} note
  * @property {string} figure
- * @property {string} [more] It follows the note where there is room.
  * @property {import("./avatar.js").Looks} [looks]
  * @property {number | null} [progress]
  *
@@ -57,6 +57,7 @@ export class Standings {
   #changed;
   #actionsFor;
   #stillUntilMs = 0;
+  #pointedAtUntilMs = 0;
 
   /** @param {() => void} changed @param {AbortSignal} signal @param {(id: number) => Action[]} [actionsFor] */
   constructor(changed, signal, actionsFor = () => []) {
@@ -68,6 +69,10 @@ export class Standings {
     for (const kind of ["pointerdown", "touchmove", "wheel", "keydown", "focusin"]) {
       byId("standings").addEventListener(kind, use, { signal, passive: true });
     }
+    const point = () => {
+      this.#pointedAtUntilMs = performance.now() + POINTED_AT_MS;
+    };
+    byId("standings").addEventListener("pointermove", point, { signal });
   }
 
   /** @param {number | null} id */
@@ -106,9 +111,8 @@ export class Standings {
   #isInUse() {
     const list = byId("standings");
     const pointedAt = matchMedia("(hover: hover)").matches && list.matches(":hover");
-    return (
-      pointedAt || performance.now() < this.#stillUntilMs || list.querySelector(":focus-visible")
-    );
+    const untilMs = Math.max(this.#stillUntilMs, pointedAt ? this.#pointedAtUntilMs : 0);
+    return performance.now() < untilMs || list.querySelector(":focus-visible");
   }
 
   /** @param {number} id */
@@ -131,8 +135,6 @@ export class Standings {
     setText(place, row.place);
     setText(name, row.name);
     setText(note, row.note);
-    if (note.getAttribute("data-more") !== (row.more ?? ""))
-      note.setAttribute("data-more", row.more ?? "");
     setText(figure, row.figure);
     const pose = looks && poseOf({ id, ...looks });
     fill(face, pose ?? null, () => (looks ? [avatar({ id, ...looks })] : []));

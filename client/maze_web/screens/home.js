@@ -25,6 +25,19 @@ function preload() {
   document.head.append(content);
 }
 
+/**
+ * Someone who has come to join others must not be drawn to the button that makes a new room.
+ * @param {string} path @param {import("../core/messages.js").ListedRoom[]} rooms
+ */
+function showInvitation(path, rooms) {
+  const code = path.replace("room/", "").toUpperCase();
+  const isParty = rooms.some((room) => room.code === "main" && room.settings.party);
+  const party = isParty ? "A party is on here. Type your name, and press Race to join it." : "";
+  const invitation = code ? `You are invited to room ${code}.` : party;
+  setText(byId("tagline"), invitation || TAGLINE);
+  byId("party").classList.toggle("inviting", !invitation);
+}
+
 export class HomeScreen {
   path = "";
   /** @type {{retry: () => void, raceToo: boolean} | null} What a password was needed for. */
@@ -107,8 +120,7 @@ export class HomeScreen {
     showPath(openedTv ? tvPath(path) : path);
     show({ home: true, room: false, "join-error": complaint });
     setText(byId("join-error"), complaint);
-    const code = path.replace("room/", "").toUpperCase();
-    setText(byId("tagline"), code ? `You are invited to room ${code}.` : TAGLINE);
+    showInvitation(path, []);
     const last = path ? null : lastRoom();
     show({ back: last });
     setText(byId("back"), `Back to room ${last?.replace("room/", "")}`);
@@ -117,11 +129,12 @@ export class HomeScreen {
       this.#join("racer");
     };
     showMonth();
-    listRooms((chosen) => {
-      this.show(roomPath(chosen));
+    const choose = (/** @type {string} */ code) => {
+      this.show(roomPath(code));
       if (this.name) this.#join("racer");
       else byId("name").focus();
-    });
+    };
+    listRooms(choose, (rooms) => showInvitation(this.path, rooms));
     if (!matchMedia("(pointer: coarse)").matches) byId("name").focus();
   }
 

@@ -122,11 +122,21 @@ async function dailyTable(date) {
   /** @param {string} label @param {number} days */
   const other = (label, days) => {
     const day = new Date(Date.parse(daily.date) + days * DAY_MS);
-    const open = () => showLeaderboard("Daily", day.toISOString().slice(0, 10));
-    return Object.assign(button(label, open, "small"), { disabled: day > new Date() });
+    const id = `day${days}`;
+    const open = async () => {
+      await showLeaderboard("Daily", day.toISOString().slice(0, 10));
+      document.getElementById(id)?.focus();
+    };
+    return Object.assign(button(label, open, "small"), { id, disabled: day > new Date() });
   };
-  const rows = daily.table.map((each, index) =>
-    playerRow(each, index + 1, each.time_ms ? raceTime(each.time_ms) : "–", each.moves),
+  const times = daily.table.map((each) => each.time_ms);
+  const rows = daily.table.map((each) =>
+    playerRow(
+      each,
+      times.indexOf(each.time_ms) + 1,
+      each.time_ms ? raceTime(each.time_ms) : "–",
+      each.moves,
+    ),
   );
   const note = `First attempts on ${daily.date}. A new maze comes at midnight UTC.`;
   return [
@@ -163,6 +173,7 @@ async function playerPage(id) {
       ],
     };
   });
+  const done = element("b", { role: "status" }, "They are one player now.");
   return [
     element("h3", { dir: "auto" }, page.name),
     element("p", {}, figure, ` ${page.races && page.provisional ? "provisional · " : ""}${counts}`),
@@ -171,6 +182,6 @@ async function playerPage(id) {
       : []),
     ...(ratings.length > 1 ? [ratingChart(ratings)] : []),
     ...(rows.length ? [table(["Place", "Race", "Time", "Rating"], rows)] : []),
-    mergeForm(page, () => showPlayer(page.player)),
+    mergeForm(page, () => showIn(null, async () => [done, ...(await playerPage(page.player))])),
   ];
 }

@@ -3,7 +3,7 @@
 import { isolated } from "../core/formatting.js";
 import { ApiError, fetchJson } from "../net/api.js";
 import { button, element } from "../parts/dom.js";
-import { notify } from "../parts/notices.js";
+import { showMonth } from "./month.js";
 
 /** @import { Leaderboard, PlayerPage, Season } from "../core/messages.js" */
 
@@ -16,25 +16,32 @@ export function mergeForm(kept, merged) {
   const answer = element("div", { className: "form" });
   answer.setAttribute("role", "alert");
 
+  /** @param {Node[]} nodes */
+  const say = (...nodes) => {
+    answer.replaceChildren(...nodes);
+    answer.scrollIntoView({ block: "nearest" });
+  };
   /** @param {() => Promise<unknown>} action */
   const attempt = (action) =>
     action().catch((error) => {
       if (!(error instanceof ApiError)) throw error;
-      answer.replaceChildren(element("p", { className: "error" }, error.message));
+      say(element("p", { className: "error" }, error.message));
     });
   /** @param {string} id */
   const merge = async (id) => {
     const headers = { "Maze-Host-Key": encodeURIComponent(key.value.trim()) };
     await fetchJson("api/merge", headers, { keep: kept.player, other: id });
-    notify("They are one player now.");
+    showMonth();
     merged();
   };
   const ask = async () => {
-    const id = encodeURIComponent(other.value.trim().replace(/.*#players\//, ""));
+    const typed = other.value.trim().replace(/.*#players\//, "");
+    const named = [...known.options].filter(({ label }) => label === typed);
+    const id = encodeURIComponent(named.length === 1 ? named[0].value : typed);
     const { name, player } = /** @type {PlayerPage} */ (await fetchJson(`api/players/${id}`));
     const question = `Give all that ${isolated(name)} (${player}) has to ${isolated(kept.name)} (${kept.player})? This cannot be undone.`;
     const confirm = button("Merge for good", () => attempt(() => merge(player)), "primary");
-    answer.replaceChildren(element("p", {}, question), confirm);
+    say(element("p", {}, question), confirm);
   };
 
   const form = element(

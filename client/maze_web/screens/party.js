@@ -25,7 +25,7 @@ export function drawParty(connection, chosen) {
     round ? [element("b", {}, number + round.name), " ", element("span", {}, round.text)] : [],
   );
   fill(byId("choices"), choices, () => [
-    element("b", {}, "You pick the finale, for double points"),
+    element("b", {}, "Pick the finale in 10 s: double points!"),
     ...choices.map(({ name, text }, n) => {
       const made = button(name, () => connection.send({ type: "choose", n }), "primary");
       made.ariaLabel = name;

@@ -85,7 +85,9 @@ export function moment(state, race, clockMs) {
       hunter && hunter !== own && !hunter.bot
         ? `${isolated(hunter.name)} is the Minotaur`
         : race.round.name;
-    return { kind: "round", title, text: race.round.text, looks: hunter ?? own };
+    const start = own?.head_start ? ` You start ${own.head_start}% of the way there.` : "";
+    const worth = own?.worth ? ` Each gem adds ${own.worth} to your score.` : "";
+    return { kind: "round", title, text: race.round.text + start + worth, looks: hunter ?? own };
   }
   if (own?.place && own.time_ms !== undefined && clockMs < own.time_ms + FINISH_SHOWN_MS) {
     const title = `You made it! ${ordinal(own.place)}`;

@@ -10,7 +10,7 @@ import { drawScene, setFacts, setHeadline } from "../parts/layout.js";
 import { showMoment } from "../parts/moment.js";
 import { announce } from "../parts/notices.js";
 import { savePicture } from "../parts/picture.js";
-import { drawPodium } from "../parts/podium.js";
+import { drawAwards, drawPodium } from "../parts/podium.js";
 import { flags, lineColour } from "../parts/scenes.js";
 import { notes, watcherRows } from "../parts/standings.js";
 
@@ -65,6 +65,7 @@ export function drawResults(state, race, board, standings, nowMs) {
     ...details(race, results, own, save),
   ]);
   if (match && race.endsMatch) drawPodium(match.table);
+  if (match && race.endsMatch) drawAwards(match.table, nowMs - race.resultsMs);
   return moving;
 }
 
@@ -132,21 +133,32 @@ function standingRows(state, results) {
 }
 
 /** @param {State} state @param {Results} results @param {MatchTable} match */
-function matchRows(state, results, { table, race }) {
+function matchRows(state, results, { table, race, of }) {
   const raced = new Map(results.standings.map((row) => [row.id, row]));
   return table.map((score, index) => {
-    const { id = -1 - index, name, points, gained, place, award } = score;
+    const { name, points, gained, place, award } = score;
+    const id = seatOf(state, score) ?? -1 - index;
+    const hasRoom = race < of && (table.length <= 12 || id === state.id);
+    const added = gained && hasRoom ? ` (+${gained})` : "";
     const was = 1 + table.filter((other) => other.points - other.gained > points - gained).length;
     const change = race < 2 || was === place ? "" : was > place ? "↑" : "↓";
     const ready = state.players.get(id)?.ready ? "✓ " : "";
     return {
       ...{ id, name, place: `${change}${place}`, looks: score },
-      note: award ? ready + award.title : note(state, id, outcome(raced.get(id))),
-      more: award && `: ${award.text}`,
-      figure: `${table.length > 12 ? points : count(points, "pt")}${gained ? ` (+${gained})` : ""}`,
+      note: award ? ready + award.title : note(state, id, outcome(raced.get(score.id ?? id))),
+      figure: `${table.length > 12 ? points : count(points, "pt")}${added}`,
       progress: points / (table[0].points || 1),
     };
   });
+}
+
+/**
+ * Someone who has left and come back since the results has another id.
+ * @param {State} state @param {import("../core/messages.js").Score} score
+ */
+function seatOf({ players }, { id, name }) {
+  if (players.has(id ?? -1)) return id;
+  return [...players.values()].find((player) => player.name === name)?.id ?? id;
 }
 
 /** @param {State} state @param {{id: number}[]} rows */
@@ -179,7 +191,8 @@ function ownFacts(state, race, award) {
 /** @param {Race} race @param {Results} results @param {Standing | undefined} own @param {() => void} save */
 function details(race, { shortest, seed }, own, save) {
   const route = `Shortest route, ${count(shortest, race.maze.gems.length ? "step" : "move")}`;
-  const yours = own ? `. Yours, ${own.steps ?? own.moves}` : "";
+  const taken = own?.steps ?? own?.moves ?? 0;
+  const yours = own?.place ? `. Yours, ${taken}${taken < shortest ? " from your flag" : ""}` : "";
   const more = element("div", { className: "row" }, button("Save picture", save, "small"));
   if (seed) more.prepend(element("details", {}, element("summary", {}, "Seed"), seed));
   return race.maze.goals.size

@@ -261,6 +261,7 @@ export class RoomScreen {
       invite: between,
       leaderboard: between,
       podium: ended?.endsMatch,
+      awards: ended?.endsMatch,
       twin: state.own?.twin,
     });
     show({ claim: state.firstSeat });

@@ -9,15 +9,19 @@ import { byId, element, fill, show } from "../parts/dom.js";
 const REFRESH_MS = 5000;
 let timer = 0;
 
-/** List them for as long as the first screen shows. @param {(code: string) => void} join */
-export async function listRooms(join) {
+/**
+ * List them for as long as the first screen shows.
+ * @param {(code: string) => void} join @param {(rooms: ListedRoom[]) => void} listed
+ */
+export async function listRooms(join, listed) {
   clearTimeout(timer);
   if (byId("home").hidden) return;
-  timer = setTimeout(() => listRooms(join), REFRESH_MS);
+  timer = setTimeout(() => listRooms(join, listed), REFRESH_MS);
   if (document.hidden) return;
   // On a server with a password there is no list until it has been given.
   const rooms = /** @type {ListedRoom[]} */ (await fetchJson("api/rooms").catch(() => []));
   show({ rooms: rooms.length });
+  listed(rooms);
   fill(byId("room-list"), rooms, () => rooms.map((room) => item(room, join)));
 }
 

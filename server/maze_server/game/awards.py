@@ -70,9 +70,14 @@ def _closeness(feats: Feats) -> float:
     return 0 if feats.closest_ms is None else _PHOTO_FINISH_MS - feats.closest_ms
 
 
+def _photo_finish(feats: Feats) -> str:
+    gap = f"{(feats.closest_ms or 0) / 1000:.2f} s"
+    return f"Crossed the line {'level with' if gap == '0.00 s' else f'{gap} from'} a rival."
+
+
 # The rarest first.
 _KINDS = (
-    _sum("Mighty Minotaur", "catches", "Caught {} as the Minotaur.", "racer"),
+    _sum("Mighty Minotaur", "catches", "Caught someone {} as the Minotaur.", "time"),
     _sum("Lantern bearer", "lanterns", "Lit the way home for {}.", "racer"),
     _Kind(
         "Most improved",
@@ -86,7 +91,7 @@ _KINDS = (
     _Kind(
         "Photo finish",
         _closeness,
-        lambda feats: f"Crossed the line {(feats.closest_ms or 0) / 1000:.2f} s from a rival.",
+        _photo_finish,
     ),
     _Kind(
         "Longest detour",

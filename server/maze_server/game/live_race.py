@@ -50,7 +50,7 @@ class LiveRace:
         self._results: m.Results | None = None
         self._summaries: dict[int, m.Summary] = {}
         self._match_share: str | None = None
-        self._season_points: dict[int | None, int | None] = {}  # by seat id
+        self._scores: dict[int | None, m.Score] = {}  # in the match, by seat id
         self._house: deque[HouseRacer] = deque()
         self._backlogged: dict[Member, Entry] = {}
         self._set_off: list[Entry] = []  # since the last tick
@@ -243,7 +243,7 @@ class LiveRace:
         assert self._results
         self._results = results.with_match(self._results, match, self._win)
         self._match_share = results.match_to_share(match, self.date)
-        self._season_points = {row.id: row.season_points for row in match.table} if match else {}
+        self._scores = {row.id: row for row in match.table} if match else {}
         for id in self._summaries:
             if (member := self._member_in(id)) and (own := self._summary_for(member, id)):
                 self._audience.send(member, own)
@@ -258,10 +258,11 @@ class LiveRace:
     def _summary_for(self, member: Member, id: int) -> m.Summary | None:
         if not (own := self._summaries.get(id)):
             return None
-        lines = [*results.season_lines(self._season_points.get(id)), *own.lines]
+        if score := self._scores.get(id):
+            own = results.in_match(own, score, self.race.entries[id].place)
         share = own.share or self._match_share
         share = share and f"{share} {member.server_url}".rstrip()
-        return replace(own, lines=lines, share=share) if lines or share or own.text else None
+        return replace(own, share=share) if own.lines or share or own.text else None
 
     def _enter(self, seat: Seat, now_ms: int) -> Entry:
         clock_ms, role = now_ms - self.terms.zero_ms, self._role_of(seat)

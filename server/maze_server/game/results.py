@@ -77,7 +77,15 @@ def match_to_share(match: m.MatchTable | None, date: str) -> str | None:
     return f"Maze Race {date}: {'; '.join(rows)}."
 
 
-def season_lines(added: int | None) -> list[str]:
+def in_match(own: m.Summary, score: m.Score, place: int | None) -> m.Summary:
+    """A copy that has the month's points, and tells a place in the race from one in the match."""
+    own = replace(own, lines=[*_season_lines(score.season_points), *own.lines])
+    if place and place != score.place and own.text and own.text.endswith(ordinal(place)):
+        own.text += f" this race, and {ordinal(score.place)} overall"
+    return own
+
+
+def _season_lines(added: int | None) -> list[str]:
     if added == 0:
         return ["No points for the month: a day's first match counts, on your best 12 days."]
     return [f"+{added} in this month's table"] if added else []
@@ -122,7 +130,7 @@ def _how_it_went(showing: Showing, terms: Terms) -> str:
         return f"You made it! {ordinal(entry.place)}"
     did = f"took {count(entry.gems_taken, 'gem')}"
     if entry.minotaur:
-        did = f"caught {count(entry.catches, 'racer')}"
+        did = f"caught someone {count(entry.catches, 'time')}"
     if not (entry.catches if entry.minotaur else entry.gems_taken):
         return "No catch this time" if entry.minotaur else "No gem this time"
     return f"You {did}, and came {ordinal(entry.place)}"

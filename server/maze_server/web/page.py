@@ -69,7 +69,7 @@ class _Build:
         sources["form.json"] = _form()
         # The lab's modules are left as they are, since they hold Python with its indentation.
         scripts = [name for name in sources if name.endswith(".js") and not name.startswith("lab/")]
-        sources |= {name: _without_comments(sources[name]) for name in scripts}
+        sources |= {name: _without_comments(sources[name]) for name in (*scripts, "styles.css")}
         self.version = hashlib.sha256(b"".join(sources.values())).hexdigest()[:12]
         self.files = {name: _File(name, body) for name, body in sources.items()}
         self.policy = _POLICY.format(base64.b64encode(hashlib.sha256(check).digest()).decode())
@@ -144,10 +144,10 @@ def _read(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
             yield prefix + entry.name, entry.read_text("utf-8").encode()
 
 
-def _without_comments(module: bytes) -> bytes:
+def _without_comments(source: bytes) -> bytes:
     """They are a third of the page's weight. Every line stays, so that errors name true ones."""
-    comments = rb"(?m)/\*\*(?s:.*?)\*/|^ *//.*|^ +"
-    return re.sub(comments, lambda found: b"\n" * found[0].count(b"\n"), module)
+    comments = rb"(?m)/\*[* ](?s:.*?)\*/|^ *//.*|^ +"
+    return re.sub(comments, lambda found: b"\n" * found[0].count(b"\n"), source)
 
 
 def _imported_by(module: str, sources: dict[str, bytes]) -> list[str]:

@@ -37,6 +37,14 @@ def test_everyone_who_stepped_scores_one_and_one_for_each_who_stepped_and_did_wo
     ]
 
 
+def test_a_place_in_the_race_is_told_apart_from_one_in_the_match():
+    sim = SimulatedRoom(match=3, grace=1)
+    a, b = map(sim.join, "AB")
+    run(sim, {a: FIRST, b: ""}), run(sim, {a: FIRST, b: SECOND})
+    run(sim, {a: SECOND, b: FIRST})
+    assert b.last(m.Summary).text == "You made it! 1st this race, and 2nd overall"
+
+
 def test_a_race_that_runs_out_of_time_counts_and_one_that_is_stopped_does_not():
     sim = SimulatedRoom(match=3, time_limit=2)
     a, b = sim.join("A", host=True), sim.join("B")

@@ -55,9 +55,12 @@ def _rating_table(tab: str, leaders: Leaderboard) -> _Table:
 
 
 def _daily_table(daily: Daily) -> _Table:
+    times = [attempt.time_ms for attempt in daily.table]
     rows = [
-        _Row(place, a.player, a.name, f"{race_time(a.time_ms):>10}{a.moves:>7}")
-        for place, a in enumerate(daily.table, 1)
+        _Row(
+            times.index(a.time_ms) + 1, a.player, a.name, f"{race_time(a.time_ms):>10}{a.moves:>7}"
+        )
+        for a in daily.table
     ]
     return _Table(f"First tries on {daily.date}", "      Time  Moves", rows, when=daily.date)
 

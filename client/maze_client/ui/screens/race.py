@@ -48,7 +48,10 @@ class RaceScreen:
         state, area, frame = self._state, self._view.clear, clock_ms // _FRAME_MS
         own, win = state.own, race.win
         if race.round and clock_ms < _CARD_GOES_MS:
-            dialogs.card(canvas, area, race.round.name, race.round.text)
+            title, hunter = race.round.name, state.hunter
+            if hunter and hunter is not own and not hunter.bot:
+                title = f"{plain(hunter.name)} is the Minotaur"
+            dialogs.card(canvas, area, title, race.round.text)
         elif own and (own.place or 0) > 1 and _is_recent(own.time_ms, _FINISH_SHOWN_MS, clock_ms):
             words = f"You made it! {formatting.ordinal(own.place or 0)}"
             dialogs.finish(canvas, area, words, own.time_ms or 0, frame)

@@ -135,6 +135,7 @@ def _race_rows(state: State, results: Results) -> list[_Row]:
 
 def _match_rows(state: State, results: Results, match: m.MatchTable) -> list[_Row]:
     raced, rows = {row.id: row for row in results.standings}, []
+    ids = {player.name: id for id, player in state.players.items()}
     before = sorted(score.points - score.gained for score in match.table)
     for score in match.table:
         was = 1 + len(before) - bisect_right(before, score.points - score.gained)
@@ -149,10 +150,10 @@ def _match_rows(state: State, results: Results, match: m.MatchTable) -> list[_Ro
         if match.race >= match.of:
             title = clip(score.award.title, 15) if score.award else ""
             figures = [(style.TRAIL, f" {title:15}"), (style.STRONG, f"{score.points:>3} ")]
-        rows.append(
-            _Row(score.id, score.name, [(style.FAINT, f"{score.place:>3}"), change], figures)
-        )
-    listed = {score.id for score in match.table}
+        # Someone who has left and come back since the results has another id.
+        id = score.id if score.id in state.players else ids.get(score.name, score.id)
+        rows.append(_Row(id, score.name, [(style.FAINT, f"{score.place:>3}"), change], figures))
+    listed = {row.id for row in rows}
     newcomers = (player for player in state.players.values() if player.id not in listed)
     return rows + [_Row(p.id, p.name, [(style.FAINT, "  – ")], [("", " " * 19)]) for p in newcomers]
 
@@ -175,7 +176,7 @@ def _award(results: Results, id: int | None) -> Iterator[Text]:
 def _summary(race: RaceState) -> Iterator[Text]:
     summary = race.summary
     if summary and summary.text:
-        yield [(style.STRONG, f"  {summary.text}")]
+        yield from ([(style.STRONG, f"  {line}")] for line in wrap(summary.text, 38))
     for line in (
         wrap(summary.share, 38) if summary and summary.share and not race.ends_match else ()
     ):
