@@ -29,6 +29,7 @@ _STEPS_AT_A_TIME = 256  # a few milliseconds at worst, after which other rooms g
 # In a room that cannot keep up, a racer with this many steps waiting is read no further for now.
 _MAX_BACKLOG = 32 * 1024
 _IDLE_WARNING_MS = 10_000  # an end that a step would put off is announced this long before
+_CROWD, _CROWD_ANSWERED_MS = 32, 25  # in fog, this many racers are answered together, this often
 
 
 class LiveRace:
@@ -80,6 +81,17 @@ class LiveRace:
         """A daily race in which no person stepped costs no attempt, so it gives nothing away."""
         stepped = (entry.seq and not entry.house for entry in self.race.everyone())
         return self.terms.daily is not None and not any(stepped)
+
+    @property
+    def answers_each_step(self) -> bool:
+        """In fog a racer waits to see what a step reveals. Otherwise the next tick will do.
+
+        A crowd's steps cost far less together, so they wait a little if nobody could run out of
+        known tiles in that time.
+        """
+        rules = self.race.rules
+        sees_ahead = (rules.fog - 1) * 1000 >= rules.speed * _CROWD_ANSWERED_MS
+        return rules.fog > 0 and not (sees_ahead and len(self.race.entries) >= _CROWD)
 
     def is_closed_to(self, seat: Seat) -> bool:
         """Nobody joins a race late whose fog any watcher could see through."""
@@ -142,8 +154,13 @@ class LiveRace:
         if len(entry.waiting) + len(steps) > MAX_WAITING_STEPS:
             self._check_backlog(member, entry, len(steps), arrival)
         race.submit(entry, steps, arrival)
-        if race.rules.fog and not race.behind and race.mode.is_in_fog(entry):
-            self.run(now_ms)  # the racer is waiting to see what this step reveals
+        if (
+            race.rules.fog
+            and self.answers_each_step
+            and not race.behind
+            and race.mode.is_in_fog(entry)
+        ):
+            self.run(now_ms)
 
     def run(self, now_ms: int) -> None:
         """Apply the steps that are due. If there are many, `race.behind` asks for another call."""
@@ -250,10 +267,13 @@ class LiveRace:
         self._audience.send_to(self.feed.viewers(), self._results)
 
     def next_reveal_ms(self) -> int | None:
-        """When a waiting step is next due, if fog makes its racer wait for what it shows."""
-        if not self.race.rules.fog or self.over or (due := self.race.next_step_ms) is None:
+        """When steps must next be applied, if fog makes racers wait for what those show."""
+        if not self.race.rules.fog or self.over:
             return None
-        return self.terms.zero_ms + due
+        if not self.answers_each_step:
+            ran_ms = self.terms.zero_ms + self._clock_ms
+            return (ran_ms // _CROWD_ANSWERED_MS + 1) * _CROWD_ANSWERED_MS
+        return None if (due := self.race.next_step_ms) is None else self.terms.zero_ms + due
 
     def _summary_for(self, member: Member, id: int) -> m.Summary | None:
         if not (own := self._summaries.get(id)):

@@ -59,10 +59,10 @@ class Room:
         return max(self.settings.race.speed, live.terms.options.speed if live else 0)
 
     @property
-    def moves_wait_for_tick(self) -> bool:
+    def moves_can_wait(self) -> bool:
         """Whether a move need not be received before the next `advance`, which is then near."""
         live = self.races.running
-        return live is not None and not live.terms.options.fog
+        return live is not None and not live.answers_each_step
 
     @property
     def empty_since_ms(self) -> int | None:

@@ -129,7 +129,7 @@ class RoomRunner:
     def _advance(self, now: int) -> None:
         self._wake_ms = _NEVER
         self._apply(self.room.advance, now, lambda: self._bot_budget.may_think(now))
-        self._queue.works_soon = self.room.moves_wait_for_tick and not self._stopped
+        self._queue.works_soon = self.room.moves_can_wait and not self._stopped
 
     def _dispatch(self, events: list[Event]) -> None:
         match events:

@@ -1,5 +1,6 @@
 """What each audience is told of a race in fog."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -40,6 +41,21 @@ def test_a_step_that_is_due_reveals_its_tiles_with_no_wait_for_a_tick():
     sim.wait(510)
     ann.move("E")
     assert ann.last(m.Reveal) == m.Reveal([11], [3, 19])
+
+
+@pytest.mark.parametrize(
+    ("racers", "fog", "speed", "wait_ms"),
+    [(31, 2, 20, 0), (32, 2, 20, 15), (32, 1, 20, 0), (32, 2, 50, 0)],
+)
+def test_a_crowd_that_sees_ahead_is_answered_twice_a_tick(racers, fog, speed, wait_ms):
+    sim = SimulatedRoom(TUNNEL, fog=fog, speed=speed)
+    ann, *_ = sim.race(racers)
+    sim.wait(510)
+    ann.move("E")
+    moved_ms = sim.now
+    while len(ann.all(m.Reveal)) < 2:
+        sim.wait(1)
+    assert (sim.now - moved_ms, sim.room.moves_can_wait) == (wait_ms, wait_ms > 0)
 
 
 def test_steps_between_ticks_share_one_tick():
