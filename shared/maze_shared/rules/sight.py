@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 
 from maze_shared.mazes.grid import Grid
 
 MAX_PEERS_IN_SIGHT = 16
+_STRIDE = 2**16  # wider than any maze, so that no offset leads round into the next row
 
 
 def window(grid: Grid, tile: int, radius: int) -> list[slice]:
@@ -64,11 +66,11 @@ def in_sight(grid: Grid, tiles: Mapping[int, int], radius: int) -> dict[int, lis
     for racer, tile in tiles.items():
         standing[tile].append(racer)
     # Only tiles in neighbouring blocks of this size can be within the radius.
-    blocks: defaultdict[tuple[int, int], list[tuple[int, int, int]]] = defaultdict(list)
+    blocks: defaultdict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
     for tile in standing:
-        x, y = grid.point(tile)
-        blocks[x // radius, y // radius].append((x, y, tile))
-    nearest = {}
+        y, x = divmod(tile, grid.width)
+        blocks[x // radius, y // radius].append((y * _STRIDE + x, tile))
+    distances, nearest = _distances(radius), {}
     for (column, row), occupied in blocks.items():
         around = [
             other
@@ -76,11 +78,19 @@ def in_sight(grid: Grid, tiles: Mapping[int, int], radius: int) -> dict[int, lis
             for dy in (-1, 0, 1)
             for other in blocks.get((column + dx, row + dy), ())
         ]
-        for x, y, tile in occupied:
+        for here, tile in occupied:
             racers: list[int] = []
-            for distance, other in sorted([(max(abs(x - a), abs(y - b)), t) for a, b, t in around]):
-                if distance > radius or len(racers) > MAX_PEERS_IN_SIGHT:
+            near = [(distances[at - here], other) for at, other in around if at - here in distances]
+            for _, other in sorted(near):
+                racers += standing[other]
+                if len(racers) > MAX_PEERS_IN_SIGHT:
                     break
-                racers += standing[other][: MAX_PEERS_IN_SIGHT + 1 - len(racers)]
-            nearest[tile] = racers
+            nearest[tile] = racers[: MAX_PEERS_IN_SIGHT + 1]
     return nearest
+
+
+@cache
+def _distances(radius: int) -> dict[int, int]:
+    """By the offset from a tile to each that is in sight of it, in rows of `_STRIDE`."""
+    span = range(-radius, radius + 1)
+    return {dy * _STRIDE + dx: max(abs(dx), abs(dy)) for dy in span for dx in span}
