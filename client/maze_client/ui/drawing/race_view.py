@@ -90,7 +90,7 @@ class RaceView:
             glyphs = standings.letter(state, player) + ("+" if others else "")
             colour = standings.colour(state, player.id)
             if player.minotaur:
-                glyphs, colour = "@M" if player.id == state.id else "MM", style.ALARM
+                glyphs, colour = "@{" if player.id == state.id else "}{", style.ALARM
             elif not player.connected or race.gems.is_safe(player.id, clock_ms):
                 colour = style.FAINT
             elif player.id == chosen:
