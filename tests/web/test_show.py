@@ -96,6 +96,8 @@ def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
         tv.wait_for(f"./5 {name}")
         ada.page.keyboard.press("Escape")
         ada.page.evaluate("document.getElementById('start').click()")
+    ada.wait_for(r"Pick the finale in \d s")
+    tv.wait_for(r"Ada\W? picks the finale: .* \d s left")
     ada.click("The last rush")
     tv.wait_for("The last rush .* double points")
     tv.check_access()

@@ -181,7 +181,8 @@ class State:
         lobby.choices = lobby.choices and list(map(_clean_round, lobby.choices[:9]))
         _clean_table(lobby.match)
         self.lobby = lobby
-        self.starts_ms = None if lobby.starts_in_ms is None else now_ms + lobby.starts_in_ms
+        wait_ms = lobby.starts_in_ms if lobby.choose_in_ms is None else lobby.choose_in_ms
+        self.starts_ms = None if wait_ms is None else now_ms + wait_ms
 
     def _seat(self, players: m.Players) -> None:
         for player in players.changed:

@@ -125,6 +125,7 @@
  * @property {Round} [round]
  * @property {Round[]} [choices]
  * @property {number} [chooser]
+ * @property {number} [choose_in_ms]
  * @property {boolean} [can_wait]
  *
  * @typedef {object} CourseShown

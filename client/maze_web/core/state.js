@@ -106,10 +106,12 @@ export class State {
       case "players":
         this.#seat(message.changed, message.left);
         break;
-      case "lobby":
+      case "lobby": {
+        const waitMs = message.choose_in_ms ?? message.starts_in_ms;
         this.lobby = { settings: {}, ...message };
-        this.startsMs = message.starts_in_ms === undefined ? null : nowMs + message.starts_in_ms;
+        this.startsMs = waitMs === undefined ? null : nowMs + waitMs;
         break;
+      }
       case "watchers":
         this.watchers = message.watchers;
         break;

@@ -34,5 +34,7 @@ export function waitingLine(state, nowMs) {
   if (state.racing) return `The next race starts in ${secondsLeft(-state.clockMs(nowMs))} s.`;
   const { waiting = "" } = state.lobby;
   if (state.startsMs === null) return waiting;
-  return `${waiting} The race starts in ${secondsLeft(state.startsMs - nowMs)} s.`.trim();
+  const seconds = secondsLeft(state.startsMs - nowMs);
+  const clock = state.lobby.chooser ? `${seconds} s left.` : `The race starts in ${seconds} s.`;
+  return `${waiting} ${clock}`.trim();
 }

@@ -1,14 +1,15 @@
 // A party's controls: the next round's card, the choice of finale, more time, and the lantern.
 
-import { isolated } from "../core/formatting.js";
+import { isolated, secondsLeft } from "../core/formatting.js";
 import { ranking } from "../core/ranking.js";
 import { button, byId, element, fill, setText, show } from "../parts/dom.js";
 
 /**
  * @param {import("../net/connection.js").Connection} connection
  * @param {number | null} chosen The racer that is followed.
+ * @param {number} nowMs
  */
-export function drawParty(connection, chosen) {
+export function drawParty(connection, chosen, nowMs) {
   const { state } = connection;
   const { lobby, racing, race, own } = state;
   const { round, choices = [], settings } = lobby;
@@ -25,7 +26,7 @@ export function drawParty(connection, chosen) {
     round ? [element("b", {}, number + round.name), " ", element("span", {}, round.text)] : [],
   );
   fill(byId("choices"), choices, () => [
-    element("b", {}, "Pick the finale in 10 s: double points!"),
+    element("b", { id: "pick-clock" }),
     ...choices.map(({ name, text }, n) => {
       const made = button(name, () => connection.send({ type: "choose", n }), "primary");
       made.ariaLabel = name;
@@ -33,6 +34,10 @@ export function drawParty(connection, chosen) {
       return made;
     }),
   ]);
+  if (choosing) {
+    const seconds = secondsLeft((state.startsMs ?? nowMs) - nowMs);
+    setText(byId("pick-clock"), `Pick the finale in ${seconds} s: double points!`);
+  }
   byId("wait").onclick = () => connection.send({ type: "wait" });
   if (!target) return;
   setText(byId("lantern"), `Light the way for ${isolated(target.name)}`);

@@ -268,7 +268,7 @@ export class RoomScreen {
     if (state.firstSeat) setText(byId("claim"), `Take over ${isolated(state.firstSeat.name)}`);
     byId("room").classList.toggle("steering", steering);
     this.#controls.draw(steering);
-    if (!steering || !byId("actions").hidden) this.#drawButtons(between);
+    if (!steering || !byId("actions").hidden) this.#drawButtons(between, nowMs);
     if (race && !between) return this.#raceView.draw(race, nowMs, this.#steering.bump);
     setText(byId("next"), state.lobby.next ?? "");
     setText(byId("waiting"), waitingLine(state, nowMs));
@@ -278,8 +278,8 @@ export class RoomScreen {
     return state.startsMs === null ? null : 250;
   }
 
-  /** @param {boolean} between */
-  #drawButtons(between) {
+  /** @param {boolean} between @param {number} nowMs */
+  #drawButtons(between, nowMs) {
     const { id, own, racing, race, lobby, watchers, startsMs } = this.#state;
     // One who plays alone has a row of buttons more, and a small screen needs the room.
     const alone = lobby.again && !watchers.length && startsMs === null;
@@ -293,7 +293,7 @@ export class RoomScreen {
       fill(byId("own-face"), [own.colour, own.character], () => [
         avatar({ ...own, minotaur: false }),
       ]);
-    drawParty(this.#connection, this.#standings.chosen);
+    drawParty(this.#connection, this.#standings.chosen, nowMs);
     enable({ "show-replay": !racing && race?.results?.replay });
     byId("ready").setAttribute("aria-pressed", String(this.#isReady));
     this.#hostButtons.draw();

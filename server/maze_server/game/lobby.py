@@ -75,11 +75,12 @@ class LobbyNews:
             if self._told.get(member) != (self._version, own):
                 self._told[member] = self._version, own
                 groups[own].append(member)
-        wait_ms = None if rule.starts_ms is None else max(rule.starts_ms - now_ms, 0)
-        return [
-            Send(group, replace(lobby, starts_in_ms=wait_ms, **own._asdict()))
-            for own, group in groups.items()
-        ]
+        timed = replace(lobby)
+        if rule.starts_ms is not None:
+            timed.starts_in_ms = max(rule.starts_ms - now_ms, 0)
+        if lobby.chooser is not None:
+            timed.choose_in_ms = max(self._next.party.chosen_by_ms - now_ms, 0)
+        return [Send(group, replace(timed, **own._asdict())) for own, group in groups.items()]
 
     def _for_everyone(self) -> m.Lobby:
         rated, daily = self._next.is_rated, self._next.daily_date

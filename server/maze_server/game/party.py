@@ -14,11 +14,11 @@ class Party:
     def __init__(self, seats: Seats) -> None:
         self.round: PartyRound | None = None  # the next, if the room has a party
         self.chooser: Seat | None = None  # while the finale is still to be picked
+        self.chosen_by_ms = 0
         self.host: Seat | None = None  # in the server's own room
         self.bots: tuple[HouseBot, ...] = ()
         self._seats = seats
         self._finale: PartyRound | None = None
-        self._chosen_by_ms = 0
 
     def follow(self, match: Match | None, now_ms: int) -> None:
         """Work out the next round. Call it between races."""
@@ -29,10 +29,10 @@ class Party:
             self.round, self.chooser, self._finale = ROUNDS[match.counted], None, None
         else:
             if not self._finale:
-                self._finale, self._chosen_by_ms = FINALES[0], now_ms + CHOOSING_MS
+                self._finale, self.chosen_by_ms = FINALES[0], now_ms + CHOOSING_MS
                 here = (seat for _, _, seat in reversed(match.placings(self._seats)) if seat)
                 self.chooser = next((seat for seat in here if seat.member and not seat.bot), None)
-            if now_ms >= self._chosen_by_ms:
+            if now_ms >= self.chosen_by_ms:
                 self.chooser = None
             self.round = self._finale
 

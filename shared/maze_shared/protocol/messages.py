@@ -288,6 +288,7 @@ class Lobby(Message):
     round: Round | None = None
     choices: list[Round] | None = None
     chooser: Count | None = None
+    choose_in_ms: Count | None = None
     can_wait: bool | None = None
 
 

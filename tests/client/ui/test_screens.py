@@ -227,3 +227,24 @@ def test_the_chart_of_a_whole_history_starts_at_the_first_rating(races, chart):
         "a", "Ada", False, 1658, True, races, 1, [SimpleNamespace(rating=1658)], [], 0
     )
     assert "".join(text for _, text in list(_page_lines(page, True))[1]) == chart
+
+
+@pytest.mark.parametrize(
+    ("chooser", "words"),
+    [(1, "Pick the finale in {} s"), (2, "Bob picks the finale. {} s left.")],
+)
+def test_the_time_to_pick_a_finale_counts_down(chooser, words):
+    state = racing(HALL)
+    state.receive(m.Phase("lobby", 1, 0), 0)
+    pick = {"chooser": chooser, "choices": [m.Round("Big", "Run.")], "choose_in_ms": 10_000}
+    state.receive(m.Lobby(1, waiting="Bob picks the finale.", **pick), 0)
+    for now_ms, seconds in (0, 10), (7000, 3):
+        assert words.format(seconds) in "".join(lines(game(state), now_ms=now_ms))
+
+
+def test_the_minotaur_is_not_drawn_as_a_letter_that_a_racer_could_have():
+    state = racing(HALL)
+    state.receive(m.Players([player(2, "Max", minotaur=True)], []), 0)
+    state.receive(m.Tick([m.Row(2, 4, 1, 3)]), 0)
+    drawn = lines(game(state), capabilities=Capabilities(colour=False), now_ms=5000)
+    assert any(re.search(r"@.*\}\{.*\*", line) for line in drawn)

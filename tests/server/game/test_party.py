@@ -67,6 +67,17 @@ def test_after_ten_seconds_the_first_finale_is_run():
     assert a.last(m.CourseShown).round.name == "The big maze"
 
 
+def test_whoever_comes_in_during_the_pick_is_told_how_long_is_left():
+    sim, _, b = party(rounds=4)
+    assert 9900 <= b.last(m.Lobby).choose_in_ms <= 10_000
+    sim.wait(4000)
+    late = sim.join("Late")
+    assert 5800 <= late.last(m.Lobby).choose_in_ms <= 6000
+    b.send(m.Choose(1))
+    sim.wait(50)
+    assert late.last(m.Lobby).choose_in_ms is None
+
+
 def test_a_latecomer_enters_on_the_last_placed_total():
     sim, a, b, _ = party("ABC")
     begin(sim, [a, b])

@@ -38,7 +38,10 @@ def draw_between_races(
     else:
         draw_lobby(canvas, area, state, invitation, chosen)
     if is_choosing(state):
-        lines: list[Text] = [[(style.HEADLINE, " You pick the finale, for double points ")]]
+        seconds = formatting.seconds_left((state.starts_ms or now_ms) - now_ms)
+        lines: list[Text] = [
+            [(style.HEADLINE, f" Pick the finale in {seconds} s: double points! ")]
+        ]
         for number, card in enumerate(state.lobby.choices or (), 1):
             lines += [], [(style.STRONG, f"{number}  {card.name}")]
             lines += ([("", f"   {line}")] for line in wrap(card.text, min(area.width - 10, 44)))
@@ -61,8 +64,9 @@ def draw_copied(text: str, canvas: Canvas, now_ms: int) -> None:
 def waiting_line(state: State, now_ms: int) -> Text:
     line = [("", state.lobby.waiting)]
     if state.starts_ms is not None:
-        starts = f" The race starts in {formatting.seconds_left(state.starts_ms - now_ms)} s."
-        return [("", (state.lobby.waiting + starts).strip())]
+        seconds = formatting.seconds_left(state.starts_ms - now_ms)
+        clock = f"{seconds} s left." if state.lobby.chooser else f"The race starts in {seconds} s."
+        return [("", f"{state.lobby.waiting} {clock}".strip())]
     if state.lobby.min_players and state.own and not (state.own.ready or state.lobby.chooser):
         line.insert(0, (style.YOU, "Press Enter when you are ready. "))
     return line
