@@ -3,7 +3,6 @@
 import re
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -12,7 +11,7 @@ from maze_server.lab.traces import maze_of
 from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.figures import finish_figures
 from maze_shared.bots.limits import BOT_SEEDS
-from maze_shared.bots.search_judge import SearchJudge, built_in_efforts
+from maze_shared.bots.search_judge import SearchJudge, effort_of
 from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.bots.stuck import choice_in_words, why_late
 from maze_shared.bots.view import Knowledge, Mark, visible_tiles
@@ -127,8 +126,7 @@ def _score(code: Code, wanted: RunWanted, factory: CourseFactory) -> RunDone:
 
 def _scoreline(name: str, steps: list[int | None], courses: list[Course]) -> Scoreline:
     finishes = [(n, course.shortest) for n, course in zip(steps, courses, strict=False) if n]
-    figures: dict[str, Any] = finish_figures(finishes)
-    return Scoreline(name, **figures)
+    return Scoreline(name, **finish_figures(finishes))
 
 
 def _built_in_steps(name: str, maze: Maze, fog: int) -> int | None:
@@ -144,7 +142,7 @@ def _built_in_steps(name: str, maze: Maze, fog: int) -> int | None:
 def _search(code: Code, wanted: RunWanted, maze: Maze, costs: bytes) -> RunDone:
     """Only its expansions can be seen from outside. Its frontier is what they have reached."""
     sandbox, judge = Sandbox(code, wanted.seed % BOT_SEEDS, debug=True), SearchJudge(maze, costs)
-    done, route, best = RunDone(""), [], built_in_efforts(maze, costs)["astar"]
+    done, route, best = RunDone(""), [], effort_of("astar", maze, costs)
     try:
         sandbox.load("search")
         route = judge.route(sandbox.search(maze, judge.expand))

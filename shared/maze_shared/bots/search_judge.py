@@ -21,12 +21,13 @@ class Effort(NamedTuple):
     expanded: int
 
 
+def effort_of(solver: str, maze: Maze, costs: bytes) -> Effort:
+    done = search(maze, tuned(solver, costs)).finish()
+    return Effort(cost_of(done.path(), costs) if done.found else None, done.expanded)
+
+
 def built_in_efforts(maze: Maze, costs: bytes) -> dict[str, Effort]:
-    done = {name: search(maze, tuned(name, costs)).finish() for name in SOLVERS}
-    return {
-        name: Effort(cost_of(each.path(), costs) if each.found else None, each.expanded)
-        for name, each in done.items()
-    }
+    return {name: effort_of(name, maze, costs) for name in SOLVERS}
 
 
 class SearchJudge:
