@@ -107,8 +107,8 @@ def grade(
 
 
 for _option in grade.params:
-    if isinstance(_option, click.Option):
-        _option.hidden = _option.name in ("bots", "mode", "ghost")  # each bot runs alone, to a goal
+    if isinstance(_option, click.Option) and _option.name in ("bots", "mode", "ghost"):
+        _option.hidden = True  # each bot runs alone, to a goal
 
 
 def _check_searches(trials: Sequence[Trial], mud: float, searches: int) -> None:

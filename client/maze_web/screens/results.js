@@ -64,8 +64,10 @@ export function drawResults(state, race, board, standings, nowMs) {
     ...ownFacts(state, race, award),
     ...details(race, results, own, save),
   ]);
-  if (match && race.endsMatch) drawPodium(match.table);
-  if (match && race.endsMatch) drawAwards(match.table, nowMs - race.resultsMs);
+  if (match && race.endsMatch) {
+    drawPodium(match.table);
+    drawAwards(match.table, nowMs - race.resultsMs);
+  }
   return moving;
 }
 

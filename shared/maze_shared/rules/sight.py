@@ -68,7 +68,7 @@ def in_sight(grid: Grid, tiles: Mapping[int, int], radius: int) -> dict[int, lis
     # Only tiles in neighbouring blocks of this size can be within the radius.
     blocks: defaultdict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
     for tile in standing:
-        y, x = divmod(tile, grid.width)
+        x, y = grid.point(tile)
         blocks[x // radius, y // radius].append((y * _STRIDE + x, tile))
     distances, nearest = _distances(radius), {}
     for (column, row), occupied in blocks.items():

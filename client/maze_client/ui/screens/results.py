@@ -174,15 +174,18 @@ def _award(results: Results, id: int | None) -> Iterator[Text]:
 
 
 def _summary(race: RaceState) -> Iterator[Text]:
-    summary = race.summary
-    if summary and summary.text:
-        yield from ([(style.STRONG, f"  {line}")] for line in wrap(summary.text, 38))
-    for line in (
-        wrap(summary.share, 38) if summary and summary.share and not race.ends_match else ()
-    ):
-        yield [(style.TRAIL, f"  {line}")]
-    for sentence in summary.lines if summary else ():
-        yield from ([("", f"  {line}")] for line in wrap(sentence, 38))
+    if not (summary := race.summary):
+        return
+    if summary.text:
+        yield from _wrapped(style.STRONG, summary.text)
+    if summary.share and not race.ends_match:
+        yield from _wrapped(style.TRAIL, summary.share)
+    for sentence in summary.lines:
+        yield from _wrapped("", sentence)
+
+
+def _wrapped(look: str, words: str) -> list[Text]:
+    return [[(look, f"  {line}")] for line in wrap(words, 38)]
 
 
 def _facts(race: RaceState, results: Results, legend: list[int]) -> Iterator[Text]:
