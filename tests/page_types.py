@@ -6,7 +6,7 @@ from msgspec import inspect
 
 from maze_shared.protocol import api, lab
 from maze_shared.protocol import messages as m
-from maze_shared.records.playback import PlayedReplay
+from maze_shared.replays.playback import PlayedReplay
 
 PATH = Path(__file__).parents[1] / "client" / "maze_web" / "core" / "messages.js"
 _ANSWERS = (

@@ -13,17 +13,17 @@ from typing import NamedTuple
 import click
 
 from maze_client.cli_options import ascii_option, joining_options
-from maze_client.lab import tables
 from maze_client.net.address import Address
 from maze_client.net.connection import Connection
 from maze_client.net.download import fetch_json
 from maze_client.net.identity import kept_looks, name_to_use, player_secret, server_key
 from maze_client.net.other_player import become_player
-from maze_client.ui.drawing.invitation import Invitation
-from maze_client.ui.fullscreen import own_terminal, run_fullscreen
-from maze_client.ui.keys import LAYOUTS
-from maze_client.ui.screens.play import PlayScreen
-from maze_client.ui.terminal import Terminal
+from maze_client.terminal.drawing.invitation import Invitation
+from maze_client.terminal.fullscreen import own_terminal, run_fullscreen
+from maze_client.terminal.keys import LAYOUTS
+from maze_client.terminal.screens.play import PlayScreen
+from maze_client.terminal.terminal import Terminal
+from maze_client.tools import tables
 from maze_shared.cli.options import (
     CLICK_SETTINGS,
     data_option,
@@ -204,7 +204,7 @@ async def _play_alone(
 ) -> None:
     from maze_client.solo import own_server  # a client that joins starts faster without these
     from maze_shared.cli.first_course import first_course
-    from maze_shared.records.store import Store
+    from maze_shared.store.store import Store
 
     if math.prod(options.size) > _TILES_WORTH_A_WORD:
         tell("Making the maze...")

@@ -35,7 +35,7 @@ from maze_shared.options.race_options import BEST
 from maze_shared.options.room_options import ROOM_FLAGS
 from maze_shared.options.settings import command_options
 from maze_shared.protocol.limits import DEFAULT_PORT, MAX_PLAYERS
-from maze_shared.records.store import Store
+from maze_shared.store.store import Store
 
 log = logging.getLogger("maze")
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000  # more than the moves that wait for one tick

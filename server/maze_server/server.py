@@ -3,6 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING, Self
 
+from maze_server.classroom.routes import Lab
 from maze_server.config import Config
 from maze_server.game.races import RoomPhase
 from maze_server.hosting.admission import AdmissionRules
@@ -20,7 +21,6 @@ from maze_server.web.api import Api
 from maze_server.web.app import make_app
 from maze_server.web.guard import Guard
 from maze_server.web.handshakes import Handshakes
-from maze_server.web.lab import Lab
 from maze_server.web.page import Page
 from maze_server.web.players_api import PlayersApi
 from maze_server.web.proxies import ProxyFaults
@@ -45,7 +45,13 @@ class Server:
         self._addresses = addresses = Addresses(config)
         self._replays = Replays(recorder, cluster)
         metrics, proxy_faults = Metrics(), ProxyFaults(config.public_url)
-        self.rooms = rooms = Rooms(config, recorder, metrics, self._id)
+        self._classroom = None
+        if config.class_path and config.sandbox:
+            from maze_server.classroom.final_runs import Classroom  # it needs the extra
+
+            self._classroom = Classroom(config.class_path, config.sandbox)
+        run_class = self._classroom.run if self._classroom else None
+        self.rooms = rooms = Rooms(config, recorder, metrics, self._id, run_class)
         merges = Merges(recorder, self._background)
         admission = AdmissionRules(rooms, config.password, Throttle(), self._background, merges)
         page = Page(
@@ -75,8 +81,8 @@ class Server:
         sockets = listen(self._config.host, self._config.port)
         try:
             await self._recorder.prepare()
-            if self.rooms.classroom:
-                await self.rooms.classroom.open()
+            if self._classroom:
+                await self._classroom.open()
             if self._cluster:
                 await self._cluster.join()
                 self._background.keep_running("the heartbeat", self._cluster.keep_heartbeat)
@@ -99,7 +105,7 @@ class Server:
         for runner in self.rooms.all():
             runner.stop()
         leaving = [self._cluster.leave()] if self._cluster else []
-        leaving += [self.rooms.classroom.close()] if self.rooms.classroom else []
+        leaving += [self._classroom.close()] if self._classroom else []
         parts = self.gateway, self._recorder, self.rooms.workers, self._replays.workers, self._lab
         await asyncio.gather(*(part.close() for part in parts), *leaving)
         if self._recorder.lost and not any(exception):

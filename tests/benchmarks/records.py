@@ -10,16 +10,16 @@ from itertools import islice
 from pathlib import Path
 from statistics import median
 
-from maze_client.ui.drawing.canvas import Canvas, Capabilities
-from maze_client.ui.screens.replay import ReplayScreen
+from maze_client.terminal.drawing.canvas import Canvas, Capabilities
+from maze_client.terminal.screens.replay import ReplayScreen
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS
-from maze_shared.records.playback import played
-from maze_shared.records.replay import record
-from maze_shared.records.store import Store
+from maze_shared.replays.playback import played
+from maze_shared.replays.replay import record
 from maze_shared.rules.mode import Rules
 from maze_shared.rules.race import Race
+from maze_shared.store.store import Store
 from tests.benchmarks import processes
 from tests.benchmarks.ours import maze_server
 from tests.benchmarks.racer import explore

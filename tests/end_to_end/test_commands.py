@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from maze_client.lab.cli import lab
+from maze_client.tools.cli import lab
 from tests.support.commands import complaint, run
 from tests.support.redis import reserved_port
 from tests.support.terminal import Terminal

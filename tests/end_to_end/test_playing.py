@@ -11,9 +11,9 @@ import pytest
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.form import FIELDS
 from maze_shared.options.race_options import parse_options
-from maze_shared.records.playback import find_fault
-from maze_shared.records.replay import parse_replay
-from maze_shared.records.store import Store
+from maze_shared.replays.playback import find_fault
+from maze_shared.replays.replay import parse_replay
+from maze_shared.store.store import Store
 from tests.support.mazes import shortest_route
 from tests.support.relay import Relay
 from tests.support.servers import command

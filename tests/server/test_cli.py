@@ -12,7 +12,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from maze_shared.records.store import Store
+from maze_shared.store.store import Store
 from tests.support.servers import PATIENCE, eventually, server_command, server_process
 from tests.support.wire import exchange, http
 

@@ -32,7 +32,7 @@ from maze_shared.options.race_options import parse_options
 from maze_shared.options.room_options import RoomOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import from_server
-from maze_shared.records.details import Rating
+from maze_shared.store.details import Rating
 from tests.support.mazes import course
 
 COURSE = course("#######", "#S    #", "# # # #", "#    E#", "#######")

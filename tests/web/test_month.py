@@ -2,8 +2,8 @@
 
 from maze_server.game.seats import player_id
 from maze_shared.options.daily import today
-from maze_shared.records.details import Attendance, MatchEnd, PlayerResult
-from maze_shared.records.store import Store
+from maze_shared.store.details import Attendance, MatchEnd, PlayerResult
+from maze_shared.store.store import Store
 from tests.support.browser import SMALL_PHONE, page_url
 
 

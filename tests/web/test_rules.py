@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from maze_shared.mazes.course import Course
 from maze_shared.mazes.grid import UNSEEN, pack_bits
-from maze_shared.records.replay import Run
-from maze_shared.records.timeline import Timeline
+from maze_shared.replays.replay import Run
+from maze_shared.replays.timeline import Timeline
 from maze_shared.rules.pace import Pace
 from maze_shared.rules.running import run_on
 from maze_shared.rules.step import Racer

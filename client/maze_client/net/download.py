@@ -11,7 +11,7 @@ import msgspec
 from maze_client.net.address import Address
 from maze_shared.errors import CommandError
 from maze_shared.protocol.links import http_url
-from maze_shared.records.replay import MAX_REPLAY_BYTES
+from maze_shared.replays.replay import MAX_REPLAY_BYTES
 
 T = TypeVar("T")
 

@@ -8,9 +8,9 @@ from msgspec import Struct
 from maze_shared.mazes.course import Course
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.messages import Best, Message, Round, Standing
-from maze_shared.records.details import Attendance, MatchEnd, MatchRace, Rating
 from maze_shared.rules.mode import Rules
 from maze_shared.rules.race import Race
+from maze_shared.store.details import Attendance, MatchEnd, MatchRace, Rating
 
 if TYPE_CHECKING:
     from maze_server.game.seats import Seat

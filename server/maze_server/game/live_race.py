@@ -20,10 +20,10 @@ from maze_shared.options.daily import date_of
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS, MAX_WAITING_STEPS
-from maze_shared.records.details import Attendance, MatchEnd, MatchRace
 from maze_shared.rules.entry import Entry, Role
 from maze_shared.rules.head_starts import start_with
 from maze_shared.rules.race import Race
+from maze_shared.store.details import Attendance, MatchEnd, MatchRace
 
 _STEPS_AT_A_TIME = 256  # a few milliseconds at worst, after which other rooms get a turn
 # In a room that cannot keep up, a racer with this many steps waiting is read no further for now.

@@ -9,8 +9,8 @@ from maze_server.game.outcome import Showing
 from maze_server.game.seats import Seat
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import MAX_PLAYERS
-from maze_shared.records.details import MatchEnd
-from maze_shared.records.seasons import places_by_points
+from maze_shared.store.details import MatchEnd
+from maze_shared.store.seasons import places_by_points
 
 
 @dataclass(slots=True)

@@ -14,7 +14,7 @@ from maze_server.game.start_rule import StartRule
 from maze_shared.options.room_options import RoomOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import PHASE_REPEAT_MS
-from maze_shared.records.details import MatchRace
+from maze_shared.store.details import MatchRace
 
 
 class RoomPhase(StrEnum):

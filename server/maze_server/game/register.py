@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from copy import copy
 
 from maze_server.game.seats import Seat
-from maze_shared.records.details import PlayerResult
 from maze_shared.rules.entry import Entry
+from maze_shared.store.details import PlayerResult
 
 
 def has_rivals(seats: Iterable[Seat]) -> bool:

@@ -22,7 +22,7 @@ from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import TICK_MS
-from maze_shared.records.details import Rating
+from maze_shared.store.details import Rating
 
 DESERTED_MS = 15 * 60_000  # a guest's room closes when it has been empty this long
 MATCH_ABANDONED_MS = 60_000  # and the server's own room drops its match

@@ -10,7 +10,7 @@ from maze_shared.names import NO_NAME, made_up_name, name_key, unique_name
 from maze_shared.options.values import HouseBot
 from maze_shared.protocol.limits import AWAY_MS
 from maze_shared.protocol.looks import CHARACTERS, COLOURS
-from maze_shared.records.details import Rating
+from maze_shared.store.details import Rating
 
 
 @dataclass(eq=False, slots=True)

@@ -15,8 +15,8 @@ from maze_shared.options.ghosts import best_ghost, stored_replay
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.options.settings import check_guest_limits
 from maze_shared.options.sources import FromReplay
-from maze_shared.records.ghosts import ghost_course
-from maze_shared.records.replay import course_id
+from maze_shared.replays.ghosts import ghost_course
+from maze_shared.replays.replay import course_id
 
 _LARGE_REPLAY_BYTES = 20_000
 

@@ -21,8 +21,8 @@ from maze_server.game.events import RaceEnded, Saved
 from maze_server.hosting.unsaved import Unsaved, read_unsaved, unsaved_files
 from maze_server.net.tasks import BackgroundTasks
 from maze_shared.errors import CommandError, StoreBusy, StoreDown, StoreError
-from maze_shared.records.details import Attendance
-from maze_shared.records.store import Store
+from maze_shared.store.details import Attendance
+from maze_shared.store.store import Store
 
 log = logging.getLogger("maze")
 

@@ -26,8 +26,8 @@ from maze_shared.errors import CommandError
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import SPARE_MESSAGES_A_SECOND
-from maze_shared.records.details import Attendance, Rating
-from maze_shared.records.store import Store
+from maze_shared.store.details import Attendance, Rating
+from maze_shared.store.store import Store
 
 log = logging.getLogger("maze")
 _NEVER, _AWAKE = 2**62, -(2**62)  # in place of a time to wake

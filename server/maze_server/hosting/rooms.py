@@ -1,10 +1,11 @@
 """The rooms of one server: its own, and those that guests make."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from maze_server.config import Config
+from maze_server.game.events import ClassBot, ClassWanted
 from maze_server.game.room import Room
 from maze_server.game.setup import Setup
 from maze_server.hosting import ids
@@ -29,7 +30,12 @@ log = logging.getLogger("maze")
 
 class Rooms:
     def __init__(
-        self, config: Config, recorder: Recorder, metrics: Metrics, server_id: Callable[[], str]
+        self,
+        config: Config,
+        recorder: Recorder,
+        metrics: Metrics,
+        server_id: Callable[[], str],
+        run_class: Callable[[ClassWanted], Awaitable[list[ClassBot]]] | None,
     ) -> None:
         self.guests: dict[str, RoomRunner] = {}
         self.draining = False
@@ -50,14 +56,9 @@ class Rooms:
             max_players=config.max_players,
             solo=config.solo,
         )
-        self.classroom = None
-        if config.class_path and config.sandbox:
-            from maze_server.hosting.classroom import Classroom  # it needs the extra
-
-            self.classroom = Classroom(config.class_path, config.sandbox)
         self._services = Services(
             recorder=recorder,
-            run_class=self.classroom.run if self.classroom else None,
+            run_class=run_class,
             metrics=metrics,
             cpu=Cpu(),
             scheduler=Scheduler(metrics),
@@ -96,7 +97,7 @@ class Rooms:
                 config.room,
                 host_key=config.host_key,
                 min_players=config.min_players,
-                has_class=self.classroom is not None,
+                has_class=self._services.run_class is not None,
             )
             self._own = self._open(setup, courses, course)
         return self._own

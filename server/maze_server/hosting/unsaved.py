@@ -13,10 +13,10 @@ import msgspec
 from maze_server.game.events import RaceEnded, Saved
 from maze_shared.files import write_atomically
 from maze_shared.protocol.messages import Best, Standing
-from maze_shared.records.details import Attendance, MatchRace
-from maze_shared.records.merging import as_merged
-from maze_shared.records.replay import Replay, record, utc_time
-from maze_shared.records.store import Store
+from maze_shared.replays.replay import Replay, record, utc_time
+from maze_shared.store.details import Attendance, MatchRace
+from maze_shared.store.merging import as_merged
+from maze_shared.store.store import Store
 
 _SUFFIX = ".unsaved"
 

@@ -62,13 +62,17 @@ class _File:
 class _Build:
     def __init__(self, cluster_url: str, lab_path: str) -> None:
         sources = dict(_read(resources.files("maze_web"), ""))
-        game, lab = (sources.pop(name).decode() for name in ("index.html", "lab/index.html"))
+        game, lab = (sources.pop(name).decode() for name in ("index.html", "classroom/index.html"))
         check = sources["old_browser.js"]
-        sources["lab/styles.css"] = sources["styles/base.css"] + sources["lab/styles.css"]
+        sources["classroom/styles.css"] = (
+            sources["styles/base.css"] + sources["classroom/styles.css"]
+        )
         sources["styles.css"] = b"\n".join(sources.pop(f"styles/{name}.css") for name in _STYLES)
         sources["form.json"] = _form()
         # The lab's modules are left as they are, since they hold Python with its indentation.
-        scripts = [name for name in sources if name.endswith(".js") and not name.startswith("lab/")]
+        scripts = [
+            name for name in sources if name.endswith(".js") and not name.startswith("classroom/")
+        ]
         sources |= {name: _without_comments(sources[name]) for name in (*scripts, "styles.css")}
         self.version = hashlib.sha256(b"".join(sources.values())).hexdigest()[:12]
         self.files = {name: _File(name, body) for name, body in sources.items()}
@@ -79,7 +83,7 @@ class _Build:
             # Naming modules up front saves a round trip for each level of imports.
             "<!-- first modules -->": _preloads(first),
             "<!-- later modules -->": _preloads(later),
-            "<!-- lab modules -->": _preloads(_imported_by("lab/main.js", sources)),
+            "<!-- lab modules -->": _preloads(_imported_by("classroom/main.js", sources)),
             "<!-- old browser -->": f"<script>{check.decode()}</script>",
             "{icon}": "data:image/svg+xml," + quote(sources["icon.svg"].strip()),
             "{server}": html.escape(cluster_url),

@@ -18,9 +18,9 @@ from maze_server.web.guard import Answer, Guard, body_of
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.options.daily import today
 from maze_shared.protocol.api import Daily, Known, Leaderboard, Merge, PlayerPage, Season
-from maze_shared.records.dates import checked_date, checked_month
-from maze_shared.records.merging import CannotMerge, merge_players
-from maze_shared.records.store import Store
+from maze_shared.store.dates import checked_date, checked_month
+from maze_shared.store.merging import CannotMerge, merge_players
+from maze_shared.store.store import Store
 
 log = logging.getLogger("maze")
 

@@ -17,8 +17,8 @@ from maze_server.hosting.workers import Workers
 from maze_server.web.responses import text
 from maze_shared.errors import BadInput
 from maze_shared.protocol.links import http_url
-from maze_shared.records.playback import replay_json
-from maze_shared.records.replay import check_replay
+from maze_shared.replays.playback import replay_json
+from maze_shared.replays.replay import check_replay
 
 if TYPE_CHECKING:
     from maze_server.hosting.cluster import Cluster

@@ -11,9 +11,9 @@ from maze_shared.options.ghosts import best_ghost, stored_replay
 from maze_shared.options.race_options import LATEST_BEST, RaceOptions
 from maze_shared.options.sources import FromReplay
 from maze_shared.protocol.links import REPLAY_ID
-from maze_shared.records.ghosts import ghost_course
-from maze_shared.records.replay import course_id, read_replay_file
-from maze_shared.records.store import Store
+from maze_shared.replays.ghosts import ghost_course
+from maze_shared.replays.replay import course_id, read_replay_file
+from maze_shared.store.store import Store
 
 
 def first_course(

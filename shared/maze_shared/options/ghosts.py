@@ -2,8 +2,8 @@
 
 from maze_shared.errors import BadOption
 from maze_shared.mazes.course import Course
-from maze_shared.records.ghosts import ghost_course
-from maze_shared.records.store import Store
+from maze_shared.replays.ghosts import ghost_course
+from maze_shared.store.store import Store
 
 
 def stored_replay(store: Store, id: str) -> bytes:

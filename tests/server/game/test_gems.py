@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 
 from maze_shared.protocol import messages as m
-from maze_shared.records.playback import find_fault
-from maze_shared.records.replay import parse_replay, record, replay_bytes
+from maze_shared.replays.playback import find_fault
+from maze_shared.replays.replay import parse_replay, record, replay_bytes
 from tests.support.mazes import course
 from tests.support.simulated_room import SimulatedRoom
 

@@ -7,10 +7,10 @@ import pytest
 from maze_server.hosting.unsaved import Unsaved
 from maze_shared.errors import BadInput
 from maze_shared.protocol import messages as m
-from maze_shared.records.ghosts import ghost_course
-from maze_shared.records.playback import find_fault
-from maze_shared.records.replay import parse_replay, record, replay_bytes
-from maze_shared.records.store import Store
+from maze_shared.replays.ghosts import ghost_course
+from maze_shared.replays.playback import find_fault
+from maze_shared.replays.replay import parse_replay, record, replay_bytes
+from maze_shared.store.store import Store
 from tests.support.mazes import course
 from tests.support.modelled import Evening
 from tests.support.simulated_room import SimulatedRoom

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from maze_shared.protocol import messages as m
-from maze_shared.records.playback import find_fault
-from maze_shared.records.replay import record
+from maze_shared.replays.playback import find_fault
+from maze_shared.replays.replay import record
 from tests.support.simulated_room import SimulatedRoom
 
 

@@ -8,8 +8,8 @@ import pytest
 
 from maze_shared.mazes.course import Ghost
 from maze_shared.protocol import messages as m
-from maze_shared.records.playback import find_fault
-from maze_shared.records.replay import record
+from maze_shared.replays.playback import find_fault
+from maze_shared.replays.replay import record
 from tests.support.simulated_room import CORRIDOR, SimulatedRoom
 
 

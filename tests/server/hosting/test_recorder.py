@@ -14,10 +14,10 @@ from maze_server.game.races import Races
 from maze_server.game.register import Register
 from maze_server.hosting import recorder
 from maze_shared.errors import BadInput, CommandError
-from maze_shared.records.playback import find_fault
-from maze_shared.records.replay import parse_replay
-from maze_shared.records.sqlite import FILE_NAME
-from maze_shared.records.store import Store
+from maze_shared.replays.playback import find_fault
+from maze_shared.replays.replay import parse_replay
+from maze_shared.store.sqlite import FILE_NAME
+from maze_shared.store.store import Store
 from tests.support.programs import skip_if_compiled
 from tests.support.servers import PATIENCE, eventually, hosted
 from tests.support.wire import http

@@ -8,7 +8,7 @@ import pytest
 
 from maze_server.hosting.turns import Asker, Turns
 from maze_server.hosting.workers import Workers
-from maze_shared.records.replay import parse_replay
+from maze_shared.replays.replay import parse_replay
 
 
 async def order_served(jobs):

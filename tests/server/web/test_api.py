@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote
 
 from maze_server.net.throttle import Throttle
-from maze_shared.records.store import Store
+from maze_shared.store.store import Store
 from tests.support.commands import run
 from tests.support.servers import PATIENCE, eventually, hosted
 from tests.support.wire import http

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from maze_server.web.replays import Replays
-from maze_shared.records.leaderboards import Leaderboards
-from maze_shared.records.store import Store
+from maze_shared.store.leaderboards import Leaderboards
+from maze_shared.store.store import Store
 from tests.support.servers import eventually, hosted
 from tests.support.wire import exchange, http, metric, route
 

@@ -1,7 +1,7 @@
 from maze_shared.options import daily
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
-from maze_shared.records.replay import course_id
+from maze_shared.replays.replay import course_id
 
 
 def test_a_date_gives_the_same_course_for_good(monkeypatch):

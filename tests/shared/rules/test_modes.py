@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from maze_shared.errors import BadInput
 from maze_shared.mazes.course import Course, without_ends
-from maze_shared.records.playback import find_fault, played
-from maze_shared.records.replay import parse_replay, record, replay_bytes
+from maze_shared.replays.playback import find_fault, played
+from maze_shared.replays.replay import parse_replay, record, replay_bytes
 from maze_shared.rules.entry import Role
 from maze_shared.rules.mode import Rules
 from maze_shared.rules.news import Caught, Gem, Taken

@@ -1,0 +1,85 @@
+"""Giving this process's own terminal to a screen. All that is process-wide is set up here."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import sys
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+from logging.handlers import MemoryHandler
+from typing import Any
+
+from prompt_toolkit.input import create_input
+from prompt_toolkit.output import create_output
+
+from maze_client.terminal.terminal import Screen, Terminal
+from maze_shared.cli.signals import on_signals
+from maze_shared.errors import BadInput
+
+
+def has_terminal() -> bool:
+    streams = sys.stdin, sys.stdout
+    return all(s and s.isatty() for s in streams) and os.environ.get("TERM") != "dumb"
+
+
+def own_terminal(*, ascii: bool, layout: str = "qwerty") -> Terminal:
+    if not has_terminal():
+        raise BadInput("this needs a terminal: run it in one, with no pipe or TERM=dumb")
+    return Terminal(create_input(), create_output(), ascii=ascii, layout=layout)
+
+
+async def run_fullscreen(
+    terminal: Terminal, screen: Screen, until: Awaitable[None] | None = None
+) -> None:
+    """As `Terminal.show`, but a signal or a fault anywhere in the process closes the screen."""
+
+    def on_fault(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        terminal.close(context.get("exception") or RuntimeError(context["message"]))
+
+    loop = asyncio.get_running_loop()
+    loop.set_exception_handler(on_fault)
+    on_signals(terminal.interrupt, "SIGINT", "SIGTERM", "SIGHUP")
+    _allow_suspending(terminal)
+    gc.freeze()  # or a full collection of all that start-up made would hold up a key
+    try:
+        with _logs_kept_back():
+            await terminal.show(screen, until)
+    except (EOFError, OSError):
+        if has_terminal():
+            raise
+        terminal.interrupted = True  # its window was closed
+    finally:
+        loop.set_exception_handler(None)
+
+
+def _allow_suspending(terminal: Terminal) -> None:
+    """Have Ctrl-Z and SIGTSTP restore the terminal before they stop the process."""
+    if sys.platform == "win32":
+        return
+    import termios
+
+    as_found = termios.tcgetattr(sys.stdin)
+
+    def stop(pid: int) -> None:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, as_found)  # prompt_toolkit leaves IXON off
+        handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        os.kill(pid, signal.SIGTSTP)
+        signal.signal(signal.SIGTSTP, handler)
+
+    # The key stops the whole job, as the terminal itself would.
+    terminal.on_suspend = lambda: terminal.step_aside(lambda: stop(0))
+    on_signals(lambda: terminal.step_aside(lambda: stop(os.getpid())), "SIGTSTP")
+
+
+@contextmanager
+def _logs_kept_back() -> Iterator[None]:
+    """Keep warnings back until the screen is gone: one line would corrupt it."""
+    handler = MemoryHandler(1000, logging.CRITICAL + 1, logging.StreamHandler())
+    logging.getLogger("maze").addHandler(handler)
+    try:
+        yield
+    finally:
+        logging.getLogger("maze").removeHandler(handler)
+        handler.close()

@@ -1,1 +1,0 @@
-"""The lab: running students' code, tracing searches, and taking hand-ins."""

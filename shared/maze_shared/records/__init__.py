@@ -1,1 +1,0 @@
-"""The replay and the results that are kept of a race."""

@@ -1,0 +1,1 @@
+"""Replays: the file, playing one through the rules, and ghosts."""

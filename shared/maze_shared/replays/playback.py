@@ -1,0 +1,126 @@
+"""Running a replay through the real rules."""
+
+from collections.abc import Iterator
+from heapq import merge
+from itertools import accumulate, repeat
+
+from msgspec import Struct, field, structs
+
+from maze_shared.mazes.course import Course
+from maze_shared.protocol.json_codec import encode_json
+from maze_shared.replays.replay import Replay, Run, parse_replay
+from maze_shared.rules.entry import Role
+from maze_shared.rules.head_starts import is_a_head_start
+from maze_shared.rules.news import Gem, Scored, Taken
+from maze_shared.rules.pace import to_ms
+from maze_shared.rules.race import Race
+
+_STRIDE_MS = 1000  # steps are fed a little at a time, so that a long race takes little memory
+
+
+def _timed(run: Run) -> Iterator[tuple[int, int, str]]:
+    return zip(accumulate(run.waits), repeat(run.id), run.steps, strict=False)
+
+
+def _that_count(replay: Replay) -> list[Run]:
+    """In a race to a goal, those who quit changed nothing for the others."""
+    return replay.runs if replay.mode else replay.racers
+
+
+class Playback:
+    """The race again, with each step arriving at the time that the replay gives for it."""
+
+    def __init__(self, replay: Replay) -> None:
+        self.race = Race(replay.maze(), replay.rules)
+        self.now_ms = 0
+        self._speed = replay.speed
+        self._last_ms = replay.ended_ms
+        runs = _that_count(replay)
+        for run in runs:
+            role = Role(run.start_in(self.race.maze), run.worth, run.minotaur)
+            entry = self.race.enter(run.id, run.name, bot=run.bot, now_ms=run.joined_ms, role=role)
+            entry.away_ms, entry.left_ms = sorted(run.away_ms), run.left_ms
+        self._steps = merge(*map(_timed, runs))
+        self._next = next(self._steps, None)
+
+    def advance(self, now_ms: int) -> None:
+        self.now_ms = now_ms
+        fed_ms = 0
+        while self._next and self._next[0] <= min(now_ms, self._last_ms) * self._speed:
+            at, id, step = self._next
+            if at // self._speed > fed_ms + _STRIDE_MS:
+                fed_ms = at // self._speed - 1
+                self.race.advance(fed_ms)
+            self.race.submit(self.race.entries[id], step, at)
+            self._next = next(self._steps, None)
+        self.race.advance(now_ms)
+
+    def to_the_end(self) -> Race:
+        self.advance(self._last_ms + 1)
+        if self.race.ended_ms is None:
+            self.race.end(self._last_ms)
+        return self.race
+
+
+class GemSpan(Struct, array_like=True):
+    tile: int
+    shown_ms: int
+    live_ms: int
+    gone_ms: int
+
+
+class ScoreThen(Struct, array_like=True):
+    id: int
+    at_ms: int
+    score: int
+
+
+class PlayedReplay(Replay):
+    """A replay with what its steps led to, so that a screen needs none of a mode's rules."""
+
+    gem_spans: list[GemSpan] = field(default_factory=list)
+    scores: list[ScoreThen] = field(default_factory=list)
+
+
+def played(replay: Replay) -> PlayedReplay:
+    shown, spans = PlayedReplay(**structs.asdict(replay)), dict[Gem, GemSpan]()
+    for news in Playback(replay).to_the_end().mode.news if replay.mode else ():
+        if isinstance(news, Gem):
+            spans[news] = GemSpan(news.tile, news.shown_ms, news.live_ms, replay.ended_ms + 2)
+        elif isinstance(news, Taken):
+            spans[news.gem].gone_ms = news.at_ms
+        elif isinstance(news, Scored):
+            shown.scores.append(ScoreThen(*news))
+    shown.gem_spans = list(spans.values())
+    return shown
+
+
+def replay_json(data: bytes) -> bytes:
+    """A replay file's fields, for a browser."""
+    return encode_json(played(parse_replay(data)))
+
+
+def find_fault(replay: Replay) -> str | None:
+    """Why the replay is not a true record of a race, or None if it is."""
+    race = Playback(replay).to_the_end()
+    course = Course.of(race.maze, replay.seed)
+    if sum(run.minotaur for run in replay.runs) > 1:
+        return "it has more than one Minotaur"
+    for run in _that_count(replay):
+        entry = race.entries[run.id]
+        usual = entry.start == race.mode.start_of(run.id)
+        if not usual and (replay.mode or not (course and is_a_head_start(course, entry.start))):
+            return f"{run.name} starts where the rules put nobody"
+        if run.waits and to_ms(run.waits[0], replay.speed) < run.joined_ms:
+            return f"{run.name} steps before joining"
+        for number, (claimed, allowed) in enumerate(zip(run.waits, entry.waits, strict=False), 1):
+            if claimed != allowed:
+                return f"step {number} of {run.name} beats the pace"
+        if entry.seq != len(run.steps):
+            why = "beats the pace" if entry.waiting and race.mode.ends_ms > replay.ended_ms else ""
+            return f"step {entry.seq + 1} of {run.name} {why or 'comes after its race was over'}"
+    if race.standings() != replay.standings:
+        return "its steps give other standings than the ones that it records"
+    if not course or course.shortest != replay.shortest:
+        return "its maze has another shortest route than the one that it records"
+    return None

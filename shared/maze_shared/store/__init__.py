@@ -1,0 +1,1 @@
+"""The store: results, players, ratings and tables, in SQLite or PostgreSQL."""
