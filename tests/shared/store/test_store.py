@@ -124,8 +124,8 @@ def test_pruning_takes_a_races_replay_wins_and_times_with_it(either, replay):
 
 
 def test_a_replay_of_the_largest_size_is_both_kept_and_read(empty, replay, monkeypatch):
-    for module in ("store", "replay"):
-        limit = f"maze_shared.store.{module}.MAX_REPLAY_BYTES"
+    for module in ("store.store", "replays.replay"):
+        limit = f"maze_shared.{module}.MAX_REPLAY_BYTES"
         monkeypatch.setattr(limit, len(replay_bytes(replay)))
     assert empty.save("long", "MAIN", {}, replay) is True
     assert parse_replay(empty.replay("long")) == replay
