@@ -4,7 +4,8 @@ from pathlib import Path
 
 from msgspec import inspect
 
-from maze_shared.protocol import api, lab
+from maze_shared.classroom import messages as lab
+from maze_shared.protocol import api
 from maze_shared.protocol import messages as m
 from maze_shared.replays.playback import PlayedReplay
 
@@ -12,6 +13,7 @@ PATH = Path(__file__).parents[1] / "client" / "maze_web" / "core" / "messages.js
 _ANSWERS = (
     api.ListedRoom,
     api.Known,
+    api.FoundPlayer,
     api.Leaderboard,
     api.PlayerPage,
     api.Daily,
