@@ -1,8 +1,16 @@
 """Numbers and names as the screens and commands say them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from maze_shared.names import isolated
+
+_KINDS_BY_MODE = {"rush": "Gem rush", "minotaur": "Minotaur"}
+_KINDS_BY_OPTION = {
+    "daily": "Daily maze",
+    "ghost": "Ghost race",
+    "gems": "Gem hunt",
+    "fog": "Fog race",
+}
 
 
 def clock(ms: int) -> str:
@@ -42,6 +50,22 @@ def who_wins(names: Sequence[str]) -> str:
 
 def rating(points: int, provisional: bool | None) -> str:
     return f"{points}?" if provisional else str(points)
+
+
+def race_kind(options: Mapping[str, object]) -> str:
+    """What a player's page calls a race that was stored with these options."""
+    if kind := _KINDS_BY_MODE.get(str(options.get("mode"))):
+        return kind
+    for option, kind in _KINDS_BY_OPTION.items():
+        if options.get(option):
+            return kind
+    return "Race"
+
+
+def daily_line(date: str, time_ms: int, *, shortest: int, steps: int) -> str:
+    """A finished first try at the daily maze, as a line for a chat."""
+    efficiency = round(100 * shortest / steps)
+    return f"Maze Race daily {date}: {time_ms / 1000:.1f} s, {efficiency}% efficient"
 
 
 def season_title(month: str, days_left: int) -> str:

@@ -264,6 +264,13 @@
  * @property {string} player
  * @property {string} name
  *
+ * @typedef {object} FoundPlayer
+ * @property {string} player
+ * @property {string} name
+ * @property {boolean} bot
+ * @property {number} races
+ * @property {string | null} last_raced
+ *
  * @typedef {object} Leaderboard
  * @property {Ranked[]} people
  * @property {Ranked[]} bots
@@ -430,12 +437,16 @@
  * @property {number} [time_ms]
  * @property {number} [rating_change]
  * @property {string} [replay]
+ * @property {boolean} [practice]
+ * @property {string} [share]
  *
  * @typedef {object} Attempt
  * @property {string} player
  * @property {string} name
  * @property {number} moves
  * @property {number} [time_ms]
+ * @property {string} [replay]
+ * @property {string} [share]
  *
  * @typedef {object} SeasonRow
  * @property {string} player

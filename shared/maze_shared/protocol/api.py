@@ -6,6 +6,8 @@ from maze_shared.protocol.messages import Settings
 
 
 class ListedRoom(Struct):
+    """A room that anyone may find."""
+
     code: str
     url: str
     racers: int
@@ -21,7 +23,19 @@ class Known(Struct):
     name: str
 
 
+class FoundPlayer(Struct):
+    """A player that was looked for by name, with enough to tell it from others of that name."""
+
+    player: str
+    name: str
+    bot: bool
+    races: int  # that are stored, rated or not
+    last_raced: str | None
+
+
 class Ranked(Struct):
+    """A row of the ratings."""
+
     player: str
     name: str
     rating: int
@@ -32,16 +46,22 @@ class Ranked(Struct):
 
 
 class Leaderboard(Struct):
+    """The best ratings in each pool."""
+
     people: list[Ranked]
     bots: list[Ranked]
 
 
 class RatingThen(Struct):
+    """A player's rating after one race."""
+
     started: str
     rating: int
 
 
 class RecentRace(Struct, omit_defaults=True):
+    """A race on a player's page. A ghost counts among its `racers`, and takes a place."""
+
     started: str
     racers: int
     kind: str
@@ -49,9 +69,13 @@ class RecentRace(Struct, omit_defaults=True):
     time_ms: int | None = None
     rating_change: int | None = None
     replay: str | None = None
+    practice: bool = False  # a try at the daily maze that was not the day's first
+    share: str | None = None  # of a first try that finished
 
 
 class PlayerPage(Struct):
+    """A player's rating and latest races. `races` and `wins` count those that were rated."""
+
     player: str
     name: str
     bot: bool
@@ -65,18 +89,26 @@ class PlayerPage(Struct):
 
 
 class Attempt(Struct, omit_defaults=True):
+    """A player's first try at a daily maze."""
+
     player: str
     name: str
     moves: int
     time_ms: int | None = None
+    replay: str | None = None
+    share: str | None = None
 
 
 class Daily(Struct):
+    """One day's first tries, the fastest first."""
+
     date: str
     table: list[Attempt]
 
 
 class SeasonRow(Struct):
+    """A row of a month's table."""
+
     player: str
     name: str
     points: int
@@ -85,12 +117,16 @@ class SeasonRow(Struct):
 
 
 class Champion(Struct):
+    """A winner of a month that is over."""
+
     month: str
     player: str
     name: str
 
 
 class Season(Struct):
+    """A month's table."""
+
     month: str
     days_left: int  # with today
     table: list[SeasonRow]
@@ -98,5 +134,7 @@ class Season(Struct):
 
 
 class Merge(Struct):
+    """The host's request to make two players one."""
+
     keep: str
     other: str

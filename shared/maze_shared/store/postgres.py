@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import quote, unquote_to_bytes
 
+import msgspec
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
@@ -30,6 +31,8 @@ _CONNECTING = {
 
 
 class _Transaction:
+    """Turns the store's `?` into psycopg's `%s`."""
+
     def __init__(self, connection: "psycopg.Connection[Any]") -> None:
         self._connection = connection
 
@@ -56,10 +59,31 @@ def _settings_in(url: str) -> dict[str, Any]:
 
 
 class Postgres(Database):
+    """The database at a URL. `patience` is the seconds to wait for another's lock."""
+
     def __init__(self, url: str, patience: float) -> None:
         self._settings: dict[str, Any] = _CONNECTING | _settings_in(url)
         self._patience = patience
         self.name = f"the database {self._settings.get('dbname', '')}".strip()
+
+    def update_rows(
+        self,
+        db: Transaction,
+        table: str,
+        columns: Sequence[str],
+        keys: Sequence[str],
+        rows: Sequence[Sequence[Any]],
+    ) -> None:
+        # One statement takes all the rows, as JSON. A statement for each row is far slower.
+        names = [*columns, *keys]
+        records = msgspec.json.encode([dict(zip(names, row, strict=True)) for row in rows])
+        changes = ", ".join(f"{column} = given.{column}" for column in columns)
+        found_by = " AND ".join(f"{table}.{key} = given.{key}" for key in keys)
+        db.execute(
+            f"UPDATE {table} SET {changes}"
+            f" FROM json_populate_recordset(NULL::{table}, ?::json) given WHERE {found_by}",
+            (records.decode(),),
+        )
 
     @contextmanager
     def _transaction(self, *, write: bool) -> Iterator[Transaction]:
@@ -101,6 +125,5 @@ class Postgres(Database):
 
     def _create(self, db: Transaction, statements: Iterable[str]) -> None:
         types = re.compile("|".join(_TYPES))
-        super()._create(
-            db, (types.sub(lambda found: _TYPES[found[0]], each) for each in statements)
-        )
+        renamed = [types.sub(lambda found: _TYPES[found[0]], each) for each in statements]
+        super()._create(db, renamed)

@@ -69,10 +69,45 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX season_totals_by_month ON season_totals (month, points)",
         "CREATE TABLE merged_players (other TEXT PRIMARY KEY, kept TEXT NOT NULL)",
     ),
+    (
+        # One row, which is made at random.
+        "CREATE TABLE store_id (id TEXT PRIMARY KEY)",
+        # Every stored race at a daily maze. The one that `daily` has by `began_ms` is the first
+        # try, and the others are practice. It refers to no race, so that it outlasts pruning.
+        """CREATE TABLE daily_tries (
+            player TEXT NOT NULL, date TEXT NOT NULL, replay TEXT NOT NULL,
+            began_ms INTEGER NOT NULL, shortest INTEGER NOT NULL, steps INTEGER,
+            PRIMARY KEY (player, date, replay)) WITHOUT ROWID""",
+        # A merge is here until all the ratings have been worked out again.
+        "CREATE TABLE unrated_merges (other TEXT PRIMARY KEY)",
+    ),
 )
-MATCHES, PLAYERS, SEASONS = 1, 2, 3  # the migrations that added them
-TABLES = (
-    *("races", "replays", "finishes", "match_races"),
-    *("players", "ledger", "player_races", "daily", "hidden_names"),
-    *("match_places", "season_totals", "merged_players"),
+
+# The migration that added each of these.
+MATCHES = 1
+PLAYERS = 2
+SEASONS = 3
+IDENTITY = 4
+DAILY_TRIES = 4
+UNRATED_MERGES = 4
+
+# What a copy of a store takes with it, with each table after those that it refers to.
+COPIED_TABLES = (
+    "races",
+    "replays",
+    "finishes",
+    "match_races",
+    "players",
+    "ledger",
+    "player_races",
+    "daily",
+    "hidden_names",
+    "match_places",
+    "season_totals",
+    "merged_players",
+    "daily_tries",
+    "unrated_merges",
 )
+
+# Those with a `player` column, apart from the ledger, whose rows other people's ratings need.
+PLAYER_TABLES = ("player_races", "daily", "daily_tries", "match_places", "season_totals")

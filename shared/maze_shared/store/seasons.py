@@ -6,8 +6,14 @@ from collections.abc import Iterable, Mapping
 from maze_shared.store.details import MatchEnd
 from maze_shared.store.transaction import Transaction, next_number
 
-_POINTS_BY_PLACE, _POINTS_FOR_THE_REST, _POINTS_FOR_THE_DAILY = (10, 8, 6, 5, 4, 3), 2, 1
+_POINTS_BY_PLACE = {1: 10, 2: 8, 3: 6, 4: 5, 5: 4, 6: 3}
+_POINTS_FOR_THE_REST = 2
+_POINTS_FOR_THE_DAILY = 1
 _BEST_DAYS = 12
+
+
+def month_of(date: str) -> str:
+    return date[: len("YYYY-MM")]
 
 
 def places_by_points(points: Mapping[str, int]) -> dict[str, int]:
@@ -22,26 +28,30 @@ def note_match(db: Transaction, match: MatchEnd) -> None:
     """Doing this again changes nothing."""
     if db.execute("SELECT 1 FROM match_places WHERE match_id = ?", (match.id,)).fetchall():
         return
-    number, month = next_number(db, "match_places", "number"), match.date[:7]
+    number = next_number(db, "match_places", "number")
+    month = month_of(match.date)
     for player, place in match.places.items():
-        if _is_shown(db, player):
-            before, key = _total(_days(db, player, month)), (player, match.date, number)
-            db.execute(
-                "INSERT INTO match_places VALUES (?, ?, ?, ?, ?, 0)", (*key, match.id, place)
-            )
-            db.execute(
-                "UPDATE match_places SET added = ? WHERE player = ? AND date = ? AND number = ?",
-                (add_up(db, player, month) - before, *key),
-            )
+        if not _is_shown(db, player):
+            continue
+        before = _total(_days(db, player, month))
+        key = (player, match.date, number)
+        db.execute("INSERT INTO match_places VALUES (?, ?, ?, ?, ?, 0)", (*key, match.id, place))
+        added = add_up(db, player, month) - before
+        db.execute(
+            "UPDATE match_places SET added = ? WHERE player = ? AND date = ? AND number = ?",
+            (added, *key),
+        )
 
 
 def add_up(db: Transaction, player: str, month: str) -> int:
     """Work a player's total out again, store it, and return it."""
     db.execute("DELETE FROM season_totals WHERE player = ? AND month = ?", (player, month))
-    if (days := _days(db, player, month)) and _is_shown(db, player):
-        row = player, month, _total(days), len(days)
+    days = _days(db, player, month)
+    total = _total(days)
+    if days and _is_shown(db, player):
+        row = (player, month, total, len(days))
         db.execute("INSERT INTO season_totals VALUES (?, ?, ?, ?)", row)
-    return _total(days)
+    return total
 
 
 def _total(days: Iterable[int]) -> int:
@@ -50,15 +60,15 @@ def _total(days: Iterable[int]) -> int:
 
 def _days(db: Transaction, player: str, month: str) -> list[int]:
     """The points of each day on which the player scored."""
-    where, given = "WHERE player = ? AND date BETWEEN ? AND ?", (player, month, f"{month}-31")
-    query = f"SELECT date, place FROM match_places {where} ORDER BY number DESC"
-    first_matches = dict(db.execute(query, given).fetchall())
+    in_month = "player = ? AND date BETWEEN ? AND ?"
+    arguments = (player, f"{month}-01", f"{month}-31")
     points: Counter[str] = Counter()
-    for date, place in first_matches.items():
-        placed = place <= len(_POINTS_BY_PLACE)
-        points[date] = _POINTS_BY_PLACE[place - 1] if placed else _POINTS_FOR_THE_REST
-    query = f"SELECT date FROM daily {where} AND time_ms IS NOT NULL"
-    for (date,) in db.execute(query, given).fetchall():
+    matches = f"SELECT date, place FROM match_places WHERE {in_month} ORDER BY number"
+    for date, place in db.execute(matches, arguments).fetchall():
+        if date not in points:  # only a day's first match counts
+            points[date] = _POINTS_BY_PLACE.get(place, _POINTS_FOR_THE_REST)
+    dailies = f"SELECT date FROM daily WHERE {in_month} AND time_ms IS NOT NULL"
+    for (date,) in db.execute(dailies, arguments).fetchall():
         points[date] += _POINTS_FOR_THE_DAILY
     return list(points.values())
 

@@ -5,9 +5,10 @@ on a read-only disk.
 """
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from maze_shared.errors import BadInput, StoreBusy, StoreError
 from maze_shared.store.database import Database
@@ -19,15 +20,30 @@ _APPLICATION_ID = int.from_bytes(b"MAZE")
 
 
 class Sqlite(Database):
+    """The file in a folder. `patience` is the seconds to wait for another's lock."""
+
     def __init__(self, folder: Path, patience: float, warn: Callable[[str], None] | None) -> None:
         self._warn = warn
         self._written = False
-        self._path, self._patience = folder / FILE_NAME, patience
+        self._path = folder / FILE_NAME
+        self._patience = patience
         self.name = str(self._path)
 
     def exists(self) -> bool:
         with self._explained():
             return self._path.exists()
+
+    def update_rows(
+        self,
+        db: Transaction,
+        table: str,
+        columns: Sequence[str],
+        keys: Sequence[str],
+        rows: Sequence[Sequence[Any]],
+    ) -> None:
+        changes = ", ".join(f"{column} = ?" for column in columns)
+        found_by = " AND ".join(f"{key} = ?" for key in keys)
+        db.executemany(f"UPDATE {table} SET {changes} WHERE {found_by}", rows)
 
     @contextmanager
     def _transaction(self, *, write: bool) -> Iterator[Transaction]:
@@ -46,7 +62,8 @@ class Sqlite(Database):
                 self._written |= write
 
     def _note_if_gone(self) -> None:
-        if self._written and not (self._path.exists() and self._path.stat().st_size):
+        has_contents = self._path.exists() and self._path.stat().st_size > 0
+        if self._written and not has_contents:
             self._written = False
             if self._warn:
                 self._warn(f"{self.name} has been deleted or emptied, so a new store is begun")

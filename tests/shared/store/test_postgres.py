@@ -1,6 +1,7 @@
 """PostgreSQL as hosts really set it up."""
 
 import re
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
@@ -42,3 +43,12 @@ def test_a_password_with_any_signs_in_it_works_and_is_in_no_message(postgres, pa
     with pytest.raises(CommandError) as failure:
         list(Store(re.sub(r":\d+/", ":1/", url)).races())
     assert "hush" not in str(failure.value) + Postgres(url, 1).name
+
+
+def test_pg_dump_keeps_a_stores_id(postgres):
+    old, new = postgres.new_database(), postgres.new_database()
+    id = Store(old).id()
+    programs = (postgres._programs / "initdb").resolve().parent
+    dump = subprocess.check_output([programs / "pg_dump", "--format=custom", old])
+    subprocess.run([programs / "pg_restore", "--dbname", new], input=dump, check=True)
+    assert Store(new).id() == id

@@ -8,12 +8,11 @@ from msgspec.structs import replace
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.protocol.messages import Standing
 from maze_shared.store.dates import checked_date, checked_month
-from maze_shared.store.details import Attendance, MatchEnd, MatchRace, PlayerResult
-from maze_shared.store.leaderboards import HIDDEN_NAME
+from maze_shared.store.details import Attendance, Day, MatchEnd, MatchRace, PlayerResult
 from maze_shared.store.merging import merge_players
+from maze_shared.store.removing import HIDDEN_NAME, hide_name, remove_player
 from maze_shared.store.schema import SEASONS
 from maze_shared.store.store import Store
-from maze_shared.store.upkeep import copy_store, hide_name, remove_player
 
 TODAY = "2026-01-30"
 
@@ -36,15 +35,24 @@ class Office:
             count(),
         )
 
-    def match(self, date, order):
-        """A rated match of one race. Return what it added."""
+    def match(self, date, order, tries=1):
+        """A rated match of one race. Return what it added. A save may be tried again."""
         id = f"m{next(self._ids)}"
         end = MatchEnd(id, date, {player: place for place, player in enumerate(order, 1)})
-        for _ in range(2):  # a save may be tried again
-            attendance = Attendance(results(order), match_end=end)
+        attendance = Attendance(results(order), match_end=end)
+        for _ in range(tries):
             self.store.save(f"r{id}", "main", {"fog": 2}, self._replay, attendance=attendance)
+        if tries > 1:
             self.store.save_attendance(attendance)
         return self.tables.added_by(id)
+
+    def race(self, order):
+        attendance = Attendance(results(order))
+        self.store.save(f"r{next(self._ids)}", "main", {}, self._replay, attendance=attendance)
+
+    def podium(self, date, places):
+        end = MatchEnd(f"m{next(self._ids)}", date, places)
+        self.store.save_attendance(Attendance(match_end=end))
 
     def daily(self, date, player, *, finished=True, began_ms=0):
         self.store.save_attendance(Attendance(results([player], finished), date, zero_ms=began_ms))
@@ -60,7 +68,7 @@ def office(database, replay):
 
 
 def test_a_days_first_match_gives_points_by_place_and_the_daily_gives_one(office):
-    added = office.match("2026-01-05", "abcdefgh")
+    added = office.match("2026-01-05", "abcdefgh", tries=2)
     assert added == dict(zip("abcdefgh", (10, 8, 6, 5, 4, 3, 2, 2), strict=True))
     assert office.match("2026-01-05", "hi") == {"h": 0, "i": 8}
     office.daily("2026-01-05", "a"), office.daily("2026-01-06", "a")
@@ -94,7 +102,8 @@ def test_pruning_changes_no_table_and_removing_and_hiding_reach_them(office):
     before = office.tables.season("2026-01", TODAY)
     assert office.store.prune("2100") == 2
     assert office.tables.season("2026-01", TODAY) == before
-    remove_player(office.store, "a"), hide_name(office.store, "b")
+    remove_player(office.store.database, "a")
+    hide_name(office.store.database, "b")
     office.match("2026-01-06", "ac"), office.daily("2026-01-06", "a")
     assert office.table() == [(1, "C", 14, 2), (2, HIDDEN_NAME, 8, 1)]
     assert [each.name for each in office.tables.season("2026-01", TODAY).champions] == [HIDDEN_NAME]
@@ -137,6 +146,29 @@ def test_two_who_raced_each_other_are_not_merged_even_after_pruning(office):
     assert len(office.table()) == 2
 
 
+@pytest.mark.parametrize("merged_before_the_podium", [False, True])
+def test_someone_who_changed_browser_in_a_match_counts_once_in_it(office, merged_before_the_podium):
+    office.race("abcd")
+    office.race("nbcd")
+    if merged_before_the_podium:
+        merge_players(office.store.database, "n", "a")
+    office.podium("2026-01-05", {"b": 1, "a": 2, "c": 3, "n": 3, "d": 5})
+    office.podium("2026-01-06", {"a": 1, "n": 2})  # which was one person alone, so no match
+    merge_players(office.store.database, "n", "a")
+    assert office.table() == [(1, "B", 10, 1), (2, "N", 8, 1), (3, "C", 6, 1), (4, "D", 5, 1)]
+
+
+def test_a_day_says_what_already_counts_under_either_id_of_a_merged_player(office):
+    assert office.tables.day_of("a", TODAY) == Day(has_match=False, has_daily_try=False)
+    office.match(TODAY, "ab")
+    office.daily(TODAY, "n", finished=False)
+    assert office.tables.day_of("a", TODAY) == Day(has_match=True, has_daily_try=False)
+    assert office.tables.day_of("n", TODAY) == Day(has_match=False, has_daily_try=True)
+    merge_players(office.store.database, "a", "n")
+    assert office.tables.day_of("n", TODAY) == Day(has_match=True, has_daily_try=True)
+    assert office.tables.day_of("a", "2026-01-31") == Day(has_match=False, has_daily_try=False)
+
+
 def test_matches_from_before_the_months_table_count_by_the_points_that_they_had(
     database, tmp_path, replay
 ):
@@ -153,11 +185,13 @@ def test_matches_from_before_the_months_table_count_by_the_points_that_they_had(
     save(("seeded", 1, 1), "xy", seed=0), save(("guests", 1, 1), "xy", room="GUESTS")
     old.save_attendance(Attendance(results("c"), "2026-01-03"))
     with old.database.writing() as db:
-        for table in ("match_places", "season_totals", "merged_players"):
+        later = "match_places season_totals merged_players store_id daily_tries unrated_merges"
+        for table in later.split():
             db.execute(f"DROP TABLE {table}")
         db.execute("DROP INDEX daily_by_player")
-        db.execute("DELETE FROM migrations WHERE number = ?", (SEASONS,))
-    copy_store(old, copy := Store(database))
+        db.execute("DELETE FROM migrations WHERE number >= ?", (SEASONS,))
+    copy = Store(database)
+    old.copy_into(copy)
     old.bring_up_to_date()
     for store in (old, copy):
         assert Office(store, replay).table() == [(1, "A", 10, 1), (2, "B", 8, 1), (3, "C", 7, 2)]

@@ -231,7 +231,7 @@ def test_a_file_in_place_of_the_folder_is_explained(tmp_path):
 
 
 def test_pruning_lets_go_of_the_store_between_batches(store, replay, monkeypatch):
-    for number in range(60):
+    for number in range(2):
         store.save(f"old {number}", "MAIN", {}, replay)
     pauses = []
 
@@ -241,7 +241,8 @@ def test_pruning_lets_go_of_the_store_between_batches(store, replay, monkeypatch
             f"new {len(pauses)}", "MAIN", {}, on_day(9, replay)
         )
 
+    monkeypatch.setattr(store_module, "_RACES_PRUNED_AT_A_TIME", 2)
     monkeypatch.setattr(store_module, "_PRUNE_HOLD_SECONDS", 0)
     monkeypatch.setattr(store_module.time, "sleep", pause)
-    assert (store.prune("2026-01-09"), ids(store)) == (61, ["new 1", "new 2"])
+    assert (store.prune("2026-01-09"), ids(store)) == (3, ["new 1", "new 2"])
     assert min(pauses) > 0.1  # the longest that SQLite sleeps between two looks at a lock
