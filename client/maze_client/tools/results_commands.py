@@ -12,8 +12,8 @@ from maze_shared import formatting
 from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
+from maze_shared.store.backfills import old_points
 from maze_shared.store.dates import checked_date
-from maze_shared.store.old_matches import old_points
 from maze_shared.store.store import ALL, Span, Store, StoredRace
 
 _ROWS = 10
@@ -53,8 +53,9 @@ def results(
 ) -> None:
     """List recent races, wins by name and best times. JSON and CSV have every race."""
     tables.check_one_format(as_json, as_csv)
-    first = ALL.since if since is None else checked_date(since)
-    span = Span(first, ALL.until if until is None else checked_date(until), last)
+    first_day = ALL.since if since is None else checked_date(since)
+    last_day = ALL.until if until is None else checked_date(until)
+    span = Span(first_day, last_day, last)
     if span.since > span.until:
         raise BadInput(f"--since {since} is after --until {until}: swap them")
     store = store_in(data)
@@ -62,15 +63,14 @@ def results(
         _print_json(store, span)
     elif as_csv:
         _print_csv(store, span)
-    elif races := [r for page in store.races(span._replace(latest=last or _ROWS)) for r in page]:
-        _print_tables(store, races, course or races[-1].course, span)
     else:
-        tell(f"There are no races in {store.name} {'on those days' if since or until else 'yet'}.")
+        _print_tables(store, span, course)
 
 
 def _print_json(store: Store, span: Span) -> None:
     # Options and standings are stored as JSON. Parsing them only to print them would be slow.
-    before = "[\n"
+    opening = "[\n"
+    before = opening
     columns = "room, course, shortest, seed, options, standings"
     for page in store.pages(columns, span):
         lines = []
@@ -85,7 +85,7 @@ def _print_json(store: Store, span: Span) -> None:
             )
             before = ",\n"
         click.echo("".join(lines).encode(), nl=False)
-    click.echo("[]" if before == "[\n" else "\n]")
+    click.echo("[]" if before == opening else "\n]")
 
 
 def _print_csv(store: Store, span: Span) -> None:
@@ -96,7 +96,8 @@ def _print_csv(store: Store, span: Span) -> None:
     for page in store.pages("room, course, standings", span):
         lines = []
         for started, _, replay, room, course, standings, match, number, of in page:
-            race, rows = f'"{replay or ""}","{room}","{started}","{course}"', _standings(standings)
+            race = f'"{replay or ""}","{room}","{started}","{course}"'
+            rows = _standings(standings)
             in_match = f'"{match}",{number},{of}' if match else '"","",""'
             if match and all(row.points is None for row in rows):
                 stepped = [row.place for row in rows if row.moves]
@@ -116,49 +117,64 @@ class _Cells(dict[str | int | None, str]):
 
     def __missing__(self, value: str | int | None) -> str:
         if isinstance(value, int):
-            return self.setdefault(value, str(value))
-        return self.setdefault(value, '"' + tables.as_text(value or "").replace('"', '""') + '"')
+            cell = str(value)
+        else:
+            escaped = tables.as_text(value or "").replace('"', '""')
+            cell = f'"{escaped}"'
+        self[value] = cell
+        return cell
 
 
-def _print_tables(store: Store, races: list[StoredRace], course: str, span: Span) -> None:
-    def row(race: StoredRace) -> list[object]:
-        standings = _standings(race.standings)
-        won = [standing for standing in standings if standing.place == 1]
-        winner = won[0].name if won else None
-        if len(won) > 1:
-            winner = f"{winner} +{len(won) - 1}"
-        time = formatting.race_time(won[0].time_ms) if won and won[0].time_ms else None
-        started = datetime.fromisoformat(race.started).astimezone().strftime("%Y-%m-%d %H:%M")
-        cells: list[object] = [
-            started,
-            race.room,
-            len(standings),
-            winner,
-            time,
-            race.replay,
-            race.course,
-        ]
-        if in_matches:
-            cells.append(race.match_id and f"{race.match_id} {race.match_race}/{race.match_of}")
-        return cells
-
-    in_matches = any(race.match_id for race in races)
-
+def _print_tables(store: Store, span: Span, course: str | None) -> None:
+    recent = span._replace(latest=span.latest or _ROWS)
+    races = [race for page in store.races(recent) for race in page]
+    if not races:
+        is_every_day = span.since == ALL.since and span.until == ALL.until
+        tell(f"There are no races in {store.name} {'yet' if is_every_day else 'on those days'}.")
+        return
+    course = course or races[-1].course
     best = store.best_times(course.lower(), _ROWS, span)
     if not best and course != races[-1].course:
         raise CommandError(
             f"nobody has finished a course '{course}': take an id from the Course column"
         )
     click.echo("Recent races")
-    heading = ["Started", "Room", "Racers", "Winner", "Time", "Replay", "Course"]
-    if in_matches:
-        heading.append("Match")
-    tables.print_table(heading, map(row, races), "<<><><<<"[: len(heading)])
+    _print_races(races)
     click.echo("\nWins")
     tables.print_table(["Name", "Wins"], store.wins(2 * _ROWS, span), "<>")
     click.echo(f"\nBest times on course {course}")
     rows = ([finish.name, formatting.race_time(finish.time_ms), finish.replay] for finish in best)
     tables.print_table(["Name", "Time", "Replay"], rows, "<><")
+
+
+def _print_races(races: list[StoredRace]) -> None:
+    heading = ["Started", "Room", "Racers", "Winner", "Time", "Replay", "Course"]
+    align = "<<><><<"
+    has_matches = any(race.match_id for race in races)
+    if has_matches:
+        heading.append("Match")
+        align += "<"
+    rows = []
+    for race in races:
+        standings = _standings(race.standings)
+        started = datetime.fromisoformat(race.started).astimezone().strftime("%Y-%m-%d %H:%M")
+        winner, time = _winner_and_time(standings)
+        row = [started, race.room, len(standings), winner, time, race.replay, race.course]
+        if has_matches:
+            row.append(race.match_id and f"{race.match_id} {race.match_race}/{race.match_of}")
+        rows.append(row)
+    tables.print_table(heading, rows, align)
+
+
+def _winner_and_time(standings: list[_Standing]) -> tuple[str | None, str | None]:
+    winners = [row for row in standings if row.place == 1]
+    if not winners:
+        # A ghost has no row, so its win shows as a second place with no first.
+        ghost_won = any(row.place == 2 for row in standings)
+        return "(the ghost)" if ghost_won else None, None
+    first, *others = winners
+    name = f"{first.name} +{len(others)}" if others else first.name
+    return name, formatting.race_time(first.time_ms) if first.time_ms else None
 
 
 @click.command(context_settings=CLICK_SETTINGS, epilog=examples("maze-lab prune --older-than 90"))

@@ -18,8 +18,9 @@ from maze_shared.cli.options import (
 )
 from maze_shared.names import plain
 from maze_shared.options.daily import today
-from maze_shared.protocol.api import Leaderboard, Season
+from maze_shared.protocol.api import Leaderboard, Ranked, Season
 from maze_shared.store.dates import checked_month
+from maze_shared.store.seasons import month_of
 
 
 def _table_options(handler: CommandFunction) -> CommandFunction:
@@ -59,20 +60,14 @@ def leaderboard(
     else:
         for pool, ranked in pools.items():
             heading = ["", pool.capitalize(), "Rating", "Races", "Wins", "Player"]
-            lines = (
-                [
-                    r.place,
-                    r.name,
-                    formatting.rating(r.rating, r.provisional),
-                    r.races,
-                    r.wins,
-                    r.player,
-                ]
-                for r in ranked
-            )
-            tables.print_table(heading, lines, "><>>><")
+            tables.print_table(heading, map(_rating_line, ranked), "><>>><")
             click.echo()
         click.echo("A rating with a ? is provisional.")
+
+
+def _rating_line(row: Ranked) -> list[object]:
+    rating = formatting.rating(row.rating, row.provisional)
+    return [row.place, row.name, rating, row.races, row.wins, row.player]
 
 
 @click.command(
@@ -97,8 +92,9 @@ def season(
         path = f"/api/season?month={month}" if month else "/api/season"
         found = ask_server(host, ca_file, password, path, Season)
     else:
-        (store := store_in(data)).bring_up_to_date()
-        found = store.leaderboards.season(month or today()[:7], today())
+        store = store_in(data)
+        store.bring_up_to_date()
+        found = store.leaderboards.season(month or month_of(today()), today())
     if as_json:
         click.echo(msgspec.json.encode(found))
     elif as_csv:

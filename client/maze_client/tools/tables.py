@@ -25,14 +25,20 @@ def check_one_format(as_json: bool, as_csv: bool) -> None:
         raise BadInput("--json and --csv do not go together: drop one")
 
 
-def print_table(heading: Sequence[str], rows: Iterable[Sequence[object]], align: str) -> None:
-    """`align` has a < or a > for each column."""
-    lines = [heading, *(["-" if c is None else plain(str(c)) for c in row] for row in rows)]
+def print_table(
+    heading: Sequence[str], rows: Iterable[Sequence[object]], align: str, *, err: bool = False
+) -> None:
+    """`align` has a < or a > for each column. With `err`, it goes to standard error."""
+    lines = [heading]
+    for row in rows:
+        lines.append(["-" if cell is None else plain(str(cell)) for cell in row])
     widths = [max(map(columns, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        gaps = (" " * (width - columns(cell)) for cell, width in zip(line, widths, strict=True))
-        cells = (c + g if a == "<" else g + c for c, g, a in zip(line, gaps, align, strict=True))
-        click.echo("  ".join(cells).rstrip())
+        cells = []
+        for cell, width, side in zip(line, widths, align, strict=True):
+            gap = " " * (width - columns(cell))
+            cells.append(cell + gap if side == "<" else gap + cell)
+        click.echo("  ".join(cells).rstrip(), err=err)
 
 
 def as_text(cell: str) -> str:

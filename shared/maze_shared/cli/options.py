@@ -20,6 +20,7 @@ CLICK_SETTINGS: dict[str, Any] = {
     "auto_envvar_prefix": "MAZE",
     "max_content_width": 100,
 }
+_LONGEST_SECRET = 256
 
 
 def examples(*lines: str) -> str:
@@ -33,28 +34,36 @@ def flags_for(rows: Mapping[str, Option], argument: str) -> Decorator:
     def decorate(handler: CommandFunction) -> CommandFunction:
         @functools.wraps(handler)
         def gather(**arguments: Any) -> Any:
-            given = {name: arguments.pop(name) for name in rows}
-            typed = {name: v for name, v in given.items() if v not in (None, on_by_default[name])}
-            return handler(**{argument: typed}, **arguments)
+            given = {}
+            for name, option in rows.items():
+                value = arguments.pop(name)
+                is_on_by_default = bool(option.off_flag)
+                if value not in (None, is_on_by_default):
+                    given[name] = value
+            return handler(**{argument: given}, **arguments)
 
-        on_by_default = {name: bool(option.off_flag) for name, option in rows.items()}
         for name, option in reversed(list(rows.items())):
-            if name == "maze":
-                details: dict[str, Any] = {
-                    "multiple": True,
-                    "type": click.Path(),
-                    "callback": _only_one,
-                }
-                click.option("--maze", metavar=option.metavar, help=option.help, **details)(gather)
-            elif option.metavar:
-                click.option(flag(name), metavar=option.metavar, help=option.help)(gather)
-            else:
-                names = f"{flag(name)}/{option.off_flag}".removesuffix("/")
-                on = on_by_default[name]
-                click.option(names, is_flag=True, default=on, help=option.help)(gather)
+            _flag_for(name, option)(gather)
         return gather
 
     return decorate
+
+
+def _flag_for(name: str, option: Option) -> Decorator:
+    if name == "maze":
+        return click.option(
+            "--maze",
+            metavar=option.metavar,
+            multiple=True,
+            type=click.Path(),
+            callback=_only_one,
+            help=option.help,
+        )
+    if option.metavar:
+        return click.option(flag(name), metavar=option.metavar, help=option.help)
+    if option.off_flag:
+        return click.option(f"{flag(name)}/{option.off_flag}", default=True, help=option.help)
+    return click.option(flag(name), is_flag=True, default=False, help=option.help)
 
 
 def _only_one(context: click.Context, option: click.Parameter, given: Sequence[str]) -> str | None:
@@ -77,26 +86,45 @@ folder_option = click.option(
 
 
 store_option = click.option(
-    "--store", metavar="URL", help="A postgresql:// database, in place of --data."
+    "--store", metavar="URL", help="Keep results and replays in this postgresql:// database."
 )
 
 
-def data_option(function: CommandFunction) -> CommandFunction:
-    """Add --data and --store. The one that applies reaches the function as `data`."""
+def server_data_option(function: CommandFunction) -> CommandFunction:
+    """Add --data and --store. The function's `data` is the database if there is one.
+
+    A server needs its folder even then, for what it keeps outside the store.
+    """
 
     @functools.wraps(function)
     def choose(data: Path, store: str | None, **arguments: Any) -> Any:
-        if was_typed("data") and was_typed("store"):
-            raise BadInput("--data and --store do not go together: drop one")
-        return function(data=store if store and not was_typed("data") else data, **arguments)
+        return function(data=data if store is None else store, **arguments)
 
     return folder_option(store_option(choose))
 
 
+def data_option(function: CommandFunction) -> CommandFunction:
+    """The same, for a command that uses only a store. It does not guess which of two is meant."""
+
+    @functools.wraps(function)
+    def refuse_both(data: Path | str, **arguments: Any) -> Any:
+        if was_typed("data") and was_typed("store"):
+            raise BadInput("--data and --store do not go together: drop one")
+        if was_typed("data") and not isinstance(data, Path):
+            raise BadInput(
+                "--data names one store, and MAZE_STORE another: drop --data, or unset MAZE_STORE"
+            )
+        return function(data=data, **arguments)
+
+    return server_data_option(refuse_both)
+
+
 def secret_option(name: str, help: str) -> Decorator:
     def sendable(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
-        if value and not (value.isprintable() and len(value) <= 256):
-            raise click.BadParameter("it must be printable text, of 256 characters at most.")
+        if value and not (value.isprintable() and len(value) <= _LONGEST_SECRET):
+            raise click.BadParameter(
+                f"it must be printable text, of {_LONGEST_SECRET} characters at most."
+            )
         return value
 
     return click.option(name, metavar="TEXT", callback=sendable, help=help)
