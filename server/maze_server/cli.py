@@ -20,11 +20,11 @@ from maze_shared.cli.first_course import first_course
 from maze_shared.cli.options import (
     CLICK_SETTINGS,
     Decorator,
-    data_option,
     examples,
     flags_for,
     race_options,
     secret_option,
+    server_data_option,
     version_option,
     was_typed,
 )
@@ -74,7 +74,7 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
 @secret_option("--host-key", "The key to the host's powers. [made up, and printed]")
 @click.option("--tls-cert", type=_FILE, help="Serve wss:// with this PEM certificate chain.")
 @click.option("--tls-key", type=_FILE, help="The certificate's private key.")
-@data_option
+@server_data_option
 @_count("--max-rooms", 0, 100_000, Config.max_rooms, "Rooms that guests may make.")
 @_count("--max-connections", 1, 1_000_000, Config.max_connections, "In all rooms together.")
 @click.option("--behind-proxy", is_flag=True, help="Take addresses from X-Forwarded-For.")
