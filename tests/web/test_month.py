@@ -23,7 +23,7 @@ def test_the_first_screen_has_the_month_and_the_host_merges_from_a_players_page(
     phone.page.get_by_role("link", name="<i>Ada").click()
     phone.wait_for("Daily streak: 1 day")
     phone.page.get_by_text("For the host: merge").click()
-    phone.field("The other player's id").fill(ids["New"])
+    phone.field("The other player's name or id").fill(ids["New"])
     phone.field("The server's host key").fill("key")
     phone.click("Merge…")
     phone.wait_for("This cannot be undone")

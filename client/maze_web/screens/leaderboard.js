@@ -1,19 +1,12 @@
 // The month's table, the ratings, the daily table and a player's page, each in the dialog.
 
-import {
-  count,
-  monthName,
-  ordinal,
-  raceTime,
-  rating,
-  seasonTitle,
-  signed,
-} from "../core/formatting.js";
+import { monthName, raceTime, rating, seasonTitle } from "../core/formatting.js";
 import { ApiError, fetchJson, ownQuery } from "../net/api.js";
+import { playerSecret } from "../net/identity.js";
 import { device } from "../net/storage.js";
 import { urlOf } from "../net/urls.js";
-import { ratingChart } from "../parts/chart.js";
 import { button, element } from "../parts/dom.js";
+import { playerHistory, replayLink, shareLine } from "../parts/history.js";
 import { openDialog } from "../parts/notices.js";
 import { table } from "../parts/table.js";
 import { mergeForm } from "./merge.js";
@@ -26,21 +19,14 @@ import { playerLink, waysBack } from "./other_player.js";
 
 /** @type {Tab[]} */
 const TABS = ["Month", "People", "Bots", "Daily", "You"];
-const FIRST_RATING = 1500;
 const DAY_MS = 86_400_000;
 
 /** @param {Tab} tab @param {string} [when] A month or a day, if not the present one. */
 export function showLeaderboard(tab, when) {
-  const own = device.get("player");
-  if (tab === "You")
-    return showIn(
-      tab,
-      () => (own ? playerPage(own) : Promise.resolve([])),
-      playerLink(),
-      waysBack(),
-    );
+  if (tab === "You") return showIn(tab, ownPage, playerLink(), waysBack());
   if (tab === "Month") return showIn(tab, () => monthTable(when));
-  return showIn(tab, () => (tab === "Daily" ? dailyTable(when) : leaders(tab)));
+  if (tab === "Daily") return showIn(tab, () => dailyTable(when));
+  return showIn(tab, () => leaders(tab));
 }
 
 /** @param {string} id */
@@ -76,7 +62,7 @@ function playerAnchor({ player, name }) {
   return link;
 }
 
-/** @param {{player: string, name: string}} named @param {number} place @param {(string | number)[]} figures */
+/** @param {{player: string, name: string}} named @param {number} place @param {(Node | string | number)[]} figures */
 function playerRow(named, place, ...figures) {
   const own = named.player === device.get("player");
   return { cells: [place, playerAnchor(named), ...figures], own };
@@ -114,74 +100,62 @@ async function leaders(tab) {
   ];
 }
 
+/** With the secret, the answer has this player's own replay of today's maze.
+ * @param {string} path */
+function fetchAsPlayer(path) {
+  return fetchJson(path, { "Maze-Secret": playerSecret() });
+}
+
+/** @param {string} label @param {string} date @param {number} days */
+function otherDayButton(label, date, days) {
+  const day = new Date(Date.parse(date) + days * DAY_MS);
+  const id = `day${days}`;
+  const open = async () => {
+    await showLeaderboard("Daily", day.toISOString().split("T")[0]);
+    document.getElementById(id)?.focus();
+  };
+  const made = button(label, open, "small");
+  made.id = id;
+  made.disabled = day > new Date();
+  return made;
+}
+
 /** @param {string} [date] */
 async function dailyTable(date) {
-  const daily = /** @type {Daily} */ (
-    await fetchJson(date ? `api/daily?date=${date}` : "api/daily")
-  );
-  /** @param {string} label @param {number} days */
-  const other = (label, days) => {
-    const day = new Date(Date.parse(daily.date) + days * DAY_MS);
-    const id = `day${days}`;
-    const open = async () => {
-      await showLeaderboard("Daily", day.toISOString().slice(0, 10));
-      document.getElementById(id)?.focus();
-    };
-    return Object.assign(button(label, open, "small"), { id, disabled: day > new Date() });
-  };
+  const path = date ? `api/daily?date=${date}` : "api/daily";
+  const daily = /** @type {Daily} */ (await fetchAsPlayer(path));
   const times = daily.table.map((each) => each.time_ms);
-  const rows = daily.table.map((each) =>
-    playerRow(
-      each,
-      times.indexOf(each.time_ms) + 1,
-      each.time_ms ? raceTime(each.time_ms) : "–",
-      each.moves,
-    ),
-  );
-  const note = `First attempts on ${daily.date}. A new maze comes at midnight UTC.`;
+  const rows = daily.table.map((each) => {
+    const place = times.indexOf(each.time_ms) + 1;
+    const time = each.time_ms ? raceTime(each.time_ms) : "–";
+    return playerRow(each, place, replayLink(time, each.replay), each.moves);
+  });
+  const own = daily.table.find((each) => each.player === device.get("player"));
+  const before = otherDayButton("Day before", daily.date, -1);
+  const after = otherDayButton("Day after", daily.date, 1);
+  const note = `First attempts on ${daily.date}. A new maze comes at midnight UTC, and then others' times lead to their replays.`;
   return [
-    element("div", { className: "row" }, other("Day before", -1), other("Day after", 1)),
+    element("div", { className: "row" }, before, after),
+    ...(own?.share ? [shareLine(own.share)] : []),
     table(["#", "Player", "Time", "Moves"], rows),
     element("p", { className: "muted" }, note),
   ];
 }
 
-/** @param {string} id */
+async function ownPage() {
+  const own = device.get("player");
+  return own ? playerPage(own) : [];
+}
+
+/** @param {string} id @returns {Promise<Node[]>} */
 async function playerPage(id) {
-  const page = /** @type {PlayerPage} */ (await fetchJson(`api/players/${encodeURIComponent(id)}`));
-  const figure = element(
-    "b",
-    { className: "rating" },
-    page.races ? String(page.rating) : "Unrated",
-  );
-  const counts = `${count(page.races, "rated race")}, ${count(page.wins, "win")}`;
-  const ratings = page.history.map((then) => then.rating);
-  if (ratings.length === page.races) ratings.unshift(FIRST_RATING);
-  const rows = page.recent.map((race) => {
-    const { started, racers, kind, place, time_ms, rating_change, replay } = race;
-    const when = new Date(started).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
-    const link = replay
-      ? element("a", { href: urlOf(`replay/${replay}`), target: "_blank" }, when)
-      : when;
-    const change = rating_change === undefined ? "" : signed(rating_change);
-    return {
-      cells: [
-        `${place ? ordinal(place) : "–"} of ${racers}`,
-        element("span", {}, kind, element("br"), element("small", {}, link)),
-        time_ms ? raceTime(time_ms) : "–",
-        change,
-      ],
-    };
-  });
+  const path = `api/players/${encodeURIComponent(id)}`;
+  const page = /** @type {PlayerPage} */ (await fetchAsPlayer(path));
   const done = element("b", { role: "status" }, "They are one player now.");
+  const showMerged = () => showIn(null, async () => [done, ...(await playerPage(page.player))]);
   return [
     element("h3", { dir: "auto" }, page.name),
-    element("p", {}, figure, ` ${page.races && page.provisional ? "provisional · " : ""}${counts}`),
-    ...(page.daily_streak
-      ? [element("p", {}, `Daily streak: ${count(page.daily_streak, "day")}`)]
-      : []),
-    ...(ratings.length > 1 ? [ratingChart(ratings)] : []),
-    ...(rows.length ? [table(["Place", "Race", "Time", "Rating"], rows)] : []),
-    mergeForm(page, () => showIn(null, async () => [done, ...(await playerPage(page.player))])),
+    ...playerHistory(page),
+    mergeForm(page, showMerged),
   ];
 }

@@ -6,6 +6,7 @@ import { device } from "../net/storage.js";
 import { byId, element, setText, show } from "../parts/dom.js";
 
 const LEADERS = 5;
+const CHAMPIONS = 3;
 
 export async function showMonth() {
   const answer = await fetchJson(`api/season?${ownQuery()}`).catch(() => null);
@@ -26,7 +27,7 @@ export async function showMonth() {
       ),
     ),
   );
-  const won = season.champions.slice(0, 3);
+  const won = season.champions.slice(0, CHAMPIONS);
   const words = won.map(({ month, name }) => `${isolated(name)} (${monthName(month)})`);
   setText(byId("champions"), won.length ? `Champions: ${words.join(", ")}` : "");
 }
