@@ -60,7 +60,7 @@ class Server:
         )
         guard = Guard(config.password, config.host_key, admission.throttle)
         self._lab = lab = Lab(config, guard)
-        players = PlayersApi(config.data, rooms, recorder, merges, guard)
+        players = PlayersApi(config.data, rooms, recorder, merges, guard, addresses)
         routes = [*Api(addresses, rooms).routes(guard), *players.routes(), *lab.routes()]
         app = make_app(
             addresses,

@@ -84,7 +84,8 @@ class Connection:
 
     async def fetch(self, path: str, kind: type[T]) -> T:
         """An answer from the JSON API of the server that holds the room."""
-        return await asyncio.to_thread(fetch_json, self.server, path, kind, self._hello.password)
+        password = self._hello.password
+        return await asyncio.to_thread(fetch_json, self.server, path, kind, password, self.secret)
 
     async def lost(self) -> None:
         await asyncio.shield(self._task)

@@ -126,9 +126,7 @@ class PlayScreen:
             case "t" | "/" if state.lobby.settings.get("chat") and not state.racing:
                 self._open(self._chat)
             case "b" if not state.racing:
-                self._open(
-                    WholeScreen(partial(LeaderboardScreen, connection, self._terminal.refresh))
-                )
+                self._open(WholeScreen(partial(LeaderboardScreen, connection, self._terminal)))
             case "y" if not state.racing and state.own and state.own.player:
                 link, secret = self._invitation and self._invitation.link, connection.secret or ""
                 self._open(
