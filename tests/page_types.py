@@ -4,7 +4,8 @@ from pathlib import Path
 
 from msgspec import inspect
 
-from maze_shared.protocol import api, lab
+from maze_shared.classroom import messages as lab
+from maze_shared.protocol import api
 from maze_shared.protocol import messages as m
 from maze_shared.replays.playback import PlayedReplay
 
