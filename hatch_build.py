@@ -10,13 +10,15 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # All that a step passes through, from the socket to the tick. Nothing that a bot imports is here,
-# since `grade --python` loads those modules into another Python.
+# since `grade --python` loads those modules into another Python. Nor is a mode, since only
+# compiled code can subclass a compiled class.
 _MODULES = {
     "maze_server/net": "connection fair_share framing inbox message_reader",
     "maze_server/hosting": "admission room_runner scheduler",
-    "maze_server/game": "audience host_role live_race race_feed races room roster seats sightings",
+    "maze_server/room": "races room roster",
+    "maze_server/race": "feed live_race sightings",
     "maze_shared/protocol": "codec",
-    "maze_shared/rules": "entry first_to_goal minotaur mode pace race rush step",
+    "maze_shared/rules": "entry pace race step",
 }
 
 

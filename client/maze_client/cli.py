@@ -127,6 +127,7 @@ def play(
         guest_options(hello.settings)  # a mistake is told before connecting, and by its flag
     connection = Connection(address, hello)
     connection.always_ready = ready and not watch
+    connection.outlasts_server = True
     join = f"maze-client --host {shlex.quote(address.typed)}"
     if password:
         join += " --password …"

@@ -6,6 +6,7 @@ import logging
 import re
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -107,8 +108,10 @@ def serve(
     ):
         raise BadInput("--public-url takes a URL such as https://maze.example.org")
     options, room_options = command_options(race, room)
-    if settings["class_path"] and (room_options.party or not options.has_goal):
-        raise BadInput("--class bots only race to a goal: drop --mode and --party")
+    if settings["class_path"]:
+        from maze_server.programmes.final import check_fits_a_class
+
+        check_fits_a_class(options.chosen | room)
     if options.ghost == BEST:
         raise BadInput("--ghost best is for --solo: give a server a replay's id or file")
     factory, course = first_course(options, Store(settings["data"]))
@@ -122,6 +125,7 @@ def serve(
         max_connections=affordable_connections(max_connections),
         public_url=public_url and re.sub("^http", "ws", public_url.rstrip("/")),
         host_key=host_key or new_host_key(),
+        host_key_is_made_up=not host_key,
         **settings,
     )
 
@@ -168,6 +172,7 @@ async def _serve(config: Config, show_key: bool, open_page: bool) -> None:
 
     async with Server(config) as server:
         with_qr = sys.stdout.isatty() and bool("▀▄".encode(sys.stdout.encoding, "ignore"))
+        config = replace(config, host_key=server.rooms.host_key)  # a kept room keeps its key
         click.echo(banner(config, server.port, show_key=show_key, with_qr=with_qr))
         if open_page:
             url = page_urls(config, server.port)[0]

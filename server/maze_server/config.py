@@ -15,10 +15,12 @@ from maze_shared.options.room_options import RoomOptions
 
 @dataclass(frozen=True, repr=False)  # it holds secrets
 class Config:
+    """What the command line said."""
+
     factory: CourseFactory
     course: Course  # the first race's, made before listening to prove that the options work
     data: Path | str  # a folder, or a database's URL
-    folder: Path | None = None  # with a database, the server's own folder for races that wait
+    folder: Path | None = None  # with a database, the folder for rooms and for races that wait
     room: RoomOptions = field(default_factory=RoomOptions)  # of the server's own room
     host: str | None = "127.0.0.1"  # None is every interface
     port: int = 0
@@ -28,6 +30,7 @@ class Config:
     max_connections: int = 4096
     password: str | None = None
     host_key: str = field(default_factory=secrets.token_urlsafe)
+    host_key_is_made_up: bool = False  # if so, it is kept with the room
     tls: ssl.SSLContext | None = None
     behind_proxy: bool = False
     cluster: str | None = None
@@ -37,10 +40,14 @@ class Config:
     solo: bool = False  # if so, results carry the best time, and settings have no limits
 
     @property
+    def own_folder(self) -> Path:
+        return self.data if isinstance(self.data, Path) else self.folder or default_folder()
+
+    @property
     def unsaved_folder(self) -> Path:
         """Where races wait for the store. Each database has its own, whatever its password."""
         if isinstance(self.data, Path):
             return self.data / "unsaved"
         database = re.sub(r"//.*@|\?.*", "", self.data)
         name = f"unsaved-{hashlib.sha256(database.encode()).hexdigest()[:12]}"
-        return (self.folder or default_folder()) / name
+        return self.own_folder / name

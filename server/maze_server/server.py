@@ -1,11 +1,11 @@
 """One server, put together: started, drained and stopped."""
 
 import asyncio
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from maze_server.classroom.routes import Lab
 from maze_server.config import Config
-from maze_server.game.races import RoomPhase
 from maze_server.hosting.admission import AdmissionRules
 from maze_server.hosting.merges import Merges
 from maze_server.hosting.recorder import Recorder
@@ -14,7 +14,7 @@ from maze_server.net.gateway import Gateway
 from maze_server.net.metrics import Metrics
 from maze_server.net.slots import Slots
 from maze_server.net.sockets import listen
-from maze_server.net.tasks import BackgroundTasks
+from maze_server.net.tasks import BackgroundTasks, in_thread
 from maze_server.net.throttle import Throttle
 from maze_server.web.addresses import Addresses
 from maze_server.web.api import Api
@@ -31,6 +31,7 @@ from maze_shared.protocol.links import http_url
 if TYPE_CHECKING:
     from maze_server.hosting.cluster import Cluster
 
+_LAST_RESULTS_SECONDS = 1.5
 _RESULTS_SHOWN_SECONDS = 3.0  # before a drained server closes the screens that show them
 
 
@@ -58,7 +59,7 @@ class Server:
             http_url(config.public_url) if cluster and config.public_url else "",
             "lab" if config.sandbox else "lab/search",
         )
-        guard = Guard(config.password, config.host_key, admission.throttle)
+        guard = Guard(config.password, lambda: rooms.host_key, admission.throttle)
         self._lab = lab = Lab(config, guard)
         players = PlayersApi(config.data, rooms, recorder, merges, guard, addresses)
         routes = [*Api(addresses, rooms).routes(guard), *players.routes(), *lab.routes()]
@@ -79,7 +80,12 @@ class Server:
 
     async def __aenter__(self) -> Self:
         sockets = listen(self._config.host, self._config.port)
+        self.port = sockets[0].getsockname()[1]
+        kept = []
         try:
+            if not self._config.solo:  # first, since a room's file may hold a race to save
+                open_folder = partial(self.rooms.folder.open, self._config.public_url, self.port)
+                kept = await in_thread(open_folder)
             await self._recorder.prepare()
             if self._classroom:
                 await self._classroom.open()
@@ -89,8 +95,9 @@ class Server:
         except BaseException:
             for opened in sockets:
                 opened.close()
+            await self.rooms.folder.close()
             raise
-        self.port = sockets[0].getsockname()[1]
+        self.rooms.reopen(kept)
         self._addresses.listening_on(self.port)
         self.gateway.open(sockets)
         return self
@@ -101,13 +108,18 @@ class Server:
         for runner in self.rooms.all():
             runner.close_race()
         # A race that has just ended still gets its results out.
-        await asyncio.gather(*(runner.saves.finish(1.5) for runner in self.rooms.all()))
+        await asyncio.gather(
+            *(runner.saves.finish(_LAST_RESULTS_SECONDS) for runner in self.rooms.all())
+        )
         for runner in self.rooms.all():
             runner.stop()
+            if runner.file:
+                runner.file.write()
         leaving = [self._cluster.leave()] if self._cluster else []
         leaving += [self._classroom.close()] if self._classroom else []
         parts = self.gateway, self._recorder, self.rooms.workers, self._replays.workers, self._lab
         await asyncio.gather(*(part.close() for part in parts), *leaving)
+        await self.rooms.folder.close()
         if self._recorder.lost and not any(exception):
             raise CommandError(f"races that could not be saved: {self._recorder.lost}")
 
@@ -115,7 +127,7 @@ class Server:
         """Start no race and make no room, and return when the races under way have ended."""
         self.rooms.drain()
         waited = False
-        while any(runner.room.races.phase is not RoomPhase.LOBBY for runner in self.rooms.all()):
+        while any(not runner.room.races.in_lobby for runner in self.rooms.all()):
             waited = True
             await asyncio.sleep(0.1)
         if waited:

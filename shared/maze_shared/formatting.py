@@ -26,6 +26,13 @@ def race_time(ms: int | None) -> str:
     return "–" if ms is None else f"{ms / 1000:.3f}"
 
 
+def time_against(behind_ms: int, other: str, beaten: str) -> str:
+    """How a time compares with another. `beaten` begins the sentence if it is the better one."""
+    if behind_ms < 0:
+        return f"{beaten} by {race_time(-behind_ms)} s!"
+    return f"{race_time(behind_ms)} s behind {other}" if behind_ms else f"Level with {other}"
+
+
 def ordinal(number: int) -> str:
     endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
     return f"{number}{endings.get(number % 10, 'th')}"

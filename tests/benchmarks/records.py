@@ -12,6 +12,7 @@ from statistics import median
 
 from maze_client.terminal.drawing.canvas import Canvas, Capabilities
 from maze_client.terminal.screens.replay import ReplayScreen
+from maze_shared.modes.race import FirstToGoal
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS
@@ -124,7 +125,7 @@ def _time(folder, flags, least_lines):
 def seeking(effort):
     """The longest replay that a server keeps. The racer that is followed has half its steps."""
     course = CourseFactory.of(RaceOptions(size=(201, 201))).course(1)
-    race = Race(course.maze, Rules(1000, 0, 0, 10**7))
+    race = Race(course.maze, Rules(FirstToGoal, 1000, 0, 0, 10**7))
     for id, share in enumerate([2] + [20] * 10, 1):
         steps = "".join(islice(explore(course.maze, id), MAX_RECORDED_STEPS // share))
         race.submit(race.enter(id, f"racer {id}"), steps, 0)

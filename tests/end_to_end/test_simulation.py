@@ -4,7 +4,7 @@ import pytest
 from hypothesis import Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from maze_server.game import people
+from maze_server.people.entrance import Entrance
 from maze_shared.rules.pace import Pace
 from maze_shared.rules.race import Race
 from maze_shared.rules.step import Racer
@@ -30,17 +30,18 @@ def lose_an_undo(race, entry, steps, arrival, submit=Race.submit):
     submit(race, entry, steps[:-1] if steps.endswith("U") else steps, arrival)
 
 
-def resume_only_by_token(seats, member, hello):
-    return seats.by_token(hello.token or "")
+def take_at_once(pace, arrival):
+    pace.last = max(arrival, pace.last)
+    return pace.last
 
 
 @pytest.mark.parametrize(
     ("owner", "name", "fault", "symptom"),
     [
-        (Pace, "when", lambda pace, arrival: max(arrival, pace.last), "too fast"),
+        (Pace, "take", take_at_once, "too fast"),
         (Racer, "take", walk_through_walls, "in a wall"),
         (Race, "submit", lose_an_undo, "astray|replaced"),
-        (people, "seat_to_resume", resume_only_by_token, "lost its seat"),
+        (Entrance, "_seat_known_again", lambda entrance, member, hello: None, "lost its seat"),
     ],
 )
 def test_the_simulation_catches_a_planted_fault(monkeypatch, owner, name, fault, symptom):

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from maze_shared.modes.race import FirstToGoal
 from maze_shared.replays.replay import record
 from maze_shared.rules.mode import Rules
 from maze_shared.rules.race import Race
@@ -19,7 +20,7 @@ def version_1():
 def replay():
     """Ann wins at 400 ms, Zoë blunders and is second, and a bot joins late and runs out of time."""
     bend = course("#####", "#S#E#", "#   #", "#####", seed=7)
-    race = Race(bend.maze, Rules(speed=10, fog=1, grace_ms=1000, time_limit_ms=60_000))
+    race = Race(bend.maze, Rules(FirstToGoal, speed=10, fog=1, grace_ms=1000, time_limit_ms=60_000))
     race.submit(race.enter(1, "Ann"), "SEEN", 0)
     race.submit(race.enter(2, "Zoë"), "ESUSEEN", 0)
     race.advance(250)

@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from maze_client.core.hunt import bot_targets, hunter_is_near
 from maze_client.core.state import State
-from maze_server.game import events as e
-from maze_server.game.room import Room
-from maze_server.game.setup import Setup
+from maze_server.people.audience import Member, Send
+from maze_server.race.record import RaceEnded, Saved
+from maze_server.room.room import Room
+from maze_server.settings.room_settings import CourseWanted
+from maze_server.settings.setup import Setup
 from maze_shared.bots.view import Knowledge
 from maze_shared.mazes.grid import UNSEEN, WALL
 from maze_shared.mazes.routes import UNREACHABLE, distances_from
@@ -35,7 +37,7 @@ _READING_MS = 4000  # of the results, before it is ready
 _LOOK_AGAIN_MS = 50
 
 
-class Modelled(e.Member):
+class Modelled(Member):
     def __init__(self, evening, skill, ping_ms, seed):
         super().__init__()
         self.skill, self.ping_ms, self.state = skill, ping_ms, State()
@@ -162,14 +164,14 @@ class Evening:
 
     def _dispatch(self, events):
         for event in events:
-            if isinstance(event, e.Send):
+            if isinstance(event, Send):
                 for player in event.to:
                     self.later(player.ping_ms // 2, player.hear, event.message)
                 if isinstance(event.message, m.Results):
                     self.tables.append(event.message.match)
-            elif isinstance(event, e.CourseWanted):
+            elif isinstance(event, CourseWanted):
                 course = CourseFactory.of(event.options).course(self._seeds.getrandbits(40))
                 self._dispatch(self.room.course_made(event.options, course, self.now))
-            elif isinstance(event, e.RaceEnded):
+            elif isinstance(event, RaceEnded):
                 self.ended.append(event)
-                self._dispatch(self.room.race_saved(e.Saved(), self.now))
+                self._dispatch(self.room.race_saved(Saved(), self.now))

@@ -1,10 +1,16 @@
 """A room on a clock that the test owns, woken only when it asks to be."""
 
+from dataclasses import replace
 from itertools import count
 
-from maze_server.game import events as e
-from maze_server.game.room import Room
-from maze_server.game.setup import Setup
+import msgspec
+
+from maze_server.people.audience import Dismiss, Log, Member, Send
+from maze_server.race.live_race import Backlog
+from maze_server.race.record import RaceEnded, Saved, SavePlayers
+from maze_server.room.room import Deserted, KeptRoom, Room
+from maze_server.settings.room_settings import CourseWanted
+from maze_server.settings.setup import Setup
 from maze_shared.mazes.course import Course, without_ends
 from maze_shared.options.race_options import parse_options
 from maze_shared.options.room_options import ROOM_OPTIONS, RoomOptions
@@ -15,7 +21,7 @@ from tests.support.mazes import course
 CORRIDOR = course("######", "#S  E#", "######", seed=7)
 
 
-class FakeMember(e.Member):
+class FakeMember(Member):
     def __init__(self, sim, host):
         super().__init__(has_key=host)
         self.heard = []
@@ -106,7 +112,7 @@ class SimulatedRoom:
         self.wanted = []  # while `making`, the options whose course the room is waiting for
         self.daily_attempts = []
         self.shortened = []  # matches that ended between races
-        self.saved = e.Saved("replay-id")
+        self.saved = Saved("replay-id")
         tokens = (f"token-{number}" for number in count())
         setup = Setup(
             code,
@@ -122,8 +128,17 @@ class SimulatedRoom:
         )
         self.room = Room(setup, course and self._course_for(setup.race), self.now)
 
+    def restart(self):
+        """Kill the server, and reopen the room from the bytes that it would have kept."""
+        kept = msgspec.msgpack.decode(
+            msgspec.msgpack.encode(self.room.keep(self.now)), type=KeptRoom
+        )
+        setup = replace(self.room.setup, run=f"the run from {self.now}")
+        self.room = Room(setup, None, self.now, kept)
+        self.dispatch(self.room.advance(self.now))
+
     def _course_for(self, options):
-        if options.has_goal:
+        if options.mode_type.has_goal:
             return self.course
         return Course.of(without_ends(self.course.maze), self.course.seed)
 
@@ -176,28 +191,29 @@ class SimulatedRoom:
         answers = []
         for event in events:
             match event:
-                case e.Send(to, message):
+                case Send(to, message):
                     as_sent = from_server(encode(message))
                     for member in to:
                         member.heard.append(as_sent)
-                case e.Dismiss(member, code, _):
+                case Dismiss(member, code, _):
                     member.dismissed = code
-                case e.Log(text):
+                case Log(text):
                     self.log.append(text)
-                case e.CourseWanted(options) if self.making:
+                case CourseWanted(options) if self.making:
                     self.wanted.append(options)
-                case e.CourseWanted(options) if self.course:
+                case CourseWanted(options) if self.course:
                     answers += self.room.course_made(options, self._course_for(options), self.now)
-                case e.DailyBegun(attendance):
+                case SavePlayers(attendance, done) if attendance.match_end:
+                    self.match_saved = done
+                    self.shortened.append(attendance.match_end)
+                case SavePlayers(attendance):
                     self.daily_attempts.append(attendance)
-                case e.MatchShortened(end):
-                    self.shortened.append(end)
-                case e.RaceEnded():
+                case RaceEnded():
                     self.ended.append(event)
                     answers += [] if self.storing else self.room.race_saved(self.saved, self.now)
-                case e.Backlog(member, full):
+                case Backlog(member, full):
                     member.paused = full
-                case e.Deserted():
+                case Deserted():
                     self.deserted = True
         if answers:
             self.dispatch(answers)
@@ -207,4 +223,4 @@ class SimulatedRoom:
         self.dispatch(self.room.course_made(self.wanted.pop(0), made, self.now))
 
     def finish_saving(self):
-        self.dispatch(self.room.race_saved(e.Saved(), self.now))
+        self.dispatch(self.room.race_saved(Saved(), self.now))

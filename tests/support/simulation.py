@@ -14,19 +14,14 @@ from hypothesis.stateful import (
 
 from maze_client.core.state import State
 from maze_client.core.steering import Steering
-from maze_server.game.events import (
-    CourseWanted,
-    Dismiss,
-    Member,
-    PlayerWanted,
-    RaceEnded,
-    Saved,
-    Send,
-)
-from maze_server.game.room import Room
-from maze_server.game.seats import player_id
-from maze_server.game.setup import Setup
 from maze_server.net.framing import JSON, MSGPACK
+from maze_server.people.audience import Dismiss, Member, Send
+from maze_server.people.entrance import PlayerWanted
+from maze_server.people.seats import PlayerFacts, player_id
+from maze_server.race.record import RaceEnded, Saved
+from maze_server.room.room import Room
+from maze_server.settings.room_settings import CourseWanted
+from maze_server.settings.setup import Setup
 from maze_shared.mazes.grid import FLOOR, UNSEEN
 from maze_shared.options.race_options import parse_options
 from maze_shared.options.room_options import RoomOptions
@@ -226,16 +221,15 @@ class Simulation(RuleBasedStateMachine):
                 made = course_for(event.options)
                 self.dispatch(self.room.course_made(event.options, made, self.now_ms))
             elif isinstance(event, PlayerWanted):
-                self.dispatch(
-                    self.room.player_found(event.player, None, self.ratings.get(event.player))
-                )
+                facts = PlayerFacts(rating=self.ratings.get(event.player))
+                self.dispatch(self.room.player_found(event.player, facts))
             elif isinstance(event, RaceEnded):
                 self.dispatch(self.room.race_saved(self.store(event), self.now_ms))
 
     def join(self, client, hello):
         seats, member = self.room.seats, client.member
         own = seats.of_player(hello.secret and player_id(hello.secret))
-        away = [seat for seat in own if not seat.member]
+        away = [seat for seat in own if not seat.member and seat.goes_by(hello.name)]
         self.dispatch(self.room.join(member, hello, self.now_ms))
         if away and not (hello.token or hello.claim):
             assert seats.of(member) in away, "lost its seat"

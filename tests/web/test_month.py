@@ -1,6 +1,6 @@
 """The month's table in the page: the first screen, a player's page, and merging."""
 
-from maze_server.game.seats import player_id
+from maze_server.people.seats import player_id
 from maze_shared.options.daily import today
 from maze_shared.store.details import Attendance, MatchEnd, PlayerResult
 from maze_shared.store.store import Store

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from maze_server.game.seats import player_id
+from maze_server.people.seats import player_id
 from maze_shared.store.details import Attendance, PlayerResult
 from maze_shared.store.store import Store
 from tests.support.browser import SMALL_PHONE, page_url

@@ -10,6 +10,8 @@ from maze_shared.rules.step import Racer, TrailRacer
 
 
 class Prediction:
+    """`racer` is where this racer is shown, and `confirmed` where the server last had it."""
+
     def __init__(
         self, maze: Maze, speed: int, seq: int = 0, trail: str = "", held: int = 0
     ) -> None:
@@ -32,10 +34,10 @@ class Prediction:
     @property
     def due_ms(self) -> int:
         """The race clock from which the pace allows another step."""
-        return to_ms(self._pace.when(0), self._speed)
+        return to_ms(self._pace.soonest, self._speed)
 
     def take(self, step: str, clock_ms: int) -> None:
-        self._pace.spend(self._pace.when(max(clock_ms, 0) * self._speed))
+        self._pace.take(max(clock_ms, 0) * self._speed)
         self.pending.append(step)
         if not self.racer.take(step) and self.racer.picked_up:
             self.picked_up_ms = clock_ms

@@ -8,7 +8,6 @@ from maze_shared.mazes.grid import FLOOR, NOWHERE, WALL, Maze
 from maze_shared.mazes.routes import Routes
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
-from maze_shared.rules.mode import RACE
 
 
 def _starts(course: m.CourseShown, maze: Maze) -> dict[int, int]:
@@ -24,7 +23,9 @@ class RaceState:
         self.maze = maze
         self.speed = course.speed
         self.fog = course.fog if course.walls is None or course.known is not None else 0
-        self.mode = course.mode or RACE
+        self.scored = bool(course.scored)  # whether racers rank by score, and not by time
+        self.words = course.words or m.Words()
+        self.end_warning_ms = course.end_warning_ms
         self.round = course.round
         self.routes = None if self.fog or not maze.goals else Routes(maze)
         self.shortest = course.shortest  # of the whole route, if racers start along it

@@ -20,40 +20,46 @@ class Rank(NamedTuple):
 def ranking(state: State) -> list[Rank]:
     """Finishers first, then the others by the steps that they have left, through their gems.
 
-    In a mode with no goal, the highest score is first.
+    In a race for a score, the highest score is first.
     """
     race = state.race
     assert race
-    if not race.maze.goals:
+    if race.scored:
         return _by_score(state, race)
     routes = race.routes
     whole = race.shortest or (routes.steps_left(race.maze.start) if routes else None)
     rows = []
     for id, player in state.players.items():
-        tile, held, gems = race.tiles.get(id), race.held.get(id, 0), player.gems
+        tile = race.tiles.get(id)
+        held = race.held.get(id, 0)
+        gems = player.gems
         if id == state.id and race.me:
-            tile, held = race.me.racer.tile, race.me.racer.held
+            tile = race.me.racer.tile
+            held = race.me.racer.held
             gems = held.bit_count() if race.maze.gems else None
         left = routes.steps_left(tile, held) if routes and tile is not None else None
         if race.fog and id in race.tenths:
-            left, whole = 10 - race.tenths[id], 10
+            whole = 10
+            left = whole - race.tenths[id]
         order = (
             (player.place, 0) if player.place else (_UNKNOWN, _UNKNOWN if left is None else left)
         )
         rows.append((order, -(gems or 0), id, tile, gems))
     rows.sort()
     ranks: list[Rank] = []
-    racers, last_order, last_place = 0, None, 0
+    racers = 0
+    places: dict[tuple[int, int], int] = {}  # by order, so that ties share one
     for order, _, id, tile, gems in rows:
-        player, left = state.players[id], order[1]
+        player = state.players[id]
+        left = order[1]
         place = None  # a ghost has none, and takes none from anyone
         if not player.ghost:
             racers += 1
-            place = last_place = last_place if order == last_order else racers
-            last_order = order
+            place = places.setdefault(order, racers)
         progress = max(1 - left / whole, 0) if whole and left != _UNKNOWN else None
         if player.place or left == _UNKNOWN:
-            place, progress = player.place, 1 if player.place else None
+            place = player.place
+            progress = 1 if player.place else None
         ranks.append(Rank(player, place, tile, progress, gems))
     return ranks
 

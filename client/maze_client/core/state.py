@@ -7,6 +7,8 @@ import re
 from collections import deque
 from typing import assert_never
 
+from msgspec import structs
+
 from maze_client.core.gems_out import GemOut
 from maze_client.core.prediction import Prediction
 from maze_client.core.race_state import RaceState
@@ -17,9 +19,9 @@ from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.courses import gem_mask, known_maze
 from maze_shared.protocol.limits import MAX_PLAYERS, MAX_SAID_CHARACTERS, VERSION
 from maze_shared.protocol.looks import REACTIONS
-from maze_shared.rules.mode import MINOTAUR
 
-NOTICE_MS, _MS_A_LETTER = 5000, 80
+NOTICE_MS = 5000
+_MS_A_LETTER = 80
 
 
 def _clean_table(match: m.MatchTable | None) -> None:
@@ -29,11 +31,17 @@ def _clean_table(match: m.MatchTable | None) -> None:
             score.award = m.Award(plain(score.award.title, 40), plain(score.award.text, 80))
 
 
+def _clean_words(words: m.Words) -> m.Words:
+    return m.Words(*map(plain, structs.astuple(words)))
+
+
 def _clean_round(round: m.Round) -> m.Round:
     return m.Round(plain(round.name, 40), plain(round.text))
 
 
 class State:
+    """The room as one client knows it."""
+
     def __init__(self) -> None:
         self.welcome: m.Welcome | None = None
         self.id: int | None = None  # None for a watcher
@@ -82,7 +90,7 @@ class State:
 
     @property
     def hunter(self) -> m.Player | None:
-        if not self.race or self.race.mode != MINOTAUR:
+        if not self.race:
             return None
         return next((player for player in self.players.values() if player.minotaur), None)
 
@@ -112,7 +120,7 @@ class State:
         return m.Move(self.race.number, seq, steps)
 
     def gems_shown(self, clock_ms: int) -> list[GemOut]:
-        """In a rush, those that are out and that this racer has not just reached."""
+        """The shared gems that are out, and that this racer has not just reached."""
         self._reach_gem(clock_ms)
         return self.race.gems.shown(clock_ms) if self.race else []
 
@@ -169,18 +177,29 @@ class State:
             welcome.link = None
         welcome.name = welcome.name and clean_name(welcome.name)
         welcome.host_key = welcome.host_key and plain(welcome.host_key, 64)
-        self.welcome, self.id = welcome, welcome.id
-        self.phase, self.players, self.race, self.starts_ms = "", {}, None, None
+        self.welcome = welcome
+        self.id = welcome.id
+        self.phase = ""
+        self.players = {}
+        self.race = None
+        self.starts_ms = None
         self.watchers = {}
 
     def _set_lobby(self, lobby: m.Lobby, now_ms: int) -> None:
         for name, value in lobby.settings.items():
             lobby.settings[name] = plain(value, 1200) if isinstance(value, str) else value
-        lobby.next, lobby.waiting = plain(lobby.next), plain(lobby.waiting)
+        lobby.next = plain(lobby.next)
+        lobby.waiting = plain(lobby.waiting)
+        lobby.note = plain(lobby.note)
+        lobby.ask = plain(lobby.ask)
         lobby.round = lobby.round and _clean_round(lobby.round)
         lobby.choices = lobby.choices and list(map(_clean_round, lobby.choices[:9]))
         _clean_table(lobby.match)
         self.lobby = lobby
+        results = self.race.results if self.race else None
+        if results and results.match and results.match.race < results.match.of:
+            started_over = not lobby.match or lobby.match.race <= results.match.race
+            results.match = None if started_over else results.match
         wait_ms = lobby.starts_in_ms if lobby.choose_in_ms is None else lobby.choose_in_ms
         self.starts_ms = None if wait_ms is None else now_ms + wait_ms
 
@@ -207,23 +226,29 @@ class State:
             if course.walls is not None and course.known is None:
                 self.race.lift_fog(course, maze)
             return
-        self.previous, course.round = self.race, course.round and _clean_round(course.round)
+        course.round = course.round and _clean_round(course.round)
+        course.words = course.words and _clean_words(course.words)
+        self.previous = self.race
         self.race = RaceState(course, maze)
         if self.id is not None:
             resumed = self.welcome.race == course.race
-            seq, trail = (self.welcome.seq, self.welcome.trail) if resumed else (0, "")
+            seq = self.welcome.seq if resumed else 0
+            trail = self.welcome.trail if resumed else ""
             held = gem_mask(course.held) | gem_mask(self.welcome.gems if resumed else None)
             self.race.me = Prediction(maze, course.speed, seq or 0, trail or "", held)
 
     def _enter_phase(self, phase: m.Phase, now_ms: int) -> list[m.Message]:
         self.phase = phase.phase or "lobby"
-        race, interrupted, self._interrupted = self.race, self._interrupted, None
+        race = self.race
+        interrupted = self._interrupted
+        self._interrupted = None
         if not race or not self.racing or race.number != phase.race:
             return []
         # The message that was least delayed gives the earliest zero, which is the truest.
         zero_ms = now_ms - phase.clock_ms
         race.zero_ms = zero_ms if race.zero_ms is None else min(race.zero_ms, zero_ms)
-        race.ends_ms, race.unless_moved = phase.ends_ms, bool(phase.unless_moved)
+        race.ends_ms = phase.ends_ms
+        race.unless_moved = bool(phase.unless_moved)
         self.starts_ms = None
         if interrupted and interrupted.number == race.number and interrupted.me and self.me:
             # The server has forgotten the steps that it had not applied: send them again.
@@ -238,6 +263,7 @@ class State:
             case m.Gems():
                 race.gems.hear(message)
             case m.Caught(id) if id in self.players:
+                message.text = plain(message.text, 80)
                 race.gems.catches[id] = message
             case m.Hint():
                 message.tiles = [tile for tile in message.tiles if tile < len(race.maze.tiles)]
@@ -272,7 +298,8 @@ class State:
                 message.daily = message.daily and plain(message.daily, 10)
                 message.replay = message.replay and plain(message.replay, 64)
                 message.text = plain(message.text, 80)
-                race.results, race.results_ms = message, race.results_ms or now_ms
+                race.results = message
+                race.results_ms = race.results_ms or now_ms
                 if race.me:
                     race.me.settle()
 

@@ -2,7 +2,9 @@
 
 import ipaddress
 import re
+import socket
 import ssl
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -17,6 +19,8 @@ _FORMS = "--host takes a name, name:port, an IPv6 address, or a ws:// or wss:// 
 
 @dataclass(frozen=True)
 class Address:
+    """A server, and perhaps a room on it."""
+
     url: str  # of the server, with no slash at the end
     room: str | None = None  # if the URL named one
     ca_file: Path | None = None
@@ -56,6 +60,19 @@ class Address:
         if not (short := re.fullmatch(r"ws://([^/]+:[0-9]+)", self.url)):
             return self.url
         return short[1].removesuffix(f":{DEFAULT_PORT}")
+
+    @property
+    def is_loopback(self) -> bool:
+        """Whether it is this very machine, however that is spelt."""
+        host = (urlsplit(self.url).hostname or "").removesuffix(".")
+        with suppress(OSError):  # it reads short forms such as 127.1
+            host = socket.inet_ntoa(socket.inet_aton(host))
+        try:
+            ip = ipaddress.ip_address(host)
+        except ValueError:
+            return host == "localhost" or host.endswith(".localhost")
+        ip = getattr(ip, "ipv4_mapped", None) or ip
+        return ip.is_loopback or ip.is_unspecified
 
     @property
     def is_local(self) -> bool:

@@ -21,12 +21,13 @@ from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, encode, from_server
+from maze_shared.protocol.limits import KEPT_MS
 
 T = TypeVar("T")
 
 PING_SECONDS = 2.0
 SILENCE_SECONDS = 10.0
-RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0, 4.0)
+RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0)
 GIVE_UP_MS = 75_000  # a little longer than a seat is kept
 
 _OPEN_SECONDS = 6.0
@@ -51,12 +52,14 @@ class Connection:
         self.on_change: Callable[[], object] = lambda: None
         self.on_message: Callable[[m.FromServer], object] = lambda message: None
         self.always_ready = False  # if so, it says so each time that it connects
+        self.outlasts_server = False  # if so, it keeps trying for as long as a room is kept
         self.keep_seat = False  # if so, leaving does not give the seat up
         self.server = address  # the one that holds the room, after any redirect
         self._entry = address
         self._tls = address.tls()
         self._hello = hello
         self._hello_before: m.Hello | None = None  # to go back to, if a `rejoin` is refused
+        self._news = ""  # to show once it is in the room again
         self._ws: ClientConnection | None = None
         self._outbox: asyncio.Queue[m.Message] = asyncio.Queue()
         self._welcomed = asyncio.Event()
@@ -99,7 +102,8 @@ class Connection:
         """It is kept for the next `hello` too, which would otherwise undo it."""
         hello = self._hello
         hello.name = profile.name or hello.name
-        hello.colour, hello.character = profile.colour, profile.character
+        hello.colour = profile.colour
+        hello.character = profile.character
         self.send(profile)
 
     def rejoin(self, **changes: object) -> None:
@@ -111,34 +115,50 @@ class Connection:
             self._ws.transport.abort()
 
     async def _run(self) -> None:
-        failures, failing_ms = 0, 0
+        failures = 0
+        failing_since_ms = 0
         while True:
             began_ms = now_ms()
             try:
                 # Either may be the one that still answers: a proxy, or the room's own server.
                 await self._attempt(self._entry if failures % 2 else self.server)
-            except Refusal as refusal:
+            except (Refusal, Dropped) as failure:
+                was_steady = self.online and now_ms() - began_ms > _STEADY_MS
                 self.online = False
-                if refusal.code == "bad_token" and self._hello.token:
-                    self._hello.token, why = None, "Your seat was not held, so this is a new one."
-                elif self._hello_before:
-                    self._hello, self._hello_before, why = self._hello_before, None, str(refusal)
-                else:
+                if isinstance(failure, Refusal) and self._has_another_hello(failure):
+                    continue
+                may_pass = isinstance(failure, Dropped) or (
+                    self.outlasts_server and failure.may_pass
+                )
+                if not (may_pass and self._welcomed.is_set()):
                     raise
-                self.state.notify(why, now_ms())
-            except Dropped as drop:
-                if not self._welcomed.is_set():
-                    raise
-                if not failures or (self.online and now_ms() - began_ms > _STEADY_MS):
-                    failures, failing_ms = 0, now_ms()
-                if now_ms() - failing_ms > GIVE_UP_MS:
-                    raise CommandError(
-                        f"the link to the server did not come back: {drop}"
-                    ) from None
-                self.online = False
+                if was_steady or not failures:
+                    failures = 0
+                    failing_since_ms = now_ms()
+                if now_ms() - failing_since_ms > (KEPT_MS if self.outlasts_server else GIVE_UP_MS):
+                    why = f"the link to the server did not come back: {failure}"
+                    raise CommandError(why) from None
                 self.on_change()
                 await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
                 failures += 1
+
+    def _has_another_hello(self, refusal: Refusal) -> bool:
+        """Change `hello` if that might get past the refusal."""
+        hello = self._hello
+        if refusal.code == "bad_token" and hello.token:
+            hello.token = None  # the secret may still find the seat
+        elif refusal.code == "bad_host_key" and hello.run and self.outlasts_server:
+            hello.host_key = None
+            self._news = (
+                "The server has restarted with a new host key, so you are back without one."
+            )
+        elif self._hello_before and not refusal.may_pass:
+            self._hello = self._hello_before
+            self._hello_before = None
+            self._news = str(refusal)
+        else:
+            return False
+        return True
 
     async def _attempt(self, address: Address) -> None:
         ws = self._ws = await self._open(address)
@@ -208,6 +228,10 @@ class Connection:
             raise Dropped(f"{self.server.url} closed the connection") from None
 
     def _take(self, message: m.FromServer) -> None:
+        if isinstance(message, m.Welcome) and self.state.id not in (None, message.id):
+            is_same_run = message.run == self._hello.run
+            if is_same_run and not self._hello.claim:
+                self._news = "Your seat was not held, so this is a new one."
         for answer in self.state.receive(message, now_ms()):
             self._outbox.put_nowait(answer)
         if isinstance(message, m.Welcome):
@@ -215,6 +239,9 @@ class Connection:
         elif isinstance(message, m.Phase):
             self.online = True
             self._welcomed.set()
+            if self._news:
+                self.state.notify(self._news, now_ms())
+                self._news = ""
         if self.online:
             self.on_message(message)
             self.on_change()
@@ -226,7 +253,10 @@ class Connection:
             self._entry = replace(self._entry, room=welcome.room)
             self.server = replace(self.server, room=welcome.room)
         hello.settings = hello.claim = self._hello_before = None
-        hello.token, hello.run = welcome.token, welcome.run
+        hello.token = welcome.token
+        hello.run = welcome.run
+        if welcome.twin:  # with no token, its name is what tells it from the first seat
+            hello.name = welcome.name
         hello.host_key = welcome.host_key or hello.host_key
 
     async def _write(self, ws: ClientConnection) -> None:

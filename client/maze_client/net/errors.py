@@ -22,9 +22,12 @@ class Dropped(CommandError):
 
 
 class Refusal(CommandError):
+    """The server has sent an error, and closed."""
+
     def __init__(self, error: m.Error) -> None:
         super().__init__(plain(error.message or error.code) + _REMEDIES.get(error.code, ""))
         self.code = error.code
+        self.may_pass = error.code == "shutting_down" or bool(error.retry)  # once a server is back
 
 
 def explain(error: Exception, address: Address, *, redirected: bool) -> str:

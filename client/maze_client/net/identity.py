@@ -17,6 +17,8 @@ from maze_shared.names import clean_name, plain
 from maze_shared.protocol.looks import CHARACTERS, COLOURS
 
 SECRET = re.compile(r"[!-~]{22,64}")
+# Releases before 4.0 kept a secret under each of these, and those players must stay within reach.
+_LOOPBACK_SPELLINGS = ("127.0.0.1", "::1", "0.0.0.0", "::", "127.0.1.1", "localhost.")
 
 
 def _folder() -> Path:
@@ -28,9 +30,10 @@ def _path(key: str) -> Path:
 
 
 def server_key(address: Address) -> str:
-    """A server is its host and port as typed, whatever the prefix."""
+    """A server is its host and port as dialled, whatever the prefix. Loopback has one name."""
     parts = urlsplit(address.url)
-    return f"{parts.hostname}:{parts.port or (443 if parts.scheme == 'wss' else 80)}"
+    host = "localhost" if address.is_loopback else parts.hostname
+    return f"{host}:{parts.port or (443 if parts.scheme == 'wss' else 80)}"
 
 
 def secret_in(given: str) -> str:
@@ -43,9 +46,14 @@ def secret_in(given: str) -> str:
 
 def kept_secrets(key: str) -> list[str]:
     """The one in use, and then those that it took the place of."""
-    with suppress(FileNotFoundError):
-        return [*filter(SECRET.fullmatch, _path(key).read_text("ascii", "ignore").split())]
-    return []
+    keys = [key]
+    if "localhost:" in key:
+        keys += [key.replace("localhost:", f"{spelling}:", 1) for spelling in _LOOPBACK_SPELLINGS]
+    kept = []
+    for each in keys:
+        with suppress(FileNotFoundError):
+            kept += _path(each).read_text("ascii", "ignore").split()
+    return [*dict.fromkeys(filter(SECRET.fullmatch, kept))]
 
 
 def player_secret(key: str) -> str:
@@ -76,7 +84,8 @@ def _put_first(key: str, secret: str, *, unless_taken: bool) -> str:
 
 def name_to_use(given: str | None) -> str | None:
     """The name given, which is remembered, or else the last one. With none, the server picks."""
-    path, name = _folder() / "name", plain(given or "", 64)
+    path = _folder() / "name"
+    name = plain(given or "", 64)
     with suppress(OSError):
         if clean_name(name, ""):
             write_atomically(path, name.encode())

@@ -25,7 +25,8 @@ def become_player(key: str, given: str, server: Address | None, password: str | 
     kept = kept_secrets(key)
     if given == "previous" and len(kept) < 2:
         raise BadInput("--player previous: this terminal has been no other player there")
-    secret = kept[1] if given == "previous" else secret_in(given)
+    known_before = filter(name_of, kept[1:])
+    secret = next(known_before, kept[1]) if given == "previous" else secret_in(given)
     name = name_of(secret)
     if not name and (name := name_of(trimmed := secret.rstrip(".,;:!?)>"))):
         secret = trimmed

@@ -9,18 +9,20 @@ from maze_client.bot.loader import Bot
 from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.limits import BOT_SEEDS, THINKING_SECONDS
 from maze_shared.bots.stuck import why_late
-from maze_shared.bots.targets import targets_in
+from maze_shared.bots.targets import Targets
 from maze_shared.bots.view import Position, visible_tiles
 from maze_shared.mazes.grid import UNSEEN, Maze
 from maze_shared.names import short_name
-from maze_shared.rules.entry import Entry, Role
-from maze_shared.rules.mode import MINOTAUR, Rules
+from maze_shared.rules.entry import Entry
+from maze_shared.rules.mode import Rules
 from maze_shared.rules.pace import GAP, to_ms
 from maze_shared.rules.race import Race
 
 
 @dataclass
 class ArenaBot:
+    """A bot as it is entered for a race."""
+
     name: str
     bot: Bot
     gap: int = GAP  # beats between its steps: more for a house bot, which is slower
@@ -30,9 +32,12 @@ class ArenaBot:
 
 @dataclass
 class _Running:
+    """That bot, in one race."""
+
     who: ArenaBot
     entry: Entry
     adapter: Adapter
+    targets: Targets
     failure: BotFailure | None = None
     turns: int = 0  # on which it has stepped, or waited for a gem
 
@@ -48,17 +53,18 @@ async def run_race(
     race = Race(maze, rules)
     everyone = []
     for id, who in enumerate(field, 1):
-        hunts = rules.mode == MINOTAUR and len(field) > 1 and id == 1 + number % len(field)
-        entry = race.enter(id, short_name(who.name), bot=True, role=Role(minotaur=hunts))
-        everyone.append(_Running(who, entry, who.bot.new_adapter()))
+        hunts = len(field) > 1 and id == 1 + number % len(field)  # in a mode with a hunter
+        role = race.mode.hunter if hunts else None
+        entry = race.enter(id, short_name(who.name), bot=True, role=role)
+        everyone.append(_Running(who, entry, who.bot.new_adapter(), Targets(race, entry)))
     try:
         for one in everyone:
-            one.who.bot.check_course(maze)
-            fog, known = _fog_of(one, race), replace(maze, start=one.entry.start.tile)
-            if fog:
+            known = replace(one.entry.racer.maze, start=one.entry.start.tile)
+            one.who.bot.check_course(one.entry.racer.maze)
+            if one.entry.fog:
                 known = known.with_tiles(bytes([UNSEEN]) * len(maze.tiles))
             try:
-                await one.adapter.start(known, fog, number % BOT_SEEDS)
+                await one.adapter.start(known, one.entry.fog, number % BOT_SEEDS)
             except BotFailure as failure:
                 await _retire(one, failure)
         await _run(race, everyone)
@@ -71,7 +77,8 @@ async def run_race(
 
 
 async def _run(race: Race, everyone: list[_Running]) -> None:
-    speed, clock_ms = race.rules.speed, 0
+    speed = race.rules.speed
+    clock_ms = 0
     while running := [r for r in everyone if not r.failure and r.entry.time_ms is None]:
         if race.ended_ms is not None:
             return
@@ -79,13 +86,15 @@ async def _run(race: Race, everyone: list[_Running]) -> None:
         if one.next_arrival > race.mode.ends_ms * speed:
             clock_ms = race.mode.ends_ms
             break
-        arrival, one.turns = one.next_arrival, one.turns + 1
-        if race.mode.gems:
+        arrival = one.next_arrival
+        one.turns += 1
+        if race.mode.racers_meet:  # what it makes for depends on all that has happened so far
             race.advance(arrival // speed)
         tile = one.entry.racer.tile
-        if tile in (targets := targets_in(race, one.entry, tile)):
+        targets = one.targets.from_tile(tile)
+        if tile in targets:
             continue
-        seen = visible_tiles(race.maze, tile, _fog_of(one, race))
+        seen = visible_tiles(race.maze, tile, one.entry.fog)
         try:
             step = await _think(one, Position(tile, seen, one.entry.racer.held, targets))
         except BotFailure as failure:
@@ -102,10 +111,6 @@ async def _run(race: Race, everyone: list[_Running]) -> None:
     # Bots that failed stay in the replay, but nobody waits for them.
     if race.ended_ms is None:
         race.end(max(clock_ms, race.clock_ms - 1))
-
-
-def _fog_of(one: _Running, race: Race) -> int:
-    return race.rules.fog if race.mode.is_in_fog(one.entry) else 0
 
 
 async def _think(one: _Running, at: Position) -> str:

@@ -22,7 +22,7 @@ _FIGURES = {
     "mean_steps": "Mean steps",
     "mean_ratio": "x shortest",
 }
-_RUSH_FIGURES = {"wins": "Wins", "mean_score": "Mean score"}
+_SCORE_FIGURES = {"wins": "Wins", "mean_score": "Mean score"}
 
 
 @click.command(
@@ -62,7 +62,9 @@ def arena(
     from maze_client.tools.tournament import line_up, run_tournament
 
     tables.check_one_format(as_json, as_csv)
-    races, first, hidden = len(trials), trials[0].seed, not sys.stderr.isatty()
+    races = len(trials)
+    first = trials[0].seed
+    hidden = not sys.stderr.isatty()
     with (
         many_bots(typed, RunMode(quiet=True), hand_ins=sandbox) as (bots, skipped),
         click.progressbar(length=races, label="Racing", file=sys.stderr, hidden=hidden) as bar,
@@ -70,7 +72,7 @@ def arena(
         lineup = line_up(bots, trials[0].factory.options)
         tournament = run_tournament(lineup, trials, save, lambda: bar.update(1))
         scores = [score.figures() for score in run_until_stopped(tournament, status=130)]
-    figures = _FIGURES if trials[0].factory.options.has_goal else _RUSH_FIGURES
+    figures = _SCORE_FIGURES if trials[0].factory.options.mode_type.ranks_by_score else _FIGURES
 
     def row(score: dict[str, Any]) -> list[object]:
         return [*(score[figure] for figure in figures), len(score["failures"])]

@@ -78,11 +78,13 @@ def _find(source: str, data: Path | str, host: str | None, ca_file: Path | None)
 
 
 def _print_standings(record: Replay) -> None:
+    scored = record.rules.mode.ranks_by_score
+
     def result(row: Standing) -> object:
-        return row.score if record.mode else row.time_ms and formatting.race_time(row.time_ms)
+        return row.score if scored else row.time_ms and formatting.race_time(row.time_ms)
 
     rows = ([row.place, row.name, result(row), row.moves] for row in record.standings)
-    tables.print_table(["Place", "Name", "Score" if record.mode else "Time", "Moves"], rows, "><>>")
+    tables.print_table(["Place", "Name", "Score" if scored else "Time", "Moves"], rows, "><>>")
     click.echo("Verified: every step keeps to the rules, and gives these standings.")
 
 

@@ -22,6 +22,8 @@ from maze_shared.rules.pace import GAP, gap_for
 
 @dataclass
 class BotScore:
+    """How one bot has done so far."""
+
     name: str
     wins: int = 0
     finishes: list[tuple[int, int]] = field(default_factory=list)  # steps, and the shortest route
@@ -68,7 +70,7 @@ async def run_tournament(
         race, failures = await run_race(lineup, course.maze, rules, seed)
         for score, entry, failure in zip(scores, race.entries.values(), failures, strict=True):
             score.wins += entry in race.winners()
-            if entry.score is not None:
+            if race.mode.ranks_by_score:
                 score.scores.append(entry.score)
             elif not failure:
                 score.finishes.append((entry.seq, course.shortest))

@@ -1,4 +1,4 @@
-// The Minotaur as the page sees it: whether it is near, and whom it has just caught.
+// A hunt as the page sees it: whether the hunter is near, and who has just been caught.
 
 const NEAR_TILES = 6;
 const CATCH_SHOWN_MS = 1500;

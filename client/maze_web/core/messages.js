@@ -15,6 +15,7 @@
  * @property {boolean} [bot]
  * @property {string} [secret]
  * @property {boolean} [claim]
+ * @property {"refuse" | "take_over"} [if_seated]
  * @property {string} [run]
  * @property {number} [colour]
  * @property {number} [character]
@@ -83,6 +84,9 @@
  * @typedef {object} Wait
  * @property {"wait"} type
  *
+ * @typedef {object} NewMatch
+ * @property {"new_match"} type
+ *
  * @typedef {object} Welcome
  * @property {"welcome"} type
  * @property {number} protocol
@@ -127,6 +131,10 @@
  * @property {number} [chooser]
  * @property {number} [choose_in_ms]
  * @property {boolean} [can_wait]
+ * @property {boolean} [show_round]
+ * @property {string} [note]
+ * @property {string} [ask]
+ * @property {boolean} [can_restart]
  *
  * @typedef {object} CourseShown
  * @property {"course"} type
@@ -145,6 +153,9 @@
  * @property {number} [shortest]
  * @property {string} [mode]
  * @property {Round} [round]
+ * @property {boolean} [scored]
+ * @property {Words} [words]
+ * @property {number} [end_warning_ms]
  *
  * @typedef {object} Reveal
  * @property {"reveal"} type
@@ -225,6 +236,7 @@
  * @property {string} [url]
  * @property {string} [request]
  * @property {string} [option]
+ * @property {boolean} [retry]
  *
  * @typedef {object} Reaction
  * @property {"reaction"} type
@@ -242,6 +254,7 @@
  * @property {number} id
  * @property {number} at_ms
  * @property {number} safe_until_ms
+ * @property {string} [text]
  *
  * @typedef {object} Hint
  * @property {"hint"} type
@@ -315,8 +328,9 @@
  * @property {Standing[]} standings
  * @property {number[][]} [gems]
  * @property {Run[]} [left]
- * @property {"minotaur" | "rush"} [mode]
+ * @property {string} [mode]
  * @property {number} [gems_out]
+ * @property {boolean} [scored]
  * @property {number[][]} [gem_spans]
  * @property {number[][]} [scores]
  *
@@ -392,6 +406,12 @@
  * @typedef {object} Round
  * @property {string} name
  * @property {string} text
+ *
+ * @typedef {object} Words
+ * @property {string} [aim]
+ * @property {string} [goal_open]
+ * @property {string} [hunter_near]
+ * @property {string} [blind]
  *
  * @typedef {object} Standing
  * @property {number} id
@@ -515,6 +535,8 @@
  * @property {number} [character]
  * @property {Award} [award]
  * @property {number} [season_points]
+ * @property {number} [bonus]
+ * @property {number} [left_id]
  *
  * @typedef {object} SetUp
  * @property {number} width
@@ -530,7 +552,7 @@
  * @property {string} title
  * @property {string} text
  *
- * @typedef {Hello | Ready | Move | Start | Kick | Configure | Again | Stop | Say | Ping | Profile | React | Assist | Lantern | Choose | Wait} Outgoing
+ * @typedef {Hello | Ready | Move | Start | Kick | Configure | Again | Stop | Say | Ping | Profile | React | Assist | Lantern | Choose | Wait | NewMatch} Outgoing
  * @typedef {Welcome | Players | Watchers | Lobby | CourseShown | Reveal | Phase | Tick | Refused | Win | Summary | Results | Configured | Said | Notice | Pong | Failure | Reaction | Gems | Caught | Hint | Progress} Incoming
  */
 

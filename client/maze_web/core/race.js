@@ -46,7 +46,9 @@ export class Race {
     this.speed = course.speed;
     this.maze = new Maze(course);
     this.fog = course.walls && !course.known ? 0 : course.fog;
-    this.mode = course.mode ?? "race";
+    this.scored = Boolean(course.scored); // whether racers rank by score, and not by time
+    this.words = course.words ?? {};
+    this.endWarningMs = course.end_warning_ms ?? 0;
     this.round = course.round;
     this.gems = new GemsOut(this.maze);
     this.#heldAtStart = (course.held ?? []).reduce((mask, gem) => mask | (1 << gem), 0);

@@ -13,11 +13,11 @@
 const UNKNOWN = 2 ** 40;
 
 /**
- * Finishers first, then the others by the distance that they have left. With no goal, by score.
+ * Finishers first, then the others by the distance that they have left. Or else by score.
  * @param {import("./state.js").State} state @param {import("./race.js").Race} race
  */
 export function ranking(state, race) {
-  if (!race.maze.goals.size) return byScore(state, race);
+  if (race.scored) return byScore(state, race);
   const tenths = race.fog ? race.tenths : new Map();
   const whole = tenths.size ? 10 : (race.shortest ?? race.stepsLeft(race.maze.start, 0));
   const { maze } = race;

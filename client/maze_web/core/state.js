@@ -65,7 +65,7 @@ export class State {
   }
 
   get hunter() {
-    if (this.race?.mode !== "minotaur") return undefined;
+    if (!this.race) return undefined;
     return [...this.players.values()].find((player) => player.minotaur);
   }
 
@@ -92,7 +92,7 @@ export class State {
     return { type: "move", race: this.race?.number ?? 0, seq, steps };
   }
 
-  /** In a rush, before the gems are drawn. @param {number} clockMs */
+  /** Call it before shared gems are drawn. @param {number} clockMs */
   reachGem(clockMs) {
     if (this.me && !this.own?.minotaur) this.race?.gems.reach(this.me.racer.tile, clockMs);
   }
@@ -110,6 +110,7 @@ export class State {
         const waitMs = message.choose_in_ms ?? message.starts_in_ms;
         this.lobby = { settings: {}, ...message };
         this.startsMs = waitMs === undefined ? null : nowMs + waitMs;
+        this.#dropStaleTable();
         break;
       }
       case "watchers":
@@ -153,6 +154,13 @@ export class State {
         ignore(message);
     }
     return [];
+  }
+
+  /** The last results' table says nothing once its match has been started over. */
+  #dropStaleTable() {
+    const results = this.race?.results;
+    if (!results?.match || results.match.race >= results.match.of) return;
+    if ((this.lobby.match?.race ?? 0) <= results.match.race) results.match = undefined;
   }
 
   /** @param {Welcome} welcome */

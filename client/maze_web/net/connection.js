@@ -8,14 +8,14 @@ import { roomPath, urlOf } from "./urls.js";
 /**
  * @import { Failure, Hello, Incoming, Outgoing } from "../core/messages.js"
  * @typedef {Omit<Hello, "type" | "protocol">} Wish What this tab asks for. It has a `run` once it
- *   has been let in.
+ *   has been let in, and from then on keeps the `secret` that goes with its name.
  */
 
 const PING_MS = 2000;
 const SILENCE_MS = 8000;
 const WELCOME_MS = 12000;
-const RETRY_MS = [250, 500, 1000, 2000, 3000];
-const MAX_FAILURES = 30; // more than a minute of trying, which is as long as a seat is kept
+const RETRY_MS = [250, 500, 1000, 2000];
+const GIVE_UP_MS = 15 * 60_000; // as long as a room waits for its server to start again
 const FIRST_TRIES = 3; // for a tab that has not been in the room yet
 const KEEP_SEAT = 4000; // a close with 1000 would give it up
 const HARMLESS = ["unknown_type", "not_allowed"];
@@ -39,10 +39,15 @@ export class Connection {
   onEnd = () => {};
   /** @type {WebSocket | null} */
   #socket = null;
+  /** @type {Wish} */
   #wish;
   /** @type {Wish | null} To go back to, if a `rejoin` is refused. */
   #wishBefore = null;
+  /** @type {Hello["if_seated"]} A tab takes its player's seat over only when someone asks it to. */
+  #ifSeated = "take_over";
+  #news = ""; // to show once it is in the room again
   #failures = 0;
+  #failingSinceMs = 0;
   #deadline = 0;
   #timer = 0;
   #listening = new AbortController();
@@ -50,7 +55,7 @@ export class Connection {
   /** @param {string} path "", "room/CODE" or "new" @param {Wish} wish */
   constructor(path, wish) {
     this.path = path;
-    this.#wish = wish;
+    this.#wish = { secret: playerSecret(), ...wish };
     const options = { signal: this.#listening.signal };
     addEventListener("pagehide", () => this.#hangUp(KEEP_SEAT), options);
     addEventListener("offline", () => this.#check(), options);
@@ -69,7 +74,9 @@ export class Connection {
   /** Connect again with these changes, or as before if that is refused. @param {Partial<Wish>} changes */
   rejoin(changes) {
     if (!this.online) return;
-    [this.#wishBefore, this.#wish] = [this.#wish, { ...this.#wish, ...changes }];
+    this.#wishBefore = this.#wish;
+    this.#wish = { ...this.#wish, ...changes };
+    this.#ifSeated = "take_over";
     this.#open();
   }
 
@@ -78,7 +85,7 @@ export class Connection {
   changeProfile({ name, ...looks }) {
     device.set("looks", JSON.stringify(looks));
     if (name) {
-      device.set("name", name);
+      if (this.#wish.secret === playerSecret()) device.set("name", name);
       this.#wish = { ...this.#wish, name };
       tab.set(seatKey(this.path), JSON.stringify(this.#wish));
     }
@@ -98,6 +105,12 @@ export class Connection {
     this.#hangUp(1000);
   }
 
+  /** Stop, and leave any seat to be resumed. */
+  abandon() {
+    this.#listening.abort();
+    this.#hangUp(KEEP_SEAT);
+  }
+
   #open() {
     this.#hangUp(KEEP_SEAT);
     const socket = new WebSocket(urlOf(this.path).replace(/^http/, "ws"), "maze.json");
@@ -111,7 +124,7 @@ export class Connection {
         ...JSON.parse(device.get("looks") ?? "{}"),
         ...this.#wish,
         password,
-        secret: playerSecret(),
+        if_seated: this.#ifSeated,
       });
       this.#ping();
     };
@@ -153,28 +166,40 @@ export class Connection {
   #take(message) {
     if (message.type === "error" && !HARMLESS.includes(message.code)) return this.#refused(message);
     if (message.type === "notice") this.onNotice(message.text);
+    if (message.type === "welcome") this.#remember(message);
     try {
       for (const answer of this.state.receive(message, performance.now())) this.#write(answer);
     } catch (error) {
       if (!(error instanceof OutOfStep)) throw error;
       return this.#dropped(); // a resume starts again from what the server knows
     }
-    if (message.type === "welcome") {
-      this.path = roomPath(message.room);
-      const host_key = message.host_key ?? this.#wish.host_key;
-      const { role, name } = this.#wish;
-      this.#wish = { role, name, host_key, token: message.token, run: message.run };
-      this.#wishBefore = null;
-      tab.set(seatKey(this.path), JSON.stringify(this.#wish));
-    } else if (message.type === "phase" && !this.online) {
+    if (message.type === "phase" && !this.online) {
       this.online = true;
       this.#failures = 0;
       this.#ping();
-      if (this.state.own?.player) device.set("player", this.state.own.player);
+      const player = this.state.own?.player;
+      if (player && this.#wish.secret === playerSecret()) device.set("player", player);
+      if (this.#news) this.onNotice(this.#news);
+      this.#news = "";
     }
     if (!this.online) return;
     this.#expect(0);
     this.onChange(message);
+  }
+
+  /** Keep what it takes to come back to the same seat.
+   * @param {import("../core/messages.js").Welcome} welcome */
+  #remember({ id, room, token, run, host_key = this.#wish.host_key }) {
+    const { role, name, secret, claim } = this.#wish;
+    const hadAnotherSeat = this.state.id !== null && this.state.id !== id;
+    if (hadAnotherSeat && run === this.#wish.run && !claim) {
+      this.#news = "Your seat was not kept, so this is a new one.";
+    }
+    this.path = roomPath(room);
+    this.#wish = { role, name, secret, host_key, token, run };
+    this.#wishBefore = null;
+    this.#ifSeated = "refuse";
+    tab.set(seatKey(this.path), JSON.stringify(this.#wish));
   }
 
   get hostKey() {
@@ -183,13 +208,20 @@ export class Connection {
 
   /** @param {Failure} failure */
   #refused(failure) {
+    const wasIn = Boolean(this.#wish.run);
     if (failure.code === "bad_token" && this.#wish.token) {
-      this.#wish = { ...this.#wish, token: undefined };
-      this.onNotice("Your seat was not kept, so this is a new one.");
+      this.#wish = { ...this.#wish, token: undefined }; // the secret may still find the seat
       this.#open();
+    } else if (wasIn && (failure.code === "shutting_down" || failure.retry)) {
+      this.#dropped();
     } else if (this.#wishBefore) {
-      [this.#wish, this.#wishBefore] = [this.#wishBefore, null];
-      this.onNotice(failure.message);
+      this.#wish = this.#wishBefore;
+      this.#wishBefore = null;
+      this.#news = failure.message;
+      this.#open();
+    } else if (wasIn && failure.code === "bad_host_key") {
+      this.#wish = { ...this.#wish, host_key: undefined };
+      this.#news = "The server has restarted with a new host key, so you are back without one.";
       this.#open();
     } else {
       this.leave();
@@ -199,7 +231,11 @@ export class Connection {
 
   #dropped() {
     this.#hangUp(KEEP_SEAT);
-    if (this.#failures >= (this.#wish.run ? MAX_FAILURES : FIRST_TRIES - 1)) {
+    if (!this.#failures) this.#failingSinceMs = Date.now();
+    const hasTriedEnough = this.#wish.run
+      ? Date.now() - this.#failingSinceMs > GIVE_UP_MS
+      : this.#failures >= FIRST_TRIES - 1;
+    if (hasTriedEnough) {
       this.#listening.abort();
       whyUnreachable().then((message) =>
         this.onEnd({ type: "error", code: "unreachable", message }),

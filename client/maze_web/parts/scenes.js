@@ -10,7 +10,7 @@ import { poseOf } from "./avatar.js";
  */
 
 const MOOD_MS = 600;
-const RUSH_TRAIL = 10; // tiles. With no goal, a whole trail would soon cover the maze
+export const SHORT_TRAIL = 10; // tiles. In a race for a score, a whole trail would soon cover the maze
 
 /** @param {import("./avatar.js").Looks} looks */
 export function lineColour({ id = 0, colour = id }) {
@@ -56,13 +56,13 @@ export function liveTrails(state, race) {
   if (race.me && state.id !== null) shown.push({ id: state.id, tiles: race.me.racer.trail });
   return shown.map(({ id, tiles }) => ({
     ...{ id, colour: lineColour(state.looks.get(id) ?? { id }) },
-    tiles: race.maze.goals.size ? tiles : tiles.slice(-RUSH_TRAIL),
+    tiles: race.scored ? tiles.slice(-SHORT_TRAIL) : tiles,
   }));
 }
 
 /** @param {State} state @param {Race} race */
 export function flags(state, race) {
-  return (race.maze.goals.size ? [...race.starts] : []).map(([id, tile]) => ({
+  return (race.scored ? [] : [...race.starts]).map(([id, tile]) => ({
     tile,
     colour: poseOf(state.looks.get(id) ?? { id }).colour,
   }));

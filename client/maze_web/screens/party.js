@@ -14,7 +14,7 @@ export function drawParty(connection, chosen, nowMs) {
   const { lobby, racing, race, own } = state;
   const { round, choices = [], settings } = lobby;
   const choosing = !racing && state.id !== null && lobby.chooser === state.id;
-  const needsWords = settings.party || (settings.mode ?? "race") !== "race";
+  const needsWords = lobby.show_round;
   const behind =
     racing && race && own?.lantern ? ranking(state, race).map(({ player }) => player) : [];
   const onTheWay = behind.filter((player) => !player.place && !player.bot);

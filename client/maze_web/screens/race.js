@@ -112,11 +112,7 @@ export class RaceView {
 
   /** @param {Rank[]} ranks @param {number | undefined} caughtId */
   #drawBlind(ranks, caughtId) {
-    const { race, lobby } = this.#state;
-    let why = "This race is in fog. Without the host key, a watcher sees only the standings.";
-    if (!race?.maze.goals.size) why = "A Minotaur must not see the maze, so here are the scores.";
-    else if (lobby.settings.party) why = "They are in the fog. This is how far they have come.";
-    setText(byId("stage-note"), why);
+    setText(byId("stage-note"), this.#state.race?.words.blind ?? "");
     drawLanes(ranks, caughtId);
   }
 

@@ -23,7 +23,7 @@ const touch = matchMedia("(pointer: coarse)");
  */
 export function facts(state, race, ranks, chosen, clockMs) {
   const own = ranks.find(({ player }) => player.id === state.id);
-  const time = race.maze.goals.size ? clockMs : race.endsMs - Math.max(clockMs, 0) + 999;
+  const time = race.scored ? race.endsMs - Math.max(clockMs, 0) + 999 : clockMs;
   const followed = state.players.get(chosen ?? -1);
   const following = followed && `Following ${followed.name}`;
   if (!race.me || !own)
@@ -48,12 +48,12 @@ export function headline(state, race, clockMs) {
   const running = race.me && !race.me.racer.finished;
   const gems = race.maze.gemsLeft(race.heldBy(null)).length;
   const giver = running && state.players.get(race.hint?.from ?? -1);
-  const caught = state.players.get(recentCatch(state, clockMs)?.id ?? -1);
+  const caught = recentCatch(state, clockMs);
   if (clockMs < 0) return [String(secondsLeft(-clockMs)), "count"];
-  if (hunterIsNear(state, clockMs)) return ["The Minotaur is near!", "hurry"];
-  if (caught) return [`Caught: ${isolated(caught.name)}`, "hurry"];
+  if (hunterIsNear(state, clockMs)) return [race.words.hunter_near ?? "", "hurry"];
+  if (caught) return [caught.text ?? "", "hurry"];
   if (running && clockMs < (race.me?.pickup?.clockMs ?? -Infinity) + PICKUP_SHOWN_MS) {
-    return gems ? [`◆ ${gems} to go`, ""] : ["The star is open!", "win"];
+    return gems ? [`◆ ${gems} to go`, ""] : [race.words.goal_open ?? "", "win"];
   }
   if (running && race.unlessMoved) return [`Move, or the race ends in ${left} s`, "hurry"];
   if (giver) return [`${isolated(giver.name)} lights your way · ${left} s`, "win"];
@@ -62,18 +62,10 @@ export function headline(state, race, clockMs) {
     return [race.win.text + (left < 100 ? ` · ${left} s left` : ""), tone];
   }
   if (clockMs < 1000) return ["Go!", "count"];
-  if (left <= (race.maze.goals.size ? 30 : 10))
-    return [`${left} s left`, left <= 10 ? "hurry" : ""];
+  if (1000 * left <= race.endWarningMs) return [`${left} s left`, left <= 10 ? "hurry" : ""];
   if (!running) return [race.round?.name ?? "", ""];
   const how = touch.matches ? "Swipe to run" : "Arrows or WASD step, and Shift runs";
-  return [`${how}. ${aim(state, race, gems)}`, "hint"];
-}
-
-/** @param {State} state @param {Race} race @param {number} gems */
-function aim(state, race, gems) {
-  if (state.own?.minotaur) return "Catch them!";
-  if (!race.maze.goals.size) return "Grab the gems.";
-  return gems ? "Get every gem." : "Reach the star.";
+  return [`${how}. ${gems ? "Get every gem." : race.words.aim}`, "hint"];
 }
 
 /** @param {State} state @param {Race} race @param {number} clockMs
@@ -81,23 +73,16 @@ function aim(state, race, gems) {
 export function moment(state, race, clockMs) {
   const { own, hunter } = state;
   if (clockMs < CARD_GOES_MS && race.round) {
-    const title =
-      hunter && hunter !== own && !hunter.bot
-        ? `${isolated(hunter.name)} is the Minotaur`
-        : race.round.name;
-    const start = own?.head_start ? ` You start ${own.head_start}% of the way there.` : "";
-    const worth = own?.worth ? ` Each gem adds ${own.worth} to your score.` : "";
-    return { kind: "round", title, text: race.round.text + start + worth, looks: hunter ?? own };
+    return { kind: "round", title: race.round.name, text: race.round.text, looks: hunter ?? own };
   }
   if (own?.place && own.time_ms !== undefined && clockMs < own.time_ms + FINISH_SHOWN_MS) {
     const title = `You made it! ${ordinal(own.place)}`;
     return { kind: "finish", title, text: raceTime(own.time_ms), looks: own, mood: "happy" };
   }
-  const caught = state.players.get(recentCatch(state, clockMs)?.id ?? -1);
+  const latest = recentCatch(state, clockMs);
+  const caught = state.players.get(latest?.id ?? -1);
   if (!caught || !(caught === own || !own || own.minotaur)) return null;
-  const name = isolated(caught.name);
-  const title =
-    caught === own ? "Caught! Run!" : own ? `You caught ${name}!` : `${name} is caught!`;
+  const title = latest?.text ?? "";
   return { kind: "catch", title, looks: caught, mood: "ouch" };
 }
 
@@ -119,7 +104,7 @@ export function describe(state, race, ranks, clockMs, plan) {
   }
   if (recentCatch(state, clockMs)?.id === state.id)
     return "You are caught, and safe for 3 seconds.";
-  if (hunterIsNear(state, clockMs)) return "The Minotaur is near!";
+  if (hunterIsNear(state, clockMs)) return race.words.hunter_near ?? "";
   const { maze } = race;
   const open = WAYS.filter((_, n) => maze.ahead(racer.tile, plan.step(HEADINGS[n])) === FLOOR);
   const ways = `${lead}You can go ${open.join(", ")}.`;

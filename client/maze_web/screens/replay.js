@@ -16,7 +16,7 @@ import { Frames } from "../parts/frames.js";
 import { showHelp } from "../parts/help.js";
 import { drawScene, setFacts, setHeadline, showView, swapZoom } from "../parts/layout.js";
 import { announce } from "../parts/notices.js";
-import { figures, flags, lineColour } from "../parts/scenes.js";
+import { figures, flags, lineColour, SHORT_TRAIL } from "../parts/scenes.js";
 import { Standings } from "../parts/standings.js";
 import { raceRows } from "./race.js";
 
@@ -147,7 +147,7 @@ export class ReplayScreen {
       this.#movedMs = this.#atMs < this.#endMs ? nowMs : null;
     }
     const finishes = new Map(this.#replay.standings.map((row) => [row.id, row]));
-    const { gem_spans = [], scores = [], mode, ended_ms } = this.#replay;
+    const { gem_spans = [], scores = [], ended_ms } = this.#replay;
     const scored = new Map(
       scores.filter(([, atMs]) => atMs <= this.#atMs).map(([id, , n]) => [id, n]),
     );
@@ -167,7 +167,7 @@ export class ReplayScreen {
         place: home?.place,
         time_ms: home?.time_ms,
         gems: maze.gems.length ? held : undefined,
-        score: mode && (scored.get(id) ?? 0),
+        score: this.#race.scored ? (scored.get(id) ?? 0) : undefined,
       };
       this.#race.held.set(id, timeline.held[steps]);
       this.#state.players.set(id, {
@@ -190,7 +190,7 @@ export class ReplayScreen {
     const followed = this.#timelines.find(({ run }) => run.id === focusId);
     const steps = followed?.stepsBy(this.#atMs) ?? 0;
     const clockMs = this.#atMs;
-    const tiles = followed?.trail(steps, this.#replay.mode ? 10 : MOST_TRAIL) ?? [];
+    const tiles = followed?.trail(steps, race.scored ? SHORT_TRAIL : MOST_TRAIL) ?? [];
     const scene = {
       ...{ race, clockMs, ownId: null, focusId, tags: true, flags: flags(this.#state, race) },
       racers: figures(this.#state, race, ranks, clockMs, focusId),

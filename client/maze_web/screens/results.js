@@ -139,7 +139,7 @@ function matchRows(state, results, { table, race, of }) {
   const raced = new Map(results.standings.map((row) => [row.id, row]));
   return table.map((score, index) => {
     const { name, points, gained, place, award } = score;
-    const id = seatOf(state, score) ?? -1 - index;
+    const id = score.id ?? score.left_id ?? -1 - index;
     const hasRoom = race < of && (table.length <= 12 || id === state.id);
     const added = gained && hasRoom ? ` (+${gained})` : "";
     const was = 1 + table.filter((other) => other.points - other.gained > points - gained).length;
@@ -152,15 +152,6 @@ function matchRows(state, results, { table, race, of }) {
       progress: points / (table[0].points || 1),
     };
   });
-}
-
-/**
- * Someone who has left and come back since the results has another id.
- * @param {State} state @param {import("../core/messages.js").Score} score
- */
-function seatOf({ players }, { id, name }) {
-  if (players.has(id ?? -1)) return id;
-  return [...players.values()].find((player) => player.name === name)?.id ?? id;
 }
 
 /** @param {State} state @param {{id: number}[]} rows */

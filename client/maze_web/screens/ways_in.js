@@ -39,7 +39,7 @@ let joining = null;
  */
 export function enter(home, path, wish, how = {}) {
   if (wish.name) device.set("name", wish.name);
-  joining?.leave();
+  joining?.abandon();
   const connection = new Connection(path, wish);
   joining = connection;
   /** @type {RoomScreen | null} */

@@ -15,9 +15,9 @@ from maze_server.classroom.hand_in_folder import HandInFolder, Taken
 from maze_server.classroom.lessons import lessons
 from maze_server.classroom.run_queue import RunQueue
 from maze_server.config import Config
-from maze_server.game.seats import player_id
 from maze_server.hosting.turns import Asker
 from maze_server.hosting.workers import Workers
+from maze_server.people.seats import player_id
 from maze_server.web.guard import Guard, body_of
 from maze_shared.classroom.messages import (
     MOST_CODE_BYTES,

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from pebble import ProcessExpired
 
-from maze_server.game.events import ClassBot, ClassWanted
-from maze_server.game.seats import class_player_id
 from maze_server.hosting.workers import Workers
+from maze_server.people.seats import public_id
+from maze_server.programmes.plain import Script, ScriptsWanted
 from maze_shared.bots.failure import BotFailure
 from maze_shared.classroom.hand_ins import HandIn, HandInReader, class_items
 from maze_shared.classroom.listing import file_item
@@ -28,6 +28,11 @@ log = logging.getLogger("maze")
 _MOST_STEPS = 20_000  # of one bot in one race
 
 
+def class_player_id(student: str) -> str:
+    """No secret leads to it, so nobody can resume or claim the seat of a class's bot."""
+    return public_id(f"class {student.casefold()}")
+
+
 class Classroom:
     def __init__(self, path: Path, sandbox: Path) -> None:
         self._path, self._sandbox = path, sandbox
@@ -36,7 +41,7 @@ class Classroom:
         self._scratch = Path(self._temporary.name)
         self._hand_ins: Sequence[HandIn] = ()
         self._seen: object = None  # the files' names, sizes and times
-        self._wanted: ClassWanted | None = None
+        self._wanted: ScriptsWanted | None = None
         self._runs: dict[str, Run | None] = {}  # for that, by digest
         self._logged: set[str] = set()
 
@@ -47,7 +52,7 @@ class Classroom:
         await self._workers.close()
         self._temporary.cleanup()
 
-    async def run(self, wanted: ClassWanted) -> list[ClassBot]:
+    async def run(self, wanted: ScriptsWanted) -> list[Script]:
         try:
             await asyncio.to_thread(self._read_if_changed)
         except BadInput as error:  # as while a new download is being copied over it
@@ -59,9 +64,9 @@ class Classroom:
         self._runs.update(zip(new, runs, strict=True))
         return self._bots(wanted)
 
-    def _bots(self, wanted: ClassWanted) -> list[ClassBot]:
+    def _bots(self, wanted: ScriptsWanted) -> list[Script]:
         finishes = [len(run.steps) for run in self._runs.values() if run and not run.failure]
-        rules, bots = wanted.rules, list[ClassBot]()
+        rules, bots = wanted.rules, list[Script]()
         ids = Counter(each.student_id for each in self._hand_ins)
         # Past the slowest finish and the grace, no step can count, whoever has left the class.
         most = max(finishes, default=_MOST_STEPS) + rules.grace_ms * rules.speed // 1000 + 1
@@ -77,11 +82,11 @@ class Classroom:
             steps, id = run.steps[:most] or UNDO, each.student_id
             name = unique_name(short_name(each.name), {name_key(bot.name) for bot in bots})
             bots.append(
-                ClassBot(class_player_id(id if id and ids[id] == 1 else each.name), name, steps)
+                Script(class_player_id(id if id and ids[id] == 1 else each.name), name, steps)
             )
         return bots
 
-    async def _run(self, hand_in: HandIn, wanted: ClassWanted) -> Run | None:
+    async def _run(self, hand_in: HandIn, wanted: ScriptsWanted) -> Run | None:
         number, course, rules = wanted
         steps = min(rules.time_limit_ms * rules.speed // 1000, _MOST_STEPS)
         code = Code(self._sandbox, hand_in.folder, hand_in.file)

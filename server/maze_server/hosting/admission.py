@@ -4,8 +4,6 @@ import asyncio
 import logging
 from dataclasses import dataclass
 
-from maze_server.game.events import Member
-from maze_server.game.greeting import RESTARTED, player_of
 from maze_server.hosting.ids import matches
 from maze_server.hosting.merges import Merges
 from maze_server.hosting.room_runner import RoomRunner
@@ -14,6 +12,8 @@ from maze_server.hosting.turns import Asker
 from maze_server.net.connection import Connection
 from maze_server.net.tasks import BackgroundTasks
 from maze_server.net.throttle import Throttle
+from maze_server.people.audience import Member
+from maze_server.room.greeting import ROOM_LOST, player_of
 from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError, StoreError
 from maze_shared.options.settings import for_players
@@ -25,9 +25,13 @@ log = logging.getLogger("maze")
 
 _MAX_EARLY_MESSAGES = 32  # sent after `hello` but before `welcome`
 _UNKNOWN_TYPE = m.Error("unknown_type", "This server does not know that message type.")
-NO_SUCH_ROOM = (
-    "There is no room with that code. If the code is right, the room has closed: it was empty for "
-    "15 minutes, or the server has restarted."
+_NO_SUCH_ROOM = (
+    "There is no room with that code. If the code is right, the room has closed: a room waits only "
+    "15 minutes for its people, or for its server."
+)
+_SERVER_DOWN = (
+    "The server that has that room is not running, or the code is wrong. If it starts again within "
+    "15 minutes, the room will be there."
 )
 
 
@@ -43,18 +47,20 @@ class AdmissionRules:
 
 
 class Admission:
+    """It handles the messages of one connection. `owner_is_down` is for a room in a cluster."""
+
     def __init__(
         self,
         admission: AdmissionRules,
         connection: Connection,
         code: str | None,
         member: Member,
-        if_missing: str = NO_SUCH_ROOM,
+        owner_is_down: bool = False,
     ) -> None:
         self._admission = admission
         self._connection = connection
         self._code = code  # None asks for a new room
-        self._if_missing = if_missing
+        self._owner_is_down = owner_is_down
         self._member = member
         self._runner: RoomRunner | None = None
         self._early: list[m.FromClient] | None = None  # None until `hello` has come
@@ -70,7 +76,7 @@ class Admission:
             return
         if type(message) is m.Ping and self._early is not None:
             self._connection.send_message(m.Pong(message.t))
-        elif message and self._runner:
+        elif message is not None and self._runner:
             self._runner.receive(self._member, message, now_ms)
         elif self._early is None:
             self._hear_hello(message)
@@ -119,7 +125,8 @@ class Admission:
         try:
             runner = self._check_secrets(hello)
         except ProtocolError as error:
-            self._connection.dismiss(error.code, str(error))
+            retry = error.code == "no_such_room" and self._owner_is_down
+            self._connection.dismiss(error.code, str(error), retry=retry)
             return error.code
         if not runner:
             self._making = self._admission.background.start(self._make_room(hello))
@@ -138,7 +145,7 @@ class Admission:
     async def _enter_as_player(self, hello: m.Hello) -> None:
         await self._find_player(hello)
         if not (runner := self._admission.rooms.find(self._code or "")):
-            self._connection.dismiss("no_such_room", self._if_missing)
+            self._connection.dismiss("no_such_room", _NO_SUCH_ROOM)
         elif not self._connection.closing:
             # Someone who was in the room before a merge keeps the seat and points of the old id.
             kept = self._member.player or ""
@@ -154,20 +161,20 @@ class Admission:
         runner = self._admission.rooms.find(self._code) if self._code else None
         restarted = hello.run not in (None, self._admission.rooms.run)
         if self._code and not runner:
-            raise ProtocolError(RESTARTED if restarted else self._if_missing, "no_such_room")
+            why = ROOM_LOST if restarted else _NO_SUCH_ROOM
+            raise ProtocolError(_SERVER_DOWN if self._owner_is_down else why, "no_such_room")
         if runner and hello.host_key and not matches(hello.host_key, runner.room.setup.host_key):
-            why = (
-                f"{RESTARTED} Its host key is new."
-                if restarted
-                else "That is not this room's host key."
-            )
+            why = "That is not this room's host key."
+            if restarted:
+                why = "The server has restarted, with a new host key."
             raise ProtocolError(why, "bad_host_key")
         if hello.token and not (runner and runner.room.seats.by_token(hello.token)):
             raise ProtocolError("That seat is no longer kept.", "bad_token")
         return runner
 
     async def _make_room(self, hello: m.Hello) -> None:
-        slot, dismiss = self._connection.slot, self._connection.dismiss
+        slot = self._connection.slot
+        dismiss = self._connection.dismiss
         await self._find_player(hello)
         asker = Asker(slot.network, self._member.player)
         try:
@@ -190,7 +197,8 @@ class Admission:
         self._runner = runner
         self._member.has_key = bool(hello.host_key)
         runner.join(self._connection, self._member, hello, maker=maker)
-        early, self._early = self._early or [], []
+        early = self._early or []
+        self._early = []
         for message in early:
             if not self._connection.closing:
                 runner.receive(self._member, message, now_ms())

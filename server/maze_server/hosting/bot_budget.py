@@ -20,7 +20,8 @@ class BotBudget:
 
     def may_think(self, now_ms: int) -> bool:
         """Ask before each thought: the time since the last ask in this tick is charged."""
-        asked, self._asked = self._asked, time.perf_counter()
+        asked = self._asked
+        self._asked = time.perf_counter()
         if now_ms // TICK_MS == self._tick:
             self._credit -= self._asked - asked
         else:

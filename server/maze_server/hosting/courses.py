@@ -3,10 +3,10 @@
 from contextlib import suppress
 from functools import partial
 
-from maze_server.game.seats import Seat
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.turns import Asker
 from maze_server.hosting.workers import Workers
+from maze_server.people.seats import Seat
 from maze_shared.errors import BadOption, CommandError, StoreError
 from maze_shared.mazes.built_in import BUILT_IN
 from maze_shared.mazes.course import Course
@@ -22,8 +22,13 @@ _LARGE_REPLAY_BYTES = 20_000
 
 
 class Courses:
+    """It remembers the room's maze file, and any course that never varies."""
+
     def __init__(self, workers: Workers, recorder: Recorder, asker: Asker, *, solo: bool) -> None:
-        self._workers, self._recorder, self._asker, self._solo = workers, recorder, asker, solo
+        self._workers = workers
+        self._recorder = recorder
+        self._asker = asker
+        self._solo = solo
         self._opened: CourseFactory | None = None
         self._same: tuple[object, Course] | None = None  # if every race with this key has it
 
@@ -76,7 +81,8 @@ class Courses:
         if not isinstance(source := options.source, FromReplay):
             return opened.with_options(options) if opened else CourseFactory.of(options)
         file = await self._recorder.read(partial(stored_replay, id=source.replay))
-        large, job = len(file) > _LARGE_REPLAY_BYTES, partial(ghost_course, file)
+        large = len(file) > _LARGE_REPLAY_BYTES
+        job = partial(ghost_course, file)
         course = await self._workers.run(job, large=large, asker=self._asker, cost=len(file))
         factory = CourseFactory.of_ghost(options, course)
         if not self._solo:

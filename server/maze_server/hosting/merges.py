@@ -14,7 +14,8 @@ class Merges:
     """Another program may merge players at any time, so the store is asked for each newcomer."""
 
     def __init__(self, recorder: Recorder, background: BackgroundTasks) -> None:
-        self._recorder, self._background = recorder, background
+        self._recorder = recorder
+        self._background = background
         self._kept: dict[str, str] = {}
         self._reading: asyncio.Task[None] | None = None  # one read serves all who come during it
 

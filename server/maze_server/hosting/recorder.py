@@ -1,8 +1,8 @@
 """Writing to the store and reading from it, off the event loop. Races go on whatever it does.
 
-Each race is first written to a folder of its own, and deleted there once the store has it. So a
-store that is down loses nothing, even if the server is killed. If that folder cannot be written
-either, the race waits in memory.
+Each race is first written with its room, and then to a folder of its own, where it is deleted once
+the store has it. So a store that is down loses nothing, even if the server is killed. If that
+folder cannot be written either, the race waits in memory.
 """
 
 import asyncio
@@ -11,15 +11,20 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
-from pebble import concurrent
-
-from maze_server.game.events import RaceEnded, Saved
-from maze_server.hosting.unsaved import Unsaved, read_unsaved, unsaved_files
-from maze_server.net.tasks import BackgroundTasks
+from maze_server.hosting.room_files import RoomFile
+from maze_server.hosting.unsaved import (
+    Unsaved,
+    adopt_strays,
+    other_folders,
+    read_unsaved,
+    unsaved_files,
+)
+from maze_server.net.tasks import BackgroundTasks, in_thread
+from maze_server.race.record import RaceEnded, Saved
 from maze_shared.errors import CommandError, StoreBusy, StoreDown, StoreError
 from maze_shared.store.details import Attendance
 from maze_shared.store.store import Store
@@ -34,21 +39,22 @@ _LAST_CHANCE_SECONDS = 30.0  # for a store that is locked or down, when some are
 _PATIENCE_SECONDS = 0.25  # for a lock, in one try
 _RETRY_SECONDS = 1.0  # after any other failure
 _MAX_WAITING_READS = 2000
+# For a guess at the memory that a waiting race takes.
+_BYTES_A_RACER = 2000
+_BYTES_A_STEP = 10
 
 T = TypeVar("T")
 
 
-def _in_thread(job: Callable[[], T]) -> "asyncio.Future[T]":
-    """The thread is a daemon, so that a database which hangs cannot keep the process alive."""
-    return asyncio.wrap_future(concurrent.thread(daemon=True)(job)())
-
-
 @dataclass(eq=False)
 class _Waiting:
+    """A race that the store does not have yet."""
+
     race: Unsaved | None  # once it is on disk, it is kept only until its results have gone out
     path: Path | None
     size: int = 0
     saved: "asyncio.Future[Saved]" = field(default_factory=asyncio.Future)
+    is_safe: Callable[[], None] = lambda: None  # it is called once its room need not keep it
 
     def settle(self, saved: Saved) -> None:
         if not self.saved.done():
@@ -58,14 +64,21 @@ class _Waiting:
 
 
 class Recorder:
+    """It saves races one at a time, in the order that they ended."""
+
     def __init__(self, where: Path | str, folder: Path, *, solo: bool = False) -> None:
         self.lost = 0  # races that are neither in the store nor on disk
         self._store = Store(where, _PATIENCE_SECONDS, warn=log.warning)
         self._patient_store = Store(where)
-        self._folder, self._solo = folder, solo
-        self._readers, self._reads = asyncio.Semaphore(2), 0
+        self._folder = folder
+        self._solo = solo
+        self._has_an_address = not isinstance(where, Path)  # which could change
+        self._looked_for_strays = False
+        self._readers = asyncio.Semaphore(2)
+        self._reads = 0
         self._in_order = asyncio.Lock()
-        self._queueing, self._writing = BackgroundTasks(), BackgroundTasks()
+        self._queueing = BackgroundTasks()
+        self._writing = BackgroundTasks()
         self._waiting: deque[_Waiting] = deque()
         self._writer: asyncio.Task[None] | None = None
         self._try_now = asyncio.Event()
@@ -74,30 +87,39 @@ class Recorder:
 
     async def prepare(self) -> None:
         """Say at once if results cannot be kept. A store from a newer release raises."""
+        paths = unsaved_files(self._folder)
         try:
             async with asyncio.timeout(_READ_SECONDS):
-                await _in_thread(self._store.prepare)
+                await in_thread(self._store.prepare)
+                paths += await self._strays()
         except (StoreBusy, TimeoutError):
             pass  # the first save prepares it
         except StoreError as error:
             self._warn(str(error))
-        if paths := unsaved_files(self._folder):
+        if paths:
             log.info("races that an earlier run could not save: %d", len(paths))
-            self._add(*(_Waiting(None, path) for path in paths))
+            self._add(*(_Waiting(None, path) for path in sorted(paths)))
+        for other in other_folders(self._folder):
+            log.warning(
+                "races wait in %s for another store: if they are for this one, move them to %s "
+                "and start again",
+                other,
+                self._folder,
+            )
 
-    def save(self, id: str, room: str, ended: RaceEnded) -> Awaitable[Saved]:
+    def save(
+        self, id: str, room: str, ended: RaceEnded, room_file: RoomFile | None = None
+    ) -> Awaitable[Saved]:
         """Queue a race at once. Awaiting the result gives the store a few seconds to commit it."""
-        race, waiting = ended.race, _Waiting(None, None)
-        waiting.size = len(race.maze.tiles) + sum(2000 + 10 * e.seq for e in race.everyone())
-        self._queueing.start(
-            self._queue(waiting, partial(Unsaved.of, id, room, ended, solo=self._solo))
-        )
-        return waiting.saved
+        race = ended.race
+        racers = sum(_BYTES_A_RACER + _BYTES_A_STEP * entry.seq for entry in race.everyone())
+        build = partial(Unsaved.of, id, room, ended, solo=self._solo)
+        return self._save(build, len(race.maze.tiles) + racers, room_file)
 
-    def save_attendance(self, id: str, attendance: Attendance) -> Awaitable[Saved]:
-        waiting = _Waiting(None, None, 2000)
-        self._queueing.start(self._queue(waiting, partial(Unsaved, id, attendance)))
-        return waiting.saved
+    def save_attendance(
+        self, id: str, attendance: Attendance, room_file: RoomFile | None = None
+    ) -> Awaitable[Saved]:
+        return self._save(partial(Unsaved, id, attendance), _BYTES_A_RACER, room_file)
 
     async def read(self, query: Callable[[Store], T]) -> T:
         """Ask the store something, away from the event loop and from the writes."""
@@ -107,7 +129,7 @@ class Recorder:
         try:
             async with asyncio.timeout(_READ_SECONDS):
                 await self._readers.acquire()
-                reading = _in_thread(partial(query, self._patient_store))
+                reading = in_thread(partial(query, self._patient_store))
                 reading.add_done_callback(self._read_ended)  # a read that hangs keeps its thread
                 return await asyncio.shield(reading)
         except TimeoutError:
@@ -140,12 +162,40 @@ class Recorder:
     def _in_memory(self) -> list[_Waiting]:
         return [waiting for waiting in self._waiting if not waiting.path]
 
-    async def _queue(self, waiting: _Waiting, build: Callable[[], Unsaved]) -> None:
+    def _save(
+        self, build: Callable[[], Unsaved], size: int, room_file: RoomFile | None
+    ) -> Awaitable[Saved]:
+        waiting = _Waiting(None, None, size)
+        build = cache(build)
+        with_room = None
+        if room_file:
+            with_room = room_file.write_with(build)
+            waiting.is_safe = partial(room_file.release, build)
+        self._queueing.start(self._queue(waiting, build, with_room))
+        return waiting.saved
+
+    async def _strays(self) -> list[Path]:
+        """The races that wait for this store under an address that it had before."""
+        if self._looked_for_strays or not self._has_an_address:
+            return []
+        store_id = await in_thread(self._store.id)
+        self._looked_for_strays = True
+        return await in_thread(partial(adopt_strays, self._folder, store_id))
+
+    async def _queue(
+        self,
+        waiting: _Waiting,
+        build: Callable[[], Unsaved],
+        with_room: "asyncio.Future[None] | None",
+    ) -> None:
         try:
             async with self._in_order:
-                waiting.race = race = await _in_thread(build)
+                if with_room:
+                    await asyncio.wait([with_room], timeout=_RESULTS_WAIT_SECONDS)
+                waiting.race = race = await in_thread(build)
                 with suppress(OSError):
-                    waiting.path = await _in_thread(partial(race.write, self._folder))
+                    waiting.path = await in_thread(partial(race.write, self._folder))
+                    waiting.is_safe()
         except Exception:
             log.exception("a fault has kept a race from being saved")
             self._lose(waiting)
@@ -162,6 +212,7 @@ class Recorder:
 
     def _lose(self, waiting: _Waiting) -> None:
         self.lost += 1
+        waiting.is_safe()
         waiting.settle(Saved())
 
     def _give_up_on(self, saved: "asyncio.Future[Saved]") -> None:
@@ -189,7 +240,8 @@ class Recorder:
             self._try_now.clear()
             first = self._waiting[0]
             try:
-                first.settle(await _in_thread(partial(self._write, first.race, first.path)))
+                first.settle(await in_thread(partial(self._write, first.race, first.path)))
+                first.is_safe()
             except StoreBusy:
                 continue
             except CommandError as error:
@@ -206,6 +258,8 @@ class Recorder:
                 log.exception("a fault has kept %s from being saved", first.path or "a race")
                 self._lose(first)
             self._waiting.popleft()
+            with suppress(CommandError):
+                self._waiting += [_Waiting(None, path) for path in await self._strays()]
         if not self._working:
             log.warning("races are being saved again")
         self._working = True

@@ -1,16 +1,14 @@
 """The rooms of one server: its own, and those that guests make."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from maze_server.config import Config
-from maze_server.game.events import ClassBot, ClassWanted
-from maze_server.game.room import Room
-from maze_server.game.setup import Setup
 from maze_server.hosting import ids
 from maze_server.hosting.courses import Courses
 from maze_server.hosting.recorder import Recorder
+from maze_server.hosting.room_files import RoomFolder, StoredRoom
 from maze_server.hosting.room_runner import RoomRunner, Services
 from maze_server.hosting.scheduler import Scheduler
 from maze_server.hosting.turns import ANYONE, Asker
@@ -18,6 +16,9 @@ from maze_server.hosting.workers import Workers
 from maze_server.net.fair_share import Cpu
 from maze_server.net.metrics import Metrics
 from maze_server.net.slots import most_for_one_address
+from maze_server.programmes.plain import RunScripts
+from maze_server.room.room import KeptRoom, Room
+from maze_server.settings.setup import Setup
 from maze_shared.clock import now_ms, utc_ms
 from maze_shared.mazes.course import Course
 from maze_shared.options.settings import guest_options
@@ -29,20 +30,25 @@ log = logging.getLogger("maze")
 
 
 class Rooms:
+    """It opens rooms, reopens those that an earlier run kept, and holds guests to their limits."""
+
     def __init__(
         self,
         config: Config,
         recorder: Recorder,
         metrics: Metrics,
         server_id: Callable[[], str],
-        run_class: Callable[[ClassWanted], Awaitable[list[ClassBot]]] | None,
+        run_scripts: RunScripts | None,
     ) -> None:
+        self.host_key = config.host_key  # of the server's own room
+        self.folder = RoomFolder(config.own_folder, config.unsaved_folder)
         self.guests: dict[str, RoomRunner] = {}
         self.draining = False
         self.run = ids.new_token()  # by which a client that comes back learns of a restart
         self.workers = Workers()
         self._config = config
         self._server_id = server_id
+        self._run_scripts = run_scripts
         self._makers: dict[str, str] = {}  # the network that each guest's room was made from
         self._being_made: list[str] = []  # likewise
         self._with_bots = (0, 0)  # the tick in which they were counted, and the count
@@ -58,7 +64,6 @@ class Rooms:
         )
         self._services = Services(
             recorder=recorder,
-            run_class=run_class,
             metrics=metrics,
             cpu=Cpu(),
             scheduler=Scheduler(metrics),
@@ -83,24 +88,28 @@ class Rooms:
         is_open = not self.draining and rooms + len(self._being_made) < self._config.max_rooms
         return rooms if is_open else None
 
+    def reopen(self, rooms: Sequence[StoredRoom]) -> None:
+        """Open the server's own room, and the guests' rooms that were kept."""
+        for stored in rooms:
+            try:
+                if stored.code == MAIN_ROOM:
+                    self._reopen_own(stored)
+                elif len(self.guests) < self._config.max_rooms:
+                    setup = self._new_setup(
+                        stored.code, stored.race, stored.room, host_key=stored.host_key or ""
+                    )
+                    courses = self._new_courses(Asker(stored.network, None))
+                    self._open_guests(setup, courses, None, stored.network, stored.state)
+            except Exception as error:
+                log.warning("room %s cannot be reopened, and is left out: %r", stored.code, error)
+        if reopened := len(self.all()):
+            log.info("rooms that are back as they were: %d", reopened)
+        self.find(MAIN_ROOM)
+
     def find(self, code: str) -> RoomRunner | None:
         if code != MAIN_ROOM:
             return self.guests.get(code)
-        if not self._own:
-            # After a fault, the room is made anew, and waits for a maze that nobody has seen.
-            config, course, self._first_course = self._config, self._first_course, None
-            courses = self._new_courses(ANYONE)
-            courses.open(config.factory, course)
-            setup = self._new_setup(
-                code,
-                config.factory.options,
-                config.room,
-                host_key=config.host_key,
-                min_players=config.min_players,
-                has_class=self._services.run_class is not None,
-            )
-            self._own = self._open(setup, courses, course)
-        return self._own
+        return self._own or self._open_own(None)
 
     async def make(self, settings: object, asker: Asker, *, limited: bool) -> RoomRunner:
         """Make a guest's room. `limited` says that the limit for one address applies."""
@@ -118,8 +127,7 @@ class Rooms:
         while (code := ids.new_room_code(self._server_id())) in self.guests:
             pass
         setup = self._new_setup(code, options, room_options, host_key=ids.new_host_key())
-        self.guests[code], self._makers[code] = self._open(setup, courses, course), asker.network
-        return self.guests[code]
+        return self._open_guests(setup, courses, course, asker.network)
 
     def drain(self) -> None:
         self.draining = True
@@ -142,11 +150,58 @@ class Rooms:
         # Each of those rooms asks on each tick, so they are counted only once in it.
         if (tick := now_ms() // TICK_MS) != self._with_bots[0]:
             races = (runner.room.races.running for runner in self.guests.values())
-            self._with_bots = tick, sum(1 for live in races if live and live.has_house_bots)
+            self._with_bots = tick, sum(1 for live in races if live and live.house_bots)
         return self._with_bots[1]
 
-    def _open(self, setup: Setup, courses: Courses, course: Course | None) -> RoomRunner:
-        runner = RoomRunner(Room(setup, course, now_ms()), courses, self._services)
+    def _reopen_own(self, stored: StoredRoom) -> None:
+        config = self._config
+        if (stored.race, stored.room) != (config.factory.options, config.room):
+            log.info("the options have changed, so the server's own room starts anew")
+            return
+        if config.host_key_is_made_up and stored.host_key:
+            self.host_key = stored.host_key
+        self._open_own(stored.state)
+
+    def _open_own(self, kept: KeptRoom | None) -> RoomRunner:
+        config = self._config
+        course = self._first_course
+        self._first_course = None  # after a fault, the room waits for a maze that nobody has seen
+        courses = self._new_courses(ANYONE)
+        courses.open(config.factory, course)
+        setup = self._new_setup(
+            MAIN_ROOM,
+            config.factory.options,
+            config.room,
+            host_key=self.host_key,
+            min_players=config.min_players,
+        )
+        room = Room(setup, course, now_ms(), kept, self._run_scripts)
+        self._own = self._run(room, courses, keeps_key=config.host_key_is_made_up)
+        return self._own
+
+    def _open_guests(
+        self,
+        setup: Setup,
+        courses: Courses,
+        course: Course | None,
+        network: str,
+        kept: KeptRoom | None = None,
+    ) -> RoomRunner:
+        room = Room(setup, course, now_ms(), kept)
+        self._makers[setup.code] = network
+        self.guests[setup.code] = self._run(room, courses, keeps_key=True)
+        return self.guests[setup.code]
+
+    def _run(self, room: Room, courses: Courses, *, keeps_key: bool) -> RoomRunner:
+        setup = room.setup
+        key = setup.host_key if keeps_key else None
+        network = self._makers.get(setup.code, "")
+
+        def snapshot() -> StoredRoom:
+            return StoredRoom(setup.code, setup.race, setup.room, key, network, room.keep(now_ms()))
+
+        runner = RoomRunner(room, courses, self._services)
+        runner.file = self.folder.file_for(setup.code, snapshot)
         if self.draining:
             runner.drain()
         return runner

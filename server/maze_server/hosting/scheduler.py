@@ -10,6 +10,8 @@ Callback = Callable[[], None]
 
 
 class Scheduler:
+    """It calls each room back at the time that the room asks for."""
+
     def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
         self._callbacks: dict[int, dict[Callback, None]] = {}

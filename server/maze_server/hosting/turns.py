@@ -18,8 +18,11 @@ ANYONE = Asker("", None)
 
 
 class Turns:
+    """A queue that lets so many jobs run at once."""
+
     def __init__(self, at_once: int) -> None:
-        self._at_once, self._busy = at_once, 0
+        self._at_once = at_once
+        self._busy = 0
         self._waiting: dict[asyncio.Future[None], tuple[Asker, int]] = {}
         self._last_turn: dict[str | Asker, int] = {}
         self._turn_numbers = count(1)

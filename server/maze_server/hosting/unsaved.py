@@ -5,13 +5,14 @@ A file is msgpack, and a later release must be able to read it: only add fields,
 
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from maze_server.game.events import RaceEnded, Saved
-from maze_shared.files import write_atomically
+from maze_server.race.record import RaceEnded, Saved
+from maze_shared.files import sync_folder, write_atomically
 from maze_shared.protocol.messages import Best, Standing
 from maze_shared.replays.replay import Replay, record, utc_time
 from maze_shared.store.details import Attendance, MatchRace
@@ -19,11 +20,14 @@ from maze_shared.store.merging import as_merged
 from maze_shared.store.store import Store
 
 _SUFFIX = ".unsaved"
+_STORE_ID = "store-id"  # a file that says which store a folder's races wait for
 
 T = TypeVar("T")
 
 
 class Unsaved(msgspec.Struct):
+    """All that the store is to be given of one race."""
+
     id: str
     attendance: Attendance
     replay: Replay | None = None  # with none, only the attendance is stored
@@ -38,17 +42,25 @@ class Unsaved(msgspec.Struct):
 
     @classmethod
     def of(cls, id: str, room: str, ended: RaceEnded, *, solo: bool) -> "Unsaved":
-        race, terms = ended.race, ended.terms
+        race = ended.race
+        plan = ended.plan
         if not race.entries:
             return cls(id, ended.attendance)
-        replay = record(race, terms.course, utc_time(terms.zero_utc_ms))
-        unsaved = cls(id, ended.attendance, replay, room, terms.options.by_name(), race.recorded)
-        unsaved.match, unsaved.fresh_maze = ended.match, terms.options.has_fresh_maze
-        unsaved.standings = list(ended.standings)
-        unsaved.timed = terms.options.has_goal and not terms.head_starts
-        if solo and unsaved.timed:
-            unsaved.solo_racer = next((e.name for e in race.entries.values() if not e.house), None)
-        return unsaved
+        timed = not (race.mode.ranks_by_score or plan.head_start)
+        people = (entry.name for entry in race.entries.values() if not entry.house)
+        return cls(
+            id,
+            ended.attendance,
+            replay=record(race, plan.course, utc_time(plan.zero_utc_ms)),
+            room=room,
+            options=plan.options.by_name(),
+            whole=race.recorded,
+            match=ended.match,
+            fresh_maze=plan.options.has_fresh_maze,
+            solo_racer=next(people, None) if solo and timed else None,
+            timed=timed,
+            standings=list(ended.standings),
+        )
 
     def save(self, store: Store) -> Saved:
         """Doing this again changes nothing in the store."""
@@ -64,22 +76,24 @@ class Unsaved(msgspec.Struct):
 
     def _save_race(self, store: Store, replay: Replay, attendance: Attendance) -> Saved:
         tables = store.leaderboards
-        course, name = replay.course_id(), self.solo_racer
-        finishers = (
-            []
-            if self.fresh_maze or not self.timed
-            else [p.player for p in attendance.players if p.place]
-        )
+        course = replay.course_id()
+        name = self.solo_racer
+        finishers = []
+        if self.timed and not self.fresh_maze:
+            finishers = [each.player for each in attendance.players if each.place]
         previous_bests = tables.best_times(course, finishers)
         before = store.best_run(course, name) if name else None
-        details: dict[str, Any] = {
-            "whole": self.whole,
-            "timed": self.timed,
-            "standings": self.standings,
-            "match": self.match,
-            "attendance": attendance,
-        }
-        kept = store.save(self.id, self.room, self.options, replay, **details)
+        kept = store.save(
+            self.id,
+            self.room,
+            self.options,
+            replay,
+            whole=self.whole,
+            timed=self.timed,
+            standings=self.standings,
+            match=self.match,
+            attendance=attendance,
+        )
         best = store.best_times(course, 1) if name else []
         return Saved(
             self.id if kept else None,
@@ -114,6 +128,31 @@ def _for_merged_too(saved: Saved, kept: Mapping[str, str]) -> Saved:
 def unsaved_files(folder: Path) -> list[Path]:
     """Oldest first."""
     return sorted(folder.glob(f"*{_SUFFIX}"))
+
+
+def adopt_strays(folder: Path, store_id: str) -> list[Path]:
+    """Move in the races that wait for this same store under another address, and return them."""
+    adopted = []
+    with suppress(OSError):
+        if _store_id_of(folder) != store_id:
+            write_atomically(folder / _STORE_ID, store_id.encode())
+        for other in other_folders(folder):
+            for path in unsaved_files(other) if _store_id_of(other) == store_id else ():
+                adopted.append(path.replace(folder / path.name))
+        sync_folder(folder)
+    return adopted
+
+
+def other_folders(folder: Path) -> list[Path]:
+    """Those beside this one in which races wait."""
+    beside = folder.parent.glob("unsaved*")
+    return sorted(other for other in beside if other != folder and unsaved_files(other))
+
+
+def _store_id_of(folder: Path) -> str | None:
+    with suppress(OSError):
+        return (folder / _STORE_ID).read_text("ascii", "replace")
+    return None
 
 
 def read_unsaved(path: Path) -> Unsaved | None:

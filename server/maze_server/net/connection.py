@@ -94,7 +94,13 @@ class Connection(asyncio.BufferedProtocol):
         self.send(frame(message, self.format))
 
     def dismiss(
-        self, code: str, message: str, url: str | None = None, option: str | None = None
+        self,
+        code: str,
+        message: str,
+        url: str | None = None,
+        option: str | None = None,
+        *,
+        retry: bool = False,
     ) -> None:
         """Send an error, and close."""
         if self.closing:
@@ -103,7 +109,7 @@ class Connection(asyncio.BufferedProtocol):
             self.abort()
             return
         self._pool.metrics.drops.labels(code).inc()
-        self.send_message(Error(code, message, url, option=option))
+        self.send_message(Error(code, message, url, option=option, retry=retry or None))
         self._ws.fail(_CLOSE_CODES.get(code, CloseCode.POLICY_VIOLATION), code)
         self._flush()
 

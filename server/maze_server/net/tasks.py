@@ -3,13 +3,26 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from pebble import concurrent
 
 log = logging.getLogger("maze")
 _RESTART_SECONDS = 1.0
 
 
+T = TypeVar("T")
+
+
+def in_thread(job: Callable[[], T]) -> "asyncio.Future[T]":
+    """The thread is a daemon, so a disk or database that hangs cannot keep the process alive."""
+    return asyncio.wrap_future(concurrent.thread(daemon=True)(job)())
+
+
 class BackgroundTasks:
+    """A group of tasks that can be waited for, or cancelled, together."""
+
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -33,8 +46,11 @@ class BackgroundTasks:
         self.start(again_and_again())
 
     async def finish(self, seconds: float) -> None:
-        if self._tasks:
-            await asyncio.wait(self._tasks, timeout=seconds)
+        """Wait for the tasks, and for any that they start, for this long at most."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while unfinished := [task for task in self._tasks if not task.done()]:
+                    await asyncio.wait(unfinished)
 
     def cancel(self) -> None:
         for task in self._tasks:

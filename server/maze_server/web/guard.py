@@ -21,8 +21,12 @@ Answer = Callable[[Request], Awaitable[object]]
 
 
 class Guard:
-    def __init__(self, password: str | None, host_key: str, throttle: Throttle) -> None:
-        self._password, self._host_key, self._throttle = password, host_key, throttle
+    def __init__(
+        self, password: str | None, host_key: Callable[[], str], throttle: Throttle
+    ) -> None:
+        self._password = password
+        self._host_key = host_key
+        self._throttle = throttle
 
     def route(self, path: str, answer: Answer, method: str = "GET") -> Route:
         """One that needs the password, and answers in JSON."""
@@ -31,7 +35,7 @@ class Guard:
     async def check_host_key(self, request: Request) -> None:
         """Only the server's own will do, and not that of a guest's room."""
         if not await self._is_right(
-            request, request.headers.get("Maze-Host-Key", ""), self._host_key
+            request, request.headers.get("Maze-Host-Key", ""), self._host_key()
         ):
             raise HTTPException(403, "That is not the server's own host key.")
 

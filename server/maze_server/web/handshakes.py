@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from websockets.http11 import Request
 
-from maze_server.game.events import Member
 from maze_server.hosting import ids
 from maze_server.hosting.admission import Admission, AdmissionRules
 from maze_server.net.connection import Connection, MessageHandler, Refusal, header
 from maze_server.net.framing import JSON
+from maze_server.people.audience import Member
 from maze_server.web.addresses import Addresses
 from maze_server.web.proxies import ProxyFaults
 from maze_shared.protocol.links import http_url, room_code, room_link
@@ -19,10 +19,6 @@ if TYPE_CHECKING:
     from maze_server.hosting.cluster import Cluster
 
 _MAX_HOPS = 3
-_SERVER_GONE = (
-    "The server that had that room is not running, or the code is wrong. If it has stopped, its "
-    "rooms and match points are lost."
-)
 
 
 class Moved:
@@ -75,7 +71,7 @@ class Handshakes:
         if not self._cluster or not (owner := self._other_owner(self._cluster, code)):
             return admit(code)
         if not (owners_url := await self._cluster.locate(owner)):
-            return admit(code, if_missing=_SERVER_GONE)
+            return admit(code, owner_is_down=True)
         if is_page:
             return Moved(connection, room_link(http_url(owners_url), code))
         return Refusal(307, "", f"{owners_url}/room/{code}")

@@ -10,10 +10,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.routing import Route
 
-from maze_server.game.seats import player_id
 from maze_server.hosting.merges import Merges
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.rooms import Rooms
+from maze_server.people.seats import player_id
 from maze_server.web.addresses import Addresses
 from maze_server.web.guard import Guard, body_of
 from maze_shared.errors import BadInput, CommandError

@@ -73,7 +73,7 @@ class CourseFactory:
     def uses_seed(self) -> bool:
         options = self.options
         return (
-            not (self.file and options.has_goal)
+            not (self.file and options.mode_type.has_goal)
             or "random" in (options.start, options.goal)
             or options.gems not in (0, "all")
         )
@@ -107,7 +107,7 @@ class CourseFactory:
         start = _end(grid, options.start, "--start") or start
         goal = _end(grid, options.goal, "--goal") or goal
         maze = place_ends(grid, start, goal, rng)
-        if not options.has_goal:
+        if not options.mode_type.has_goal:
             return without_ends(maze)
         if isinstance(options.gems, str):
             return goals_as_gems(maze)

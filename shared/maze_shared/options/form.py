@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from maze_shared.modes import MODES, USUAL_MODE
 from maze_shared.options.option import Option
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.options.room_options import RoomOptions
 from maze_shared.options.settings import SETTINGS, public_settings
-from maze_shared.rules.mode import MINOTAUR, RUSH
 
 _DEFAULTS = public_settings(RaceOptions(), RoomOptions())
 
@@ -32,7 +32,14 @@ FIELDS = [
     if option.choices or isinstance(_DEFAULTS.get(name), bool)
 ]
 
-_PLAIN = {"mode": "race", "size": "39x21", "algorithm": "prim", "loops": 0, "fog": 0, "gems": 0}
+_PLAIN = {
+    "mode": USUAL_MODE.name,
+    "size": "39x21",
+    "algorithm": "prim",
+    "loops": 0,
+    "fog": 0,
+    "gems": 0,
+}
 
 
 def _with_defaults_of(mode: str) -> dict[str, Any]:
@@ -45,8 +52,11 @@ PRESETS = {
     "Sprint": _PLAIN | {"size": "21x15", "algorithm": "kruskal"},
     "Fog race": _PLAIN | {"algorithm": "kruskal", "loops": 0.5, "fog": 3},
     "Gem hunt": _PLAIN | {"algorithm": "kruskal", "loops": 0.5, "gems": 5},
-    "Gem rush": _with_defaults_of(RUSH),
-    "Minotaur": _with_defaults_of(MINOTAUR),
+    **{
+        mode.title: _with_defaults_of(name)
+        for name, mode in MODES.items()
+        if mode is not USUAL_MODE
+    },
     "Marathon": _PLAIN | {"size": "101x51", "algorithm": "wilson", "loops": 0.2},
 }
 

@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Option:
+    """All that is known about one option."""
+
     label: str  # its name on a form, and in a sentence for a player
     parse: Callable[[str], Any]  # its ValueError says what would have been right
     metavar: str = ""  # a flag with none is a switch
@@ -42,6 +44,10 @@ def rows_of(options: type[Any]) -> dict[str, Option]:
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def clash_error(one: str, other: str) -> BadOption:
+    return BadOption(f"{flag(one)} and {flag(other)} do not go together: drop one", other)
 
 
 def parsed(name: str, parse: Callable[[str], T], value: object) -> T:

@@ -12,26 +12,19 @@ from maze_shared.mazes.ends import PLACES
 from maze_shared.mazes.files.format_names import FORMAT_NAMES
 from maze_shared.mazes.generators import GENERATORS
 from maze_shared.mazes.grid import Point
+from maze_shared.modes import MODES, USUAL_MODE
 from maze_shared.options import values as read
 from maze_shared.options.daily import DAILY
-from maze_shared.options.option import Option, as_is, at_most, flag, parsed, rows_of
+from maze_shared.options.option import Option, as_is, at_most, clash_error, flag, parsed, rows_of
 from maze_shared.options.sources import Daily, FromFile, FromReplay, Generated, Source
 from maze_shared.protocol.limits import MAX_FOG, MAX_SPEED
-from maze_shared.rules.mode import MINOTAUR, RACE, RUSH, Rules
-from maze_shared.rules.rush import gems_for
+from maze_shared.rules.mode import Mode, Rules
 
 BEST = "best"  # as a ghost: one's own best run on whichever course the other options give
 LATEST_BEST = "latest best"  # as a ghost: one's own best run on the course last finished
 SIZES = ("15x11", "21x15", "39x21", "61x31", "101x51", "201x101")  # those that a form offers
 MAX_GUEST_SIDE = 201
 MICROMOUSE_SIZE = (33, 33)
-
-_GEM_RUSH = {"size": (25, 17), "algorithm": "kruskal", "loops": 0.8, "speed": 9, "time_limit": 60}
-MODE_DEFAULTS: dict[str, dict[str, Any]] = {
-    RACE: {},
-    RUSH: _GEM_RUSH,
-    MINOTAUR: _GEM_RUSH | {"size": (27, 19), "speed": 8, "fog": 2},
-}
 
 _ANY_MAZE = (Generated, FromFile)
 _ENDS = {place: place.capitalize() for place in reversed(PLACES)}
@@ -43,12 +36,14 @@ def _seconds(*values: int) -> dict[int, str]:
 
 @dataclass(frozen=True)
 class RaceOptions:
+    """What a race is to be. Make one with `of` or `parse_options`, so that it has its defaults."""
+
     # fmt: off
     mode: str = Option(
-        "Mode", read.one_of(MODE_DEFAULTS), "NAME", f"One of {', '.join(MODE_DEFAULTS)}. [race]",
+        "Mode", read.one_of(MODES), "NAME", f"One of {', '.join(MODES)}. [{USUAL_MODE.name}]",
         public=as_is, sources=_ANY_MAZE, main=True,
-        choices={RACE: "Race to the goal", RUSH: "Rush for gems", MINOTAUR: "Minotaur"},
-    ).default(RACE)
+        choices={name: mode.label for name, mode in MODES.items()},
+    ).default(USUAL_MODE.name)
     size: Point = Option(
         "Size", read.size, "WxH", "Tiles across and down. [39x21]", public=read.size_text,
         guest_limit=at_most(MAX_GUEST_SIDE, f"x{MAX_GUEST_SIDE}", max), sources=(Generated,),
@@ -134,7 +129,7 @@ class RaceOptions:
         choices={"": "None", "dfs@4": "One that wanders", "floodfill@4": "One that knows the way",
                  "floodfill@8": "One that is quick too", "dfs@6,floodfill@4,astar@6": "Three"},
     ).default(())
-    daily: bool | str = Option(  # a retry puts its race's date here
+    daily: bool | str = Option(  # once a race has started, this is its date
         "Daily maze", read.switch, "", "Today's course, the same for everyone.", public=bool,
         sources=(Daily,), choices={False: "No", True: "Today's"},
     ).default(False)
@@ -149,12 +144,13 @@ class RaceOptions:
     @classmethod
     def of(cls, chosen: Mapping[str, Any]) -> "RaceOptions":
         """From parsed values that go together."""
-        usual, fixed = MODE_DEFAULTS[chosen.get("mode", RACE)], DAILY if chosen.get("daily") else {}
-        return cls(**{**usual, **chosen, **fixed}, given=frozenset(chosen))
+        defaults = MODES[chosen.get("mode", USUAL_MODE.name)].defaults
+        fixed = DAILY if chosen.get("daily") else {}
+        return cls(**{**defaults, **chosen, **fixed}, given=frozenset(chosen))
 
     @property
-    def has_goal(self) -> bool:
-        return self.mode == RACE
+    def mode_type(self) -> type[Mode]:
+        return MODES[self.mode]
 
     @property
     def chosen(self) -> dict[str, Any]:
@@ -182,19 +178,24 @@ class RaceOptions:
         return isinstance(self.source, Generated) and self.seed is None and not self.ghost
 
     @property
+    def allows_a_ghost(self) -> bool:
+        return not clash({"mode": self.mode, "ghost": BEST})
+
+    @property
     def ghost_is_own_best(self) -> bool:
         return self.ghost in (BEST, LATEST_BEST)
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.speed, self.fog, round(self.grace * 1000), round(self.time_limit * 1000))
+        grace_ms = round(self.grace * 1000)
+        time_limit_ms = round(self.time_limit * 1000)
+        return Rules(self.mode_type, self.speed, self.fog, grace_ms, time_limit_ms)
 
     def rules_on(self, course: Course, racers: int) -> Rules:
-        """With what a mode that shares its gems needs to know."""
-        if self.has_goal:
-            return self.rules
-        gems = self.gems if self.gems and isinstance(self.gems, int) else gems_for(racers)
-        return self.rules._replace(mode=self.mode, gems_out=gems, seed=course.seed or 0)
+        """With what a mode needs to share out gems and starts."""
+        asked = self.gems if isinstance(self.gems, int) else 0
+        gems_out = self.mode_type.gems_out(asked, racers)
+        return self.rules._replace(gems_out=gems_out, seed=course.seed or 0)
 
     def by_name(self) -> dict[str, Any]:
         """As they are stored with a race."""
@@ -204,8 +205,10 @@ class RaceOptions:
         """With the size, gems, pace and fog of the replay that the course is from, if it is."""
         if not (isinstance(self.source, FromReplay) and (ghost := course.ghost)):
             return self
-        size, gems = (course.maze.width, course.maze.height), len(course.maze.gems)
-        return replace(self, size=size, gems=gems, speed=ghost.speed, fog=ghost.fog)
+        size = course.maze.width, course.maze.height
+        return replace(
+            self, size=size, gems=len(course.maze.gems), speed=ghost.speed, fog=ghost.fog
+        )
 
     def with_course_of(self, other: "RaceOptions") -> "RaceOptions":
         own = {name: value for name, value in self.chosen.items() if name not in COURSE_OPTIONS}
@@ -226,6 +229,8 @@ class RaceOptions:
             kept = {name: kept[name] for name in kept.keys() - {"maze", "micromouse"}}
         if self.daily and not (kept | new).get("daily"):
             kept |= still_fit(DAILY)  # the rest of the course stays as the host saw it
+        if "mode" in new:  # choosing a mode brings its defaults back
+            kept = {name: kept[name] for name in kept.keys() - MODES[new["mode"]].defaults.keys()}
         return RaceOptions.of(kept | new)
 
 
@@ -247,10 +252,13 @@ def parse_options(typed: Mapping[str, object]) -> RaceOptions:
 def clash(values: Mapping[str, Any]) -> tuple[str, str] | None:
     """Two of these options that do not go together."""
     source = type(RaceOptions(**values).source)
-    if values.get("mode", RACE) == RACE:
+    mode = MODES[values.get("mode", USUAL_MODE.name)]
+    if mode is USUAL_MODE:
         values = {name: value for name, value in values.items() if name != "mode"}
-    elif values.get("ghost") or values.get("gems") == "all":
-        return "mode", "ghost" if values.get("ghost") else "gems"
+    elif values.get("ghost"):
+        return "mode", "ghost"
+    elif values.get("gems") == "all" and not mode.has_goal:
+        return "mode", "gems"
     for name, value in values.items():
         option = OPTIONS[name]
         # The daily maze and a replay set the fog and the rest themselves, so even a 0 clashes.
@@ -265,4 +273,4 @@ def clash(values: Mapping[str, Any]) -> tuple[str, str] | None:
 
 def _check_clashes(values: Mapping[str, Any]) -> None:
     if pair := clash(values):
-        raise BadOption("{} and {} do not go together: drop one".format(*map(flag, pair)), pair[1])
+        raise clash_error(*pair)

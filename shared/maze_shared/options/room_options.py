@@ -4,13 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from maze_shared.options import values as read
-from maze_shared.options.option import Option, as_is, parsed, rows_of
+from maze_shared.options.option import Option, as_is, clash_error, parsed, rows_of
+from maze_shared.options.race_options import COURSE_OPTIONS
 
 PARTY_ROUNDS = 5
+_SET_BY_ROUNDS = (*(name for name in COURSE_OPTIONS if name not in ("seed", "speed")), "match")
 
 
 @dataclass(frozen=True)
 class RoomOptions:
+    """How a room runs its races, and who may come in."""
+
     # fmt: off
     match: int = Option(
         "Match", read.whole(0, 99), "N", "Race N times for points.", public=as_is,
@@ -18,7 +22,7 @@ class RoomOptions:
     ).default(0)
     party: bool = Option(
         "Party", read.switch, "", "A match of five different rounds, with head starts.",
-        public=as_is, main=True,
+        public=as_is, excludes=_SET_BY_ROUNDS, main=True,
     ).default(False)
     head_starts: bool = Option(
         "Head starts", read.switch, "", "Slower racers start nearer the goal.", public=as_is,
@@ -47,6 +51,14 @@ class RoomOptions:
 
 ROOM_OPTIONS = rows_of(RoomOptions)
 ROOM_FLAGS = {name: option for name, option in ROOM_OPTIONS.items() if option.help}
+
+
+def check_room_clashes(values: Mapping[str, object]) -> None:
+    """Refuse any race or room option that a room option among these overrules."""
+    for name, option in ROOM_OPTIONS.items():
+        for other in option.excludes if values.get(name) else ():
+            if values.get(other):
+                raise clash_error(name, other)
 
 
 def parse_room_options(typed: Mapping[str, object]) -> RoomOptions:

@@ -6,15 +6,19 @@ from dataclasses import asdict
 from typing import Any
 
 from maze_shared.errors import BadInput, BadOption, CommandError
+from maze_shared.modes import USUAL_MODE
 from maze_shared.options.daily import DAILY
 from maze_shared.options.option import flag, parsed
-from maze_shared.options.party import check_fits_party
 from maze_shared.options.race_options import OPTIONS, RaceOptions, clash, parse_options
-from maze_shared.options.room_options import ROOM_OPTIONS, RoomOptions, parse_room_options
+from maze_shared.options.room_options import (
+    ROOM_OPTIONS,
+    RoomOptions,
+    check_room_clashes,
+    parse_room_options,
+)
 from maze_shared.options.sources import Daily, FromReplay
 from maze_shared.options.values import never_sent
 from maze_shared.protocol.codec import with_integers
-from maze_shared.rules.mode import RACE
 
 SETTINGS = OPTIONS | ROOM_OPTIONS
 _SET_BY_SOURCE: dict[type, tuple[str, ...]] = {
@@ -66,8 +70,7 @@ def check_guest_limits(values: Mapping[str, Any]) -> None:
 def guest_options(sent: object) -> tuple[RaceOptions, RoomOptions]:
     """The options of a new room, from what a guest asks for."""
     race, room = parse_settings(sent, asdict(RoomOptions()), limited=True)
-    if room.get("party"):
-        check_fits_party(race | room)
+    check_room_clashes(race | room)
     return RaceOptions().changed(race), RoomOptions(**room)
 
 
@@ -75,8 +78,7 @@ def command_options(
     race: Mapping[str, object], room: Mapping[str, object]
 ) -> tuple[RaceOptions, RoomOptions]:
     """The options of a room, from their values as typed on a command line."""
-    if room.get("party"):
-        check_fits_party({**race, **room})
+    check_room_clashes({**race, **room})
     return parse_options(race), parse_room_options(room)
 
 
@@ -110,7 +112,7 @@ def describe_settings(settings: Mapping[str, Any]) -> list[str]:
     words = [f"{size.replace('x', '×')} {settings.get('algorithm', 'maze')}"]
     if maze := settings.get("maze"):
         words = ["a maze file" if maze == "file" else f"the {maze} maze"]
-    if (mode := settings.get("mode", RACE)) != RACE:
+    if (mode := settings.get("mode", USUAL_MODE.name)) != USUAL_MODE.name:
         words.insert(0, mode)
     if settings.get("loops"):
         words.append("loops")

@@ -22,4 +22,6 @@ HELLO_MS = 10_000
 SILENCE_MS = 12_000  # with the time to notice it, this stays under the 15 s promised
 AWAY_MS = 60_000  # a seat waits this long for its racer to come back
 
+KEPT_MS = 15 * 60_000  # a room waits this long for its people, or for its server to start again
+
 MAX_RECORDED_STEPS = 2_000_000  # of all the racers in a server's race: 18 MB while it runs

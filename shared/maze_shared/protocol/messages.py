@@ -40,6 +40,7 @@ class Hello(Message):
     bot: bool | None = None
     secret: Annotated[str, Meta(min_length=22, max_length=64)] | None = None
     claim: bool | None = None
+    if_seated: Literal["take_over", "refuse"] | None = None
     run: str | None = None
     colour: Colour | None = None
     character: Character | None = None
@@ -115,6 +116,10 @@ class Stop(Message):
     pass
 
 
+class NewMatch(Message, tag="new_match"):
+    pass
+
+
 class Say(Message):
     text: str
 
@@ -159,6 +164,15 @@ class StartRow(Struct, array_like=True):
 class Round(Struct):
     name: str
     text: str
+
+
+class Words(Struct, omit_defaults=True):
+    """A mode's sentences for one member, for moments that only its client knows of."""
+
+    aim: str = ""
+    goal_open: str = ""
+    hunter_near: str = ""
+    blind: str = ""
 
 
 class Player(Struct, omit_defaults=True):
@@ -239,6 +253,8 @@ class Score(Struct, omit_defaults=True):
     character: Character | None = None
     award: Award | None = None
     season_points: Count | None = None
+    bonus: Count | None = None
+    left_id: Count | None = None
 
 
 class MatchTable(Struct):
@@ -290,6 +306,10 @@ class Lobby(Message):
     chooser: Count | None = None
     choose_in_ms: Count | None = None
     can_wait: bool | None = None
+    show_round: bool | None = None
+    note: str = ""
+    ask: str = ""
+    can_restart: bool | None = None
 
 
 class CourseShown(Message, tag="course"):
@@ -308,6 +328,9 @@ class CourseShown(Message, tag="course"):
     shortest: Count | None = None
     mode: str | None = None
     round: Round | None = None
+    scored: bool | None = None
+    words: Words | None = None
+    end_warning_ms: Count = 0
 
 
 class GemAdded(Struct, array_like=True):
@@ -333,6 +356,7 @@ class Caught(Message):
     id: Count
     at_ms: Clock
     safe_until_ms: Clock
+    text: str = ""
 
 
 class Hint(Message):
@@ -414,13 +438,14 @@ class Error(Message):
     url: str | None = None
     request: str | None = None
     option: str | None = None
+    retry: bool | None = None
 
 
 # A type that is added here fails mypy and tsc until every receiver has a case for it.
 # fmt: off
 FromClient = (
     Hello | Ready | Move | Start | Kick | Configure | Again | Stop | Say | Ping | Profile | React
-    | Assist | Lantern | Choose | Wait
+    | Assist | Lantern | Choose | Wait | NewMatch
 )
 FromServer = (
     Welcome | Players | Watchers | Lobby | CourseShown | Reveal | Phase | Tick | Refused | Win

@@ -17,7 +17,8 @@ def ghost_course(file: bytes, racer: int | None = None) -> Course:
     runs = [run for run in replay.racers if run.id in times and racer in (None, run.id)]
     if not runs:
         raise BadInput("nobody finished that race, so it has no ghost: choose another replay")
-    run, maze = min(runs, key=lambda run: times[run.id]), replay.maze()
+    run = min(runs, key=lambda run: times[run.id])
+    maze = replay.maze()
     beats = array("d", accumulate(run.waits))
     ghost = Ghost(run.name, run.steps, beats, times[run.id], replay.speed, replay.fog)
     if not (course := Course.of(maze.with_tiles(bytes(maze.tiles)), replay.seed, ghost)):

@@ -9,9 +9,8 @@ from msgspec import Struct, field, structs
 from maze_shared.mazes.course import Course
 from maze_shared.protocol.json_codec import encode_json
 from maze_shared.replays.replay import Replay, Run, parse_replay
-from maze_shared.rules.entry import Role
-from maze_shared.rules.head_starts import is_a_head_start
-from maze_shared.rules.news import Gem, Scored, Taken
+from maze_shared.rules.entry import HeadStart
+from maze_shared.rules.mode import Gem, Scored, Taken
 from maze_shared.rules.pace import to_ms
 from maze_shared.rules.race import Race
 
@@ -23,8 +22,8 @@ def _timed(run: Run) -> Iterator[tuple[int, int, str]]:
 
 
 def _that_count(replay: Replay) -> list[Run]:
-    """In a race to a goal, those who quit changed nothing for the others."""
-    return replay.runs if replay.mode else replay.racers
+    """Unless racers meet, those who quit changed nothing for the others."""
+    return replay.runs if replay.rules.mode.racers_meet else replay.racers
 
 
 class Playback:
@@ -37,9 +36,16 @@ class Playback:
         self._last_ms = replay.ended_ms
         runs = _that_count(replay)
         for run in runs:
-            role = Role(run.start_in(self.race.maze), run.worth, run.minotaur)
-            entry = self.race.enter(run.id, run.name, bot=run.bot, now_ms=run.joined_ms, role=role)
-            entry.away_ms, entry.left_ms = sorted(run.away_ms), run.left_ms
+            entry = self.race.enter(
+                run.id,
+                run.name,
+                bot=run.bot,
+                now_ms=run.joined_ms,
+                role=self.race.mode.hunter if run.hunts else None,
+                head_start=HeadStart(run.start_in(self.race.maze), run.worth),
+            )
+            entry.away_ms = sorted(run.away_ms)
+            entry.left_ms = run.left_ms
         self._steps = merge(*map(_timed, runs))
         self._next = next(self._steps, None)
 
@@ -78,15 +84,19 @@ class ScoreThen(Struct, array_like=True):
 class PlayedReplay(Replay):
     """A replay with what its steps led to, so that a screen needs none of a mode's rules."""
 
+    scored: bool = False  # whether its mode ranks by score
     gem_spans: list[GemSpan] = field(default_factory=list)
     scores: list[ScoreThen] = field(default_factory=list)
 
 
 def played(replay: Replay) -> PlayedReplay:
-    shown, spans = PlayedReplay(**structs.asdict(replay)), dict[Gem, GemSpan]()
-    for news in Playback(replay).to_the_end().mode.news if replay.mode else ():
+    shown = PlayedReplay(**structs.asdict(replay))
+    shown.scored = replay.rules.mode.ranks_by_score
+    spans: dict[Gem, GemSpan] = {}
+    after_the_end_ms = replay.ended_ms + 2  # a screen plays one millisecond past the end
+    for news in Playback(replay).to_the_end().mode.news if shown.scored else ():
         if isinstance(news, Gem):
-            spans[news] = GemSpan(news.tile, news.shown_ms, news.live_ms, replay.ended_ms + 2)
+            spans[news] = GemSpan(news.tile, news.shown_ms, news.live_ms, after_the_end_ms)
         elif isinstance(news, Taken):
             spans[news.gem].gone_ms = news.at_ms
         elif isinstance(news, Scored):
@@ -104,12 +114,13 @@ def find_fault(replay: Replay) -> str | None:
     """Why the replay is not a true record of a race, or None if it is."""
     race = Playback(replay).to_the_end()
     course = Course.of(race.maze, replay.seed)
-    if sum(run.minotaur for run in replay.runs) > 1:
-        return "it has more than one Minotaur"
+    if not course or course.shortest != replay.shortest:
+        return "its maze has another shortest route than the one that it records"
+    if sum(run.hunts for run in replay.runs) > 1:
+        return "it has more than one hunter"
     for run in _that_count(replay):
         entry = race.entries[run.id]
-        usual = entry.start == race.mode.start_of(run.id)
-        if not usual and (replay.mode or not (course and is_a_head_start(course, entry.start))):
+        if not race.mode.allows_start(entry, course):
             return f"{run.name} starts where the rules put nobody"
         if run.waits and to_ms(run.waits[0], replay.speed) < run.joined_ms:
             return f"{run.name} steps before joining"
@@ -117,10 +128,9 @@ def find_fault(replay: Replay) -> str | None:
             if claimed != allowed:
                 return f"step {number} of {run.name} beats the pace"
         if entry.seq != len(run.steps):
-            why = "beats the pace" if entry.waiting and race.mode.ends_ms > replay.ended_ms else ""
-            return f"step {entry.seq + 1} of {run.name} {why or 'comes after its race was over'}"
+            too_fast = entry.waiting and race.mode.ends_ms > replay.ended_ms
+            why = "beats the pace" if too_fast else "comes after its race was over"
+            return f"step {entry.seq + 1} of {run.name} {why}"
     if race.standings() != replay.standings:
         return "its steps give other standings than the ones that it records"
-    if not course or course.shortest != replay.shortest:
-        return "its maze has another shortest route than the one that it records"
     return None

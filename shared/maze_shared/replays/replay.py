@@ -3,28 +3,31 @@
 import hashlib
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from maze_shared.errors import BadInput
 from maze_shared.mazes.course import Course
 from maze_shared.mazes.grid import FLOOR, Maze, pack_bits
 from maze_shared.mazes.limits import MAX_GEMS, MAX_GOALS
+from maze_shared.modes import MODES, USUAL_MODE
 from maze_shared.names import clean_name, plain
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, convert, unpack_map
 from maze_shared.protocol.courses import gem_indexes, gem_mask, gem_spots, known_maze, spots
 from maze_shared.rules.entry import Entry
-from maze_shared.rules.mode import RACE, Rules
+from maze_shared.rules.mode import Mode, Rules
 from maze_shared.rules.race import Race
 from maze_shared.rules.step import Start
 
 SIGNATURE = b"MAZEREPLAY"
-_PLAIN_VERSION, _GEMS_VERSION, _STARTS_VERSION = 1, 2, 3
+_PLAIN_VERSION = 1
+_GEMS_VERSION = 2
+_STARTS_VERSION = 3  # it has head starts and modes
 _OPTIONAL = ("gems", "left", "mode", "gems_out")
-_LONGEST_RUSH_MS = 86_400_000
+_LONGEST_SCORED_MS = 86_400_000
 SUFFIX = ".mazereplay"
 MAX_REPLAY_BYTES = 32 * 2**20
 
@@ -43,7 +46,7 @@ class Run(Struct, omit_defaults=True):
     start: m.Spot | None = None  # this and the rest are in version 3 alone
     held: m.GemIndexes | None = None
     worth: Annotated[int, Meta(ge=1, le=1000)] = 1
-    minotaur: bool = False
+    hunts: bool = field(default=False, name="minotaur")
     away_ms: list[m.Count] = []
     left_ms: m.Count | None = None
 
@@ -53,6 +56,8 @@ class Run(Struct, omit_defaults=True):
 
 
 class Replay(Struct, omit_defaults=True):
+    """All that is needed to run a race again."""
+
     started: str
     width: m.Side
     height: m.Side
@@ -70,7 +75,7 @@ class Replay(Struct, omit_defaults=True):
     standings: list[m.Standing]
     gems: Annotated[list[m.Spot], Meta(max_length=MAX_GEMS)] | None = None
     left: list[Run] | None = None  # those who stepped, and then quit
-    mode: Literal["rush", "minotaur"] | None = None
+    mode: str | None = None  # unless it is the usual one
     gems_out: Annotated[int, Meta(ge=0, le=MAX_GEMS)] = 0
 
     @property
@@ -84,10 +89,9 @@ class Replay(Struct, omit_defaults=True):
 
     @property
     def rules(self) -> Rules:
-        rules = Rules(self.speed, self.fog, self.grace_ms, self.time_limit_ms)
-        if not self.mode:
-            return rules
-        return rules._replace(mode=self.mode, gems_out=self.gems_out, seed=self.seed or 0)
+        mode = MODES[self.mode] if self.mode else USUAL_MODE
+        times = self.grace_ms, self.time_limit_ms
+        return Rules(mode, self.speed, self.fog, *times, self.gems_out, self.seed or 0)
 
     def maze(self) -> Maze:
         return known_maze(
@@ -108,15 +112,19 @@ def course_id(maze: Maze, speed: int, fog: int) -> str:
     return hashlib.sha256(text.encode() + pack_bits(maze.tiles)).hexdigest()[:12]
 
 
-def _run(entry: Entry, level: bool) -> Run:
-    steps, waits = entry.steps.decode(), entry.waits.tolist()
-    run = Run(entry.id, entry.name, entry.bot, entry.joined_ms, steps, waits, *entry.looks or ())
-    if not level:
-        run.start = m.Spot(*entry.racer.maze.point(entry.start.tile))
+def _run(entry: Entry, mode: Mode, *, with_start: bool) -> Run:
+    steps = entry.steps.decode()
+    run = Run(entry.id, entry.name, entry.bot, entry.joined_ms, steps, entry.waits.tolist())
+    run.worth = entry.worth
+    run.hunts = entry.role.hunts
+    if entry.looks:
+        run.colour, run.character = entry.looks
+    if with_start:
+        run.start = m.Spot(*mode.maze.point(entry.start.tile))
         run.held = gem_indexes(entry.start.held) or None
-    if entry.score is not None:
-        run.worth, run.minotaur = entry.worth, entry.minotaur
-        run.away_ms, run.left_ms = entry.away_ms, entry.left_ms
+    if mode.racers_meet:
+        run.away_ms = entry.away_ms
+        run.left_ms = entry.left_ms
     return run
 
 
@@ -127,10 +135,11 @@ def utc_time(utc_ms: int) -> datetime:
 def record(race: Race, course: Course, started: datetime) -> Replay:
     """The replay of a race that has ended."""
     assert race.ended_ms is not None
-    maze, rules = race.maze, race.rules
+    maze = race.maze
+    rules = race.rules
     start, goals = spots(maze)
-    mode: Any = None if rules.mode == RACE else rules.mode
-    level = not mode and all(entry.start == Start(maze.start) for entry in race.everyone())
+    mode = None if rules.mode is USUAL_MODE else rules.mode.name
+    with_start = bool(mode) or any(entry.start != Start(maze.start) for entry in race.everyone())
     return Replay(
         started=started.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         width=maze.width,
@@ -141,8 +150,8 @@ def record(race: Race, course: Course, started: datetime) -> Replay:
         seed=course.seed,
         shortest=course.shortest,
         ended_ms=race.ended_ms,
-        racers=[_run(entry, level) for entry in race.entries.values()],
-        left=[_run(entry, level) for entry in race.left] or None,
+        racers=[_run(entry, race.mode, with_start=with_start) for entry in race.entries.values()],
+        left=[_run(entry, race.mode, with_start=with_start) for entry in race.left] or None,
         standings=race.standings(),
         gems=gem_spots(maze),
         speed=rules.speed,
@@ -175,6 +184,9 @@ def parse_replay(data: bytes) -> Replay:
     try:
         fields = unpack_map(data[len(SIGNATURE) + 1 :])
         replay = convert(fields | {"gems": None} if version == _PLAIN_VERSION else fields, Replay)
+        if replay.mode and replay.mode not in MODES:
+            mode = plain(replay.mode, 20)
+            raise BadInput(f"it is a replay of the mode '{mode}': upgrade Maze Race to play it")
         _check_whole(replay, version)
     except ProtocolError as error:
         raise BadInput(f"it is cut short or damaged ({error}): get a new copy") from None
@@ -187,16 +199,20 @@ def parse_replay(data: bytes) -> Replay:
 
 
 def _check_whole(replay: Replay, version: int) -> None:
-    maze, runs = replay.maze(), replay.runs
+    maze = replay.maze()
+    runs = replay.runs
+    mode = replay.rules.mode
     if len({run.id for run in runs}) != len(runs):
         raise ProtocolError("two racers have one id")
     if any(len(run.steps) != len(run.waits) for run in runs):
         raise ProtocolError("a racer's steps and times differ in number")
     if version < _STARTS_VERSION and not replay.is_level_race:
         raise ProtocolError(f"version {version} has neither modes nor head starts")
-    if bool(maze.goals) == bool(replay.mode) or (replay.mode and maze.gems):
+    if bool(maze.goals) != mode.has_goal or (maze.gems and not mode.has_goal):
         raise ProtocolError("its goals or gems do not suit its mode")
-    if replay.mode and not replay.ended_ms <= replay.time_limit_ms <= _LONGEST_RUSH_MS:
+    if any(run.hunts for run in runs) and not mode.hunter:
+        raise ProtocolError("it has a hunter, which its mode does not")
+    if mode.ranks_by_score and not replay.ended_ms <= replay.time_limit_ms <= _LONGEST_SCORED_MS:
         raise ProtocolError("it lasts longer than any round can")
     for tile, held in (run.start_in(maze) for run in runs if run.start):
         if maze.kind(tile) != FLOOR or held > maze.all_gems:

@@ -14,14 +14,17 @@ class Timeline:
 
     def __init__(self, run: Run, maze: Maze, speed: int) -> None:
         self.run = run
-        self._speed, self._size = speed, len(maze.tiles)
+        self._speed = speed
+        self._size = len(maze.tiles)
         self._beats = array("d", accumulate(run.waits))
         self._start = run.start_in(maze)
-        self.tiles, self.moves = array("i", [self._start.tile]), array("i", [0])
+        self.tiles = array("i", [self._start.tile])
+        self.moves = array("i", [0])
         # Trails share their beginnings, so together they are a tree, with a node for each tile
         # that a trail covers. `_ends` has the node at which the trail ends after each step.
         self._ends = array("i", [NOWHERE])
-        self._parents, self._covered = array("i"), array("i")
+        self._parents = array("i")  # of each node
+        self._covered = array("i")  # the tile of each node
         self._pickups: list[tuple[int, int]] = []  # after which step it held which gems
         self._walk(maze)
 
@@ -34,16 +37,19 @@ class Timeline:
 
     def trail(self, steps: int) -> bytearray:
         """A flag for each tile of the trail after this many steps."""
-        flags, node = bytearray(self._size), self._ends[steps]
+        flags = bytearray(self._size)
+        node = self._ends[steps]
         while node != NOWHERE:
             flags[self._covered[node]] = True
             node = self._parents[node]
         return flags
 
     def _walk(self, maze: Maze) -> None:
-        racer, node = TrailRacer(maze, (), self._start), NOWHERE
+        racer = TrailRacer(maze, (), self._start)
+        node = NOWHERE
         for step in self.run.steps:
-            left, covered = racer.tile, racer.tiles_covered
+            left = racer.tile
+            covered = racer.tiles_covered
             if not racer.take(step) and racer.picked_up:
                 self._pickups.append((len(self.tiles), racer.held))
             if racer.tiles_covered > covered:

@@ -1,4 +1,4 @@
-"""One racer's part in one race: its steps, waiting and applied, and how it finished."""
+"""One racer's part in one race: its role, its side, its steps, and how it did."""
 
 from array import array
 from bisect import bisect_right
@@ -11,53 +11,79 @@ from maze_shared.rules.step import Racer, Start
 
 
 class Role(NamedTuple):
-    """What can set one racer apart from the others in a race."""
+    """A part that a mode gives a racer to play."""
+
+    title: str  # as in "Ada is the Minotaur"
+    aim: str  # a few words that remind the racer what to do
+    hunts: bool = False  # if so, it catches the others, and no gem or goal is for it
+    sees_through_fog: bool = False
+
+
+class HeadStart(NamedTuple):
+    """The help that a slower racer is given."""
 
     start: Start | None = None  # with none, the mode says where
-    worth: int = 1  # of each gem that it takes in a rush
-    minotaur: bool = False
+    worth: int = 1  # of each gem that it scores
 
 
-LEVEL = Role()
+LEVEL = HeadStart()
+
+
+class Side:
+    """What is ranked: a team, or a racer alone."""
+
+    __slots__ = ("entries", "id", "place")
+
+    def __init__(self, id: int) -> None:
+        self.id = id
+        self.entries: list[Entry] = []
+        self.place: int | None = None
+
+    @property
+    def score(self) -> int:
+        return sum(entry.score for entry in self.entries)
 
 
 class Entry:
+    """One racer in one race. Times are on the race clock: in ms if so named, or else in beats."""
+
     def __init__(
-        self,
-        id: int,
-        name: str,
-        bot: bool,
-        joined_ms: int,
-        maze: Maze,
-        speed: int,
-        role: Role = LEVEL,
+        self, id: int, name: str, maze: Maze, speed: int, role: Role, start: Start, side: Side
     ) -> None:
         self.id = id
         self.name = name
-        self.bot = bot
+        self.role = role
+        self.start = start
+        self.side = side
+        self.bot = False
         self.house = False  # a bot that the server runs
         self.looks: tuple[int, int] | None = None  # its colour and its character
-        self.joined_ms = joined_ms
+        self.worth = 1  # of each gem that it scores
+        self.fog = 0  # how far it sees, or 0 if it sees everything
+
+        self.joined_ms = 0
+        self.began_ms: int | None = None  # when its first step arrived
         self.away_ms: list[int] = []  # when its link went down, came back, went down again…
         self.left_ms: int | None = None  # when it quit
-        self.start = role.start or Start(maze.start)
-        self.worth = role.worth
-        self.minotaur = role.minotaur
-        self.racer = Racer(maze, self.start)
-        self.pace = Pace(speed)
+        self.time_ms: int | None = None  # when it finished
+
+        self.racer = Racer(maze, start)
+        self.pace = Pace(speed)  # it has noted the waiting steps too
         self.waiting: deque[str] = deque()  # the steps received but not yet applied
-        self.arrivals: deque[int] = deque()  # of each of those, in beats
-        self.pace_ahead = Pace(speed)  # as it will be once they have been applied
+        self.waiting_times: deque[int] = deque()  # when each of those counts
         self.seq = 0  # the number of the last step applied
-        self.began_ms: int | None = None  # when its first step arrived
-        self.time_ms: int | None = None
-        self.place: int | None = None
-        self.score: int | None = None  # in a mode that has one
-        self.gems_taken = 0
-        self.catches = 0  # that it made, or if it is not the Minotaur, that it suffered
+        self.stepped_at = 0  # and its time
         # Every step applied, and the beats since the one before: all that a replay needs.
         self.steps = bytearray()
         self.waits = array("q")
+
+        self.score = 0
+        self.gems_taken = 0
+        self.catches = 0  # that it made as a hunter, or else that it suffered
+
+    @property
+    def place(self) -> int | None:
+        return self.side.place
 
     @property
     def has_stepped(self) -> bool:
@@ -74,6 +100,22 @@ class Entry:
         return bisect_right(self.away_ms, ms) % 2 == 1
 
     def forget_waiting(self) -> None:
-        self.waiting.clear()
-        self.arrivals.clear()
-        self.pace_ahead = self.pace.copy()
+        if self.waiting:
+            self.pace.rewind(self.stepped_at, self.waiting_times[0])
+            self.waiting.clear()
+            self.waiting_times.clear()
+
+
+class Result(NamedTuple):
+    """How an entry did in a race that has ended, whether or not it finished."""
+
+    entry: Entry
+    rank: tuple[int, int]  # lower is ahead, and equal is a tie
+    route_steps: int  # of the best route from its own start
+    steps_left: int  # from where it got to
+    progress: int  # the percentage of the whole route that is behind it
+    seconds: float  # for which it raced
+
+    @property
+    def steps_gained(self) -> int:
+        return self.route_steps - self.steps_left

@@ -17,36 +17,36 @@ def gap_for(steps_a_second: float, speed: int) -> int:
 
 
 class Pace:
-    """Every step passes through here four times, so it does without `max`, which is slow."""
+    """When each of one racer's steps counts."""
 
     __slots__ = ("_credit", "_due", "last")
 
     def __init__(self, speed: int) -> None:
         self._credit = LAG_MADE_GOOD_MS * speed
         self._due = GAP
-        self.last = 0
+        self.last = 0  # when the latest step counts
 
-    def when(self, arrival: int) -> int:
-        """The time at which the next step counts, if it arrives at `arrival`."""
-        soonest = self._due if self._due > self.last else self.last
-        return arrival if arrival > soonest else soonest
+    @property
+    def soonest(self) -> int:
+        """The earliest time at which the next step could count."""
+        return max(self._due, self.last)
 
-    def spend(self, at: int) -> None:
-        """Note a step at this time, whether or not it was refused."""
+    def take(self, arrival: int) -> int:
+        """Note a step that arrives at this time, and return the time at which it counts."""
+        # Every step passes through here, so it does without `max`, which is slow.
+        due = self._due
+        at = arrival if arrival > due else due
+        if at < self.last:
+            at = self.last
         oldest = at - self._credit
-        self._due = (oldest if oldest > self._due else self._due) + GAP
+        self._due = (oldest if oldest > due else due) + GAP
         self.last = at
+        return at
 
-    def copy(self) -> "Pace":
-        other = Pace(0)
-        other._credit, other._due, other.last = self._credit, self._due, self.last
-        return other
-
-    def spend_all(self, steps: int, arrival: int) -> None:
-        """Note several steps that arrived together, as `when` and `spend` would one by one."""
-        oldest = arrival - self._credit
-        self._due = due = (oldest if oldest > self._due else self._due) + steps * GAP
-        self.last = arrival if arrival > due - GAP else due - GAP
+    def rewind(self, last: int, due: int) -> None:
+        """Forget the steps after the one at `last`. The first of them was to count at `due`."""
+        self.last = last
+        self._due = due
 
     def steps_after(self, now: int) -> int:
         """How many of the steps noted count only after this time."""

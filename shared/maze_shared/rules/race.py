@@ -2,24 +2,28 @@
 
 import sys
 from array import array
+from dataclasses import replace
 from heapq import heappop, heappush
 
 from msgspec import Struct
 
+from maze_shared.mazes.course import Course
 from maze_shared.mazes.grid import Maze
 from maze_shared.protocol.limits import MAX_PLAYERS
 from maze_shared.protocol.messages import Standing
-from maze_shared.rules.entry import LEVEL, Entry, Role
-from maze_shared.rules.first_to_goal import FirstToGoal
-from maze_shared.rules.minotaur import Minotaur
-from maze_shared.rules.mode import MINOTAUR, RACE, RUSH, Mode, Rules
+from maze_shared.rules.entry import LEVEL, Entry, HeadStart, Result, Role, Side
+from maze_shared.rules.mode import Rules
 from maze_shared.rules.pace import to_ms
-from maze_shared.rules.rush import Rush
 
-MODES: dict[str, type[Mode]] = {RACE: FirstToGoal, RUSH: Rush, MINOTAUR: Minotaur}
+# The first part of a result's rank.
+_PLACED = 0
+_ON_THE_WAY = 1
+_QUIT = 2
 
 
 class Stepped(Struct, gc=False):  # made far faster than a NamedTuple
+    """A step that its racer must be told about: it was refused, or it may have lifted some fog."""
+
     entry: Entry
     seq: int
     tile: int
@@ -27,30 +31,65 @@ class Stepped(Struct, gc=False):  # made far faster than a NamedTuple
 
 
 class Race:
+    """The racers of one race, and their steps. The server, the arena and replays all run one."""
+
     def __init__(self, maze: Maze, rules: Rules, max_recorded_steps: int = sys.maxsize) -> None:
         self.maze = maze
-        self.behind = False  # the last `advance` left steps that were due
-        self._room_to_record = max_recorded_steps
         self.rules = rules
+        self.mode = rules.mode(maze, rules)
         self.entries: dict[int, Entry] = {}
         self.left: list[Entry] = []  # those who took part, and were withdrawn before finishing
-        self.mode = MODES[rules.mode](maze, rules)
+        self.placed: list[Side] = []  # in the order that their places became certain
         self.clock_ms = 0  # all that came before this time has been decided
-        self.placed: list[Entry] = []  # in the order that their places became certain
         self.ended_ms: int | None = None
+        self.steps = 0  # applied so far
+        self.behind = False  # whether the last `advance` left steps that were due
+        # Whoever reads these two resets them.
+        self.moved: dict[int, Entry] = {}  # those who have stepped, the longest ago first
+        self.has_milestone = False  # whether someone has taken a first step, or picked up a gem
+        self._max_recorded_steps = max_recorded_steps
         self._turns: list[tuple[int, int]] = []  # a heap: when whose next step counts
 
     @property
     def recorded(self) -> bool:
         """Whether every step has been kept, so that there can be a replay."""
-        return self._room_to_record >= 0
+        return self.steps <= self._max_recorded_steps
+
+    @property
+    def next_step_ms(self) -> int | None:
+        return to_ms(self._turns[0][0], self.rules.speed) if self._turns else None
+
+    @property
+    def has_a_result(self) -> bool:
+        """Whether it was won or ran out of time, and was not stopped or left by everyone."""
+        if self.mode.won_ms is not None:
+            return True
+        anyone_stepped = any(entry.seq for entry in self.entries.values())
+        return self.ended_ms == self.mode.ends_ms and anyone_stepped
 
     def enter(
-        self, id: int, name: str, *, bot: bool = False, now_ms: int = 0, role: Role = LEVEL
+        self,
+        id: int,
+        name: str,
+        *,
+        bot: bool = False,
+        now_ms: int = 0,
+        role: Role | None = None,
+        head_start: HeadStart = LEVEL,
+        side: Side | None = None,
     ) -> Entry:
-        role = role._replace(start=role.start or self.mode.start_of(id))
-        joined_ms, speed = max(now_ms, self.clock_ms), self.rules.speed
-        entry = self.entries[id] = Entry(id, name, bot, joined_ms, self.maze, speed, role)
+        """With no role it has the mode's usual one, and with no side it is a side of its own."""
+        role = role or self.mode.racer
+        side = side or Side(id)
+        maze = replace(self.maze, goals=frozenset(), gems=()) if role.hunts else self.maze
+        start = head_start.start or self.mode.start_of(id, role)
+        entry = Entry(id, name, maze, self.rules.speed, role, start, side)
+        entry.bot = bot
+        entry.joined_ms = max(now_ms, self.clock_ms)
+        entry.worth = head_start.worth
+        entry.fog = 0 if role.sees_through_fog else self.rules.fog
+        side.entries.append(entry)
+        self.entries[id] = entry
         self.mode.entered(entry)
         return entry
 
@@ -58,62 +97,67 @@ class Race:
         if away != entry.away:
             entry.away_ms.append(max(self.clock_ms, entry.joined_ms))
 
-    def withdraw(self, entry: Entry) -> None:
-        """Take a racer out. A finisher keeps its place."""
+    def withdraw(self, entry: Entry) -> bool:
+        """Take a racer out, unless it has finished. Return whether a record of it is kept."""
         self.mode.withdrawn(entry)
         if entry.time_ms is not None:
-            return
+            return True
         del self.entries[entry.id]
+        self.moved.pop(entry.id, None)
         entry.forget_waiting()
         entry.left_ms = self.clock_ms
-        meets_others = self.rules.mode != RACE  # then even one who stood still has had an effect
-        if len(self.left) < MAX_PLAYERS and (entry.seq or meets_others):
+        # Where racers meet, even one who stood still has had an effect.
+        if not (entry.seq or self.mode.racers_meet):
+            return False
+        if len(self.left) < MAX_PLAYERS:
             self.left.append(entry)
-        elif meets_others:
-            self._room_to_record = min(self._room_to_record, 0)
+            return True
+        if self.mode.racers_meet:
+            self._stop_recording()
+        return False
 
     def submit(self, entry: Entry, steps: str, arrival: int) -> None:
         """Queue steps that arrived at this time, in beats. Nothing moves until `advance`."""
-        if entry.time_ms is not None or not steps:
+        if entry.time_ms is not None:
             return
-        if not entry.waiting:
-            if not entry.seq and entry.id in self.entries:
-                entry.began_ms = to_ms(arrival, self.rules.speed)
-                self.mode.set_off(entry)
-            heappush(self._turns, (entry.pace.when(arrival), entry.id))
+        waiting = entry.waiting
         for step in steps:
-            entry.waiting.append(step)
-            entry.arrivals.append(arrival)
-        entry.pace_ahead.spend_all(len(steps), arrival)
-
-    @property
-    def next_step_ms(self) -> int | None:
-        return to_ms(self._turns[0][0], self.rules.speed) if self._turns else None
+            at = entry.pace.take(arrival)
+            if not waiting:
+                heappush(self._turns, (at, entry.id))
+                if not entry.seq and entry.id in self.entries:
+                    entry.began_ms = to_ms(arrival, self.rules.speed)
+                    self.mode.set_off(entry)
+            waiting.append(step)
+            entry.waiting_times.append(at)
 
     def advance(self, now_ms: int, most: int = sys.maxsize) -> list[Stepped]:
         """Apply the steps that are due, in the order of their times, but no more than `most`."""
-        events: list[Stepped] = []
+        told: list[Stepped] = []
         if self.ended_ms is not None:
-            return events
+            return told
         mode = self.mode
-        turns, speed = self._turns, self.rules.speed
+        turns = self._turns
+        speed = self.rules.speed
+        now = now_ms * speed
+        last_step = self.steps + most
         self.behind = False
-        while turns and turns[0][0] <= now_ms * speed and turns[0][0] <= mode.ends_ms * speed:
-            if len(events) >= most:
+        while turns and turns[0][0] <= now and turns[0][0] <= mode.ends_ms * speed:
+            if self.steps >= last_step:
                 self.behind = True
                 now_ms = to_ms(turns[0][0], speed)  # as far as the race has really got
                 break
             at, id = heappop(turns)
             entry = self.entries.get(id)
             # A turn is stale if its racer left, or its waiting steps were forgotten.
-            if entry and entry.waiting and entry.pace.when(entry.arrivals[0]) == at:
-                events.append(self._apply(entry, at))
+            if entry and entry.waiting and entry.waiting_times[0] == at:
+                self._apply(entry, told)
         self.placed += mode.settle(now_ms)
         if now_ms > self.clock_ms:
             self.clock_ms = now_ms
         if now_ms > mode.ends_ms or mode.is_decided():
             self.end(now_ms)
-        return events
+        return told
 
     def end(self, now_ms: int) -> None:
         """End the race as it stands. `now_ms` is no earlier than any step applied."""
@@ -121,39 +165,83 @@ class Race:
         self.behind = False
         self.placed += self.mode.finish(self.ended_ms)
 
-    def _apply(self, entry: Entry, at: int) -> Stepped:
+    def _apply(self, entry: Entry, told: list[Stepped]) -> None:
         step = entry.waiting.popleft()
-        entry.arrivals.popleft()
-        self._room_to_record -= 1
-        if self._room_to_record >= 0:
+        at = entry.waiting_times.popleft()
+        self.steps += 1
+        if self.steps <= self._max_recorded_steps:
             entry.steps.append(ord(step))
-            entry.waits.append(at - entry.pace.last)
-        elif self._room_to_record == -1:
-            for each in (*self.entries.values(), *self.left):
-                each.steps, each.waits = bytearray(), array("q")
-        entry.pace.spend(at)
+            entry.waits.append(at - entry.stepped_at)
+        elif self._max_recorded_steps >= 0:
+            self._stop_recording()
+        entry.stepped_at = at
         entry.seq += 1
-        refusal = entry.racer.take(step)
-        self.mode.stepped(entry, at)
-        if entry.time_ms is not None:
-            entry.forget_waiting()
-        elif entry.waiting:
-            heappush(self._turns, (entry.pace.when(entry.arrivals[0]), entry.id))
-        return Stepped(entry, entry.seq, entry.racer.tile, refusal)
+
+        racer = entry.racer
+        refusal = racer.take(step)
+        self.moved[entry.id] = entry
+        if refusal or entry.fog:
+            told.append(Stepped(entry, entry.seq, racer.tile, refusal))
+        if entry.seq == 1 or racer.picked_up:
+            self.has_milestone = True
+        if self.mode.racers_meet or racer.tile in self.maze.goals:
+            self.mode.stepped(entry, to_ms(at, self.rules.speed))
+        if entry.waiting:
+            heappush(self._turns, (entry.waiting_times[0], entry.id))
+
+    def _stop_recording(self) -> None:
+        self._max_recorded_steps = -1
+        for entry in self.everyone():
+            entry.steps = bytearray()
+            entry.waits = array("q")
 
     def everyone(self) -> list[Entry]:
         """The quitters too, in the order that they joined."""
         return sorted((*self.left, *self.entries.values()), key=lambda entry: entry.id)
 
     def winners(self) -> list[Entry]:
-        first = [] if self.mode.won_ms is None else [e for e in self.placed if e.place == 1]
-        return sorted(first, key=lambda entry: entry.id)
+        if self.mode.won_ms is None:
+            return []
+        sides = (side for side in self.placed if side.place == 1)
+        winners = [entry for side in sides for entry in side.entries if entry.left_ms is None]
+        return sorted(winners, key=lambda entry: entry.id)
 
     def standings(self) -> list[Standing]:
         """By place, and then in the order that they joined."""
-        stayed, rows = (entry for entry in self.entries.values() if entry.left_ms is None), []
-        for entry in sorted(stayed, key=lambda entry: (entry.place or sys.maxsize, entry.id)):
-            row = Standing(entry.id, entry.name, entry.racer.moves, entry.place, entry.time_ms)
-            row.steps, row.score = entry.seq if self.maze.gems else None, entry.score
+        stayed = [entry for entry in self.entries.values() if entry.left_ms is None]
+        stayed.sort(key=lambda entry: (entry.place or sys.maxsize, entry.id))
+        rows = []
+        for entry in stayed:
+            row = Standing(entry.id, entry.name, entry.racer.moves, entry.place)
+            if self.mode.ranks_by_score:
+                row.score = entry.score
+            else:
+                row.time_ms = entry.time_ms
+            if self.maze.gems:
+                row.steps = entry.seq
             rows.append(row)
         return rows
+
+    def results(self, course: Course) -> list[Result]:
+        """Best first: those with a place, then the others by what they had left, then quitters."""
+        results = [self._result(entry, course) for entry in self.everyone()]
+        return sorted(results, key=lambda result: result.rank)
+
+    def _result(self, entry: Entry, course: Course) -> Result:
+        racer = entry.racer
+        steps_left = course.steps_left(racer.tile, racer.held)
+        if entry.left_ms is not None:
+            rank = (_QUIT, 0)
+        elif entry.place:
+            rank = (_PLACED, entry.place)
+        else:
+            rank = (_ON_THE_WAY, steps_left)
+        until_ms = entry.time_ms or entry.left_ms or self.ended_ms or 0
+        return Result(
+            entry,
+            rank,
+            route_steps=course.steps_left(*entry.start),
+            steps_left=steps_left,
+            progress=course.progress(racer.tile, racer.held),
+            seconds=max(until_ms - entry.joined_ms, 1) / 1000,
+        )

@@ -10,10 +10,17 @@ MAX_PEERS_IN_SIGHT = 16
 _STRIDE = 2**16  # wider than any maze, so that no offset leads round into the next row
 
 
+def is_in_sight(grid: Grid, tile: int, other: int, radius: int) -> bool:
+    y, x = divmod(tile, grid.width)
+    other_y, other_x = divmod(other, grid.width)
+    return abs(other_x - x) <= radius and abs(other_y - y) <= radius
+
+
 def window(grid: Grid, tile: int, radius: int) -> list[slice]:
     """The tiles in sight from one tile, as a slice of each row."""
     y, x = divmod(tile, grid.width)
-    left, right = max(x - radius, 0), min(x + radius + 1, grid.width)
+    left = max(x - radius, 0)
+    right = min(x + radius + 1, grid.width)
     rows = range(max(y - radius, 0), min(y + radius + 1, grid.height))
     return [slice(row * grid.width + left, row * grid.width + right) for row in rows]
 
@@ -36,7 +43,9 @@ class Sight:
         if stood >> x & 1:
             return []
         self._stood[y] = stood | 1 << x
-        width, radius, fresh = self._grid.width, self._radius, []
+        width = self._grid.width
+        radius = self._radius
+        fresh = []
         in_sight = (1 << min(x + radius + 1, width)) - (1 << max(x - radius, 0))
         end = min((y + radius + 1) * width, len(self._grid.tiles))
         for row in range(max(y - radius, 0) * width, end, width):
@@ -44,8 +53,9 @@ class Sight:
             if new := in_sight & ~seen:
                 self._rows[row] = seen | new
                 while new:
-                    fresh.append(row + (new & -new).bit_length() - 1)
-                    new &= new - 1
+                    lowest_bit = new & -new
+                    fresh.append(row + lowest_bit.bit_length() - 1)
+                    new ^= lowest_bit
         return fresh
 
     def flags(self) -> bytes:
@@ -57,7 +67,7 @@ class Sight:
         return bytes(digits).translate(bytes.maketrans(b"01", b"\0\1"))
 
 
-def in_sight(grid: Grid, tiles: Mapping[int, int], radius: int) -> dict[int, list[int]]:
+def nearest_racers(grid: Grid, tiles: Mapping[int, int], radius: int) -> dict[int, list[int]]:
     """For each occupied tile, the nearest racers: enough for one of them and its peers.
 
     `tiles` maps each racer's id to its tile.
@@ -70,7 +80,8 @@ def in_sight(grid: Grid, tiles: Mapping[int, int], radius: int) -> dict[int, lis
     for tile in standing:
         x, y = grid.point(tile)
         blocks[x // radius, y // radius].append((y * _STRIDE + x, tile))
-    distances, nearest = _distances(radius), {}
+    distances = _distances(radius)
+    nearest = {}
     for (column, row), occupied in blocks.items():
         around = [
             other

@@ -4,7 +4,7 @@ from base64 import b64encode
 from pathlib import Path
 
 from maze_client.net.identity import player_secret
-from maze_server.game.seats import player_id
+from maze_server.people.seats import player_id
 from maze_shared.options.daily import today
 from maze_shared.replays.replay import parse_replay
 from maze_shared.store.details import Attendance, PlayerResult

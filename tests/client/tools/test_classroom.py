@@ -12,7 +12,7 @@ from importlib import metadata
 import psutil
 import pytest
 
-from maze_server.game.seats import player_id
+from maze_server.people.seats import player_id
 from maze_shared.classroom.build import built_sandbox
 from maze_shared.errors import BadInput
 from maze_shared.store.store import Store

@@ -16,7 +16,7 @@ import pytest
 
 from maze_client import cli as client_cli
 from maze_client.tools import cli
-from maze_server.game.seats import player_id
+from maze_server.people.seats import player_id
 from maze_shared.cli.options import CLICK_SETTINGS, server_data_option
 from maze_shared.replays.replay import parse_replay, replay_bytes
 from maze_shared.store.details import Attendance, PlayerResult

@@ -1,7 +1,8 @@
 """`--class`: a class's bots race, are rated, and follow their files."""
 
 from maze_server.classroom.final_runs import Classroom
-from maze_server.game.events import ClassWanted
+from maze_server.programmes.plain import ScriptsWanted
+from maze_shared.modes.race import FirstToGoal
 from maze_shared.options.room_options import RoomOptions
 from maze_shared.rules.mode import Rules
 from tests.support.bots import LEAST_VISITED
@@ -75,7 +76,9 @@ async def test_a_slow_bot_keeps_its_steps_when_the_fastest_is_taken_away(tmp_pat
     (folder := tmp_path / "class").mkdir()
     (folder / "ann.py").write_text("def step(view): return 'E'")
     (folder / "bob.py").write_text("ways = iter('NNNNEEE')\ndef step(view): return next(ways)")
-    wanted = ClassWanted(1, course("######", "#S  E#", "######"), Rules(10, 0, 0, 60_000))
+    wanted = ScriptsWanted(
+        1, course("######", "#S  E#", "######"), Rules(FirstToGoal, 10, 0, 0, 60_000)
+    )
     classroom = Classroom(folder, sandbox)
     await classroom.run(wanted)
     (folder / "ann.py").unlink()

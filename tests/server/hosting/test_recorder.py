@@ -9,10 +9,11 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
-from maze_server.game import live_race, room
-from maze_server.game.races import Races
-from maze_server.game.register import Register
 from maze_server.hosting import recorder
+from maze_server.race import live_race
+from maze_server.race.record import Lineup
+from maze_server.room import room
+from maze_server.room.races import Races
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.replays.playback import find_fault
 from maze_shared.replays.replay import parse_replay
@@ -231,7 +232,7 @@ async def test_whatever_ends_a_race_that_was_won_stores_it(
             assert await ann.last_error() == "server_error"
             caplog.clear()
         elif ending == "fault at the end":
-            monkeypatch.setattr(Register, "results", lambda *_, **__: 1 / 0)
+            monkeypatch.setattr(Lineup, "player_results", lambda *_, **__: 1 / 0)
             await ann.send("stop")
             assert await ann.last_error() == "server_error"
             caplog.clear()

@@ -63,7 +63,7 @@ async def test_thirty_racers_who_step_in_the_countdown_share_the_win(tmp_path, w
 
 def skip_to_the_start(server):
     live = server.rooms.find("main").room.races.running
-    live.terms = live.terms._replace(zero_ms=now_ms())
+    live.plan = live.plan._replace(zero_ms=now_ms())
 
 
 async def test_a_cut_link_holds_the_seat_and_a_resume_finishes_the_race(tmp_path, wire):

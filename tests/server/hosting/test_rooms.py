@@ -6,9 +6,9 @@ import weakref
 
 import pytest
 
-from maze_server.game import room
 from maze_server.hosting import ids
 from maze_server.hosting.workers import Workers
+from maze_server.room import room
 from tests.support.servers import eventually, hosted
 from tests.support.wire import route
 
@@ -103,7 +103,7 @@ async def test_a_guest_is_told_if_its_maze_cannot_be_made(tmp_path, wire, monkey
 
 
 async def test_an_empty_room_goes_away_and_leaves_no_memory(tmp_path, wire, monkeypatch):
-    monkeypatch.setattr(room, "DESERTED_MS", 0)
+    monkeypatch.setattr(room, "KEPT_MS", 0)
     async with hosted(tmp_path) as server:
         settings = {"size": "7x7", "speed": 1000, "countdown": 0, "grace": 0, "bots": "dfs"}
         maker = await wire.knock(f"{server.url}/new", settings=settings)

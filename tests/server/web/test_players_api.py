@@ -5,7 +5,7 @@ import json
 import shutil
 from pathlib import Path
 
-from maze_server.game.seats import player_id
+from maze_server.people.seats import player_id
 from maze_shared.options.room_options import RoomOptions
 from maze_shared.store.details import Attendance, PlayerResult
 from maze_shared.store.merging import merge_players

@@ -3,6 +3,7 @@ from dataclasses import fields
 import pytest
 
 from maze_shared.errors import BadInput
+from maze_shared.modes.race import FirstToGoal
 from maze_shared.options.daily import DAILY
 from maze_shared.options.option import flag
 from maze_shared.options.race_options import OPTIONS, RaceOptions, parse_options
@@ -14,7 +15,9 @@ def test_the_defaults():
     options = parse_options({})
     assert (options.size, options.algorithm, options.loops) == ((39, 21), "prim", 0)
     assert (options.seed, options.countdown, options.bots) == (None, 3, ())
-    assert options.rules == Rules(speed=20, fog=0, grace_ms=30_000, time_limit_ms=600_000)
+    assert options.rules == Rules(
+        FirstToGoal, speed=20, fog=0, grace_ms=30_000, time_limit_ms=600_000
+    )
 
 
 def test_every_option_can_be_typed():
@@ -80,7 +83,7 @@ def test_options_that_do_not_go_together(typed, cause):
 
 
 def test_fractions_of_a_second_reach_the_rules_exactly():
-    assert parse_options({"grace": "1.001", "time_limit": "0.001"}).rules[2:4] == (1001, 1)
+    assert parse_options({"grace": "1.001", "time_limit": "0.001"}).rules[3:5] == (1001, 1)
 
 
 @pytest.mark.parametrize(
@@ -111,3 +114,10 @@ def test_a_change_to_the_daily_keeps_the_rest_of_its_course(changes, wanted):
 )
 def test_a_change_drops_what_it_clashes_with(before, changes, source):
     assert parse_options(before).changed(changes).source == source
+
+
+def test_choosing_a_mode_brings_its_defaults_back_and_keeps_the_rest():
+    before = parse_options({"fog": 0, "size": "61x31", "countdown": 7})
+    after = before.changed({"mode": "minotaur"})
+    assert (after.fog, after.size, after.countdown) == (2, (27, 19), 7)
+    assert before.changed({"mode": "minotaur", "fog": 4}).fog == 4

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from maze_shared.modes.race import FirstToGoal
 from maze_shared.replays.playback import Playback, find_fault
 from maze_shared.replays.replay import parse_replay, record, replay_bytes
 from maze_shared.rules.mode import Rules
@@ -28,7 +29,7 @@ def test_playback_shows_the_race_as_it_stood_at_each_moment(replay):
 
 
 def test_playback_may_jump_to_the_end_of_a_long_race():
-    race = Race(YARD.maze, Rules(speed=10, fog=0, grace_ms=0, time_limit_ms=60_000))
+    race = Race(YARD.maze, Rules(FirstToGoal, speed=10, fog=0, grace_ms=0, time_limit_ms=60_000))
     for id in (1, 2):
         race.submit(race.enter(id, "Racer"), "EU" * 30 + "EEE", 0)
     race.advance(60_000)
@@ -39,7 +40,7 @@ def test_playback_may_jump_to_the_end_of_a_long_race():
 
 
 def test_a_tie_after_a_long_pause_plays_back_as_a_tie():
-    race = Race(YARD.maze, Rules(speed=10, fog=0, grace_ms=0, time_limit_ms=60_000))
+    race = Race(YARD.maze, Rules(FirstToGoal, speed=10, fog=0, grace_ms=0, time_limit_ms=60_000))
     for id in (1, 2):
         entry = race.enter(id, "Racer")
         race.submit(entry, "EE", 0)
@@ -94,7 +95,7 @@ rules = st.builds(
     fog=st.integers(0, 2),
     grace_ms=st.sampled_from([0, 300, 5000]),
     time_limit_ms=st.sampled_from([900, 20_000]),
-    mode=st.just("race"),
+    mode=st.just(FirstToGoal),
     gems_out=st.just(0),
 )
 happenings = st.tuples(

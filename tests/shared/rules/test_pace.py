@@ -16,7 +16,7 @@ def times(speed, arrivals_ms):
     """When each step counts, in exact milliseconds."""
     pace, counted = Pace(speed), []
     for arrival in arrivals_ms:
-        pace.spend(pace.when(arrival * speed))
+        pace.take(arrival * speed)
         counted.append(Fraction(pace.last, speed))
     return counted
 
@@ -68,13 +68,9 @@ def test_lag_up_to_a_quarter_second_costs_nothing_later(lags):
 
 
 @given(st.lists(st.tuples(st.integers(0, 9000), st.integers(1, 9)), min_size=1))
-def test_a_batch_of_steps_is_paced_as_its_steps_are_one_by_one(batches):
-    one_by_one, together, times, now = Pace(7), Pace(7), [], 0
+def test_it_counts_the_steps_that_are_still_to_come(batches):
+    pace, times, now = Pace(7), [], 0
     for pause, steps in batches:
         now += pause
-        together.spend_all(steps, now)
-        for _ in range(steps):
-            times.append(one_by_one.when(now))
-            one_by_one.spend(times[-1])
-        assert together.when(0) == one_by_one.when(0)
-        assert together.steps_after(now) == sum(at > now for at in times)
+        times += [pace.take(now) for _ in range(steps)]
+        assert pace.steps_after(now) == sum(at > now for at in times)

@@ -1,14 +1,16 @@
 import pytest
 
+from maze_shared.modes.race import FirstToGoal
+from maze_shared.rules.entry import Side
 from maze_shared.rules.mode import Rules
-from maze_shared.rules.race import Race, Stepped
+from maze_shared.rules.race import Race
 from tests.support.mazes import maze
 
 CORRIDOR = maze("######", "#S  E#", "######")
 
 
 def race_of(*names, speed=10, grace_ms=1000, time_limit_ms=5000):
-    race = Race(CORRIDOR, Rules(speed, 0, grace_ms, time_limit_ms))
+    race = Race(CORRIDOR, Rules(FirstToGoal, speed, 0, grace_ms, time_limit_ms))
     return race, *(race.enter(id, name) for id, name in enumerate(names, 1))
 
 
@@ -25,8 +27,10 @@ def test_steps_sent_in_the_countdown_wait_their_turn():
     send(race, ann, "EE")
     assert race.advance(-500) == race.advance(99) == []
     assert race.next_step_ms == 100
-    assert race.advance(100) == [Stepped(ann, 1, CORRIDOR.tile_at(2, 1), None)]
-    assert race.advance(200) == [Stepped(ann, 2, CORRIDOR.tile_at(3, 1), None)]
+    race.advance(100)
+    assert (ann.seq, ann.racer.position, list(race.moved)) == (1, (2, 1), [1])
+    race.advance(200)
+    assert (ann.seq, ann.racer.position) == (2, (3, 1))
     assert race.next_step_ms is None
 
 
@@ -34,7 +38,7 @@ def test_a_refused_step_uses_its_number_and_its_time():
     race, ann = race_of("Ann")
     send(race, ann, "UNEEE")
     refusals = [(event.seq, event.refusal) for event in race.advance(500)]
-    assert refusals == [(1, "no_trail"), (2, "wall"), (3, None), (4, None), (5, None)]
+    assert refusals == [(1, "no_trail"), (2, "wall")]
     assert (ann.time_ms, ann.racer.moves) == (500, 3)
 
 
@@ -81,7 +85,7 @@ def test_a_place_waits_until_its_millisecond_is_over():
     assert (ann.time_ms, race.winners()) == (429, [])
     send(race, bob, "E", 429)
     race.advance(430)
-    assert race.placed == [ann, bob]
+    assert race.placed == [ann.side, bob.side]
     assert table(race) == [("Ann", 1, 429), ("Bob", 1, 429)]
 
 
@@ -167,6 +171,19 @@ def test_steps_forgotten_on_a_resume_are_as_if_they_never_came():
     race.advance(150)
     ann.forget_waiting()
     send(race, ann, "EE", 150)
-    assert [event.seq for event in race.advance(299)] == [2]
+    race.advance(299)
+    assert ann.seq == 2
     race.advance(300)
     assert (ann.steps, ann.time_ms) == (b"EEE", 300)
+
+
+def test_a_side_finishes_with_its_first_racer_and_takes_one_place():
+    race, alone = race_of("Alone")
+    pair = Side(2)
+    runner, waiter = race.enter(2, "Runner", side=pair), race.enter(3, "Waiter", side=pair)
+    send(race, runner, "EEE")
+    send(race, waiter, "NNNNNNNN")
+    send(race, alone, "NEEE")
+    race.advance(1000)
+    assert table(race) == [("Runner", 1, 300), ("Waiter", 1, 300), ("Alone", 2, 400)]
+    assert (race.winners(), waiter.waiting) == ([runner, waiter], type(waiter.waiting)())

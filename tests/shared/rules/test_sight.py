@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maze_shared.mazes.grid import Grid
-from maze_shared.rules.sight import MAX_PEERS_IN_SIGHT, Sight, in_sight
+from maze_shared.rules.sight import MAX_PEERS_IN_SIGHT, Sight, nearest_racers
 
 FIELD = Grid(9, 6, bytes(54))
 tiles = st.integers(0, 53)
@@ -30,8 +30,8 @@ def test_every_tile_in_range_is_revealed_once_and_no_other(stood, radius):
 
 
 @given(st.lists(tiles, max_size=40), radii)
-def test_the_nearest_racers_in_range_are_in_sight(stands, radius):
-    nearest = in_sight(FIELD, dict(enumerate(stands)), radius)
+def test_the_nearest_racers_in_range_are_nearest_racers(stands, radius):
+    nearest = nearest_racers(FIELD, dict(enumerate(stands)), radius)
     assert set(nearest) == set(stands)
     for here, racers in nearest.items():
         in_range = sorted(apart(here, tile) for tile in stands if apart(here, tile) <= radius)
@@ -40,4 +40,4 @@ def test_the_nearest_racers_in_range_are_in_sight(stands, radius):
 
 
 def test_a_crowd_on_one_tile_shows_a_racer_and_sixteen_peers():
-    assert len(in_sight(FIELD, dict.fromkeys(range(200), 10), 1)[10]) == 17
+    assert len(nearest_racers(FIELD, dict.fromkeys(range(200), 10), 1)[10]) == 17

@@ -59,7 +59,7 @@ class RaceView:
             board = Board(canvas, area, maze, zoom.SQUARE, self._camera.follow(maze, focus, area))
         board.ground(overlay, (race.me.racer.tile, race.fog) if race.me and race.fog else None)
         board.goals(None if focus is None else race.held_by(chosen))
-        for id, tile in race.starts.items() if maze.goals else ():
+        for id, tile in () if race.scored else race.starts.items():
             board.mark(tile, "⚑", standings.colour(state, id))
         for tile, live_ms, _ in state.gems_shown(clock_ms):
             board.mark(tile, "◆" if live_ms <= clock_ms else "◇", style.GEM)
@@ -111,11 +111,7 @@ class RaceView:
         self, canvas: Canvas, area: Area, ranks: list[Rank], chosen: int | None
     ) -> None:
         area = area._replace(width=canvas.width)
-        why = "This race is in fog. Without --host-key, a watcher sees only the standings."
-        if self._state.lobby.settings.get("party"):
-            why = "They are in the fog. This is how far they have come."
-        if self._state.hunter:
-            why = "The Minotaur might be looking, so this screen shows only scores and catches."
+        why = self._state.race.words.blind if self._state.race else ""
         canvas.centre(area, area.y + 1, [(style.FAINT, why)])
         width = min(area.width, 36)
         table = Area((area.width - width) // 2, area.y + 3, width, area.height - 3)

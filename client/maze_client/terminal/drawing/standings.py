@@ -31,9 +31,10 @@ def label(state: State, player: Player, width: int, *, chosen: bool = False) -> 
         " away": not player.connected,
         " unrated": player.twin and player.id == state.id,
         " idle": player.idle,
-        " hunts": player.minotaur and state.racing and player.name != "Minotaur",
-        f" +{player.head_start}%": player.head_start,
-        f" ×{player.worth}": player.worth,
+        " hunts": player.minotaur and state.racing and not player.bot,
+        # Beside a race's results, these two would pass for that race's.
+        f" +{player.head_start}%": player.head_start and (state.racing or not state.race),
+        f" ×{player.worth}": player.worth and (state.racing or not state.race),
         " bot": player.bot and not player.ghost,
     }
     notes[" host"] = player.host and len(state.players) > 1 and not state.racing

@@ -33,7 +33,7 @@ def draw_between_races(
         facts[0] = f"Race {race.number} is over"
         if match and match.race and any(row.gained for row in match.table):
             facts[0] = f"Race {match.race} of {match.of} is over"
-        if race.me and race.maze.goals:
+        if race.me and not race.scored:
             facts.insert(0, f"Moves: {race.me.racer.moves:<3}")
     else:
         draw_lobby(canvas, area, state, invitation, chosen)

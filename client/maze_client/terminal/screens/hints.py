@@ -20,6 +20,8 @@ def between_races(state: State, *, solo: bool) -> Hints:
         hints += ("r", "retry with ghost"), ("n", "new maze"), ("+", "bigger")
     elif state.is_host:
         hints.append(("g", "start now"))
+    if state.lobby.can_restart:
+        hints.append(("e", "start over"))
     if state.has_all_powers:
         hints.append(("o", "options"))
     if state.own and not state.race:

@@ -9,7 +9,6 @@ from maze_client.terminal.screens.chat import draw_chat
 from maze_shared import formatting
 from maze_shared.names import wrap
 from maze_shared.protocol import messages as m
-from maze_shared.rules.mode import RACE
 
 _LOGO = (
     "█▀▄▀█ ▄▀▀▄ ▀▀▀█ █▀▀▀   █▀▀▄ ▄▀▀▄ ▄▀▀▀ █▀▀▀",
@@ -57,9 +56,9 @@ def next_lines(state: State, width: int) -> list[Text]:
     """What the next race is. A plain one needs no explaining."""
     lobby = state.lobby
     lines: list[Text] = [[(style.ROUTE, line)] for line in wrap(lobby.next, width)]
-    is_plain = lobby.settings.get("mode", RACE) == RACE and not lobby.settings.get("party")
-    if lobby.round and not is_plain and not lobby.choices:
+    if lobby.round and lobby.show_round and not lobby.choices:
         lines += ([("", line)] for line in wrap(f"{lobby.round.name}: {lobby.round.text}", width))
+    lines += ([(style.FAINT, line)] for line in wrap(lobby.note, width) if line)
     return lines
 
 

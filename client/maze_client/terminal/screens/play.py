@@ -144,9 +144,13 @@ class PlayScreen:
 
     def _press_as_host(self, key: str, now_ms: int) -> bool:
         state, send = self._state, self._connection.send
+        if key == "e" and state.lobby.can_restart and not state.racing:
+            question = "Press e again to end this match with no podium, and start over."
+            self._open(Question(question, partial(send, m.NewMatch()), now_ms, "e"))
+            return True
         match key if state.has_all_powers or (state.is_host and key == "g") else "":
             case "g":
-                send(m.Start())
+                self._ask_before_starting(m.Start(), now_ms)
             case "x":
                 self._ask_to_kick(now_ms)
             case "e" if state.racing:
@@ -171,10 +175,17 @@ class PlayScreen:
         elif key == "r":
             self._run_by_default = not self._run_by_default
         elif key == "enter" and (not me or me.racer.finished):
-            self._connection.send(m.Ready(True, "once" if self._state.racing else None))
+            self._ask_before_starting(m.Ready(True, "once" if self._state.racing else None), now_ms)
         elif key == "backspace":
             self._connection.always_ready = False
             self._connection.send(m.Ready(False))
+
+    def _ask_before_starting(self, request: m.Message, now_ms: int) -> None:
+        send = partial(self._connection.send, request)
+        if ask := self._state.lobby.ask:
+            self._open(Question(f"{ask} Press y if so.", send, now_ms, "y"))
+        else:
+            send()
 
     def _ask_to_quit(self, now_ms: int) -> None:
         state = self._state

@@ -1,7 +1,7 @@
 """A race as a racer or a watcher sees it: the maze, the countdown, the winner and the status."""
 
 from maze_client.core.cues import LAST_SECONDS
-from maze_client.core.hunt import hunter_is_near
+from maze_client.core.hunt import hunter_is_near, recent_catch
 from maze_client.core.race_state import RaceState
 from maze_client.core.ranking import Rank, ranking
 from maze_client.core.state import State
@@ -13,7 +13,8 @@ from maze_client.terminal.drawing.status_lines import Status
 from maze_shared import formatting
 from maze_shared.names import isolated, plain
 
-_FINISH_SHOWN_MS, _PICKUP_SHOWN_MS, _CATCH_SHOWN_MS = 2500, 1000, 1500
+_FINISH_SHOWN_MS = 2500
+_PICKUP_SHOWN_MS = 1000
 _CARD_GOES_MS = -2000  # so that there is time to look at the maze
 _FRAME_MS = 125  # of the countdown's bar and the winner's sparks
 
@@ -37,10 +38,10 @@ class RaceScreen:
             look = style.ALARM
         self._draw_box(canvas, race, clock_ms)
         headline = _headline(state, race, clock_ms)
-        if alarm := _catch(state, race, clock_ms):
-            headline, look = alarm, style.ALARM
+        if catch := recent_catch(state, clock_ms):
+            headline, look = catch.text, style.ALARM
         elif hunter_is_near(state, clock_ms):
-            headline, look = "The Minotaur is near!", style.ALARM
+            headline, look = race.words.hunter_near, style.ALARM
         facts = self._facts(race, ranks, chosen, clock_ms)
         return Status(facts, [(look, f" {plain(headline)} ")] if headline else [])
 
@@ -48,24 +49,25 @@ class RaceScreen:
         state, area, frame = self._state, self._view.clear, clock_ms // _FRAME_MS
         own, win = state.own, race.win
         if race.round and clock_ms < _CARD_GOES_MS:
-            title, hunter = race.round.name, state.hunter
-            if hunter and hunter is not own and not hunter.bot:
-                title = f"{plain(hunter.name)} is the Minotaur"
-            dialogs.card(canvas, area, title, race.round.text)
+            dialogs.card(canvas, area, race.round.name, race.round.text)
         elif own and (own.place or 0) > 1 and _is_recent(own.time_ms, _FINISH_SHOWN_MS, clock_ms):
             words = f"You made it! {formatting.ordinal(own.place or 0)}"
             dialogs.finish(canvas, area, words, own.time_ms or 0, frame)
         elif win and _just_won(race, clock_ms) and (not race.me or race.me.racer.finished):
             dialogs.finish(canvas, area, win.text, win.time_ms, frame)
-        elif race.me and (words := _catch(state, race, clock_ms)).startswith("You"):
-            canvas.box(area, [[(style.ALARM, f" {plain(words)} ")]], style.URGENT)
+        elif (
+            (catch := recent_catch(state, clock_ms))
+            and own
+            and (own.minotaur or own.id == catch.id)
+        ):
+            canvas.box(area, [[(style.ALARM, f" {catch.text} ")]], style.URGENT)
 
     def _facts(
         self, race: RaceState, ranks: list[Rank], chosen: int | None, clock_ms: int
     ) -> list[str]:
         state = self._state
         own = next((rank for rank in ranks if rank.player.id == state.id), None)
-        if not race.maze.goals:
+        if race.scored:
             clock_ms = (race.ends_ms or 0) - max(clock_ms, 0) + 999
         if not race.me or not own:
             followed = state.players.get(chosen or -1)
@@ -95,8 +97,8 @@ def next_frame_ms(race: RaceState, clock_ms: int) -> int:
 
 
 def _overlay(race: RaceState) -> bytearray | None:
-    """With no goal, a trail would soon cover the maze."""
-    if not (race.trail and race.maze.goals):
+    """In a race for a score, a trail would soon cover the maze."""
+    if race.scored or not race.trail:
         return None
     overlay = bytearray(race.trail) if race.hint else race.trail
     for tile in race.hint.tiles if race.hint else ():
@@ -113,26 +115,13 @@ def _just_won(race: RaceState, clock_ms: int) -> bool:
     return bool(win and not win.ghost_won and _is_recent(win.time_ms, _FINISH_SHOWN_MS, clock_ms))
 
 
-def _catch(state: State, race: RaceState, clock_ms: int) -> str:
-    recent = [c for c in race.gems.catches.values() if clock_ms < c.at_ms + _CATCH_SHOWN_MS]
-    if any(catch.id == state.id for catch in recent):
-        return "You are caught! Run!"
-    if not (recent and (caught := state.players.get(recent[-1].id))):
-        return ""
-    name = isolated(caught.name)
-    return f"You caught {name}!" if state.own and state.own.minotaur else f"Caught: {name}"
-
-
 def _before_the_start(state: State, race: RaceState) -> str:
-    if own := state.own:
-        if own.minotaur:
-            return "You are the Minotaur · "
-        if own.head_start:
-            return f"Head start {own.head_start}% · "
+    if state.own and state.own.head_start:
+        return f"Head start {state.own.head_start}% · "
     if race.maze.gems:
         return "Every ◆ first · "
-    if not race.maze.goals:
-        return "Grab the ◆ · "
+    if race.round and race.words.aim:
+        return f"{race.words.aim} · "
     previous = state.previous
     return f"Last race: {previous.win.text} · " if previous and previous.win else ""
 
@@ -144,7 +133,7 @@ def _headline(state: State, race: RaceState, clock_ms: int) -> str:
     if me and not me.racer.finished:
         if _is_recent(me.picked_up_ms, _PICKUP_SHOWN_MS, clock_ms):
             gems = len(race.maze.gems_left(me.racer.held))
-            return f"◆ {gems} to go" if gems else "The goal is open!"
+            return f"◆ {gems} to go" if gems else race.words.goal_open
         if race.hint and (giver := state.players.get(race.hint.giver)):
             return f"{isolated(giver.name)} lights your way · {left} s"
     if race.win:
@@ -152,4 +141,4 @@ def _headline(state: State, race: RaceState, clock_ms: int) -> str:
         return race.win.text + (f" · {left} s left{unless}" if left < 100 else "")
     if clock_ms < 1000:
         return "GO!"
-    return f"{left} s left" if left <= 30 else ""
+    return f"{left} s left" if 1000 * left <= race.end_warning_ms else ""

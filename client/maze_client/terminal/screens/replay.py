@@ -29,7 +29,8 @@ class ReplayScreen:
         self._state = state = State()
         course = (replay.width, replay.height, replay.start, replay.goals, replay.speed)
         state.receive(m.Welcome(VERSION, [], "", 1), 0)
-        shown = m.CourseShown(1, *course, 0, replay.walls, None, replay.gems, mode=replay.mode)
+        shown = m.CourseShown(1, *course, 0, replay.walls, None, replay.gems)
+        shown.scored = replay.scored
         shown.starts = [m.StartRow(r.id, r.start.x, r.start.y) for r in replay.runs if r.start]
         state.receive(shown, 0)
         self._view = RaceView(state)
@@ -92,8 +93,8 @@ class ReplayScreen:
                 continue
             gone = id not in self._standings and steps == len(run.steps)
             player = m.Player(id, run.name, run.bot, False, not gone, 0)
-            player.colour, player.minotaur = run.colour, run.minotaur or None
-            player.score = scores.get(id, 0) if replay.mode else None
+            player.colour, player.minotaur = run.colour, run.hunts or None
+            player.score = scores.get(id, 0) if replay.scored else None
             if (row := self._standings.get(id)) and (row.time_ms or replay.ended_ms) < at_ms:
                 player.place, player.time_ms = row.place, row.time_ms
             held.append(timeline.held(steps))

@@ -16,7 +16,7 @@ from maze_client.terminal.drawing.standings import ready_mark
 from maze_client.terminal.screens.chat import draw_chat
 from maze_client.terminal.screens.lobby import next_lines
 from maze_shared import formatting
-from maze_shared.names import clip, wrap
+from maze_shared.names import wrap
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.messages import Player, Results, Standing
 
@@ -57,10 +57,10 @@ def draw_results(
         _match_rows(state, results, results.match) if results.match else _race_rows(state, results)
     )
     last = "Rtg" if _is_rated(results) else "Wins"
-    first = "Time" if race.maze.goals else "Score"
+    first = "Score" if race.scored else "Time"
     heading = f"{first:>8}{'Steps' if race.maze.gems else 'Moves':>6}{last:>5}"
     if results.match:
-        heading = f" {'Award':15}Pts" if race.ends_match else f"{first:>8}{'Points':>11}"
+        heading = f"{first:>8}{'Points':>11}"
     own = [row for row in rows[most:] if row.id == (chosen or state.id)]
     lines = [_line(state, row, chosen) for row in rows[: most - len(own)] + own]
     headline = [("", " "), (style.HEADLINE, f" {results.text} ")]
@@ -75,7 +75,7 @@ def _draw_maze(
     """Return where it went, and the overlays that need explaining."""
     used = zoom.whole(race.maze, area, canvas.capabilities, narrow_first=True)
     board = Board(canvas, area, race.maze, used)
-    overlay = with_route(race, race.trail if race.maze.goals else None)
+    overlay = with_route(race, None if race.scored else race.trail)
     board.ground(overlay)
     # Where a cell holds several tiles, a mark would hide their walls.
     trails = race.results.trails if race.results and used.down == used.across == 1 else None
@@ -89,7 +89,7 @@ def _draw_maze(
             board.mark(tiles[-1], standings.letter(state, player), standings.colour(state, id))
     if race.me and (shown_ms >= SHOW_MS or state.id not in paths):
         board.mark(race.me.racer.tile, "@", standings.colour(state, state.id or -1))
-    if not (race.me and race.maze.goals):
+    if race.scored or not race.me:
         return board.area, [ROUTE] if race.maze.goals else []
     return board.area, [ROUTE, TRAIL, TRAIL | ROUTE] if used.columns == 1 else [ROUTE, TRAIL]
 
@@ -135,7 +135,6 @@ def _race_rows(state: State, results: Results) -> list[_Row]:
 
 def _match_rows(state: State, results: Results, match: m.MatchTable) -> list[_Row]:
     raced, rows = {row.id: row for row in results.standings}, []
-    ids = {player.name: id for id, player in state.players.items()}
     before = sorted(score.points - score.gained for score in match.table)
     for score in match.table:
         was = 1 + len(before) - bisect_right(before, score.points - score.gained)
@@ -147,15 +146,14 @@ def _match_rows(state: State, results: Results, match: m.MatchTable) -> list[_Ro
             (style.TRAIL, f"{f'+{score.gained}' if score.gained else '':>6}"),
             (style.STRONG, f"{score.points:>4} "),
         ]
-        if match.race >= match.of:
-            title = clip(score.award.title, 15) if score.award else ""
-            figures = [(style.TRAIL, f" {title:15}"), (style.STRONG, f"{score.points:>3} ")]
-        # Someone who has left and come back since the results has another id.
-        id = score.id if score.id in state.players else ids.get(score.name, score.id)
+        id = score.id or score.left_id
         rows.append(_Row(id, score.name, [(style.FAINT, f"{score.place:>3}"), change], figures))
     listed = {row.id for row in rows}
     newcomers = (player for player in state.players.values() if player.id not in listed)
-    return rows + [_Row(p.id, p.name, [(style.FAINT, "  – ")], [("", " " * 19)]) for p in newcomers]
+    for player in newcomers:
+        points = "" if player.points is None else player.points
+        rows.append(_Row(player.id, player.name, [(style.FAINT, "  – ")], [("", f"{points:>18} ")]))
+    return rows
 
 
 def _line(state: State, row: _Row, chosen: int | None) -> Text:

@@ -1,0 +1,1 @@
+"""What carries from one race to the next: points, awards and head starts."""

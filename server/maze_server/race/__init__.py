@@ -1,0 +1,1 @@
+"""One live race: what each member is shown, its house bots, and its results."""

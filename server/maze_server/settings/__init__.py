@@ -1,0 +1,1 @@
+"""What a room was opened with, and how its host changes that."""
