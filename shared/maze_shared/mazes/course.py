@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from maze_shared.mazes.grid import WALL, Maze
+from maze_shared.mazes.grid import FLOOR, WALL, Maze
 from maze_shared.mazes.routes import UNREACHABLE, Routes, distances_from
 
 
@@ -22,7 +22,7 @@ class Ghost(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Course:
-    """Routes are slow to find in a large maze, so they are found once, when this is made."""
+    """A maze and its best routes. They are slow to find in a large maze, so are found once."""
 
     maze: Maze
     seed: int | None
@@ -47,11 +47,12 @@ class Course:
 
     def progress(self, tile: int, held: int) -> int:
         """From 0 at the maze's start, or farther off, to 100 at the finish."""
-        return max(100 * (self.shortest - self.steps_left(tile, held)) // (self.shortest or 1), 0)
+        gained = max(self.shortest - self.steps_left(tile, held), 0)
+        return 100 * gained // (self.shortest or 1)
 
 
 def without_ends(maze: Maze) -> Maze:
     """For a mode that has no goal. Floor that cannot be reached becomes wall."""
     distances = distances_from(maze, [maze.start])
-    tiles = bytes(WALL if steps == UNREACHABLE else 0 for steps in distances)
+    tiles = bytes(WALL if steps == UNREACHABLE else FLOOR for steps in distances)
     return Maze(maze.width, maze.height, tiles, maze.start, frozenset())

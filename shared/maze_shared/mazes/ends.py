@@ -1,10 +1,11 @@
 """Where the start and the goal go."""
 
+from array import array
 from collections.abc import Collection, Sequence
 
 from maze_shared.errors import BadInput, BadOption
-from maze_shared.mazes.grid import FLOOR, NOWHERE, WALL, Grid, Maze, Point
-from maze_shared.mazes.search import flood, reachable
+from maze_shared.mazes.grid import NOWHERE, WALL, Grid, Maze, Point
+from maze_shared.mazes.search import reachable, regions
 from maze_shared.mazes.seeded_random import SeededRandom
 
 PLACES = ("centre", "random", "farthest")
@@ -27,9 +28,9 @@ def place_ends(grid: Grid, start: End, goal: End, rng: SeededRandom) -> Maze:
     if isinstance(start, str) and isinstance(goal, str):
         # "farthest" depends on the other end, so it goes last.
         if PLACES.index(start) <= PLACES.index(goal):
-            start = _choose(grid, start, _main_region(grid), rng)
+            start = _choose(grid, start, _largest_region(grid), rng)
         else:
-            goal = _choose(grid, goal, _main_region(grid), rng)
+            goal = _choose(grid, goal, _largest_region(grid), rng)
     if isinstance(start, str):
         assert not isinstance(goal, str)
         start = _away_from(grid, goal, start, rng)
@@ -41,7 +42,8 @@ def place_ends(grid: Grid, start: End, goal: End, rng: SeededRandom) -> Maze:
 
 
 def _away_from(grid: Grid, other: Collection[int], place: str, rng: SeededRandom) -> frozenset[int]:
-    return _choose(grid, place, reachable(grid, other)[len(other) :], rng)
+    beyond = reachable(grid, other)[len(other) :]
+    return _choose(grid, place, beyond, rng)
 
 
 def _choose(
@@ -61,21 +63,16 @@ def _choose(
     return frozenset([min(nearest_first, key=off_centre)])
 
 
-def _main_region(grid: Grid) -> Sequence[int]:
-    """The largest stretch of floor, nearest first from its top left tile."""
-    unvisited = bytearray(grid.tiles)
-    largest: Sequence[int] = []
-    first = 0
-    while (first := unvisited.find(FLOOR, first)) != NOWHERE:
-        largest = max(largest, flood(grid.width, grid.height, unvisited, [first]), key=len)
-    return largest
+def _largest_region(grid: Grid) -> Sequence[int]:
+    return max(regions(grid), key=len, default=array("i"))
 
 
 def contest_ends(grid: Grid) -> tuple[frozenset[int], frozenset[int]]:
     """A micromouse's start, in the bottom left cell, and its goal, the cells in the middle."""
     columns, rows = grid.width // 2, grid.height // 2
     start = frozenset([grid.tile_at(1, grid.height - 2)])
-    xs, ys = {(columns - 1) // 2, columns // 2}, {(rows - 1) // 2, rows // 2}
+    xs = {(columns - 1) // 2, columns // 2}
+    ys = {(rows - 1) // 2, rows // 2}
     goals = frozenset(grid.tile_at(2 * x + 1, 2 * y + 1) for x in xs for y in ys)
     of_cells = grid.width % 2 and grid.height % 2 and max(columns, rows) > 2
     if not of_cells or any(grid.kind(tile) == WALL for tile in start | goals):

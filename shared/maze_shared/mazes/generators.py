@@ -6,8 +6,13 @@ A seed must give the same maze for good, so the order of every random choice her
 from array import array
 from collections.abc import Callable
 
-from maze_shared.mazes.grid import FLOOR, WALL, Grid
+from maze_shared.mazes.grid import FLOOR, WALL, Grid, Point
 from maze_shared.mazes.seeded_random import SeededRandom
+
+
+def is_cell(point: Point) -> bool:
+    x, y = point
+    return x % 2 == 1 and y % 2 == 1
 
 
 class Carver:
@@ -82,10 +87,15 @@ def kruskal(carver: Carver, rng: SeededRandom) -> None:
             cell = leaders[cell]
         return cell
 
-    doors = array("i", ((a + b) // 2 for a in carver.cells for b in carver.neighbours(a) if b > a))
+    doors = array("i")
+    for cell in carver.cells:
+        for neighbour in carver.neighbours(cell):
+            if neighbour > cell:
+                doors.append((cell + neighbour) // 2)
     rng.shuffle(doors)
     for door in doors:
-        across = carver.width if door % carver.width % 2 else 1
+        is_between_rows = door % carver.width % 2
+        across = carver.width if is_between_rows else 1
         one, other = leader(door - across), leader(door + across)
         if one != other:
             leaders[max(one, other)] = min(one, other)
@@ -138,7 +148,8 @@ def shape_for_micromouse(carver: Carver) -> tuple[int, frozenset[int]]:
 
     The start is the bottom left cell, open only to the north. The goal is a room of four cells.
     """
-    width, down = carver.width, 2 * carver.width
+    width = carver.width
+    down = 2 * width  # from a cell to the one below it
     start = carver.grid.tile_at(1, carver.grid.height - 2)
     carver.join(start, start - down)
     if carver.tiles[start + 1] == FLOOR:

@@ -25,7 +25,9 @@ class Grid:
         return tile % self.width, tile // self.width
 
     def tile_at(self, x: int, y: int) -> int:
-        return y * self.width + x if 0 <= x < self.width and 0 <= y < self.height else NOWHERE
+        if 0 <= x < self.width and 0 <= y < self.height:
+            return y * self.width + x
+        return NOWHERE
 
     def beside(self, tile: int, heading: str) -> int:
         width = self.width
@@ -42,7 +44,8 @@ class Grid:
 
     def exits(self, tile: int) -> list[int]:
         """The neighbours that are not known to be wall: east, south, west, north."""
-        tiles, width = self.tiles, self.width
+        tiles = self.tiles
+        width = self.width
         x = tile % width
         found = []
         if x + 1 < width and tiles[tile + 1] != WALL:
@@ -64,6 +67,8 @@ class Grid:
 
 @dataclass(frozen=True, slots=True)
 class Maze(Grid):
+    """A grid with a start, goals, and gems to collect before a goal counts."""
+
     start: int
     goals: frozenset[int]
     gems: tuple[int, ...] = ()  # a set of them is a mask, with bit i for gem i

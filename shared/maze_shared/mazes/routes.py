@@ -13,16 +13,20 @@ from maze_shared.mazes.grid import NOWHERE, WALL, Grid, Maze
 
 UNREACHABLE = 2**24  # farther than any route, and a sum of several still fits 32 bits
 _WORK_AT_A_TIME = 600  # tiles, about half a millisecond
+_SETS_AT_A_TIME = 64  # sets of gems
 
 
 def measure(grid: Grid, sources: Collection[int], distances: "array[int]") -> Iterator[None]:
     """Fill in each tile's distance to the nearest source, pausing after each little piece."""
-    width, tiles, size = grid.width, grid.tiles, len(grid.tiles)
+    width = grid.width
+    tiles = grid.tiles
+    size = len(tiles)
     queue = array("i", sources)
     for source in sources:
         distances[source] = 0
     for count, tile in enumerate(queue, 1):
-        onward, x = distances[tile] + 1, tile % width
+        onward = distances[tile] + 1
+        x = tile % width
         for near in (
             tile + 1 if x + 1 < width else tile,
             tile - 1 if x else tile,
@@ -43,7 +47,7 @@ def distances_from(grid: Grid, sources: Collection[int]) -> "array[int]":
 
 
 class Routes:
-    """It is worked out a piece at a time with `advance`, or all at once with `finish`."""
+    """A maze's best routes, found a piece at a time by `advance`, or all at once by `finish`."""
 
     def __init__(self, maze: Maze, held: int = 0) -> None:
         """Gems that are `held` are left out, so every later `held` must include them."""
@@ -77,7 +81,8 @@ class Routes:
         """The tiles of a best route, with both its ends, or none."""
         if self.steps_left(tile, held) is None:
             return []
-        tiles, wanted = [tile], self._wanted(held)
+        tiles = [tile]
+        wanted = self._wanted(held)
         while wanted:
             _, gem = self._best(tiles[-1], wanted)
             self._walk_down(self._to_gem[gem], tiles)
@@ -86,6 +91,7 @@ class Routes:
         return tiles
 
     def _wanted(self, held: int) -> int:
+        """The set of gems still to collect, with bit i for `self._gems[i]`."""
         return sum(1 << index for index, bit in enumerate(self._bits) if not held & bit)
 
     def _best(self, tile: int, wanted: int) -> tuple[int, int]:
@@ -96,6 +102,7 @@ class Routes:
         return min((to_gem[tile] + rest, gem) for gem, (to_gem, rest) in pairs)
 
     def _walk_down(self, distances: "array[int]", tiles: list[int]) -> None:
+        """Extend `tiles` to where the distance is 0."""
         for left in reversed(range(distances[tiles[-1]])):
             # A tile that was unseen when it was measured may since have turned out to be wall.
             beside = (self._maze.beside(tiles[-1], heading) for heading in "ESWN")
@@ -104,7 +111,9 @@ class Routes:
             )
 
     def _build(self) -> Iterator[None]:
-        maze, gems, maps = self._maze, self._gems, []
+        maze = self._maze
+        gems = self._gems
+        maps = []
         for sources in (*([gem] for gem in gems), maze.goals):
             maps.append(array("i", [UNREACHABLE]) * len(maze.tiles))
             yield from measure(maze, sources, maps[-1])
@@ -116,8 +125,9 @@ class Routes:
                 if wanted == 1 << index:
                     row[index] = self._to_goal[gem]
                 elif wanted >> index & 1:
-                    row[index] = min(map(add, between[index], self._through[wanted ^ 1 << index]))
+                    others = wanted & ~(1 << index)
+                    row[index] = min(map(add, between[index], self._through[others]))
             self._through.append(row)
-            if wanted % 64 == 63:
+            if (wanted + 1) % _SETS_AT_A_TIME == 0:
                 yield
         self.done = True

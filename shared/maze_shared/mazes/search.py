@@ -14,11 +14,12 @@ from math import hypot
 from operator import add
 from typing import Final
 
-from maze_shared.mazes.grid import NOWHERE, WALL, Grid, Maze
+from maze_shared.mazes.grid import FLOOR, NOWHERE, WALL, Grid, Maze
 
 QUEUE: Final = 0  # the tile joins the frontier
 VISIT: Final = 1  # the explorer reaches a new tile
 BACK: Final = 2  # the explorer retreats to the tile
+_EVENTS_AT_A_TIME = 256
 
 Event = tuple[int, int, int]  # what happened, to which tile, coming from which tile
 Solver = Callable[[Grid, Collection[int], Collection[int]], Iterator[Event]]
@@ -86,8 +87,10 @@ class BestFirst:
     def estimator(self, grid: Grid, goals: Collection[int]) -> Callable[[int], float]:
         # The distance to the box around the goals never overestimates, however many there are.
         xs, ys = zip(*map(grid.point, goals), strict=True)
-        left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
-        distance, weight = HEURISTICS[self.heuristic], self.weight
+        left, right = min(xs), max(xs)
+        top, bottom = min(ys), max(ys)
+        distance = HEURISTICS[self.heuristic]
+        weight = self.weight
 
         def estimate(tile: int) -> float:
             y, x = divmod(tile, grid.width)
@@ -98,8 +101,11 @@ class BestFirst:
     def __call__(
         self, grid: Grid, starts: Collection[int], goals: Collection[int]
     ) -> Iterator[Event]:
-        estimate, counts_g, costs = self.estimator(grid, goals), self.counts_g, self.costs
+        estimate = self.estimator(grid, goals)
+        counts_g = self.counts_g
+        costs = self.costs
         seen = bytearray(len(grid.tiles))
+        # Each entry is f, h, a tile, g, and the tile that it was reached from.
         frontier = sorted((estimate(start), estimate(start), start, 0, NOWHERE) for start in starts)
         while frontier:
             _, _, tile, so_far, source = heappop(frontier)
@@ -111,7 +117,8 @@ class BestFirst:
                 return
             for onward in grid.exits(tile):
                 if not seen[onward]:
-                    g, h = so_far + (costs[onward] if costs else 1), estimate(onward)
+                    g = so_far + (costs[onward] if costs else 1)
+                    h = estimate(onward)
                     heappush(frontier, (g + h if counts_g else h, h, onward, g, tile))
                     yield QUEUE, onward, tile
 
@@ -165,7 +172,7 @@ class Search:
 
     def finish(self) -> "Search":
         while not self.done:
-            self.advance(256)
+            self.advance(_EVENTS_AT_A_TIME)
         return self
 
     @property
@@ -184,7 +191,7 @@ class Search:
     @property
     def expanded(self) -> int:
         """How many tiles' neighbours it has looked at, which a goal's never are."""
-        return len(self.order) - self.found
+        return len(self.order) - 1 if self.found else len(self.order)
 
     @property
     def route(self) -> int | None:
@@ -200,6 +207,14 @@ def reachable(grid: Grid, starts: Collection[int]) -> "array[int]":
     """Every tile that can be reached, nearest first."""
     # Each generated maze needs this twice, and without events it takes half the time.
     return flood(grid.width, grid.height, bytearray(grid.tiles), starts)
+
+
+def regions(grid: Grid) -> Iterator["array[int]"]:
+    """Each separate stretch of floor, nearest first from its top left tile."""
+    unvisited = bytearray(grid.tiles)
+    first = 0
+    while (first := unvisited.find(FLOOR, first)) != NOWHERE:
+        yield flood(grid.width, grid.height, unvisited, [first])
 
 
 def flood(width: int, height: int, tiles: bytearray, starts: Collection[int]) -> "array[int]":
