@@ -14,9 +14,13 @@ from maze_shared.protocol.links import REPLAY_ID
 
 HOUSE_BOT_SPEED = 4  # steps a second, which a person can beat
 MAX_HOUSE_BOTS = 64
+_NUMBER = re.compile(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)(e-?[0-9]+)?")
+_DECIMAL_COMMA = re.compile(r"^([0-9]+),([0-9]{1,2})$")
 
 
 class HouseBot(NamedTuple):
+    """A bot that the server runs, and its steps a second."""
+
     strategy: str
     speed: float
 
@@ -32,10 +36,8 @@ def whole(low: int, high: int) -> Callable[[str], int]:
 
 def number(low: float, high: float) -> Callable[[str], float]:
     def parse(text: str) -> float:
-        text = re.sub(r"^([0-9]+),([0-9]{1,2})$", r"\1.\2", text)  # a decimal comma
-        if not re.fullmatch(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)(e-?[0-9]+)?", text) or not (
-            low <= float(text) <= high
-        ):
+        text = _DECIMAL_COMMA.sub(r"\1.\2", text)
+        if not _NUMBER.fullmatch(text) or not low <= float(text) <= high:
             raise ValueError(f"a number from {low:g} to {high:g}")
         return float(text)
 
@@ -43,11 +45,12 @@ def number(low: float, high: float) -> Callable[[str], float]:
 
 
 def size(text: str) -> Point:
-    match = re.fullmatch(r"([0-9]{1,9}) *[xX×] *([0-9]{1,9})", text)
-    width, height = (int(match[1]) | 1, int(match[2]) | 1) if match else (0, 0)
-    if min(width, height) < 3 or not 5 <= max(width, height) <= MAX_SIDE:
-        raise ValueError(f"WIDTHxHEIGHT in tiles, from 5x3 to {MAX_SIDE}x{MAX_SIDE}")
-    return width, height
+    """An even side is rounded up, since cells and walls take turns."""
+    if match := re.fullmatch(r"([0-9]{1,9}) *[xX×] *([0-9]{1,9})", text):
+        width, height = int(match[1]) | 1, int(match[2]) | 1
+        if min(width, height) >= 3 and 5 <= max(width, height) <= MAX_SIDE:
+            return width, height
+    raise ValueError(f"WIDTHxHEIGHT in tiles, from 5x3 to {MAX_SIDE}x{MAX_SIDE}")
 
 
 def size_text(size: Point) -> str:
@@ -76,6 +79,20 @@ def end(text: str) -> Point | str:
     if place not in PLACES:
         raise ValueError(f"X,Y or one of {', '.join(PLACES)}")
     return place
+
+
+def end_or_glyph(text: str) -> Point | str:
+    """Only whoever gives a maze file may name its glyphs, so a server takes `end` in its place."""
+    if len(text) == 1 and not text.isspace():
+        return text
+    try:
+        return end(text)
+    except ValueError as wanted:
+        raise ValueError(f"{wanted}, or one glyph of a maze file") from None
+
+
+def is_glyph(end: Point | str | None) -> bool:
+    return isinstance(end, str) and end not in PLACES
 
 
 def end_text(end: Point | str) -> str:
