@@ -85,12 +85,12 @@ class RaceOptions:
         public=None, parse_sent=read.never_sent, sources=_ANY_MAZE,
     ).default(None)
     start: Point | str | None = Option(
-        "Start", read.end, "WHERE", "X,Y, centre, random or farthest.",
-        public=read.end_text, sources=_ANY_MAZE, choices=_ENDS, example="1,1",
+        "Start", read.end_or_glyph, "WHERE", "X,Y, centre, random, farthest, or a file's glyph.",
+        public=read.end_text, parse_sent=read.end, sources=_ANY_MAZE, choices=_ENDS, example="1,1",
     ).default(None)
     goal: Point | str | None = Option(
-        "Goal", read.end, "WHERE", "As --start. [farthest apart, or the file's marks]",
-        public=read.end_text, sources=_ANY_MAZE, choices=_ENDS, example="9,9",
+        "Goal", read.end_or_glyph, "WHERE", "As --start. [farthest apart, or the file's marks]",
+        public=read.end_text, parse_sent=read.end, sources=_ANY_MAZE, choices=_ENDS, example="9,9",
     ).default(None)
     micromouse: bool = Option(
         "Micromouse", read.switch, "", "A contest's maze, or its ends in a file.", public=as_is,
