@@ -15,8 +15,7 @@ from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput
-from maze_shared.mazes.files.picture import Panel
-from maze_shared.mazes.files.writer import maze_text
+from maze_shared.mazes.files.writer import Panel, maze_text
 from maze_shared.mazes.grid import Maze
 from maze_shared.mazes.routes import Routes
 from maze_shared.mazes.search import SOLVERS, Search, reachable, search
@@ -69,14 +68,16 @@ def solve(
     """Find the route through FILE, or through a generated maze."""
     if file is not None and was_typed("maze"):
         raise BadInput("FILE and --maze are the same thing: give one")
-    factory = course_factory(parse_options(race if file is None else race | {"maze": file}))
+    if file is not None:
+        race = race | {"maze": file}
+    factory = course_factory(parse_options(race))
     seed = factory.next_seed()
     maze = factory.maze(seed)
     if maze.gems:
         if animate or compare or was_typed("solver"):
             raise BadInput(
-                "with --gems the best route is worked out exactly: "
-                "drop --solver, --compare and --animate"
+                "with gems the best route is worked out exactly: "
+                "drop --solver, --compare and --animate, or give --gems 0"
             )
         _solve_with_gems(factory, maze, seed, output, as_json=as_json)
         return
@@ -166,19 +167,22 @@ def _print_json(maze: Maze, figures: Mapping[str, object]) -> None:
 
 
 def _figures(found: Search, solver: str) -> dict[str, object]:
-    figures = {"solved": found.found, "route": found.route, "visited": len(found.order)}
-    walked = {"forward": len(found.order) - 1, "backtracks": found.backtracks}
-    return {**figures, **(walked if solver == "dfs" else {})}
+    figures: dict[str, object] = {"solved": found.found, "route": found.route}
+    figures["visited"] = len(found.order)
+    if solver == "dfs":
+        figures["forward"] = len(found.order) - 1
+        figures["backtracks"] = found.backtracks
+    return figures
 
 
 def _summary(found: Search, solver: str) -> str:
     route = found.route
     outcome = "no route" if route is None else f"a route of {formatting.count(route, 'move')}"
-    walked = (
-        f": {formatting.count(len(found.order) - 1, 'step')} forward and {found.backtracks} back"
-    )
-    visited = formatting.count(len(found.order), "tile")
-    return f"{solver} found {outcome}, and visited {visited}{walked if solver == 'dfs' else ''}"
+    summary = f"{solver} found {outcome}, and visited {formatting.count(len(found.order), 'tile')}"
+    if solver == "dfs":
+        forward = formatting.count(len(found.order) - 1, "step")
+        summary += f": {forward} forward and {found.backtracks} back"
+    return summary
 
 
 def _animate(maze: Maze, solvers: list[str], *, ascii: bool) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from maze_shared.errors import BadInput, CommandError
-from maze_shared.mazes.files.picture import Panel, as_png, as_svg
+from maze_shared.mazes.files.writer import Panel, as_png, as_svg
 
 _WRITERS = {".svg": as_svg, ".png": as_png}
 
@@ -26,9 +26,13 @@ output_option = click.option(
 )
 
 
+def _is_same_file(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and one.samefile(other)
+
+
 def save_picture(path: Path, panels: Sequence[Panel], read_from: str | None) -> None:
     try:
-        if read_from and path.exists() and Path(read_from).exists() and path.samefile(read_from):
+        if read_from and _is_same_file(path, Path(read_from)):
             raise BadInput(f"{path} is the maze itself: give --output another name")
         path.write_bytes(_WRITERS[path.suffix.lower()](panels))
     except OSError as error:

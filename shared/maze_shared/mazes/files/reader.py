@@ -3,35 +3,31 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
-from typing import Protocol, cast
 
+from maze_shared import formatting
 from maze_shared.errors import BadInput
 from maze_shared.mazes.built_in import BUILT_IN
-from maze_shared.mazes.files.format_names import FORMATS
-from maze_shared.mazes.files.glyph_grid import GlyphGrid
-from maze_shared.mazes.files.marks import Ends, find_ends
+from maze_shared.mazes.files.glyph_grid import GEM_GLYPH, GlyphGrid
+from maze_shared.mazes.files.marks import Ends, Wanted, find_ends, other_glyphs, unused_marks
 from maze_shared.mazes.files.source import Source
 from maze_shared.mazes.files.trial import Trial, UnknownWalls, advice, working_rivals
 from maze_shared.mazes.files.writer import preview
 from maze_shared.mazes.grid import Grid
+from maze_shared.mazes.limits import MAX_GEMS
 
 MAX_FILE_BYTES = 16 * 2**20
-
-
-class _Format(Protocol):
-    def claims(self, source: Source) -> bool: ...
-    def read(self, source: Source) -> GlyphGrid: ...
+_MOST_GLYPHS_NAMED = 8
 
 
 @dataclass(frozen=True)
 class MazeFile:
-    """A maze as its file has it. An end that was not asked for is empty."""
+    """A maze as its file has it. An end that was not asked for may be empty."""
 
     grid: Grid
     start: frozenset[int]
     goals: frozenset[int]
+    gems: tuple[int, ...]
     how: str  # how it was read, for its author to check
     is_guess: bool = False
     rival_lines: tuple[str, ...] = ()  # what another --wall gives, if that works too
@@ -45,9 +41,9 @@ class MazeFile:
 
 
 def load_maze_file(
-    name: str, wall: str | None, format: str | None = None, *, start: bool, goal: bool
+    name: str, wall: str | None, format: str | None = None, *, start: Wanted, goal: Wanted
 ) -> MazeFile:
-    """Read a file or a built-in maze. `start` and `goal` say which ends it must supply."""
+    """Read a file or a built-in maze."""
     try:
         data = BUILT_IN.get(name) or _contents(name)
         return read_maze_file(data, wall, format, start=start, goal=goal)
@@ -71,8 +67,8 @@ def read_maze_file(
     wall: str | None = None,
     format: str | None = None,
     *,
-    start: bool = True,
-    goal: bool = True,
+    start: Wanted = True,
+    goal: Wanted = True,
 ) -> MazeFile:
     try:
         drawing = _draw(Source(data, wall and wall.lower()), format)
@@ -80,36 +76,51 @@ def read_maze_file(
         raise BadInput(f"{error}: {advice(_trials(data, format, error.candidates))}") from None
     rivals = working_rivals(drawing)
     doubts = [drawing.doubt] if drawing.doubt and not format else []
-    doubts += [f"if {each.wall} is its wall, give --wall {each.wall}" for each in rivals]
+    doubts += [f"if {rival.wall} is its wall, give --wall {rival.wall}" for rival in rivals]
     doubt = f" ({'; '.join(doubts)})" if doubts else ""
     try:
-        ends = find_ends(drawing, start, goal) if start or goal else Ends([], [], "")
+        ends = find_ends(drawing, start, goal) if start or goal else Ends()
     except BadInput as error:
-        raise BadInput(f"{error}{doubt}") from None
+        raise BadInput(f"{error}{doubt}{_glyphs_seen(drawing, data)}") from None
+    gems = [] if GEM_GLYPH in (start, goal) else drawing.tiles_of(GEM_GLYPH)
+    unused = unused_marks(drawing, ends.starts + ends.goals) if start and goal else []
+    as_floor = [glyph.upper() for glyph in unused[:_MOST_GLYPHS_NAMED]]
+    if len(gems) > MAX_GEMS:
+        as_floor.append(f"{GEM_GLYPH} (there are over {MAX_GEMS})")
+        gems = []
     notes = [drawing.kind + doubt, ends.note]
-    marks = {drawing.glyphs[tile] for tile in ends.starts + ends.goals}
-    odd = set(drawing.glyphs) & set("23456789") - marks if drawing.walls in ("0", "1") else None
-    if odd:
-        notes.append(f"{' and '.join(sorted(odd))} taken as floor")
+    if as_floor:
+        notes.append(f"{' and '.join(as_floor)} taken as floor")
     if drawing.skipped:
-        lines = "1 line" if drawing.skipped == 1 else f"{drawing.skipped} lines"
-        notes.append(f"{lines} of text skipped")
+        notes.append(f"{formatting.count(drawing.skipped, 'line')} of text skipped")
     return MazeFile(
         drawing.grid,
         frozenset(ends.starts),
         frozenset(ends.goals),
-        ", ".join(filter(None, notes)),
-        bool(drawing.is_guess or ends.is_guess or doubts or odd),
-        tuple(line for each in rivals for line in each.preview()),
+        tuple(gems),
+        how=", ".join(filter(None, notes)),
+        is_guess=bool(drawing.is_guess or ends.is_guess or doubts or as_floor),
+        rival_lines=tuple(line for rival in rivals for line in rival.preview()),
     )
+
+
+def _glyphs_seen(drawing: GlyphGrid, data: bytes) -> str:
+    """A sentence on the glyphs that could be ends, rarest first and in the file's own case."""
+    counts = other_glyphs(drawing)
+    rarest = sorted(counts, key=lambda glyph: counts[glyph])[:_MOST_GLYPHS_NAMED]
+    if not rarest or "picture" in drawing.kind:
+        return ""
+    spelt = {glyph: glyph.upper() if glyph.upper().encode() in data else glyph for glyph in rarest}
+    seen = ", ".join(f"{counts[glyph]} of '{spelt[glyph]}'" for glyph in rarest)
+    return f". It has {seen}: --start and --goal also take a glyph, in quotes"
 
 
 def _draw(source: Source, format: str | None) -> GlyphGrid:
-    modules = (
-        cast(_Format, import_module(f"maze_shared.mazes.files.formats.{name}"))
-        for name in ([format] if format else FORMATS)
-    )
-    return next(module for module in modules if format or module.claims(source)).read(source)
+    from maze_shared.mazes.files.formats import FORMATS  # most commands read no file
+
+    name = format or next(name for name, (claims, _) in FORMATS.items() if claims(source))
+    _, read = FORMATS[name]
+    return read(source)
 
 
 def _trials(data: bytes, format: str | None, walls: list[str]) -> Iterator[Trial]:

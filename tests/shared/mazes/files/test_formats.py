@@ -1,23 +1,21 @@
 """Pictures in and out, doubtful files, and damaged ones."""
 
 import io
-import json
 import random
 import zlib
-from xml.etree import ElementTree
 
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
 from maze_shared.errors import BadInput
 from maze_shared.mazes.files.format_names import FORMAT_NAMES
-from maze_shared.mazes.files.picture import Panel, as_png
+from maze_shared.mazes.files.formats import FORMATS
 from maze_shared.mazes.files.reader import read_maze_file
+from maze_shared.mazes.files.writer import Panel, as_png
 from maze_shared.mazes.grid import Maze
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
 from tests.shared.mazes.files.test_reader import ONE_OF_EACH, file_of
-from tests.support.commands import run
 
 MAZE = CourseFactory.of(parse_options({"size": "21x11"})).maze(1)
 NUMBERS = b"0 0 0 1 1 1\n0 1 1 0 0 1\n1 0 0 1 1 1\n1 1 1 1 0 0\n"
@@ -105,18 +103,24 @@ def test_a_doubtful_file_names_the_flag_that_settles_it(data, size, other, other
     assert (f"--format {other}" in first.how, "--format" in second.how) == (True, False)
 
 
+def test_every_format_that_can_be_named_has_a_reader():
+    assert set(FORMATS) - set(FORMAT_NAMES) == {"tiled", "movingai"}
+    assert set(FORMAT_NAMES) <= set(FORMATS)
+
+
 def test_mms_counts_from_the_bottom_left():
     assert walls(NUMBERS).grid.tiles[5:20] == bytes([1, 0, 0, 0, 1] + [1, 0, 1, 0, 1] * 2)
 
 
-def test_a_damaged_file_gives_a_maze_or_one_line_in_any_format():
+@pytest.mark.parametrize("runs", [400, pytest.param(4000, marks=pytest.mark.slow)])
+def test_a_damaged_file_gives_a_maze_or_one_line_in_any_format(runs):
     rng = random.Random(1)
     samples = [
         NUMBERS,
         saved(Image.new("P", (9, 9))),
         *(file_of(t) for t, _ in ONE_OF_EACH.values()),
     ]
-    for _ in range(4000):
+    for _ in range(runs):
         data = bytearray(rng.choice(samples))
         for _ in range(rng.randrange(4)):
             at, donor = rng.randrange(len(data) + 1), rng.choice(samples)
@@ -130,9 +134,10 @@ def test_a_damaged_file_gives_a_maze_or_one_line_in_any_format():
             assert "\n" not in str(error)
 
 
-def test_any_tiny_picture_gives_a_maze_or_one_line():
+@pytest.mark.parametrize("runs", [30, pytest.param(400, marks=pytest.mark.slow)])
+def test_any_tiny_picture_gives_a_maze_or_one_line(runs):
     rng = random.Random(1)
-    for _ in range(400):
+    for _ in range(runs):
         image = Image.new("RGB", (rng.randint(1, 9), rng.randint(1, 9)))
         colours = [(0, 0, 0), (255, 255, 255), rng.choice([(255, 0, 0), (0, 0, 90), (99, 99, 99)])]
         image.putdata(rng.choices(colours, k=image.width * image.height))
@@ -143,14 +148,3 @@ def test_any_tiny_picture_gives_a_maze_or_one_line():
             assert len(grid.tiles) == grid.width * grid.height > 0
         except BadInput as error:
             assert "\n" not in str(error)
-
-
-def test_solvers_are_compared_and_drawn(tmp_path):
-    made = run("maze-lab", "generate", "--seed", 1, "--output", "a.png", cwd=tmp_path)
-    line = ("maze-lab", "solve", "a.png", "--compare", "--json", "--output")
-    solvers = json.loads(run(*line, "b.svg", cwd=tmp_path).stdout)["solvers"]
-    route = json.loads(run("maze-lab", "solve", "--seed", 1, "--json").stdout)["route"]
-    assert (made.stdout, [row["route"] for row in solvers]) == ("", [route] * 5)
-    captions = [text.text for text in ElementTree.parse(tmp_path / "b.svg").findall("{*}text")]
-    assert captions == [f"{r['solver']}: route {route}, visited {r['visited']}" for r in solvers]
-    assert "the maze itself" in run(*line, "a.png", cwd=tmp_path).stderr

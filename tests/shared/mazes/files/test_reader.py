@@ -43,8 +43,8 @@ def file_of(text):
     return text if isinstance(text, bytes) else text.replace("/", "\n").encode()
 
 
-def read(text, wall=None):
-    drawing = read_maze_file(file_of(text), wall)
+def read(text, wall=None, **ends):
+    drawing = read_maze_file(file_of(text), wall, **ends)
     marks = dict.fromkeys(drawing.start, "S") | dict.fromkeys(drawing.goals, "E")
     glyphs = "".join(marks.get(tile, ".#"[kind]) for tile, kind in enumerate(drawing.grid.tiles))
     width = drawing.grid.width
@@ -120,6 +120,7 @@ def read(text, wall=None):
         ("row,col,north,south,east,west/1,1,0,0,1,0/1,2,0,0,0,1", "#####/#E.S#/#####"),
         ("cell E W N S/(1, 1) 1 0 0 0/(1, 2) 0 1 0 0", "#####/#E.S#/#####"),
         ("cell,E,W,N,S/1,1,1,0,0,0/1,2,0,1,0,0", "#####/#E.S#/#####"),
+        ("cell,E,W,N,S/1,1,１,０,0,0/1,2,0,1,0,0", "#####/#E.S#/#####"),
         ("type octile/height 3/width 5/map/@.@O@/TSSGW/@@T.@", "#S###/#...#/###E#"),
         ("#  ##/#   #/##  #", "#S.##/#...#/##EE#"),
         ("  ###/    #/### #", "S.###/....#/###E#"),
@@ -177,7 +178,12 @@ def test_a_title_changes_nothing(text, maze):
     ("text", "how"),
     [
         ("Title/2 1/#S E#/#####", "a tile grid, marks S and E, 2 lines of text skipped"),
-        ("#SEAB#", "a tile grid, marks S and E (A and B taken as floor)"),
+        ("#SEAB#", "a tile grid, marks S and E, A and B taken as floor"),
+        ("# ###/# k #/### #", "a tile grid, ends at the two gaps in the border, K taken as floor"),
+        (
+            "1,1,1/S,,E/1,0,1/1,1,1",
+            "a 0/1 matrix whose empty cells, from line 2 on, are taken as floor, marks S and E",
+        ),
         ("101/101", "a 0/1 matrix, ends at the two gaps in the border"),
         ("+-+-+/|p g|/+-+-+", "posts and walls, marks P and G"),
     ],
@@ -214,8 +220,10 @@ def test_the_reading_is_explained(text, how):
         ("# # #/#   #/## ##", "3 gaps"),
         ("#  E#", "no start: mark one with S"),
         ("#A  #", "no goal: mark one with B"),
-        ("Title//#S E#/#   #/#S  #", r"two starts \(S on line 3 and on line 5\)"),
-        ("#####/#@**#", r"2 of '\*', from line 2 on.*--goal"),
+        ("Title//#S E#/#   #/#S  #", "start is unclear, with another 'S' on line 5"),
+        ("#####/#@**#", r"goal is unclear, with another '\*' on line 2.*--goal"),
+        ('<svg xmlns="x"><title>A maze</title>/</svg>', "an SVG, which cannot be read.*PNG"),
+        ("$$$$$/$S.E$/$$$$$", r"no walls.*--wall '\$'"),
         ("#####/#S\tE#/#####/#####", "line 2 has a tab"),
         ("#S E#/#####/Second maze/#S E#/#####", "line 3 is text between rows"),
         ("1,0,1,1/1,0,25,1/1,0,1,1", "line 2 has a cell '25'"),
@@ -303,6 +311,98 @@ def test_an_end_that_an_option_gives_need_not_be_marked():
     assert read_maze_file(b"#  #", start=False, goal=False).grid.tiles == b"\1\0\0\1"
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        # An open border is no door.
+        ("......./.S.#.../...#.X./...#.../.......", "no goal.* 1 of 'S', 1 of 'X'"),
+        ("...../.S#../..#../.....", "no goal"),
+        ("...../.E#../..#../.....", "no start"),
+        ("#####/#S.../#.#../#....", "no goal"),
+        ("......./###.###/#.....#/###.###/.......", "ends are unclear"),
+        # A glyph may be meant, in place of a door.
+        ("#####/#S#X#/#   #/### #", "no goal.* 1 of 'X'"),
+        ("# ###/#o#x#/#   #/### #", "ends are unclear.* 1 of 'o', 1 of 'x'"),
+        ("11111/1S191/10001/11101", "no goal.* 1 of '9'"),
+        ("+--+--+/|S |X |/+  +  +/|     |/+--+  +", "no goal.* 1 of 'X'"),
+        ("#######/#o..#*#/#o#.#.#/#....*#/#######", r"2 of 'o', 2 of '\*'.*also take a glyph"),
+        ("#####/#S $#/#####", r"no goal.* 1 of '\$'"),
+        ('{"start": [9, 9], "end": [8, 8], "m": [[1,0,1],[1,0,1],[1,0,1]]}', "keys put an end"),
+    ],
+)
+def test_unclear_ends_are_refused_with_the_glyphs_that_were_seen(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["#S###/#+# #/#+++#/###+#", "#S###/# # #/#   #/###x#", "#S###/# #$#/#   #/### #"],
+)
+def test_a_route_a_gem_or_a_glyph_in_the_door_leaves_the_door_the_goal(text):
+    assert read(text) == "#S###/#.#.#/#...#/###E#"
+
+
+@pytest.mark.parametrize(
+    ("text", "maze"),
+    [
+        ("#####/#v#X#/#   #/#####", BEND),
+        ("#####/#v#X#/#S E#/#####", BEND),
+        ("1,1,1,1,1/1,v,1,X,1/1,0,0,0,1/1,1,1,1,1", BEND),
+        ("██████████/██v ██ X██/██      ██/██████████", BEND),
+        ("+--+--+/|v |X |/+  +  +/|     |/+--+--+", CELLS),
+        ("+ v +---+/|   | X |/+   +   +/|       |/+---+---+", "#S###/#.#E#/#.#.#/#...#/#####"),
+        ("┌───┬───┐/│ v │ X │/│   ╵   │/│       │/└───────┘", CELLS),
+        ('{"start": [2, 1], "end": [2, 3], "m": ["#####", "#v#X#", "#   #", "#####"]}', BEND),
+        ("v..../.##../...XX", "S..../.##../...EE"),
+    ],
+)
+def test_glyphs_can_be_named_as_the_ends_in_any_format(text, maze):
+    assert read(text, start="v", goal="x") == maze
+
+
+def test_with_one_glyph_named_the_other_end_is_found_as_usual():
+    assert read("#####/#S#X#/#   #/#####", goal="x") == BEND
+    assert read("#####/#v#.#/#...#/###.#", start="v") == "#####/#S#.#/#...#/###E#"
+    assert read('{"start": [1, 1], "m": ["#####", "#.#X#", "#...#", "#####"]}', goal="x") == BEND
+    assert read("#@**#", goal="*") == "#SEE#"
+
+
+@pytest.mark.parametrize(
+    ("ends", "cause"),
+    [
+        ({"goal": "q"}, "no 'q' on its floor.* 2 of 'o'"),
+        ({"goal": "#"}, "no '#' on its floor"),
+        ({"start": "o"}, "start is unclear, with another 'O' on line 1"),
+    ],
+)
+def test_a_glyph_that_cannot_be_that_end_is_refused(ends, cause):
+    with pytest.raises(BadInput, match=cause):
+        read("#SooE#", **ends)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#####/#S#E#/# $ #/#####",
+        "1,1,1,1,1/1,S,1,E,1/1,0,$,0,1/1,1,1,1,1",
+        "██████████/██S ██ E██/██   $  ██/██████████",
+        "+---+---+/| S | E |/+   +   +/|   $   |/+---+---+",
+    ],
+)
+def test_a_dollar_is_a_gem(text):
+    found = read_maze_file(file_of(text))
+    assert [found.grid.point(gem) for gem in found.gems] == [(2, found.grid.height - 2)]
+
+
+def test_dollars_that_cannot_be_gems_are_not():
+    many = read_maze_file(b"#S" + b"$" * 15 + b"E#")
+    assert (many.gems, many.is_guess) == ((), True)
+    assert "$ (there are over 14) taken as floor" in many.how
+    assert read_maze_file(b"#S $#", goal="$").gems == ()
+    assert read_maze_file(b"$S E$", "$").gems == ()
+
+
 def test_the_largest_maze_is_read():
     grid = read_maze_file(b"S" + b"#" * 999 + b"E\n" + (b"#" * 1001 + b"\n") * 1000).grid
     assert (grid.width, grid.height) == (1001, 1001)
@@ -328,11 +428,24 @@ def spoilt_files(draw):
     return "".join(glyphs)
 
 
-@settings(max_examples=400)
-@given(spoilt_files() | st.text('#se01,;" /', max_size=30) | st.binary(max_size=30))
+any_file = spoilt_files() | st.text('#se01,;" /', max_size=30) | st.binary(max_size=30)
+
+
+@given(any_file)
 @example("se/#s# s./  / /es/  //s s ")
 @example(' e1s1"/\t00,,/1,/ /s;s/1')
 def test_any_file_is_either_read_or_refused_in_one_line(text):
+    check_is_read_or_refused(text)
+
+
+@pytest.mark.slow
+@settings(max_examples=400)
+@given(any_file)
+def test_many_more_files_are_either_read_or_refused(text):
+    check_is_read_or_refused(text)
+
+
+def check_is_read_or_refused(text):
     try:
         drawing = read_maze_file(file_of(text))
     except BadInput as refusal:
@@ -358,14 +471,19 @@ def corpus():
 def test_other_peoples_mazes(file, row):
     flags = (flag.split() for flag in row["options"].split("--")[1:])
     options = {name: value[0] if value else True for name, *value in flags}
+    # An answer in words is such as "11 x 7, @ is wall, route 8".
+    answer = row.get("right answer") or f"route {row['route']}"
     try:
         course = CourseFactory.of(parse_options({"maze": file, **options})).course(0)
     except CommandError as problem:
         assert "--start" in str(problem) and "--goal" in str(problem)
-        assert {1: "no route", 2: "refused"}[problem.status] == row.get("route")
+        if named := re.search(r"refusal that names (\S)(?: and (\S))?", answer):
+            assert all(f"'{glyph}'" in str(problem) for glyph in filter(None, named.groups()))
+        else:
+            assert {1: "no route", 2: "refused"}[problem.status] == row.get("route")
         return
-    if answer := row.get("right answer"):  # in words, such as "11 x 7, @ is wall, route 8"
-        assert answer.startswith(f"{course.maze.width} x {course.maze.height},")
-        assert re.search(rf"\broute {course.shortest}\b", answer)
-    else:
-        assert str(course.shortest) == row["route"]
+    assert re.search(rf"\broute {course.shortest}\b", answer)
+    if size := re.match(r"(\d+) x (\d+),", answer):
+        assert (course.maze.width, course.maze.height) == (int(size[1]), int(size[2]))
+    if "one gem" in answer:
+        assert len(course.maze.gems) == 1

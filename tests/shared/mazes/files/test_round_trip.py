@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import math
 import random
 import struct
 import zlib
@@ -273,9 +274,10 @@ def is_read_back(maze, data, wall):
 
 
 @pytest.mark.parametrize("draw", DRAWERS)
-def test_a_drawn_maze_is_never_read_as_another(draw):
+@pytest.mark.parametrize("runs", [5, pytest.param(30, marks=pytest.mark.slow)])
+def test_a_drawn_maze_is_never_read_as_another(draw, runs):
     misread, refused = [], []
-    for seed in range(30):
+    for seed in range(runs):
         try:
             maze, data, wall = draw(random.Random(seed))
             # Some light mazes are as good a maze with dark walls, and then both are shown.
@@ -286,4 +288,4 @@ def test_a_drawn_maze_is_never_read_as_another(draw):
         except BadInput:
             refused.append(seed)
     assert misread == []
-    assert len(refused) <= 2
+    assert len(refused) <= math.ceil(runs / 15)

@@ -24,7 +24,7 @@ options = st.builds(
 def read_back(text):
     drawing = read_maze_file(text.encode())
     grid = drawing.grid
-    return Maze(grid.width, grid.height, grid.tiles, *drawing.start, drawing.goals)
+    return Maze(grid.width, grid.height, grid.tiles, *drawing.start, drawing.goals, drawing.gems)
 
 
 @given(options, st.integers(0, 2**53))
@@ -39,6 +39,14 @@ def test_a_generated_maze_reads_back_with_or_without_its_route(options, seed):
 @example(list(" E####E S   "), 2)
 def test_a_maze_with_an_open_border_reads_back(glyphs, width):
     drawn = maze(*("".join(glyphs[at : at + width]) for at in range(0, 12, width)))
+    assert read_back(maze_text(drawn)) == drawn
+
+
+@given(st.permutations("SE$$###" + " " * 13), st.sampled_from([1, 2, 4, 5, 10, 20]))
+@example(list("SE$$" + " " * 16), 5)
+@example(list("  #$#" + "## ##" + "#S E#" + "#####"), 5)
+def test_gems_read_back_wherever_they_lie(glyphs, width):
+    drawn = maze(*("".join(glyphs[at : at + width]) for at in range(0, 20, width)))
     assert read_back(maze_text(drawn)) == drawn
 
 

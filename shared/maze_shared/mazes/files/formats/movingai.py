@@ -3,9 +3,8 @@
 import re
 
 from maze_shared.errors import BadInput
-from maze_shared.mazes.files.glyph_grid import GlyphGrid
-from maze_shared.mazes.files.lines import Line
-from maze_shared.mazes.files.source import Source
+from maze_shared.mazes.files.glyph_grid import GlyphGrid, Line
+from maze_shared.mazes.files.source import HEAD_LENGTH, Source
 
 _HEADER = re.compile(
     r"\btype[ \t]+\w+\s+(?:height|width)[ \t]+(\d{1,9})\s+(?:height|width)[ \t]+(\d{1,9})\s+map\b",
@@ -16,7 +15,7 @@ _OPEN = ".gs"  # ground and swamp
 
 
 def _rows(source: Source) -> list[Line]:
-    if not (header := _HEADER.search(source.text, 0, 2000)):
+    if not (header := _HEADER.search(source.text, 0, HEAD_LENGTH)):
         return []
     last = len(source.text[: header.end()].splitlines())
     rows = [Line(number, text.strip()) for number, text in source.lines if number > last]
@@ -25,11 +24,12 @@ def _rows(source: Source) -> list[Line]:
 
 def claims(source: Source) -> bool:
     rows = _rows(source)
-    return bool(rows) and 2 * len(rows) > sum(line >= rows[0] for line in source.lines)
+    return bool(rows) and len(rows) > sum(line >= rows[0] for line in source.lines) / 2
 
 
 def read(source: Source) -> GlyphGrid:
-    rows, header = _rows(source), _HEADER.search(source.text, 0, 2000)
+    rows = _rows(source)
+    header = _HEADER.search(source.text)
     assert header
     sides = sorted(map(int, header.groups()))
     terrain = set(_BLOCKED + _OPEN + (source.wall or ""))
@@ -42,11 +42,11 @@ def read(source: Source) -> GlyphGrid:
             "match: mend the header or the rows"
         )
     glyphs = "".join(text for _, text in rows)
-    if not glyphs.count("s") == glyphs.count("g") == 1 and not set(source.wall or "") & set("sg"):
-        rows = [Line(number, re.sub("[sg]", ".", text)) for number, text in rows]
     walls = source.wall or _BLOCKED
-    if source.wall and "@" not in walls:  # or else it would pass for the mark of a start
+    has_marks = glyphs.count("s") == glyphs.count("g") == 1
+    if not has_marks and set(walls).isdisjoint("sg"):
+        rows = [Line(number, re.sub("[sg]", ".", text)) for number, text in rows]
+    if "@" not in walls:  # or else it would pass for the mark of a start
         rows = [Line(number, text.replace("@", ".")) for number, text in rows]
-    return GlyphGrid(
-        "a Moving AI map", rows, walls, is_guess=not set(walls) >= set(glyphs) - set(_OPEN)
-    )
+    has_blocked_floor = not set(glyphs) <= set(walls + _OPEN)
+    return GlyphGrid("a Moving AI map", rows, walls, is_guess=has_blocked_floor)

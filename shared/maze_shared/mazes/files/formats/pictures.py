@@ -1,7 +1,9 @@
-"""Reading a picture's tiles: which shade is wall, and what is margin."""
+"""Reading a picture's tiles: which shade is wall, what is margin, and which spots are ends."""
 
+import colorsys
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,14 +13,10 @@ from typing import cast
 from PIL.Image import Image
 
 from maze_shared.errors import BadInput
-from maze_shared.mazes.files.border import border_gaps, is_enclosed
-from maze_shared.mazes.files.glyph_grid import GlyphGrid
-from maze_shared.mazes.files.lattice import Lattice, Lines, find_lattice
-from maze_shared.mazes.files.lines import TOO_LARGE, Line
-from maze_shared.mazes.files.picture import Colour
-from maze_shared.mazes.files.pixels import Pixels
-from maze_shared.mazes.files.spots import spot_marks
+from maze_shared.mazes.files.glyph_grid import TOO_LARGE, GlyphGrid, Line, border_gaps, is_enclosed
+from maze_shared.mazes.files.pixels import Lattice, Lines, Pixels, find_lattice
 from maze_shared.mazes.files.trial import Outcome, Trial
+from maze_shared.mazes.files.writer import GEM, GOAL, START, Colour
 from maze_shared.mazes.grid import FLOOR, WALL, Grid
 from maze_shared.mazes.limits import MAX_SIDE
 from maze_shared.mazes.search import reachable
@@ -28,7 +26,9 @@ _UNEVEN = (
     "its walls do not lie on an even grid: draw them at one thickness, with no text or frame, "
     "and at least 2 pixels thick if they are smoothed"
 )
-_LIGHT = ("light", "white")
+_OWN_MARKS = {START: "s", GOAL: "e", GEM: "$"}
+_WIDEST_SPOT = 3  # in tiles
+_MOST_SHADING = 0.1  # of a drawing's pixels
 _TO_GLYPHS = bytes.maketrans(b"\0\xff", b" #")
 
 
@@ -37,7 +37,7 @@ def read_picture(data: bytes, wall: str | None, kind: str) -> GlyphGrid:
     if own := _own_lattice(pixels):
         return _sample(pixels, pixels.dark, own, kind)
     light_kind = f"{kind} with light walls"
-    if wall in _LIGHT:
+    if wall in ("light", "white"):
         return _read(pixels, pixels.light, light_kind)
     if wall in ("dark", "black"):
         return _read(pixels, pixels.dark, kind)
@@ -49,7 +49,7 @@ def read_picture(data: bytes, wall: str | None, kind: str) -> GlyphGrid:
             light = _read(pixels, pixels.light, light_kind)
         except BadInput:
             raise error from None
-        is_paper = has_margin and 2 * pixels.light.histogram()[0] < math.prod(pixels.image.size)
+        is_paper = has_margin and pixels.light.histogram()[0] < math.prod(pixels.image.size) / 2
         if is_paper or not is_enclosed(light.grid) or not (outcome := Trial.of(light).outcome):
             raise
         if outcome == Outcome.ROUTE and not _has_misplaced_spot(light):
@@ -88,18 +88,17 @@ def _is_light_likelier(dark: GlyphGrid, light: GlyphGrid) -> bool:
 
 
 def _spots(drawing: GlyphGrid) -> list[int]:
-    return [at.start() for at in re.finditer("[se]", drawing.glyphs)]
+    return drawing.tiles_of("s") + drawing.tiles_of("e")
 
 
 def _has_misplaced_spot(drawing: GlyphGrid) -> bool:
     """Whether a spot is where a post should be, or in a square of four floor tiles."""
     grid = drawing.grid
-    return any(
-        x % 2 == y % 2 == 0
-        or all(grid.kind(grid.tile_at(x + a, y + b)) == FLOOR for a in (0, dx) for b in (0, dy))
-        for x, y in map(grid.point, _spots(drawing))
-        for dx, dy in product((-1, 1), repeat=2)
-    )
+    for (x, y), dx, dy in product(map(grid.point, _spots(drawing)), (-1, 1), (-1, 1)):
+        square = [grid.tile_at(*point) for point in product((x, x + dx), (y, y + dy))]
+        if x % 2 == y % 2 == 0 or all(grid.kind(tile) == FLOOR for tile in square):
+            return True
+    return False
 
 
 def _own_lattice(pixels: Pixels) -> Lattice | None:
@@ -119,24 +118,24 @@ def _read(pixels: Pixels, walls: Image, kind: str) -> GlyphGrid:
         raise BadInput("it has no walls: draw them in black, on white")
     found = find_lattice(walls.crop(box), pixels)
     # Smoothing gives many shades too, but then there are several tiles, each of several pixels.
-    if pixels.shade_share > 0.1 and not (found and 5 < len(found.across) < (box[2] - box[0]) / 2):
+    has_large_tiles = found and 5 < len(found.across) < (box[2] - box[0]) / 2
+    if pixels.shade_share > _MOST_SHADING and not has_large_tiles:
         raise BadInput(_PHOTOGRAPH)
     if not found:
         raise BadInput(_UNEVEN)
-    across, down = [box[0] + x for x in found.across], [box[1] + y for y in found.down]
+    across = [box[0] + x for x in found.across]
+    down = [box[1] + y for y in found.down]
     inner = _sample(pixels, walls, replace(found, across=across, down=down), kind)
     slack = 0.5 if found.is_exact else max(1.5, (across[1] - across[0]) / 4)
-    (xs, left, right), (ys, top, bottom) = (
-        _extended(lines, side, slack)
-        for lines, side in zip((across, down), walls.size, strict=True)
-    )
+    xs, left, right = _extended(across, walls.width, slack)
+    ys, top, bottom = _extended(down, walls.height, slack)
     sides = left, right, top, bottom
     if not any(sides) or max(len(xs), len(ys)) > MAX_SIDE + 1:
         return inner
     outer = _sample(pixels, walls, replace(found, across=xs, down=ys), kind)
     outer = replace(outer, kind=f"{outer.kind}, with the floor round its walls", is_guess=True)
-    ends = xs[0], ys[0], walls.width - xs[-1], walls.height - ys[-1]
-    is_whole = max(map(abs, ends)) < slack
+    left_over = xs[0], ys[0], walls.width - xs[-1], walls.height - ys[-1]
+    is_whole = max(map(abs, left_over)) < slack
     grid = inner.grid
     if len(_spots(outer)) > len(_spots(inner)):
         # Spots in a margin may only point at the two doors.
@@ -144,14 +143,16 @@ def _read(pixels: Pixels, walls: Image, kind: str) -> GlyphGrid:
         return inner if has_doors and not is_whole else outer
     corners = 0, grid.width - 1, -grid.width, -1
     is_framed = is_enclosed(grid) and (all(sides) or all(grid.tiles[at] == WALL for at in corners))
-    if is_whole and not is_framed and not (min(sides) > 1 and len(set(sides)) == 1):
+    is_even_band = min(sides) > 1 and len(set(sides)) == 1
+    if is_whole and not is_framed and not is_even_band:
         return outer
     return replace(inner, is_guess=inner.is_guess or not is_framed or (is_whole and 1 in sides))
 
 
 def _extended(lines: Lines, length: int, slack: float) -> tuple[Lines, int, int]:
     """The lines carried on to the sides of the picture, and how many each side gained."""
-    before, after = lines[:3][::-1], lines[-3:]
+    before = lines[:3][::-1]
+    after = lines[-3:]
     for run in (before, after):
         back = min(3, len(run))  # each tile is as wide as the one two before it
         step = run[-1] - run[-back]
@@ -163,36 +164,36 @@ def _extended(lines: Lines, length: int, slack: float) -> tuple[Lines, int, int]
 
 def _sample(pixels: Pixels, walls: Image, lattice: Lattice, kind: str) -> GlyphGrid:
     """Read each tile from the pixel in its middle."""
-    xs, ys = (
-        [min(side - 1, max(0, int((a + b) / 2))) for a, b in pairwise(lines)]
-        for lines, side in zip((lattice.across, lattice.down), walls.size, strict=True)
-    )
+    xs = _middles(lattice.across, walls.width)
+    ys = _middles(lattice.down, walls.height)
     width = len(xs)
     if max(width, len(ys)) > MAX_SIDE:
         raise BadInput(TOO_LARGE)
 
-    def middles(mask: Image) -> bytes:
+    def sampled(mask: Image) -> bytes:
         strips = (mask.crop((0, y, mask.width, y + 1)).convert("L").tobytes() for y in ys)
         return b"".join(bytes(map(strip.__getitem__, xs)) for strip in strips)
 
-    glyphs = bytearray(middles(walls).translate(_TO_GLYPHS))
-    colours = {
-        at.start(): cast(
-            Colour, pixels.image.getpixel((xs[at.start() % width], ys[at.start() // width]))
-        )
-        for at in re.finditer(b"\xff", middles(pixels.coloured))
-    }
+    glyphs = bytearray(sampled(walls).translate(_TO_GLYPHS))
+    colours = {}
+    for found in re.finditer(b"\xff", sampled(pixels.coloured)):
+        y, x = divmod(found.start(), width)
+        colours[found.start()] = cast(Colour, pixels.image.getpixel((xs[x], ys[y])))
     if lattice.has_short_walls:
         for post in _reached_posts(Grid(width, len(ys), bytes(glyphs))):
             glyphs[post] = ord("#")
             colours.pop(post, None)
-    rows = Grid(width, len(ys), glyphs.translate(bytes.maketrans(b" #", b"\0\1")))
-    marks, note = spot_marks(colours, rows)
+    grid = Grid(width, len(ys), glyphs.translate(bytes.maketrans(b" #", b"\0\1")))
+    marks, note = _marks(colours, grid)
     for tile, mark in marks.items():
         glyphs[tile] = ord(mark)
     lines = [Line(y + 1, glyphs[y * width : (y + 1) * width].decode()) for y in range(len(ys))]
     is_guess = bool(note) or not lattice.is_exact
     return GlyphGrid(kind + note, lines, of_cells=True, is_guess=is_guess)
+
+
+def _middles(lines: Lines, length: int) -> list[int]:
+    return [min(length - 1, max(0, int((begin + end) / 2))) for begin, end in pairwise(lines)]
 
 
 def _reached_posts(glyphs: Grid) -> Iterator[int]:
@@ -201,3 +202,45 @@ def _reached_posts(glyphs: Grid) -> Iterator[int]:
         for post in range(y * glyphs.width, (y + 1) * glyphs.width, 2):
             if any(glyphs.kind(glyphs.beside(post, heading)) == ord("#") for heading in "NESW"):
                 yield post
+
+
+def _marks(colours: dict[int, Colour], grid: Grid) -> tuple[dict[int, str], str]:
+    """The glyph of each coloured tile that is a mark, and a note if the start is a guess."""
+    own = {tile: _OWN_MARKS[colour] for tile, colour in colours.items() if colour in _OWN_MARKS}
+    if {"s", "e"} <= set(own.values()):
+        return own, ""
+    hues = {colour: _hue(colour) for colour in set(colours.values())}
+    tiles_of = defaultdict(list)
+    for tile, colour in colours.items():
+        tiles_of[hues[colour]].append(tile)
+    spots = sorted((tile, hue) for hue in tiles_of for tile in _spots_among(tiles_of[hue], grid))
+    greens = [tile for tile, hue in spots if hue == "green"]
+    reds = [tile for tile, hue in spots if hue == "red"]
+    if len(greens) == len(reds) == 1:
+        return {greens[0]: "s", reds[0]: "e"}, ""
+    if len(spots) == 2:
+        spots.sort(key=lambda spot: (spot[1] != "green", spot[1] != "red"))
+        (start, hue), (goal, _) = spots
+        return {start: "s", goal: "e"}, f" that starts at a {hue} spot"
+    if len(spots) == 1 and len(border_gaps(grid)) != 2:
+        return {spots[0][0]: "e" if reds else "s"}, ""
+    return {}, ""
+
+
+def _hue(colour: Colour) -> str:
+    red, green, blue = colour
+    if green > 64 + max(red, blue):
+        return "green"
+    if red > 64 + max(green, blue) and green < 128:
+        return "red"
+    sixth = round(6 * colorsys.rgb_to_hsv(red, green, blue)[0]) % 6
+    return ("red", "yellow", "green", "cyan", "blue", "purple")[sixth]
+
+
+def _spots_among(tiles: list[int], grid: Grid) -> list[int]:
+    """The spots among tiles of one hue. More tiles than that are a drawn route or a decoration."""
+    xs, ys = zip(*map(grid.point, tiles), strict=True)
+    span = max(max(xs) - min(xs), max(ys) - min(ys)) + 1
+    if len(tiles) == 2 and span > 2:
+        return tiles
+    return [tiles[len(tiles) // 2]] if span <= _WIDEST_SPOT else []
