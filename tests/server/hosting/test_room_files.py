@@ -33,7 +33,8 @@ async def race(*peers):
         await peer.finish(shown)
         if peer is peers[0]:
             await peer.until("win")
-    return [await peer.until("results") for peer in peers][0]
+    results = [await peer.until("results") for peer in peers]
+    return results[0]
 
 
 def standing(peer):
