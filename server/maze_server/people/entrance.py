@@ -1,6 +1,6 @@
 """The comings and goings of a room: entering, dropping out, leaving and being kicked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -114,15 +114,17 @@ class Entrance:
             if seat.counted_player and not seat.bot:
                 self._audience.emit(PlayerWanted(seat.counted_player))
 
-    def seat_house_bots(self, bots: Sequence[HouseBot]) -> None:
+    def seat_house_bots(self, bots: Sequence[HouseBot], names: Iterable[str]) -> None:
+        """A new bot gets the first free name, or else goes by its strategy."""
         missing = list(bots)
         for seat in list(self._seats):
             if seat.house and seat.house in missing:
                 missing.remove(seat.house)
             elif seat.house:
                 self._vacate(seat, "left")
+        free = (name for name in names if self._seats.free_name(name) == name)
         for bot in missing:
-            self._seats.add_house_bot(bot)
+            self._seats.add_house_bot(bot, next(free, bot.strategy))
 
     def seat_scripted(self, names: Mapping[str, str], now_ms: int) -> None:
         """Have a seat that is always ready for each of these players, and no other such seat."""

@@ -104,6 +104,10 @@ def _least_used(uses: list[int], first: int) -> int:
     return min(in_turn, key=lambda index: uses[index])
 
 
+def _if_free(look: int | None, uses: list[int]) -> int | None:
+    return look if look is not None and uses[look] == min(uses) else None
+
+
 class Seats:
     """Iterating gives the present seats, the longest seated first."""
 
@@ -184,9 +188,9 @@ class Seats:
         self._last_id += 1
         return self._last_id
 
-    def add_house_bot(self, bot: HouseBot) -> None:
+    def add_house_bot(self, bot: HouseBot, name: str) -> None:
         former = next((seat for seat in self._former if seat.house == bot), None)
-        self.add(former or Seat(self.new_id(), bot.strategy, True, house=bot))
+        self.add(former or Seat(self.new_id(), name, True, house=bot))
 
     def add_scripted(self, player: str, name: str) -> Seat:
         former = self.ever_of_player(player)
@@ -229,7 +233,11 @@ class Seats:
         self.by_member[member] = seat
         if new_token:
             self._give_token(seat)
-        self.change_profile(seat, member.name, member.colour, member.character)
+        # A client gives the looks that it had last time, which someone here may have already.
+        colour = _if_free(member.colour, self._colour_uses)
+        self.change_profile(
+            seat, member.name, colour, _if_free(member.character, self._character_uses)
+        )
 
     def change_profile(
         self, seat: Seat, name: str, colour: int | None, character: int | None
@@ -241,6 +249,10 @@ class Seats:
         self._count_looks(seat, -1)
         seat.colour = seat.colour if colour is None else colour
         seat.character = seat.character if character is None else character
+        if self._colour_uses[seat.colour] and not min(self._colour_uses):
+            looks = ((other.colour, other.character) for other in self if other is not seat)
+            if (seat.colour, seat.character) in looks:
+                seat.colour = _least_used(self._colour_uses, seat.colour)
         self._count_looks(seat, 1)
 
     def note_facts(self, player: str, facts: PlayerFacts) -> None:

@@ -73,6 +73,7 @@ class Party(Programme):
     scoring: ClassVar = Scoring(last_race_times=2, latecomers_catch_up=True)
     warns_blind_watchers: ClassVar = False
     allows_again: ClassVar = False
+    bot_names: ClassVar = ("Beep", "Zip", "Bolt", "Dot", "Fizz", "Tick", "Whiz", "Nut")
 
     def __init__(self, room: RoomParts) -> None:
         super().__init__(room)
@@ -175,7 +176,7 @@ class Party(Programme):
     def plan(self, course: Course, now_ms: int) -> Plan:
         if not self._rounds_played:
             self._company = _COMPANY if len(self.room.seats.connected()) == 1 else ()
-            self.room.entrance.seat_house_bots(self.house_bots())
+            self.room.entrance.seat_house_bots(self.house_bots(), self.bot_names)
         elif self._round in FINALES:  # the host may not have waited for the pick
             self._settle_finale(self._finale or 0)
         plan = super().plan(course, now_ms)

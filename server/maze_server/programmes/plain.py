@@ -93,6 +93,7 @@ class Programme:
     scoring: ClassVar = PLAIN_SCORING
     warns_blind_watchers: ClassVar = True  # as they join a room that has fog
     allows_again: ClassVar = True
+    bot_names: ClassVar[tuple[str, ...]] = ()  # for house bots, in place of their strategies
 
     def __init__(self, room: RoomParts) -> None:
         self.room = room
@@ -112,7 +113,7 @@ class Programme:
         """Catch up with the room. It is called after any change, and once a second."""
         if in_lobby:
             self.room.settings.use_round(self.round)
-            self.room.entrance.seat_house_bots(self.house_bots())
+            self.room.entrance.seat_house_bots(self.house_bots(), self.bot_names)
 
     def joined(self) -> None:
         """Someone has come in, and is about to be welcomed."""

@@ -5,25 +5,31 @@ from typing import Any, NamedTuple
 from maze_shared.modes import MODES, USUAL_MODE
 from maze_shared.options.option import Option
 from maze_shared.options.race_options import RaceOptions
-from maze_shared.options.room_options import RoomOptions
+from maze_shared.options.room_options import ROOM_OPTIONS, RoomOptions
 from maze_shared.options.settings import SETTINGS, public_settings
 
 _DEFAULTS = public_settings(RaceOptions(), RoomOptions())
 
 
 class Field(NamedTuple):
+    """One setting on the form."""
+
     name: str
     label: str
     default: Any
     choices: list[tuple[Any, str]]  # values to offer, each with its words. A switch has none
     example: str  # of any other value that may be typed
     main: bool
+    hidden_by: list[str]  # the switches that leave it no use while they are on
 
 
 def _field(name: str, option: Option) -> Field:
     default = _DEFAULTS.get(name, next(iter(option.choices), None))
     choices = list(option.choices.items())
-    return Field(name, option.label, default, choices, option.example, option.main)
+    hidden_by = [
+        switch for switch, row in ROOM_OPTIONS.items() if name in row.excludes + row.implies
+    ]
+    return Field(name, option.label, default, choices, option.example, option.main, hidden_by)
 
 
 FIELDS = [

@@ -28,6 +28,7 @@ class Option:
     # For an option that shapes the course: the sources that it goes with.
     sources: tuple[type[Source], ...] = ()
     excludes: tuple[str, ...] = ()  # other options that it overrules, whatever the source
+    implies: tuple[str, ...] = ()  # other options that make no difference beside it
     choices: Mapping[Any, str] = field(default_factory=dict)  # what a form offers, with the words
     example: str = ""  # of a value that may be typed into a form, if any other is allowed
     off_flag: str = ""  # for a switch that is on by default, the flag that turns it off

@@ -22,7 +22,7 @@ class RoomOptions:
     ).default(0)
     party: bool = Option(
         "Party", read.switch, "", "A match of five different rounds, with head starts.",
-        public=as_is, excludes=_SET_BY_ROUNDS, main=True,
+        public=as_is, excludes=_SET_BY_ROUNDS, implies=("head_starts", "rated"), main=True,
     ).default(False)
     head_starts: bool = Option(
         "Head starts", read.switch, "", "Slower racers start nearer the goal.", public=as_is,

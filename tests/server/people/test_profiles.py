@@ -65,3 +65,13 @@ def test_anyone_who_is_not_running_can_react_once_a_second():
     watcher.configure(chat=False)
     watcher.send(m.React(0))
     assert bob.all(m.Reaction) == [m.Reaction(0, ann.id), m.Reaction(2), m.Reaction(3, ann.id)]
+
+
+def test_nobody_has_another_racers_look_while_a_free_one_is_left():
+    sim = SimulatedRoom()
+    first, second = (sim.join(colour=3, character=4) for _ in range(2))
+    assert (second.players[first.id].colour, second.players[first.id].character) == (3, 4)
+    assert second.players[second.id].colour != 3 and second.players[second.id].character != 4
+    second.send(m.Profile(colour=3, character=4))
+    sim.wait(50)
+    assert (second.players[second.id].colour, second.players[second.id].character) == (4, 4)
