@@ -68,7 +68,8 @@ def _version() -> str:
         tools = [metadata.version(name) for name in ("wasmtime", "componentize-py")]
     except metadata.PackageNotFoundError:
         raise BadInput(
-            "hand-ins run in a sandbox, which needs: pip install '.[classroom]'"
+            "hand-ins run in a sandbox, which needs: pip install '.[classroom]' "
+            "(it is not made for musl Linux, such as Alpine, or for Windows on ARM)"
         ) from None
     sources = [(_PACKAGE / f"{name}.py").read_text("utf-8") for name in _SOURCES.split()]
     parts = *tools, *sources, _WORLD, platform.machine()
