@@ -16,7 +16,7 @@ from tests.benchmarks.ours import BrowserRacer, OurRacer, maze_server
 from tests.benchmarks.racer import explore
 from tests.benchmarks.report import Line, Spoiled, median_ratio, percentile
 from tests.benchmarks.wire import fetch
-from tests.support.browser import PHONE, Tab, chromium, page_url
+from tests.support.browser import ARROWS, PHONE, Tab, chromium, page_url
 
 _PHONES, _CONNECTIONS_EACH = 200, 6
 _TIMERS = """() => {
@@ -135,7 +135,7 @@ def on_a_slow_phone(effort):
             tab.page.wait_for_timeout(1000)
             tab.page.evaluate(_TIMERS)
             for _, step in zip(range(20 * effort.rounds), explore(work.maze, 1), strict=False):
-                tab.type(step)
+                tab.page.keyboard.press(ARROWS.get(step, "u"))
                 tab.page.wait_for_timeout(110)
             times = tab.page.evaluate("times")
         for name, measure in (("frames", "between frames"), ("keys", "key to paint")):
