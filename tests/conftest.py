@@ -2,13 +2,11 @@ import os
 from contextlib import ExitStack
 
 import pytest
-import trustme
 from hypothesis import HealthCheck, settings
 
 from maze_shared.classroom.build import built_sandbox
-from tests.support.postgres import postgres_server
 from tests.support.sandbox import CACHE
-from tests.support.servers import server_process
+from tests.support.servers import UNHURRIED, server_process
 
 settings.register_profile(
     "seeded",
@@ -19,6 +17,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+SLOW_FIXTURES = {"nginx", "postgres", "redis"}
+
+
+def pytest_itemcollected(item):
+    """A test that needs another server program is slow, whether or not it says so."""
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    on_postgres = any(isinstance(value, str) and value == "postgres" for value in parameters)
+    if on_postgres or SLOW_FIXTURES.intersection(item.fixturenames):
+        item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -46,12 +53,20 @@ def stack():
 
 @pytest.fixture
 def serve(stack):
-    return lambda *args: stack.enter_context(server_process(*args))
+    """Start real servers, which wait for the test however slow it is."""
+
+    def start(*args, limits=None, **options):
+        limits = UNHURRIED | (limits or {})
+        return stack.enter_context(server_process(*args, limits=limits, **options))
+
+    return start
 
 
 @pytest.fixture
 def certificate(tmp_path):
     """Two files: a server's key and certificate, and the authority that a client must trust."""
+    import trustme
+
     authority, pem, ca_file = trustme.CA(), tmp_path / "server.pem", tmp_path / "ca.pem"
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
     authority.cert_pem.write_to_path(ca_file)
@@ -60,6 +75,8 @@ def certificate(tmp_path):
 
 @pytest.fixture(scope="session")
 def postgres():
+    from tests.support.postgres import postgres_server  # the quick tests do without psycopg
+
     with postgres_server() as server:
         yield server
 

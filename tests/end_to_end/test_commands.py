@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from maze_client.tools.cli import lab
-from tests.support.commands import complaint, run
+from tests.support.commands import PATIENT_WITH_BOTS, complaint, run
 from tests.support.redis import reserved_port
 from tests.support.terminal import Terminal
 
@@ -15,7 +15,7 @@ LAB = [f"maze-lab {name}" for name in lab.commands]
 
 @pytest.mark.parametrize("line", ["maze-server", "maze-client", "maze-bot", "maze-lab", *LAB])
 def test_help_shows_an_example(line):
-    done = run(*line.split(), "--help")
+    done = run(*line.split(), "--help", fresh=line not in LAB)
     assert done.returncode == 0
     assert f"  {line}" in done.stdout.partition("Examples:")[2]
 
@@ -55,7 +55,9 @@ def test_the_servers_port_variable_does_not_trouble_a_client():
 
 def test_a_micromouse_given_as_a_python_bot_is_told_the_way(tmp_path):
     (tmp_path / "mouse.py").write_text("input()")
-    done = run("maze-lab", "arena", "mouse.py", "--races", 1, cwd=tmp_path)
+    done = run(
+        "maze-lab", "arena", "mouse.py", "--races", 1, cwd=tmp_path, limits=PATIENT_WITH_BOTS
+    )
     assert '"mms:python3 mouse.py"' in done.stdout + done.stderr
 
 
@@ -93,7 +95,6 @@ def test_a_bot_is_not_given_the_servers_secrets(tmp_path):
         "import os\nraise Exception([v for v in os.environ.values() if 'sesame' in v])"
     )
     env = {name: f"{name} sesame" for name in ("MAZE_HOST_KEY", "MAZE_PASSWORD", "MAZE_CLUSTER")}
-    done = run(
-        "maze-lab", "arena", "nos*.py", "--races", 1, cwd=tmp_path, env=env | {"OWN": "sesame"}
-    )
+    line = "maze-lab", "arena", "nos*.py", "--races", 1
+    done = run(*line, cwd=tmp_path, env=env | {"OWN": "sesame"}, limits=PATIENT_WITH_BOTS)
     assert "nosy crashed: Exception: ['sesame']" in done.stdout

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from msgspec import json, structs, to_builtins
 
-from maze_server.cli import serve
+from maze_server import cli
 from maze_shared.protocol import api
 from maze_shared.protocol import messages as m
-from tests.support.commands import run
+from tests.support.commands import PATIENT_WITH_BOTS, run
 from tests.support.servers import PATIENCE, server_process
 
 ROOT = Path(__file__).parents[2]
@@ -44,7 +44,7 @@ def folder(tmp_path, sandbox):
 @pytest.mark.parametrize("block", blocks("bots", "sh") + blocks("teaching", "sh"))
 def test_the_commands_work_and_no_bot_goes_wrong(folder, block):
     for line in block.strip().splitlines():
-        done = run(*shlex.split(line), cwd=folder)
+        done = run(*shlex.split(line), cwd=folder, limits=PATIENT_WITH_BOTS)
         assert (done.returncode, done.stderr) == (0, "")
         assert re.search("floodfill|my_bot", done.stdout)
         assert not re.search("crashed|returned|stopped|thought", done.stdout)
@@ -76,11 +76,10 @@ def test_a_students_own_test_passes_and_can_fail(folder):
 
 
 @pytest.mark.parametrize("fog", [0, 2])
-def test_the_first_bot_races_round_after_round(folder, fog):
-    with server_process(
-        "--size", "11x11", "--fog", fog, "--speed", 500, "--countdown", 0
-    ) as server:
-        done = run("maze-bot", "my_bot.py", "--host", server.url, "--races", 2, cwd=folder)
+def test_the_first_bot_races_round_after_round(folder, serve, fog):
+    server = serve("--size", "11x11", "--fog", fog, "--speed", 500, "--countdown", 0)
+    line = "maze-bot", "my_bot.py", "--host", server.url, "--races", 2
+    done = run(*line, cwd=folder, limits=PATIENT_WITH_BOTS)
     assert done.returncode == 0
     assert re.findall(r"Race (\d): 1st of 1", done.stdout) == ["1", "2"]
 
@@ -122,7 +121,7 @@ def test_each_answer_of_the_api_has_an_example():
 
 
 def test_every_option_is_described():
-    flags = {option for each in serve.params for option in each.opts} - {"--version"}
+    flags = {option for each in cli.serve.params for option in each.opts} - {"--version"}
     described = set(re.findall(r"--[a-z-]+", page("hosting")))
     assert flags - described == {"--chat", "--rated"}  # their opposites are
 

@@ -21,6 +21,7 @@ from tests.support.terminal import DOWN, KEYS, RIGHT, SHIFT_DOWN, UP, Terminal
 
 CLASSIC = ("--maze", "classic", "--countdown", 0, "--speed", 200)
 CLASSIC_ROUTE = "SSSSEENNNEESSSSSSSEEEENNNNNNNN".translate(KEYS)
+UNDER_WAY = r"(?!0:00)\d:\d\d"  # the race's clock, once "Go!" has gone
 
 
 def maze_on(terminal):
@@ -36,15 +37,14 @@ def route_on(terminal, tmp_path):
 
 
 def test_a_race_by_keyboard_names_the_winner_everywhere_and_has_a_rematch(serve, client, tmp_path):
-    server = serve("--countdown", 1, "--speed", 200, "--grace", 0.5, "--min-players", 2)
+    server = serve("--countdown", 0.2, "--speed", 200, "--grace", 0.5, "--min-players", 2)
     ada, bob = (client("--host", server.url, "--name", name) for name in ("Ada", "Bob"))
     watcher = client("--host", server.url, "--watch")
     for screen in (ada, bob, watcher):
         screen.wait_for("2 racers here")
     ada.type("\r")
     bob.type("\r")
-    ada.wait_for("Starting in 1")
-    ada.wait_for(r"Moves: 0 .* 0:01 .* 1st of 2 +ping \d+ ms")
+    ada.wait_for(rf"Moves: 0 .* {UNDER_WAY} .* 1st of 2 +ping \d+ ms")
     bob.wait_for("Moves: 0 ")
     assert {ada.cell("@").fg, bob.cell("@").fg} == {"ff5f5f", "0087ff"}
     assert ada.cell("*").fg == "magenta"
@@ -63,11 +63,15 @@ def test_a_race_by_keyboard_names_the_winner_everywhere_and_has_a_rematch(serve,
 
     ada.type("\r")
     bob.type("\r")
-    ada.wait_for("Moves: 0 .* 0:01")
+    ada.wait_for(f"Moves: 0 .* {UNDER_WAY}")
     assert maze_on(ada) != first_maze
     for screen, key in ((ada, "qq"), (bob, "Q\r"), (watcher, "\x03")):
         screen.type(key)
         assert (screen.wait_for_exit(), screen.last_words) == (0, [])
+
+
+def test_a_countdown_shows_the_seconds_that_are_left(client):
+    assert client("--solo", "--countdown", 3600).wait_for(r"Starting in 3[56]\d\d")
 
 
 def test_every_set_of_keys_steps_runs_and_undoes(client):
@@ -149,7 +153,7 @@ def test_a_solo_win_is_stored_though_a_house_bot_was_still_running(client, tmp_p
 def test_a_key_shows_though_the_server_has_not_heard_of_it(serve, client, stack):
     relay = stack.enter_context(Relay(serve(*CLASSIC).port, delay=0.15))
     ada = client("--host", relay.url, "--ready")
-    ada.wait_for(r"Moves: 0 .* ping [3-9]\d\d ms")
+    ada.wait_for(r"Moves: 0 .* ping ([3-9]|\d\d+)\d\d ms")
     relay.stall()
     ada.type("ss")
     ada.wait_for("Moves: 2 ")
@@ -176,12 +180,12 @@ def test_a_killed_client_gets_its_seat_back_and_a_live_one_keeps_its_own(serve, 
 
 def test_a_step_writes_little_and_an_idle_lobby_nothing(serve, client):
     ada = client("--host", serve("--seed", 7, "--countdown", 0).url)
-    ada.wait_for("Press Enter")
+    ada.wait_for("(?s)(?=.*1 racer here)(?=.*Next:).*Press Enter")
     written = len(ada.raw)
     time.sleep(2.2)
     assert len(ada.raw) == written
     ada.type("\r")
-    ada.wait_for("0:01")
+    ada.wait_for(f"Moves: 0 .* {UNDER_WAY}")
     written = len(ada.raw)
     ada.type("s")
     ada.wait_for("Moves: 1 ")
@@ -271,7 +275,7 @@ def test_a_rooms_maker_invites_starts_and_kicks(serve, client):
 
 def test_house_bots_put_on_a_show_that_a_watcher_can_follow(serve, client):
     server = serve(
-        "--bots", "dfs,astar@20", "--min-players", 0, "--size", "75x41", "--countdown", 0
+        "--bots", "dfs@1,astar@2", "--min-players", 0, "--size", "75x41", "--countdown", 0
     )
     watcher = client("--host", server.url, "--watch")
     watcher.wait_for("(?s)Watching.*▀.*astar bot")
@@ -297,6 +301,7 @@ def test_a_host_sets_up_a_match_that_ends_on_a_podium_with_chat(serve, client):
         ada.wait_for("Ada wins")
         ada.type("ee")
         bob.wait_for(table)
+        ada.wait_for("is over")
     assert (b"\a" in ada.raw, b"\a" in bob.raw) == (True, False)
     assert "quick" not in server.log
 

@@ -11,11 +11,12 @@ from maze_shared.rules.step import Racer
 from tests.support.programs import skip_if_compiled
 from tests.support.simulation import Simulation
 
-RUNS = settings(max_examples=50, stateful_step_count=30)
+RUNS = settings(stateful_step_count=30)
 
 
-def test_the_rules_hold_and_every_client_comes_to_agree():
-    run_state_machine_as_test(Simulation, settings=RUNS)
+@pytest.mark.parametrize("scripts", [10, pytest.param(50, marks=pytest.mark.slow)])
+def test_the_rules_hold_and_every_client_comes_to_agree(scripts):
+    run_state_machine_as_test(Simulation, settings=settings(RUNS, max_examples=scripts))
 
 
 def walk_through_walls(racer, step, take=Racer.take):
@@ -43,6 +44,7 @@ def resume_only_by_token(seats, member, hello):
         (people, "seat_to_resume", resume_only_by_token, "lost its seat"),
     ],
 )
+@pytest.mark.slow
 def test_the_simulation_catches_a_planted_fault(monkeypatch, owner, name, fault, symptom):
     skip_if_compiled()
     monkeypatch.setattr(owner, name, fault)

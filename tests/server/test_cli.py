@@ -6,25 +6,24 @@ import re
 import signal
 import socket
 import ssl
-import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from maze_shared.store.store import Store
-from tests.support.servers import PATIENCE, eventually, server_command, server_process
+from tests.support.commands import run
+from tests.support.servers import ON_LOOPBACK, PATIENCE, UNHURRIED, eventually, server_process
 from tests.support.wire import exchange, http
 
 QUICK = ("--size", "7x7", "--speed", 1000, "--countdown", 0)
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals and limits")
 
 
-def failure(*args, **popen):
+def failure(*args, **options):
     """The exit status and the one line of a server that does not start."""
-    done = subprocess.run(
-        server_command(*args), capture_output=True, text=True, timeout=PATIENCE, **popen
-    )
+    done = run("maze-server", *ON_LOOPBACK, *args, **options)
     (line,) = done.stderr.splitlines()
     assert done.stdout == ""
     return done.returncode, line
@@ -42,7 +41,7 @@ async def exit_status(server):
 
 async def test_it_says_where_it_listens_and_logs_each_join_start_and_win(wire):
     buffered = {"PYTHONUNBUFFERED": ""}
-    with server_process(*QUICK, "--max-connections", 9, env=buffered) as server:
+    with server_process(*QUICK, "--max-connections", 9, env=buffered, fresh=True) as server:
         server.wait_for("Ctrl-C")
         assert server.url in server.output.splitlines()[0]
         key = re.search(r"--host-key (\w+)", server.output)[1]
@@ -112,7 +111,7 @@ async def test_a_signal_tells_everyone_and_exits_0_despite_stuck_clients(wire, n
 
 @posix
 async def test_kill_9_keeps_an_announced_result(tmp_path, wire):
-    with server_process(*QUICK, "--data", tmp_path) as server:
+    with server_process(*QUICK, "--data", tmp_path, limits=UNHURRIED) as server:
         peer = await wire.join(server.url)
         await peer.finish(await peer.start_race())
         results = await peer.until("results")
@@ -123,7 +122,8 @@ async def test_kill_9_keeps_an_announced_result(tmp_path, wire):
 
 @posix
 async def test_a_drain_lets_the_race_finish_and_then_exits(wire):
-    with server_process(*QUICK) as server:
+    limits = UNHURRIED | {"maze_server.server._RESULTS_SHOWN_SECONDS": 0.5}
+    with server_process(*QUICK, limits=limits) as server:
         peer = await wire.join(server.url)
         course = await peer.start_race()
         server.process.send_signal(signal.SIGUSR1)
@@ -134,7 +134,8 @@ async def test_a_drain_lets_the_race_finish_and_then_exits(wire):
         peer = await wire.join(server.url, token=peer.welcome["token"])
         await peer.finish(course)
         assert "replay" in await peer.until("results")
-        await peer.send("ready", ready=True)
+        with suppress(ConnectionClosed):
+            await peer.send("ready", ready=True)
         assert (await peer.last_error(), len(peer.all("course"))) == ("shutting_down", 1)
         assert await exit_status(server) == 0
 

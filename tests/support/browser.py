@@ -6,7 +6,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 from maze_shared.mazes.grid import HEADINGS
 from tests.support.programs import skip_or_fail
@@ -28,6 +28,37 @@ SWIPES = "SENESSE"  # one for each junction on that route, all made early
 LAN_NAME = "maze.test"
 _SHARE_IN_VIEW = """(part) => new Promise((done) =>
     new IntersectionObserver(([seen]) => done(seen.intersectionRatio)).observe(part))"""
+# Each key comes up as it goes down. Over 200 ms between the two would make it a held key.
+_TYPE = """(keys) => keys.forEach(([key, code]) => ["keydown", "keyup"].forEach((type) =>
+    document.activeElement.dispatchEvent(
+        new KeyboardEvent(type, { key, code, bubbles: true, cancelable: true }))))"""
+_RELEASE_KEYS_AT_ONCE = """() => addEventListener("keydown", ({ key, code }) =>
+    dispatchEvent(new KeyboardEvent("keyup", { key, code })))"""
+_TEXT_ONCE_CHANGED = """async ([where, before]) => {
+    const text = () => document.querySelector(where)?.innerText ?? "";
+    for (let tries = 0; tries < 25 && text() === before; tries++)
+        await new Promise((done) => setTimeout(done, 40));
+    return text();
+}"""
+# Contrast is judged by what is painted, and a test may have turned painting off.
+_VIOLATIONS = """async () => {
+    const { style } = document.documentElement;
+    const { opacity } = style;
+    style.opacity = "";
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    style.opacity = opacity;
+    return violations;
+}"""
+PASSING_PARTS = ("#announcer", "#bubbles", "#moment", "#notice")
+_KEEP_PASSING_TEXT = f"""addEventListener("DOMContentLoaded", () => {{
+    window.passingText = {{}};
+    for (const where of {list(PASSING_PARTS)}) {{
+        const part = document.querySelector(where);
+        const texts = passingText[where] = [];
+        const keep = () => texts.push(part.innerText);
+        if (part) new MutationObserver(keep).observe(part, {{ childList: true, subtree: true }});
+    }}
+}})"""
 _FLAGS = [
     "--disable-gpu",
     f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -35,13 +66,13 @@ _FLAGS = [
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     # The headless shell is the same browser with no windows, and opens a tab much sooner.
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     if not (program := next(filter(None, map(shutil.which, names)), None)):
         skip_or_fail("Chromium is not installed, so the page is not tested")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
+        browser = playwright.chromium.launch(executable_path=program, args=[*_FLAGS, *flags])
         try:
             yield browser
         finally:
@@ -58,6 +89,10 @@ def racing(tab, url, name="Ada"):
     return tab
 
 
+def _on_one_line(text):
+    return " ".join(text.split()) + " "
+
+
 class Tab:
     """A page of its own browser profile, unless it is `beside` another.
 
@@ -68,6 +103,7 @@ class Tab:
         self.context = beside.context if beside else browser.new_context(**device | options)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.page = self.context.new_page()
+        self.page.add_init_script(_KEEP_PASSING_TEXT)
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note)
@@ -97,16 +133,41 @@ class Tab:
     def wait_for(self, pattern, where="body"):
         """Wait until the text that is shown matches, with each run of white space as one space."""
         deadline = time.monotonic() + PATIENCE
+        text = None
         while True:
-            text = " ".join(self.page.inner_text(where).split()) + " "
-            if match := re.search(pattern, text):
+            try:
+                text = self.page.evaluate(_TEXT_ONCE_CHANGED, [where, text])
+            except Error as error:
+                if "navigat" not in error.message:
+                    raise
+            if match := re.search(pattern, _on_one_line(text or "")):
                 return match
             assert time.monotonic() < deadline, f"never saw {pattern!r}: {text}"
+
+    def was_shown(self, pattern, where):
+        """As `wait_for`, in one of the `PASSING_PARTS`. Text that has since gone also counts."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            texts = self.page.evaluate("(where) => passingText[where]", where)
+            for text in texts:
+                if match := re.search(pattern, _on_one_line(text)):
+                    return match
+            assert time.monotonic() < deadline, f"never saw {pattern!r}: {texts}"
             time.sleep(0.06)
 
     def type(self, steps):
-        for step in steps:
-            self.page.keyboard.press(ARROWS.get(step, "u"))
+        keys = [[ARROWS[step]] * 2 if step in ARROWS else ["u", "KeyU"] for step in steps]
+        self.page.evaluate(_TYPE, keys)
+
+    def release_keys_at_once(self):
+        """From now on no real key is held, however long the machine takes to let go of it."""
+        self.page.evaluate(_RELEASE_KEYS_AT_ONCE)
+
+    @contextmanager
+    def clock_stopped(self):
+        self.page.evaluate("() => { const now = performance.now(); performance.now = () => now; }")
+        yield
+        self.page.evaluate("delete performance.now")
 
     def swipe(self, steps):
         touch = self.context.new_cdp_session(self.page)
@@ -125,7 +186,8 @@ class Tab:
         """Nothing that axe-core objects to, and nothing wider than the window."""
         if not AXE.exists():
             skip_or_fail("axe-core is not installed (npm install), so access is not tested")
-        self.page.evaluate(AXE.read_text("utf-8"))
-        found = self.page.evaluate("axe.run()")["violations"]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text("utf-8") + "; null")
+        found = self.page.evaluate(_VIOLATIONS)
         assert not found, [(each["id"], each["nodes"][0]["failureSummary"]) for each in found]
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "too wide"

@@ -10,6 +10,12 @@ from contextlib import contextmanager
 from tests.support.programs import skip_or_fail
 from tests.support.servers import PATIENCE
 
+# With these limits, a server that is only slow is not taken for dead.
+NO_LAPSES = {
+    "maze_server.hosting.cluster._ALIVE_MS": PATIENCE * 1000,
+    "maze_server.hosting.cluster._TIMEOUT_SECONDS": 5,  # a paused server is waited for this long
+}
+
 
 @contextmanager
 def reserved_port():

@@ -4,7 +4,6 @@ import asyncio
 import os
 import re
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import asynccontextmanager, contextmanager
@@ -14,8 +13,21 @@ from maze_server.config import Config
 from maze_server.server import Server
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import OPTIONS, parse_options
+from tests.support.processes import command, start
 
 PATIENCE = int(os.environ.get("TEST_PATIENCE", 30))  # seconds: only a failing test waits this long
+HOUR_MS = 3_600_000
+# A server with these limits waits for a test, where it would go on without a slow person or disk.
+UNHURRIED = {
+    "maze_server.game.party.CHOOSING_MS": HOUR_MS,
+    "maze_server.game.start_rule.LONGEST_WAIT_MS": HOUR_MS,
+    "maze_server.game.start_rule.STRAGGLER_MS": HOUR_MS,
+    "maze_server.hosting.recorder._RESULTS_WAIT_SECONDS": PATIENCE,
+    "maze_server.hosting.recorder._SHUTDOWN_SECONDS": PATIENCE,
+    "maze_shared.rules.first_to_goal.SETTING_OFF_MS": HOUR_MS,
+    "maze_shared.rules.first_to_goal.TRYING_MS": HOUR_MS,
+}
+ON_LOOPBACK = ("--host", "127.0.0.1", "--port", "0")
 
 
 class Hosted(Server):
@@ -53,13 +65,8 @@ async def eventually(condition):
     return value
 
 
-def command(name):
-    """The path of one of the project's installed commands. A whole path is left as it is."""
-    return str(Path(sys.executable).parent / name)
-
-
 def server_command(*args):
-    return [command("maze-server"), "--host", "127.0.0.1", "--port", "0", *map(str, args)]
+    return [command("maze-server"), *ON_LOOPBACK, *map(str, args)]
 
 
 class ServerProcess:
@@ -91,26 +98,24 @@ class ServerProcess:
 
 
 @contextmanager
-def server_process(*args, env=None, **popen):
-    """The real `maze-server`, once it listens. `env` adds to the environment."""
+def server_process(*args, **options):
+    """The real `maze-server`, once it listens. The options are those of `processes.start`."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         # Files, because a pipe that nobody reads would stall the server once it was full.
-        with (folder / "output").open("wb") as output, (folder / "log").open("wb") as log:
-            process = subprocess.Popen(
-                server_command(*args),
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=log,
-                env=os.environ | (env or {}),
-                **popen,
-            )
+        with (
+            Path(os.devnull).open("rb") as nothing,
+            (folder / "output").open("wb") as output,
+            (folder / "log").open("wb") as log,
+        ):
+            streams = nothing, output, log
+            process = start("maze-server", *ON_LOOPBACK, *args, streams=streams, **options)
         try:
             yield ServerProcess(process, folder)
         finally:
             process.terminate()
             try:
-                process.wait(10)
+                process.wait(PATIENCE)
             except subprocess.TimeoutExpired:
                 process.kill()
                 process.wait()

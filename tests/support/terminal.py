@@ -2,16 +2,18 @@
 
 import os
 import re
+import select
 import struct
-import subprocess
 import threading
 import time
 from contextlib import suppress
 
+import psutil
 import pyte
 import pytest
 
-from tests.support.servers import PATIENCE, command
+from tests.support.processes import start
+from tests.support.servers import PATIENCE
 
 fcntl = pytest.importorskip("fcntl", reason="this system has no ptys")
 termios = pytest.importorskip("termios")
@@ -19,33 +21,35 @@ termios = pytest.importorskip("termios")
 KEYS = str.maketrans("NESW", "wdsa")
 UP, DOWN, RIGHT = (f"\x1b[{letter}" for letter in "ABC")
 SHIFT_DOWN = "\x1b[1;2B"
+_END_OF_FRAME = b"\x1b[0m"
 
 
 class Terminal:
-    def __init__(self, name, *args, size=(80, 24), env=None):
+    def __init__(self, name, *args, size=(80, 24), env=None, **options):
         self.raw = b""
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._master, self._slave = os.openpty()
         self._modes = termios.tcgetattr(self._slave)
         self.resize(*size)
-        self.process = subprocess.Popen(
-            [command(name), *map(str, args)],
-            stdin=self._slave,
-            stdout=self._slave,
-            stderr=self._slave,
-            env=os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | (env or {}),
-            start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        self.process = start(
+            name,
+            *args,
+            streams=[self._slave] * 3,
+            env={"TERM": "xterm-256color"} | (env or {}),
+            own_terminal=True,
+            **options,
         )
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
     def _read(self):
         with suppress(OSError):
-            while data := os.read(self._master, 65536):
+            while select.select([self._master], [], []):
                 with self._lock:
+                    if not (data := os.read(self._master, 65536)):
+                        return
                     self.raw += data
                     self._stream.feed(data)
 
@@ -77,12 +81,20 @@ class Terminal:
         """Wait until the screen matches, with no frame half drawn, and return the match."""
         deadline = time.monotonic() + PATIENCE
         while True:
-            drawn = len(self.raw)
-            match = re.search(pattern, self.text)
-            time.sleep(0.02)
-            if match and len(self.raw) == drawn:
-                return match
+            with self._lock:
+                if self._has_whole_frame() and (match := re.search(pattern, self.text)):
+                    return match
             assert time.monotonic() < deadline, f"never saw {pattern!r}:\n{self.text}"
+            time.sleep(0.02)
+
+    def _has_whole_frame(self):
+        """The command has stopped writing, and all that it wrote has been read."""
+        is_running = False
+        with suppress(psutil.NoSuchProcess):
+            is_running = psutil.Process(self.process.pid).status() == psutil.STATUS_RUNNING
+        if is_running and not self.raw.endswith(_END_OF_FRAME):
+            return False
+        return self._slave is None or not select.select([self._master], [], [], 0)[0]
 
     @property
     def is_as_found(self):

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.browser import PHONE
 from tests.support.programs import skip_or_fail
-from tests.support.redis import redis_server, reserved_port
+from tests.support.redis import NO_LAPSES, redis_server, reserved_port
 
 HOSTING = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text("utf-8")
 BLOCK = re.findall(r"(?s)```nginx\n(.*?)```", HOSTING)[1]
@@ -48,6 +48,7 @@ def cluster(stack, serve, tmp_path, nginx):
         serve(
             *("--port", port, "--behind-proxy", "--data", tmp_path / str(port)),
             *("--cluster", redis.url, "--public-url", f"wss://127.0.0.1:{front}/{port}"),
+            limits=NO_LAPSES,
         )
         for port in ports
     ]

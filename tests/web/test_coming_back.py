@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.support.browser import CLASSIC, PHONE, ROUTE, page_url, racing
 from tests.support.redis import reserved_port
 from tests.support.relay import Relay
@@ -26,6 +28,7 @@ def test_a_closed_tab_comes_back_to_its_seat_in_the_middle_of_a_race(serve, tab)
     assert watcher.page.locator(".racer").count() == 1
 
 
+@pytest.mark.slow
 def test_a_reload_tries_again_when_its_first_connection_fails(serve, tab):
     ada = racing(tab(), page_url(serve(*CLASSIC)))
     ada.type(ROUTE[:3])
@@ -43,6 +46,7 @@ def test_a_second_tab_is_told_that_it_is_unrated_and_can_take_the_seat_over(serv
     server = serve(*CLASSIC)
     first = racing(tab(), page_url(server))
     first.type(ROUTE[:3])
+    first.wait_for("Moves: 3")
     second = tab(beside=first).join(page_url(server))
     second.wait_for("Second seat: unrated")
     second.button(re.compile("^Take over")).click()
@@ -51,6 +55,7 @@ def test_a_second_tab_is_told_that_it_is_unrated_and_can_take_the_seat_over(serv
     assert "Ada 2" not in second.wait_for("Ada you.*").string
 
 
+@pytest.mark.slow
 def test_a_host_is_asked_before_leaving_and_gets_back_into_a_locked_room(serve, tab):
     ada = tab(PHONE).join(page_url(serve()), button="Make a room")
     ada.field("Lock the room").check()
@@ -65,6 +70,7 @@ def test_a_host_is_asked_before_leaving_and_gets_back_into_a_locked_room(serve, 
     assert ada.wait_for(f"Room code {code}.*Ada you · host")
 
 
+@pytest.mark.slow
 def test_a_watcher_joins_the_race_and_the_host_sees_and_kicks_watchers(serve, tab):
     host = tab().join(page_url(serve()), "Host", "Make a room")
     host.click("Make the room")
@@ -81,6 +87,7 @@ def test_a_watcher_joins_the_race_and_the_host_sees_and_kicks_watchers(serve, ta
     assert "watching" not in host.page.inner_text("#standings")
 
 
+@pytest.mark.slow
 def test_a_players_link_asks_names_both_and_keeps_a_way_back(serve, tab):
     server = serve(*CLASSIC)
     ada, bob = tab(), tab(PHONE)
@@ -102,6 +109,7 @@ def test_a_players_link_asks_names_both_and_keeps_a_way_back(serve, tab):
     assert bob.field("Name").input_value() == "Bob"
 
 
+@pytest.mark.slow
 def test_a_made_up_name_is_remembered(serve, tab):
     server = serve()
     nameless = tab().join(page_url(server), "")
@@ -111,6 +119,7 @@ def test_a_made_up_name_is_remembered(serve, tab):
     assert nameless.field("Name").input_value() == name
 
 
+@pytest.mark.slow
 def test_after_a_crash_the_page_says_what_was_lost(serve, tab, stack):
     port = stack.enter_context(reserved_port())
     server = serve("--port", port)
@@ -121,10 +130,11 @@ def test_after_a_crash_the_page_says_what_was_lost(serve, tab, stack):
     server.process.kill()
     ada.wait_for("Connection lost")
     serve("--port", port)
-    assert ada.wait_for("server has restarted.*lost", "#notice")
+    assert ada.was_shown("server has restarted.*lost", "#notice")
     assert bob.wait_for("server has restarted.*lost", "#join-error")
 
 
+@pytest.mark.slow
 def test_taps_made_while_disconnected_are_not_played_later(serve, tab, stack):
     relay = stack.enter_context(Relay(serve(*CLASSIC).port))
     ada = racing(tab(PHONE), relay.url.replace("ws", "http"))
@@ -140,10 +150,11 @@ def test_taps_made_while_disconnected_are_not_played_later(serve, tab, stack):
     assert "Moves: 1" in ada.page.inner_text("#facts")
 
 
+@pytest.mark.slow
 def test_the_daily_says_what_counts_and_a_closed_tab_is_offered_its_try_back(serve, tab):
     server = serve()
     first = tab(PHONE).join(page_url(server), button="Daily maze")
-    first.wait_for("Only your first try", "#notice")
+    first.was_shown("Only your first try", "#notice")
     first.wait_for("Gems: 0/5")
     link = first.page.url
     first.page.close()

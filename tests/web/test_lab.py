@@ -1,5 +1,7 @@
 """The lab's two pages."""
 
+import pytest
+
 from tests.support.browser import PHONE, page_url
 
 CHROMEBOOK = {"viewport": {"width": 1366, "height": 768}}
@@ -63,6 +65,7 @@ def test_a_search_is_drawn_on_by_keyboard_and_its_link_holds_it_all(serve, tab):
     phone.wait_for(r"Breadth-first .* Queue, front first .*A\* \d+ expanded · 16 steps, cost 16")
 
 
+@pytest.mark.slow
 def test_a_quick_stroke_draws_a_whole_wall(serve, tab):
     ada = tab(CHROMEBOOK)
     ada.page.goto(page_url(serve(), "/lab/search"))

@@ -1,5 +1,7 @@
 """What the first screen loads, and what an old browser or a wrong proxy is told."""
 
+import pytest
+
 from tests.support.browser import CLASSIC, page_url, racing
 
 
@@ -17,6 +19,7 @@ def test_the_first_screen_loads_a_few_files_and_a_second_visit_none_of_them(serv
     assert set(visits[1]) == {"api"}
 
 
+@pytest.mark.slow
 def test_the_maze_is_drawn_without_round_rect(serve, tab):
     ada = tab()
     ada.page.add_init_script(

@@ -1,5 +1,7 @@
 """The month's table in the page: the first screen, a player's page, and merging."""
 
+import pytest
+
 from maze_server.game.seats import player_id
 from maze_shared.options.daily import today
 from maze_shared.store.details import Attendance, MatchEnd, PlayerResult
@@ -7,6 +9,7 @@ from maze_shared.store.store import Store
 from tests.support.browser import SMALL_PHONE, page_url
 
 
+@pytest.mark.slow
 def test_the_first_screen_has_the_month_and_the_host_merges_from_a_players_page(
     serve, tab, tmp_path
 ):

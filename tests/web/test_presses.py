@@ -1,8 +1,12 @@
 """A press does what it was meant to, and what was typed is kept."""
 
+import pytest
+
 from tests.support.browser import CLASSIC, PHONE, ROUTE, page_url, racing
+from tests.support.servers import HOUR_MS
 
 
+@pytest.mark.slow
 def test_the_pad_stays_under_the_finger_that_finishes_a_race(serve, tab):
     ada = racing(tab(PHONE), page_url(serve(*CLASSIC)))
     ada.type(ROUTE[:-1])
@@ -17,6 +21,7 @@ def test_the_pad_stays_under_the_finger_that_finishes_a_race(serve, tab):
     assert ada.button("Ready").get_attribute("aria-pressed") == "false"
 
 
+@pytest.mark.slow
 def test_no_button_moves_when_a_host_is_ready_or_has_finished(serve, tab):
     server = serve(*CLASSIC, "--host-key", "key", "--hold")
     bob, ada = tab().join(page_url(server), "Bob"), tab()
@@ -41,6 +46,7 @@ def test_no_button_moves_when_a_host_is_ready_or_has_finished(serve, tab):
     assert places() == before
 
 
+@pytest.mark.slow
 def test_a_slow_swipe_from_the_standings_steers(serve, tab):
     ada = racing(tab(PHONE), page_url(serve(*CLASSIC)))
     box, touch = (
@@ -54,7 +60,8 @@ def test_a_slow_swipe_from_the_standings_steers(serve, tab):
 
 
 def test_chat_keeps_the_focus_a_refused_line_and_joined_emoji(serve, tab):
-    ada = tab().join(page_url(serve(*CLASSIC)), "👩‍🚀 Ada")
+    server = serve(*CLASSIC, limits={"maze_server.game.chat._IN_MS": HOUR_MS})
+    ada = tab().join(page_url(server), "👩‍🚀 Ada")
     ada.field("Say something").click()
     for line in range(20):
         ada.page.keyboard.insert_text(f"می‌روم {line}")
@@ -70,6 +77,7 @@ def test_chat_keeps_the_focus_a_refused_line_and_joined_emoji(serve, tab):
     assert ada.button("Ready").get_attribute("aria-pressed") == "false"
 
 
+@pytest.mark.slow
 def test_options_keep_their_edits_through_a_refusal_and_a_race(serve, tab):
     ada = tab().join(page_url(serve()), button="Make a room")
     ada.click("Make the room")
@@ -89,6 +97,7 @@ def test_options_keep_their_edits_through_a_refusal_and_a_race(serve, tab):
     assert ada.wait_for("Next: 11×11 prim, fog 5")
 
 
+@pytest.mark.slow
 def test_the_password_prompt_goes_on_with_what_was_asked_for(serve, tab):
     ada = tab(PHONE).join(page_url(serve("--password", "open")), button="Daily maze")
     ada.field("Password").fill("open")

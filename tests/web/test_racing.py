@@ -21,13 +21,16 @@ from tests.support.relay import Relay
 from tests.support.terminal import KEYS, Terminal
 
 
-@pytest.mark.parametrize(("device", "scheme"), [(DESKTOP, "light"), (SMALL_PHONE, "dark")])
+@pytest.mark.parametrize(
+    ("device", "scheme"),
+    [pytest.param(DESKTOP, "light", marks=pytest.mark.slow), (SMALL_PHONE, "dark")],
+)
 def test_a_whole_race_against_a_terminal_with_a_replay_and_a_rematch(
     serve, tab, stack, device, scheme
 ):
     server = serve(*CLASSIC, "--min-players", 2)
     bob = stack.enter_context(Terminal("maze-client", "--host", server.url, "--name", "Bob"))
-    ada = tab(device, color_scheme=scheme, reduced_motion="no-preference")
+    ada = tab(device, color_scheme=scheme, lively=True)
     ada.page.goto(page_url(server))
     ada.wait_for("Maze Race")
     assert not ada.page.evaluate("isSecureContext")
@@ -59,6 +62,7 @@ def test_a_whole_race_against_a_terminal_with_a_replay_and_a_rematch(
     assert ada.page.evaluate("[scrollX, scrollY, visualViewport.scale]") == [0, 0, 1]
 
 
+@pytest.mark.slow
 def test_a_racer_who_is_always_ready_races_again_with_no_key(serve, tab):
     ada = tab().join(page_url(serve(*CLASSIC)))
     ada.click("Help")
@@ -67,13 +71,14 @@ def test_a_racer_who_is_always_ready_races_again_with_no_key(serve, tab):
     ada.page.reload()
     ada.wait_for("Moves: 0")
     ada.type(ROUTE)
-    ada.wait_for("Race 1 is over")
+    ada.was_shown("Race 1 is over", "#announcer")
     assert "Waiting for you" not in ada.page.inner_text("body")
     assert ada.wait_for("Moves: 0")
 
 
 def test_keys_go_by_position_and_shift_runs(serve, tab):
     ada = racing(tab(), page_url(serve(*CLASSIC)))
+    ada.release_keys_at_once()
     russian = "new KeyboardEvent(type, {code: 'KeyS', key: 'ы'})"
     ada.page.evaluate(f"['keydown', 'keyup'].forEach((type) => dispatchEvent({russian}))")
     for key, moves in [
@@ -94,15 +99,18 @@ def test_a_held_key_walks_on_and_the_buttons_run_and_undo(serve, tab):
     ada.page.keyboard.down("ArrowDown")
     ada.wait_for("Moves: 8 ")
     ada.page.keyboard.up("ArrowDown")
+    lift_at_once = "({ target }) => target.dispatchEvent(new PointerEvent('pointerup'))"
+    ada.page.evaluate(f"addEventListener('pointerdown', {lift_at_once})")
     for button, moves in [("Undo", 7), ("Up", 10), ("Run", 10), ("Right", 11)]:
         ada.button(button).tap()
         ada.wait_for(f"Moves: {moves} ")
 
 
+@pytest.mark.slow
 def test_a_step_shows_with_no_answer_and_a_lost_link_resumes(serve, tab, stack):
     relay = stack.enter_context(Relay(serve(*CLASSIC).port, delay=0.15))
     ada = racing(tab(), relay.url.replace("ws", "http"))
-    ada.wait_for(r"ping [3-9]\d\d ms")
+    ada.wait_for(r"ping ([3-9]|\d\d+)\d\d ms")
     relay.stall()
     ada.type(ROUTE[:2])
     ada.wait_for("Moves: 2")
@@ -159,6 +167,7 @@ def test_a_host_makes_a_room_shares_it_starts_and_kicks(serve, tab):
     assert host.page.locator("img").count() == 1
 
 
+@pytest.mark.slow
 def test_a_replay_has_a_page_with_a_scrub_bar(serve, tab):
     server, ada = serve(*CLASSIC), tab()
     racing(ada, page_url(server)).type(ROUTE)
@@ -176,6 +185,7 @@ def test_a_replay_has_a_page_with_a_scrub_bar(serve, tab):
     viewer.join(page_url(server, "/room/AAAAAA")).wait_for("There is no room with that code")
 
 
+@pytest.mark.slow
 def test_under_tls(serve, tab, certificate):
     server = serve(*CLASSIC, "--tls-cert", certificate[0], "--tls-key", certificate[0])
     ada = racing(tab(ignore_https_errors=True), server.url.replace("ws", "http"))
@@ -183,6 +193,7 @@ def test_under_tls(serve, tab, certificate):
     ada.wait_for("Ada wins")
 
 
+@pytest.mark.slow
 def test_a_listed_room_plays_a_match_with_chat_and_the_role_passes_on(serve, tab):
     server, host, guest = serve(), tab(), tab(PHONE)
     host.page.goto(page_url(server))
@@ -199,7 +210,7 @@ def test_a_listed_room_plays_a_match_with_chat_and_the_role_passes_on(serve, tab
     host.wait_for("Ada: One more?")
     host.click("Leave")
     host.click("Give up my seat")
-    guest.wait_for("You are now the host", "#notice")
+    guest.was_shown("You are now the host", "#notice")
     guest.click("Options")
     guest.field("Match").select_option("Other…")
     guest.field("Other Match").fill("1")
@@ -218,15 +229,16 @@ def test_a_listed_room_plays_a_match_with_chat_and_the_role_passes_on(serve, tab
     guest.wait_for("Moves: 0")
 
 
+@pytest.mark.slow
 def test_letters_being_typed_do_not_steer_when_the_race_starts(serve, tab):
     ada = tab()
     server = serve(*CLASSIC)
     ada.join(page_url(server)).field("Say something").click()
-    ada.page.keyboard.type("so")
-    ada.page.evaluate("document.getElementById('ready').click()")
-    while "Moves:" not in ada.page.inner_text("#facts"):
-        ada.page.keyboard.press("s")
-    ada.page.keyboard.type("sss")
+    with ada.clock_stopped():  # so that there is no pause in the word
+        ada.page.keyboard.type("so")
+        ada.page.evaluate("document.getElementById('ready').click()")
+        ada.wait_for("Moves:", "#facts")
+        ada.page.keyboard.type("sss")
     ada.type("S")
     ada.wait_for("You can go up, down. The goal is 8 right, 1 up")
 
@@ -287,6 +299,7 @@ def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(ser
     phone.wait_for("Next: 39×21 prim ")
 
 
+@pytest.mark.slow
 def test_a_long_name_wraps_in_the_leaderboard_and_its_figures_do_not(serve, tab):
     ada = tab(SMALL_PHONE)
     row = {"player": "a", "name": "W" * 16, "rating": 1658, "races": 1234, "wins": 567}
@@ -304,6 +317,7 @@ def test_a_long_name_wraps_in_the_leaderboard_and_its_figures_do_not(serve, tab)
     assert ada.page.locator("td").evaluate_all(wrapped) == [False, True, False, False, False]
 
 
+@pytest.mark.slow
 def test_each_retry_has_the_same_maze_and_its_results_promise_a_new_one(serve, tab):
     ada = tab()
     ada.page.goto(page_url(serve()))
@@ -327,6 +341,7 @@ def test_each_retry_has_the_same_maze_and_its_results_promise_a_new_one(serve, t
     assert len(seeds) == 1
 
 
+@pytest.mark.slow
 def test_a_change_to_the_daily_keeps_the_rest_of_the_course_shown(serve, tab):
     ada = tab().join(page_url(serve()), button="Make a room")
     ada.page.get_by_text("More options").click()
@@ -338,6 +353,7 @@ def test_a_change_to_the_daily_keeps_the_rest_of_the_course_shown(serve, tab):
     ada.wait_for("Next: 39×21 kruskal, loops, fog 5, 5 gems, pace 10")
 
 
+@pytest.mark.slow
 def test_the_daily_line_to_share_shows_without_scrolling_on_small_screens(serve, tab):
     def add_the_line(socket):
         """To a short race, since the daily itself takes 20 s at its pace."""

@@ -68,14 +68,23 @@ async def test_a_cut_link_resumes_with_position_trail_and_moves(tmp_path):
 async def test_a_silent_link_is_noticed_and_its_lost_steps_count(tmp_path, monkeypatch):
     assert connection.PING_SECONDS + connection.SILENCE_SECONDS < 15
     monkeypatch.setattr(connection, "PING_SECONDS", 0.05)
-    monkeypatch.setattr(connection, "SILENCE_SECONDS", 0.5)
+    silent = asyncio.Event()
+
+    def go_silent_between_two_pings():
+        """Only from here on is the time short, so that a slow start is not taken for silence."""
+        if ada.state.round_trips and not silent.is_set():
+            silent.set()
+            monkeypatch.setattr(connection, "SILENCE_SECONDS", 0.5)
+            relay.stall()
+            ada.send(ada.state.step("EEE", now_ms()))
+
     async with hosted(tmp_path, **HALL) as server:
         with Relay(server.port, delay=0.01) as relay:
             async with link(relay.url) as ada:
                 await start(ada)
                 await walk(ada, "EE")
-                relay.stall()
-                ada.send(ada.state.step("EEE", now_ms()))
+                ada.state.round_trips.clear()
+                ada.on_change = go_silent_between_two_pings
                 await eventually(lambda: ada.state.me and ada.state.me.seq == 5)
                 assert (relay.links > 1, ada.state.me.confirmed.position) == (True, (5, 0))
 

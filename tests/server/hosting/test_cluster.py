@@ -2,7 +2,6 @@
 
 import asyncio
 import signal
-import subprocess
 from contextlib import ExitStack
 
 import pytest
@@ -10,9 +9,10 @@ import pytest
 from maze_server.hosting import cluster
 from maze_server.hosting.cluster import Cluster
 from maze_shared.errors import BadInput
-from tests.support.redis import redis_server, reserved_port
+from tests.support.commands import run
+from tests.support.redis import NO_LAPSES, redis_server, reserved_port
 from tests.support.relay import Relay
-from tests.support.servers import PATIENCE, eventually, server_command, server_process
+from tests.support.servers import ON_LOOPBACK, PATIENCE, UNHURRIED, eventually, server_process
 from tests.support.wire import http
 
 HANDSHAKE = {"Upgrade": "websocket", "Connection": "Upgrade"}
@@ -35,7 +35,14 @@ def start(tmp_path, redis):
             url = f"ws://127.0.0.1:{port}"
             options = ("--port", port, "--data", tmp_path / str(port))
             server = stack.enter_context(
-                server_process(*options, "--cluster", redis.url, "--public-url", url)
+                server_process(
+                    *options,
+                    "--cluster",
+                    redis.url,
+                    "--public-url",
+                    url,
+                    limits=UNHURRIED | NO_LAPSES,
+                )
             )
             stack.callback(server.process.kill)  # a goodbye would wait for the test's peers
             server.id = {url: id for id, url in directory(redis).items()}[url]
@@ -114,10 +121,13 @@ async def test_play_goes_on_without_redis_and_the_directory_heals(wire, redis, p
     assert "Traceback" not in one.log + other.log
 
 
-async def test_a_dead_servers_code_gets_an_error_and_a_restart_has_its_id(wire, start, pair):
+async def test_a_dead_servers_code_gets_an_error_and_a_restart_has_its_id(wire, redis, start, pair):
     one, other = pair
     _, code = await room_on(other, wire)
     other.process.kill()
+    other.process.wait()
+    with redis.client() as client:
+        assert client.pexpire(f"maze:alive:{other.id}", 1, xx=True)  # it would lapse, but later
     await until_sent(one, f"/room/{code}", None)
     member = await wire.knock(f"{one.url}/room/{code}")
     assert await member.last_error() == "no_such_room"
@@ -144,6 +154,7 @@ async def test_after_a_failover_the_server_finds_the_new_primary(
     tmp_path, redis, monkeypatch, caplog
 ):
     monkeypatch.setattr(cluster, "_BEAT_SECONDS", 0.01)
+    monkeypatch.setattr(cluster, "_TIMEOUT_SECONDS", PATIENCE)
     (tmp_path / "second").mkdir()
     with redis_server(tmp_path / "second") as second, Relay(redis.port) as name:
         member = Cluster(name.url.replace("ws", "redis"), "ws://127.0.0.1/1", lambda: 0)
@@ -221,7 +232,6 @@ async def test_two_running_servers_cannot_have_one_url(redis, member, monkeypatc
 def test_a_server_that_cannot_reach_redis_says_so_without_its_password():
     with reserved_port() as port:
         url = f"redis://:hidden@127.0.0.1:{port}"
-        command = server_command("--cluster", url, "--public-url", "ws://127.0.0.1")
-        done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+        done = run("maze-server", *ON_LOOPBACK, "--cluster", url, "--public-url", "ws://127.0.0.1")
     (line,) = done.stderr.splitlines()
     assert (done.returncode, "cannot use Redis" in line, "hidden" in line) == (1, True, False)

@@ -15,7 +15,7 @@ CAME_MS = 120  # on the race's clock, between two ticks
 
 
 @pytest.fixture
-def race(tmp_path, wire, monkeypatch):
+def race(tmp_path, wire, monkeypatch, patient_with_the_disk):
     """A race in which Ann's one winning step has just reached the server. Time stands still."""
     now = SimpleNamespace(ms=1_000_000)
     stopped = SimpleNamespace(perf_counter_ns=lambda: now.ms * 1_000_000, time_ns=time.time_ns)

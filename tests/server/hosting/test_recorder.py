@@ -13,6 +13,7 @@ from maze_server.game import live_race, room
 from maze_server.game.races import Races
 from maze_server.game.register import Register
 from maze_server.hosting import recorder
+from maze_server.net.tasks import BackgroundTasks
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.replays.playback import find_fault
 from maze_shared.replays.replay import parse_replay
@@ -24,6 +25,8 @@ from tests.support.wire import http
 
 QUICK = {"size": "7x7", "speed": 1000, "countdown": 0}
 WARNING = "races go on, but are not saved"
+FINISH_IN_TIME = BackgroundTasks.finish
+pytestmark = pytest.mark.usefixtures("patient_with_the_disk")
 
 
 async def race(peer):
@@ -47,7 +50,6 @@ def disk(monkeypatch):
         return save(*args, **options)
 
     monkeypatch.setattr(Store, "save", slow_save)
-    monkeypatch.setattr(recorder, "_RESULTS_WAIT_SECONDS", PATIENCE)
     return disk
 
 
@@ -146,15 +148,15 @@ async def test_a_race_that_a_locked_store_kept_out_is_saved_once_after_a_restart
     tmp_path, wire, caplog, monkeypatch
 ):
     monkeypatch.setattr(recorder, "_RESULTS_WAIT_SECONDS", 0.05)
-    monkeypatch.setattr(recorder, "_SHUTDOWN_SECONDS", 0.3)
+    monkeypatch.setattr(recorder, "_SHUTDOWN_SECONDS", 0.05)
+    monkeypatch.setattr(BackgroundTasks, "finish", FINISH_IN_TIME)
     with ExitStack() as stack:
         async with hosted(tmp_path, **QUICK) as server:
             stack.enter_context(locked(server.config.data))
             await race(await wire.join(server.url))
-        await asyncio.sleep(0.3)  # for the write that was under way to give up
-    assert "for the next start: 1" in caplog.text
-    (file,) = server.config.unsaved_folder.iterdir()
-    content = file.read_bytes()
+        assert "for the next start: 1" in caplog.text
+        (file,) = server.config.unsaved_folder.iterdir()
+        content = file.read_bytes()
     for _ in range(2):  # as if the first had been killed between the commit and the deletion
         file.write_bytes(content)
         async with hosted(tmp_path), hosted(tmp_path):

@@ -133,7 +133,9 @@ async def test_the_room_that_has_been_empty_longest_gives_way(tmp_path, wire):
         codes = [maker.welcome["room"] for maker in makers]
         for index in (2, 0):
             await makers[index].websocket.close()
-            await asyncio.sleep(0.01)
+            left = server.rooms.find(codes[index]).room
+            await eventually(lambda left=left: left.empty_since_ms is not None)
+            await asyncio.sleep(0.002)  # so that the two times differ
         newest = (await wire.join(f"{server.url}/new")).welcome["room"]
         assert set(server.rooms.guests) == {*codes[:2], newest}
 

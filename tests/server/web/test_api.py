@@ -3,11 +3,15 @@ import json
 import re
 from urllib.parse import quote
 
+import pytest
+
 from maze_server.net.throttle import Throttle
 from maze_shared.store.store import Store
 from tests.support.commands import run
 from tests.support.servers import PATIENCE, eventually, hosted
 from tests.support.wire import http
+
+pytestmark = pytest.mark.usefixtures("patient_with_the_disk")
 
 
 async def get(server, path, **headers):

@@ -13,6 +13,7 @@ from tests.support.wire import http, route
 
 BROWSER = {"Accept": "text/html,*/*", "Accept-Encoding": "gzip, deflate"}
 QUICK = {"size": "7x7", "speed": 1000, "countdown": 0}
+pytestmark = pytest.mark.usefixtures("patient_with_the_disk")
 
 
 async def test_the_page_is_under_100_kb_and_a_browser_may_keep_its_files_for_good(tmp_path):
