@@ -19,9 +19,9 @@ PATIENCE = int(os.environ.get("TEST_PATIENCE", 30))  # seconds: only a failing t
 HOUR_MS = 3_600_000
 # A server with these limits waits for a test, where it would go on without a slow person or disk.
 UNHURRIED = {
-    "maze_server.game.party.CHOOSING_MS": HOUR_MS,
-    "maze_server.game.start_rule.LONGEST_WAIT_MS": HOUR_MS,
-    "maze_server.game.start_rule.STRAGGLER_MS": HOUR_MS,
+    "maze_server.programmes.party.CHOOSING_MS": HOUR_MS,
+    "maze_server.people.start_rule.LONGEST_WAIT_MS": HOUR_MS,
+    "maze_server.people.start_rule.STRAGGLER_MS": HOUR_MS,
     "maze_server.hosting.recorder._RESULTS_WAIT_SECONDS": PATIENCE,
     "maze_server.hosting.recorder._SHUTDOWN_SECONDS": PATIENCE,
     "maze_shared.rules.first_to_goal.SETTING_OFF_MS": HOUR_MS,

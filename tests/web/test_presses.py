@@ -60,7 +60,7 @@ def test_a_slow_swipe_from_the_standings_steers(serve, tab):
 
 
 def test_chat_keeps_the_focus_a_refused_line_and_joined_emoji(serve, tab):
-    server = serve(*CLASSIC, limits={"maze_server.game.chat._IN_MS": HOUR_MS})
+    server = serve(*CLASSIC, limits={"maze_server.people.chat._IN_MS": HOUR_MS})
     ada = tab().join(page_url(server), "👩‍🚀 Ada")
     ada.field("Say something").click()
     for line in range(20):
