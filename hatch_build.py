@@ -16,7 +16,7 @@ _MODULES = {
     "maze_server/net": "connection fair_share framing inbox message_reader",
     "maze_server/hosting": "admission room_runner scheduler",
     "maze_server/room": "races room roster",
-    "maze_server/race": "feed live_race sightings",
+    "maze_server/race": "feed fog live_race",
     "maze_shared/protocol": "codec",
     "maze_shared/rules": "entry pace race step",
 }

@@ -6,7 +6,7 @@ import logging
 import re
 import sys
 import threading
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -111,7 +111,7 @@ def serve(
     if settings["class_path"]:
         from maze_server.programmes.final import check_fits_a_class
 
-        check_fits_a_class(options.chosen | room)
+        check_fits_a_class(options.chosen | asdict(room_options))
     if options.ghost == BEST:
         raise BadInput("--ghost best is for --solo: give a server a replay's id or file")
     factory, course = first_course(options, Store(settings["data"]))

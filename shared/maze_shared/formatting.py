@@ -55,6 +55,11 @@ def who_wins(names: Sequence[str]) -> str:
     return f"{listed(names, len(names))} {'win' if names[1:] else 'wins'}"
 
 
+def teams_win(names: Sequence[str]) -> str:
+    """A team's name is a plural."""
+    return f"{' and '.join(names)} win"
+
+
 def rating(points: int, provisional: bool | None) -> str:
     return f"{points}?" if provisional else str(points)
 

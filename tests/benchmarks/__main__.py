@@ -39,6 +39,8 @@ ROWS = {
     "modes": close_races.in_the_modes,
     "ping": close_races.far_and_near,
     "party": close_races.whole_parties,
+    "teams": close_races.in_teams,
+    "teamfog": crowds.teams_in_fog,
     "fairness": fairness.beside_a_busy_room,
     "seek": records.seeking,
     "making": making.against_mazelib,

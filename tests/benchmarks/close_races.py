@@ -3,9 +3,10 @@
 from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean, median
 
+from maze_shared.protocol import messages as m
 from tests.benchmarks import processes
 from tests.benchmarks.report import Line
-from tests.support.modelled import FAST, GOOD, SIX, Evening
+from tests.support.modelled import AVERAGE, CHILD, FAST, GOOD, SIX, Evening
 
 _WARM_UP = 3  # races, from which the room learns everyone's speed
 _FASTEST, _CHILD = 1, len(SIX)  # their ids
@@ -25,9 +26,12 @@ def _in_parts(job, rounds, *arguments, **options):
 def _rounds(seed, rounds, **options):
     """Each round as its entries by id, cut down to what can be sent between processes."""
     races = Evening(seed=seed, **options).play(_WARM_UP + rounds)[_WARM_UP:]
-    fields = ("place", "time_ms", "score", "catches", "minotaur")
+    fields = ("place", "time_ms", "score", "catches")
     return [
-        {id: {name: getattr(entry, name) for name in fields} for id, entry in race.entries.items()}
+        {
+            id: {name: getattr(entry, name) for name in fields} | {"minotaur": entry.role.hunts}
+            for id, entry in race.entries.items()
+        }
         for race in races
     ]
 
@@ -148,3 +152,51 @@ def _parties(seed, parties):
         (own,) = (row for row in evening.tables[-1].table if row.id == _FASTEST)
         found.append((own.place == 1, idle_ms / 1000))
     return found
+
+
+def _expeditions(seed, rounds, skills, teams):
+    """Each as the team and the gems taken of each racer, and the teams that won it.
+
+    The teams are shuffled once the room knows everyone's speed.
+    """
+    evening = Evening(skills, seed=seed, room={"teams": teams})
+    host = evening.players[0]
+    evening.make_host(host)
+    evening.play(_WARM_UP)
+    evening.receive(host, m.Shuffle())
+    evening.receive(host, m.Configure({"mode": "expedition"}))
+    return [
+        (
+            {id: (entry.team, entry.gems_taken) for id, entry in race.entries.items()},
+            {entry.team for entry in race.winners()},
+        )
+        for race in evening.play(rounds)
+    ]
+
+
+def _team_is_quicker(seed, rounds):
+    """Both evenings draw the same mazes, and nobody has a head start."""
+
+    def times(skills):
+        evening = Evening(skills, seed=seed, mode="expedition")
+        evening.use_seeds(seed)
+        return [race.mode.won_ms or 2**53 for race in evening.play(rounds)]
+
+    pairs = zip(times((GOOD, AVERAGE, CHILD)), times((FAST,)), strict=True)
+    return [team < alone for team, alone in pairs]
+
+
+def in_teams(effort):
+    even = _in_parts(_expeditions, effort.modelled, SIX, 2)
+    with_child = [racers[_CHILD][0] in won for racers, won in even]
+    stronger = with_child if fmean(with_child) > 0.5 else [not won for won in with_child]
+    child_took = [racers[_CHILD][1] > 0 for racers, _ in even]
+    uneven = _in_parts(_expeditions, effort.modelled, (GOOD,) * 5, 2)
+    larger_won = [sum(team in won for team, _ in racers.values()) == 3 for racers, won in uneven]
+    quicker = _in_parts(_team_is_quicker, effort.modelled)
+    return [
+        _share("an expedition of 3 against 3", "the stronger team wins", stronger, most=60),
+        _share("an expedition of 3 against 2", "the larger team wins", larger_won, most=65),
+        _share("the child in a team of 3", "takes a gem", child_took, least=80),
+        _share("a team of 3 against the fast player", "the team is quicker", quicker, least=80),
+    ]

@@ -130,3 +130,8 @@ def room_of_2000(effort):
 def room_in_fog(effort):
     work = Work("one room of 200 under fog", rooms=1, seats=200, size="101x101", fog=3)
     return _against(work, replace(work, title="the same with no fog", fog=0), 1.6, effort)
+
+
+def teams_in_fog(effort):
+    alone = Work("the same with no teams", rooms=1, seats=200, size="101x101", fog=3)
+    return _against(replace(alone, title="200 under fog, in 4 teams", teams=4), alone, 1, effort)

@@ -31,11 +31,13 @@ class Work:
     size: str = "39x21"
     fog: int = 0
     mode: str = "race"
+    teams: int = 0
 
     @property
     def options(self):
         rush = {} if self.mode == "race" else {"mode": self.mode, "speed": 20}
-        return {"size": self.size, "fog": self.fog, "seed": 1, "countdown": 0} | rush
+        teams = {"teams": self.teams} if self.teams else {}
+        return {"size": self.size, "fog": self.fog, "seed": 1, "countdown": 0} | rush | teams
 
     @cached_property
     def factory(self):

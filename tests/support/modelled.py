@@ -81,6 +81,9 @@ class Modelled(Member):
             return 10
         onward = [each for each in exits if each != self._came_from]
         near = hunter_is_near(self.state, self.state.clock_ms(self._evening.now))
+        if race.together and here in maze.goals and here in self._targets(race, here):
+            self._came_from = None
+            return _LOOK_AGAIN_MS
         if not self._chosen:
             gems = self.state.gems_shown(self.state.clock_ms(self._evening.now))
             if any(gem.tile == here for gem in gems) and not (near or self.state.own.minotaur):
@@ -98,16 +101,17 @@ class Modelled(Member):
         self.send(self.state.step(maze.heading(here, to), self._evening.now))
         return -(-1000 // race.speed)
 
+    def _targets(self, race, tile):
+        return bot_targets(self.state, race, tile, self.state.clock_ms(self._evening.now))
+
     def _choose(self, race, racer, exits, hunted):
         if race.hint and (lit := [tile for tile in race.hint.tiles if tile in exits]):
             return lit[-1]
-        maze, clock_ms = race.maze, self.state.clock_ms(self._evening.now)
+        maze = race.maze
         if maze.goals:
-            targets = maze.targets(racer.held)
+            targets = self._targets(race, racer.tile) or maze.targets(racer.held)
         else:
-            self._explorer.arrive(
-                racer.tile, [], 0, bot_targets(self.state, race, racer.tile, clock_ms)
-            )
+            self._explorer.arrive(racer.tile, [], 0, self._targets(race, racer.tile))
             targets = list(self._explorer.targets)
         if hunted:
             tiles, hunter = bytearray(maze.tiles), race.tiles[self.state.hunter.id]
@@ -142,6 +146,15 @@ class Evening:
             player.state.round_trips.append(ping_ms)
             self.players.append(player)
             self._dispatch(self.room.join(player, m.Hello(1, "racer", skill.name), 0))
+
+    def make_host(self, player):
+        player.has_key = True
+        self.room._entrance.hosts.joined(player, self.room.seats.of(player))
+
+    def use_seeds(self, seed):
+        """From now on, draw the same mazes as any other evening that is given this seed."""
+        self._seeds = random.Random(seed)
+        self.room.settings.discard_course()
 
     def later(self, ms, action, *arguments):
         heappush(self._due, (self.now + ms, next(self._order), action, arguments))

@@ -68,6 +68,17 @@ class Prediction:
         elif corrected:
             self._predict_again()
 
+    def gain(self, gems: int) -> None:
+        """A teammate has taken these."""
+        self.racer.held |= gems
+        self.confirmed.held |= gems
+        if self.confirmed.finished:
+            self.settle()
+
+    def stop(self) -> None:
+        """A teammate has finished for this racer."""
+        self.confirmed.stopped = self.racer.stopped = True
+
     def settle(self) -> None:
         """No pending step will count any more."""
         if self.pending or self.racer.tile != self.confirmed.tile:
@@ -77,6 +88,7 @@ class Prediction:
     def _predict_again(self) -> None:
         self.racer = TrailRacer(self.confirmed.maze, self.confirmed.trail.decode())
         self.racer.held = self.confirmed.held
+        self.racer.stopped = self.confirmed.stopped
         for seq, step in enumerate(self.pending, self.seq + 1):
             if seq not in self._refused:
                 self.racer.take(step)

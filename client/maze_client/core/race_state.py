@@ -24,6 +24,8 @@ class RaceState:
         self.speed = course.speed
         self.fog = course.fog if course.walls is None or course.known is not None else 0
         self.scored = bool(course.scored)  # whether racers rank by score, and not by time
+        self.together = bool(course.together)  # whether a gem counts for its taker's whole team
+        self.takers: dict[int, m.GemTaken] = {}  # if so, who took each, by its index
         self.words = course.words or m.Words()
         self.end_warning_ms = course.end_warning_ms
         self.round = course.round
@@ -34,6 +36,7 @@ class RaceState:
         self.hint: m.Hint | None = None
         self.tenths: dict[int, int] = {}  # how far each racer is, for a watcher in a party's fog
         self.tiles: dict[int, int] = {}  # of the racers in sight, by id
+        self.moved_ms: dict[int, int] = {}  # the race clock when each of those last stepped
         self.held: dict[int, int] = {}  # the gems of each racer, unless fog hides that
         self.me: Prediction | None = None
         self.zero_ms: int | None = None  # the local time at which the race clock read 0

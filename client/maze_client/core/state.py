@@ -31,6 +31,11 @@ def _clean_table(match: m.MatchTable | None) -> None:
             score.award = m.Award(plain(score.award.title, 40), plain(score.award.text, 80))
 
 
+def _clean_teams(teams: list[m.TeamScore] | None) -> None:
+    for team in teams or ():
+        team.name = clean_name(team.name)
+
+
 def _clean_words(words: m.Words) -> m.Words:
     return m.Words(*map(plain, structs.astuple(words)))
 
@@ -93,6 +98,11 @@ class State:
         if not self.race:
             return None
         return next((player for player in self.players.values() if player.minotaur), None)
+
+    def is_teammate(self, id: int) -> bool:
+        """Of this racer, in a room with teams."""
+        other = self.players.get(id)
+        return bool(self.own and other and other.team is not None and other.team == self.own.team)
 
     def racer_after(self, id: int | None, step: int) -> int | None:
         """The next of the others here, or with a step of -1 the one before. None ends the list."""
@@ -195,6 +205,7 @@ class State:
         lobby.round = lobby.round and _clean_round(lobby.round)
         lobby.choices = lobby.choices and list(map(_clean_round, lobby.choices[:9]))
         _clean_table(lobby.match)
+        _clean_teams(lobby.teams)
         self.lobby = lobby
         results = self.race.results if self.race else None
         if results and results.match and results.match.race < results.match.of:
@@ -213,8 +224,20 @@ class State:
             self.players.pop(id, None)
             if self.race:
                 self.race.tiles.pop(id, None)
+        if self.own in players.changed:
+            self._stop_if_finished()
         if len(self.players) > 2 * MAX_PLAYERS:
             raise ProtocolError("it lists more racers than a room can hold")
+
+    def _stop_if_finished(self) -> None:
+        if (
+            self.me
+            and self.own
+            and self.own.time_ms is not None
+            and self.race
+            and self.race.together
+        ):
+            self.me.stop()
 
     def _set_course(self, course: m.CourseShown) -> None:
         assert self.welcome
@@ -250,6 +273,8 @@ class State:
         race.ends_ms = phase.ends_ms
         race.unless_moved = bool(phase.unless_moved)
         self.starts_ms = None
+        if self.welcome and self.welcome.race == race.number:  # or its row is the last race's
+            self._stop_if_finished()
         if interrupted and interrupted.number == race.number and interrupted.me and self.me:
             # The server has forgotten the steps that it had not applied: send them again.
             applied = self.me.seq - interrupted.me.seq
@@ -260,6 +285,12 @@ class State:
 
     def _follow_mode(self, race: RaceState, message: m.Message) -> None:
         match message:
+            case m.Gems() if race.together:
+                race.takers |= {
+                    row.gem: row for row in message.taken if row.gem < len(race.maze.gems)
+                }
+                if race.me:
+                    race.me.gain(gem_mask(race.takers))
             case m.Gems():
                 race.gems.hear(message)
             case m.Caught(id) if id in self.players:
@@ -274,7 +305,7 @@ class State:
     def _follow(self, race: RaceState, message: m.Message, now_ms: int) -> None:
         match message:
             case m.Tick():
-                self._tick(race, message)
+                self._tick(race, message, self.clock_ms(now_ms))
             case m.Reveal() if race.fog:
                 race.reveal(message)
             case m.Refused(race.number, seq, reason) if race.me:
@@ -293,6 +324,7 @@ class State:
                 for standing in standings:
                     standing.name = clean_name(standing.name)
                 _clean_table(message.match)
+                _clean_teams(message.teams)
                 for run in filter(None, (message.best, message.ghost)):
                     run.name = clean_name(run.name)
                 message.daily = message.daily and plain(message.daily, 10)
@@ -303,12 +335,13 @@ class State:
                 if race.me:
                     race.me.settle()
 
-    def _tick(self, race: RaceState, tick: m.Tick) -> None:
+    def _tick(self, race: RaceState, tick: m.Tick, clock_ms: int) -> None:
         for row in tick.racers:
             if (tile := race.maze.tile_at(row.x, row.y)) == NOWHERE:
                 raise ProtocolError("it puts a racer outside the maze")
             if row.id in self.players:
                 race.tiles[row.id] = tile
+                race.moved_ms[row.id] = max(clock_ms, 0)
             if row.id == self.id and race.me:
                 race.me.confirm(row.seq, tile)
         for row, held in zip(tick.racers, tick.held or (), strict=False):

@@ -79,7 +79,7 @@ async def run_race(
 async def _run(race: Race, everyone: list[_Running]) -> None:
     speed = race.rules.speed
     clock_ms = 0
-    while running := [r for r in everyone if not r.failure and r.entry.time_ms is None]:
+    while running := [r for r in everyone if not r.failure and not r.entry.stopped]:
         if race.ended_ms is not None:
             return
         one = min(running, key=lambda one: one.next_arrival)
@@ -90,8 +90,10 @@ async def _run(race: Race, everyone: list[_Running]) -> None:
         one.turns += 1
         if race.mode.racers_meet:  # what it makes for depends on all that has happened so far
             race.advance(arrival // speed)
+        if one.entry.stopped:
+            continue
         tile = one.entry.racer.tile
-        targets = one.targets.from_tile(tile)
+        targets = one.targets.from_tile(tile, one.entry.racer.held)
         if tile in targets:
             continue
         seen = visible_tiles(race.maze, tile, one.entry.fog)

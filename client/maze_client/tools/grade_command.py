@@ -78,7 +78,7 @@ def grade(
     tables.check_one_format(as_json, as_csv)
     if "bots" in trials[0].typed:
         raise BadInput("each bot is graded alone: drop --bots")
-    if trials[0].factory.options.mode_type.ranks_by_score:
+    if trials[0].factory.options.mode_type.racers_meet:
         raise BadInput("bots are graded on their way to a goal: drop --mode")
     if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise BadInput(f"{out} is not empty: give --out a new folder")

@@ -87,6 +87,13 @@
  * @typedef {object} NewMatch
  * @property {"new_match"} type
  *
+ * @typedef {object} Team
+ * @property {"team"} type
+ * @property {number} n
+ *
+ * @typedef {object} Shuffle
+ * @property {"shuffle"} type
+ *
  * @typedef {object} Welcome
  * @property {"welcome"} type
  * @property {number} protocol
@@ -135,6 +142,8 @@
  * @property {string} [note]
  * @property {string} [ask]
  * @property {boolean} [can_restart]
+ * @property {TeamScore[]} [teams]
+ * @property {boolean} [can_change_team]
  *
  * @typedef {object} CourseShown
  * @property {"course"} type
@@ -156,6 +165,7 @@
  * @property {boolean} [scored]
  * @property {Words} [words]
  * @property {number} [end_warning_ms]
+ * @property {boolean} [together]
  *
  * @typedef {object} Reveal
  * @property {"reveal"} type
@@ -211,6 +221,7 @@
  * @property {MatchTable} [match]
  * @property {string} [text]
  * @property {TrailShown[]} [trails]
+ * @property {TeamScore[]} [teams]
  *
  * @typedef {object} Configured
  * @property {"configured"} type
@@ -333,6 +344,7 @@
  * @property {boolean} [scored]
  * @property {number[][]} [gem_spans]
  * @property {number[][]} [scores]
+ * @property {number[][]} [fetched]
  *
  * @typedef {object} LabFacts
  * @property {boolean} runs_code
@@ -393,6 +405,8 @@
  * @property {boolean} [minotaur]
  * @property {boolean} [lantern]
  * @property {boolean} [limited]
+ * @property {number} [team]
+ * @property {number} [took]
  *
  * @typedef {object} Watcher
  * @property {number} id
@@ -406,6 +420,13 @@
  * @typedef {object} Round
  * @property {string} name
  * @property {string} text
+ *
+ * @typedef {object} TeamScore
+ * @property {number} team
+ * @property {string} name
+ * @property {number} gained
+ * @property {number} points
+ * @property {number} place
  *
  * @typedef {object} Words
  * @property {string} [aim]
@@ -425,6 +446,7 @@
  * @property {number} [score]
  * @property {number} [progress]
  * @property {number} [points]
+ * @property {number} [team]
  *
  * @typedef {object} Best
  * @property {string} name
@@ -495,6 +517,7 @@
  * @property {boolean} [minotaur]
  * @property {number[]} [away_ms]
  * @property {number} [left_ms]
+ * @property {number} [team]
  *
  * @typedef {object} Lesson
  * @property {string} name
@@ -537,6 +560,7 @@
  * @property {number} [season_points]
  * @property {number} [bonus]
  * @property {number} [left_id]
+ * @property {number} [team]
  *
  * @typedef {object} SetUp
  * @property {number} width
@@ -552,7 +576,7 @@
  * @property {string} title
  * @property {string} text
  *
- * @typedef {Hello | Ready | Move | Start | Kick | Configure | Again | Stop | Say | Ping | Profile | React | Assist | Lantern | Choose | Wait | NewMatch} Outgoing
+ * @typedef {Hello | Ready | Move | Start | Kick | Configure | Again | Stop | Say | Ping | Profile | React | Assist | Lantern | Choose | Wait | NewMatch | Team | Shuffle} Outgoing
  * @typedef {Welcome | Players | Watchers | Lobby | CourseShown | Reveal | Phase | Tick | Refused | Win | Summary | Results | Configured | Said | Notice | Pong | Failure | Reaction | Gems | Caught | Hint | Progress} Incoming
  */
 

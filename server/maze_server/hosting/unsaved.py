@@ -46,7 +46,7 @@ class Unsaved(msgspec.Struct):
         plan = ended.plan
         if not race.entries:
             return cls(id, ended.attendance)
-        timed = not (race.mode.ranks_by_score or plan.head_start)
+        timed = plan.stakes.timed
         people = (entry.name for entry in race.entries.values() if not entry.house)
         return cls(
             id,

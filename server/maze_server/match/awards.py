@@ -52,7 +52,7 @@ def note_doings(mode: Mode, results: Sequence[Result], doings: Mapping[int, Doin
         if own := doings.get(result.entry.id):
             own.places.append(place)
             _note_race(mode, result, own)
-    if mode.ranks_by_score:
+    if mode.racers_meet:
         return
     finishers = [result.entry for result in results if result.entry.time_ms is not None]
     for sooner, later in pairwise(finishers):
@@ -69,11 +69,11 @@ def _note_race(mode: Mode, result: Result, own: Doings) -> None:
     feats = {
         _WIN: int(entry.place == 1 and mode.won_ms is not None),
         _GEM: entry.gems_taken,
-        _PERFECT_RUN: int(finished and entry.seq == result.route_steps),
+        _PERFECT_RUN: int(finished and not mode.racers_meet and entry.seq == result.route_steps),
         _FINISH: int(finished),
         _STEP: entry.seq,
     }
-    if not mode.ranks_by_score:
+    if not mode.racers_meet:
         feats[_TILE_GAINED] = max(result.steps_gained, 0)
         own.longest_detour = max(own.longest_detour, entry.seq - result.steps_gained)
     own.add({**feats, **mode.feats(result)})

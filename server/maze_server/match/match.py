@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from maze_server.match.awards import Doings, awards, note_doings
+from maze_server.match.teams import TeamTotal, add_gains
 from maze_server.people.seats import Seat, Seats
 from maze_server.race.extra import Bonus
 from maze_shared.protocol import messages as m
@@ -43,6 +44,7 @@ class KeptMatch(Struct):
     counted: int
     for_month: bool
     totals: list[tuple[int, Total]]  # each with the id of its seat
+    teams: dict[int, TeamTotal] = field(default_factory=dict)
 
 
 class Match:
@@ -54,6 +56,7 @@ class Match:
         self.scoring = scoring
         self.counted = 0
         self.totals: dict[Seat, Total] = {}
+        self.teams: dict[int, TeamTotal] = {}
         self.for_month = True  # until it has a race that is not
         self.season_points: Mapping[str, int] = {}  # by player, once the store has its end
         self._end_taken = False
@@ -63,12 +66,15 @@ class Match:
         match = cls(kept.id, kept.races, kept.scoring)
         match.counted = kept.counted
         match.for_month = kept.for_month
+        match.teams = kept.teams
         match.totals = {seats[id]: total for id, total in kept.totals}
         return match
 
     def keep(self) -> KeptMatch:
         totals = [(seat.id, total) for seat, total in self.totals.items()]
-        return KeptMatch(self.id, self.races, self.scoring, self.counted, self.for_month, totals)
+        return KeptMatch(
+            self.id, self.races, self.scoring, self.counted, self.for_month, totals, self.teams
+        )
 
     @property
     def over(self) -> bool:
@@ -88,6 +94,8 @@ class Match:
         for total in self.totals.values():
             total.gained = 0
             total.bonus = 0
+        for team in self.teams.values():
+            team.gained = 0
 
     def score(
         self,
@@ -118,6 +126,9 @@ class Match:
                 totals[id].doings.add({feat: 1})
         for total in totals.values():
             total.points += total.gained
+        add_gains(
+            self.teams, {each.entry: totals[each.entry.id].gained for each in rivals.values()}
+        )
         note_doings(mode, results, {id: total.doings for id, total in totals.items()})
         self.counted += 1
         return dict.fromkeys(seats, 0) | {id: total.gained for id, total in totals.items()}
@@ -159,6 +170,7 @@ class Match:
                     award=given.get(seat),
                     season_points=self.season_points.get(seat.counted_player or ""),
                     bonus=total.bonus or None,
+                    team=seat.team,
                 )
             )
         return m.MatchTable(race, self.races, rows)

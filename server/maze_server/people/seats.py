@@ -38,6 +38,7 @@ class SeatRecord(Struct, eq=False, omit_defaults=True):
     hunted_in: int = 0  # the number of the last race in which it was the hunter
     speeds: dict[str, list[float]] = field(default_factory=dict)  # its latest, of each kind
     assisted: bool = False
+    team: int | None = None
 
 
 class PlayerFacts(Struct):

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from maze_server.match.head_starts import HeadStarts
 from maze_server.people.audience import Audience
 from maze_server.people.seats import Seat
 from maze_server.programmes.plain import Describer, OwnLobby, Programme
@@ -20,7 +19,7 @@ from maze_shared.store.details import Attendance
 
 
 class Daily(Programme):
-    """Its races are always level."""
+    """Its course is made from the date."""
 
     @property
     def _date(self) -> str:
@@ -34,9 +33,6 @@ class Daily(Programme):
 
     def card(self, options: RaceOptions, role: Role | None) -> m.Round:
         return m.Round("Daily maze", super().card(options, role).text)
-
-    def head_starts(self) -> HeadStarts | None:
-        return None
 
     def is_ready(self, course: Course, now_ms: int) -> bool:
         if course.seed != seed_of(self._date):

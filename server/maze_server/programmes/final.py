@@ -10,6 +10,7 @@ from maze_server.race.plan import Plan
 from maze_shared.errors import BadOption
 from maze_shared.mazes.course import Course
 from maze_shared.modes import MODES, USUAL_MODE
+from maze_shared.options.option import clash_error
 
 _LOOK_AGAIN_MS = 2000  # for a changed hand-in
 _FRESH_MS = 500  # a race starts only on an answer that is this new
@@ -18,6 +19,8 @@ _SLOW_MS = 1000
 
 def check_fits_a_class(options: Mapping[str, Any]) -> None:
     """Steps can be worked out beforehand only where no racer can affect another."""
+    if options.get("teams"):
+        raise clash_error("class", "teams")
     if options.get("party") or MODES[options.get("mode") or USUAL_MODE.name].racers_meet:
         raise BadOption("a class's bots only race to a goal: drop --mode and --party", "mode")
 
@@ -68,6 +71,8 @@ class Final(Programme):
         # If every step is settled beforehand, a watcher can give nothing away.
         if self._scripts and all(seat.is_run_by_server for seat in self.room.seats):
             plan.blind_words = None
+            if plan.rules.fog:
+                plan.closed_words = "Watchers see all of this race. You are in the next."
         return plan
 
     def started(self, live: LiveRace) -> None:

@@ -15,6 +15,7 @@ from maze_server.race.live_race import LiveRace
 from maze_server.race.plan import Plan
 from maze_server.race.record import Saved
 from maze_shared.mazes.course import Course
+from maze_shared.modes.expedition import Expedition
 from maze_shared.modes.minotaur import Minotaur
 from maze_shared.modes.rush import Rush
 from maze_shared.names import isolated
@@ -60,6 +61,9 @@ ROUNDS = (
     PartyRound(Rush.title, {"mode": Rush.name}),
     PartyRound(Minotaur.title, {"mode": Minotaur.name}),
 )
+# With teams, it takes the place of the fog race.
+_EXPEDITION = PartyRound(Expedition.title, _SHORT | {"mode": Expedition.name, "size": (25, 17)})
+TEAM_ROUNDS = (ROUNDS[0], _EXPEDITION, *ROUNDS[2:])
 FINALES = (
     PartyRound("The big maze", _SHORT | {"size": (39, 21)}),
     PartyRound("Gem hunt", _SHORT | {"size": (25, 17), "loops": 0.5, "gems": 3}),
@@ -100,7 +104,8 @@ class Party(Programme):
     def follow(self, now_ms: int, *, in_lobby: bool) -> None:
         self._find_host()
         if in_lobby and self._rounds_played < len(ROUNDS):
-            self._round = ROUNDS[self._rounds_played]
+            rounds = TEAM_ROUNDS if self.room.settings.room.teams else ROUNDS
+            self._round = rounds[self._rounds_played]
             self._finale = self._chooser = self._chosen_by_ms = None
         elif in_lobby:
             self._follow_the_pick(now_ms)
@@ -109,6 +114,7 @@ class Party(Programme):
         super().follow(now_ms, in_lobby=in_lobby)
 
     def joined(self) -> None:
+        super().joined()
         self._find_host()
 
     def house_bots(self) -> Sequence[HouseBot]:
@@ -260,7 +266,7 @@ class _Lanterns(Extra):
             return  # it was sent twice
         if not (giver and self._is_held_by(giver)):
             raise NotAllowed("In a party, each finisher has one lantern, until the race ends.")
-        if not other or other.time_ms is not None or other.house:
+        if not other or other.stopped or other.house:
             raise NotAllowed("A lantern is for someone who is still on the way.")
         self._given[giver.id] = other
         route = live.plan.course.routes.route(other.racer.tile, other.racer.held)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from maze_server.match.head_starts import HeadStarts
 from maze_server.match.match import PLAIN_SCORING, Match
+from maze_server.match.teams import fill_teams
 from maze_server.people.audience import Audience, Event, NotAllowed
 from maze_server.people.entrance import Entrance
 from maze_server.people.seats import Seat, Seats
@@ -17,10 +18,12 @@ from maze_server.race.plan import Plan, Stakes
 from maze_server.race.record import has_rivals
 from maze_server.settings.room_settings import Edit, RoomSettings
 from maze_server.settings.setup import Setup
+from maze_shared.errors import BadOption
 from maze_shared.mazes.course import Course
 from maze_shared.modes import USUAL_MODE
 from maze_shared.options.daily import date_of
 from maze_shared.options.race_options import RaceOptions
+from maze_shared.options.room_options import check_room_clashes
 from maze_shared.options.settings import describe_settings
 from maze_shared.options.values import HouseBot
 from maze_shared.protocol import messages as m
@@ -82,6 +85,7 @@ class OwnLobby(NamedTuple):
     again: bool | None = None
     can_wait: bool | None = None
     can_restart: bool | None = None
+    can_change_team: bool | None = None
 
 
 Describer = Callable[[Seat, OwnLobby, bool], OwnLobby]  # told whether the start waits for that seat
@@ -99,6 +103,7 @@ class Programme:
         self.room = room
         self.round: Edit | None = None  # how the next race differs from what the host chose
         self.limited_host: Seat | None = None  # someone who may start races with no key
+        self._is_racing = False
 
     def keep(self) -> Mapping[str, Any]:
         """What must outlast the server, as plain data."""
@@ -112,11 +117,15 @@ class Programme:
     def follow(self, now_ms: int, *, in_lobby: bool) -> None:
         """Catch up with the room. It is called after any change, and once a second."""
         if in_lobby:
+            self._is_racing = False
             self.room.settings.use_round(self.round)
             self.room.entrance.seat_house_bots(self.house_bots(), self.bot_names)
+            self._fill_teams()
 
     def joined(self) -> None:
         """Someone has come in, and is about to be welcomed."""
+        if self.room.settings.room.teams:
+            self._fill_teams()
 
     def house_bots(self) -> Sequence[HouseBot]:
         return self.room.settings.race.bots
@@ -126,6 +135,13 @@ class Programme:
 
     def check_settings(self, changes: Mapping[str, Any]) -> None:
         """Raise BadOption for any that the programme cannot race with."""
+        settings = self.room.settings
+        if changes.get("teams", settings.room.teams) == settings.room.teams:
+            return
+        if self.room.match and (self.room.match.counted or self._is_racing):
+            raise BadOption("the teams stay as they are in a match: start over first", "teams")
+        now = {"daily": settings.asked_race.daily, "ghost": settings.asked_race.ghost}
+        check_room_clashes({**now, **changes, "party": False})
 
     def obey(self, seat: Seat, request: ProgrammeRequest, now_ms: int) -> None:
         raise NotAllowed("This room's races have no use for that.")
@@ -147,7 +163,7 @@ class Programme:
     @property
     def shows_ratings(self) -> bool:
         options = self.room.settings.room
-        return options.rated and not options.head_starts
+        return options.rated and not (options.head_starts or options.teams)
 
     @property
     def stakes(self) -> Stakes:
@@ -155,11 +171,14 @@ class Programme:
         settings = self.room.settings
         # It is in the server's own room, on a maze that nobody has seen.
         is_open_to_all = setup.is_main and not setup.solo and settings.race.has_fresh_maze
-        rated = is_open_to_all and self.shows_ratings and settings.race.mode_type.can_be_rated
+        mode = settings.race.mode_type
+        rated = is_open_to_all and self.shows_ratings and mode.can_be_rated
+        each_alone = not (settings.room.teams or mode.sides_are_teams)
         return Stakes(
             rated=rated,
             promised_rating=rated and has_rivals(self.room.seats.connected()),
-            for_month=is_open_to_all,
+            for_month=is_open_to_all and each_alone,
+            timed=each_alone and not (mode.ranks_by_score or self._is_handicapped),
             listed=setup.is_main or settings.room.listed,
         )
 
@@ -171,12 +190,18 @@ class Programme:
     def card(self, options: RaceOptions, role: Role | None) -> m.Round:
         return options.mode_type.card(role, fog=bool(options.fog), gems=bool(options.gems))
 
+    @property
+    def _is_handicapped(self) -> bool:
+        """A race against a ghost, or for the daily table, is always level."""
+        race = self.room.settings.race
+        return self.room.settings.room.head_starts and not (race.ghost or race.daily)
+
     def head_starts(self) -> HeadStarts | None:
-        """A race against a ghost is always level."""
-        settings = self.room.settings
-        if not settings.room.head_starts or settings.race.ghost:
+        """Where sides are teams, a smaller one is always helped."""
+        mode = self.room.settings.race.mode_type
+        if not (self._is_handicapped or mode.sides_are_teams):
             return None
-        return HeadStarts(settings.race.mode_type, self.room.seats)
+        return HeadStarts(mode, self.room.seats, by_speed=self._is_handicapped)
 
     def describe(self, lobby: m.Lobby, now_ms: int) -> None:
         """Fill in what `lobby` says to everyone of the next race."""
@@ -205,7 +230,7 @@ class Programme:
             if not self.room.setup.is_main:
                 note = "Only matches in the server's own room count for the month."
             elif not (for_month and match.for_month):
-                note = "This match does not count for the month, as its mazes are not new."
+                note = "Only matches on new mazes, with no teams, count for the month."
             elif not seat.counted_player:
                 note = "This seat is not a player's own, so it earns nothing for the month."
             elif seat.facts.has_match and seat.facts.date == today:
@@ -219,6 +244,7 @@ class Programme:
         return describe
 
     def plan(self, course: Course, now_ms: int) -> Plan:
+        self._fill_teams()
         room = self.room
         options = room.settings.race
         countdown_ms = round(options.countdown * 1000)
@@ -233,6 +259,8 @@ class Programme:
             hunter=self._hunter(),
             blind_words=options.mode_type.blind_words,
         )
+        if room.settings.room.teams:
+            plan.closed_words = "The teams have set off. You are in the next race."
         if self.shows_card:
             roles = None, options.mode_type.racer, options.mode_type.hunter
             plan.cards = {role: self.card(options, role) for role in roles}
@@ -242,6 +270,7 @@ class Programme:
 
     def started(self, live: LiveRace) -> None:
         """Its countdown has begun. This is the time to give it extras."""
+        self._is_racing = True
         if live.plan.course.ghost:
             live.extras.append(Ghost(live, live.plan.course.ghost, self.room.seats.new_id()))
 
@@ -249,6 +278,9 @@ class Programme:
         """Those who are neither away nor idle, the longest seated first."""
         people = (seat for seat in self.room.seats if seat.member and not seat.bot)
         return [seat for seat in people if seat.id not in self.room.start_rule.idle]
+
+    def _fill_teams(self) -> None:
+        fill_teams(list(self.room.seats), self.room.settings.room.teams)
 
     def _hunter(self) -> Seat | None:
         seats = self.room.seats

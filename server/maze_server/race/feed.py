@@ -9,23 +9,22 @@ from copy import copy
 from itertools import islice
 
 from maze_server.people.audience import Audience, Member, Send
-from maze_server.race.gem_feed import GemFeed
+from maze_server.race.fog import Fog, gems_message, row_of
 from maze_server.race.plan import Plan
-from maze_server.race.sightings import Sightings, row_of
-from maze_shared.mazes.grid import WALL, pack_bits
+from maze_shared.formatting import count
+from maze_shared.mazes.grid import pack_bits
 from maze_shared.modes import USUAL_MODE
 from maze_shared.names import isolated
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.courses import gem_indexes, gem_spots, spots
 from maze_shared.protocol.limits import MAX_TICK_ROWS
 from maze_shared.rules.entry import Entry
-from maze_shared.rules.mode import Caught
+from maze_shared.rules.mode import Caught, Fetched, Gem, Taken
 from maze_shared.rules.race import Race, Stepped
-from maze_shared.rules.sight import Sight
 
 
 class RaceFeed:
-    """Each member sees all of the race, or what its racer sees through fog, or none of it."""
+    """Each member sees all of the race, or what `Fog` allows it, or none of it."""
 
     def __init__(
         self, audience: Audience, race: Race, plan: Plan, member_in: Callable[[int], Member | None]
@@ -36,13 +35,13 @@ class RaceFeed:
         self._plan = plan
         self._member_in = member_in  # by entry id
         self._walls = pack_bits(race.maze.tiles)
-        self._fog = race.rules.fog  # 0 once it has lifted
+        self._foggy = race.rules.fog > 0  # until it lifts
+        self._fog = Fog(audience, race.maze, race.rules.fog, self.entries, member_in)
         self._unsent: dict[int, Entry] = {}  # those whose rows are new, the longest waiting first
         self._gone: set[int] = set()  # under fog, those who have left since the last tick
-        self._sights: dict[int, Sight] = {}  # of the racers in fog
         self._clear: set[int] = set()  # the racers who see it all, while others are in fog
-        self._sightings = Sightings(race.maze, self._fog, self.entries)
-        self._gems = GemFeed(audience, race.maze)
+        self._gems_out: dict[int, Gem] = {}  # as far as the news has been told, by tile
+        self._fetched: list[Fetched] = []
         self._starts: list[m.StartRow] | None = None  # unless they are all the same
         self._viewers: set[Member] = set()  # at the end, those who have been shown the course
 
@@ -65,25 +64,29 @@ class RaceFeed:
             self._audience.send_to(members, self._course(entry, sees_all=sees_all))
         for entry in entries:
             self.show(entry)
+        self._fog.reveal((entry, entry.racer.tile) for entry in entries)
         self._tell_news()
 
     def show(self, entry: Entry) -> None:
-        """Begin to show a racer, and to show it what it sees."""
+        """Begin to show a racer."""
         self.entries[entry.id] = entry
         self._race.moved[entry.id] = entry
+        has_a_team = entry.team is not None or self._race.mode.sides_are_teams
         if entry.fog:
-            self._sights[entry.id] = Sight(self._race.maze, entry.fog)
-            self.stepped(Stepped(entry, 0, entry.racer.tile, None))
+            self._fog.add(entry, with_team=has_a_team and not entry.role.hunts)
         else:
             self._clear.add(entry.id)
 
+    def show_latecomer(self, member: Member, entry: Entry) -> None:
+        self.show(entry)
+        self.catch_up(member, entry)
+        self._fog.reveal([(entry, entry.racer.tile)])
+
     def withdrawn(self, entry: Entry) -> None:
-        self._sightings.forget(entry.id)
         self._gone.add(entry.id)
         if entry.id not in self._race.entries:
-            self._sights.pop(entry.id, None)
+            self._fog.remove(entry)
             self._clear.discard(entry.id)
-            self._gems.forget(entry)
             self.entries.pop(entry.id, None)
             self._unsent.pop(entry.id, None)
 
@@ -93,36 +96,33 @@ class RaceFeed:
             self._viewers = {member, *self.viewers()}
         sees_all = self._sees_all(member, entry)
         course = self._course(entry, sees_all=sees_all)
-        sight = self._sights.get(entry.id) if entry and not sees_all else None
-        if sight:
-            course.known = pack_bits(sight.flags())
+        view = self._fog.views.get(entry.id) if entry and not sees_all else None
+        if view and any(seen := view.tiles.flags()):
+            course.known = pack_bits(seen)
             walls = int.from_bytes(course.known) & int.from_bytes(self._walls)
             course.walls = walls.to_bytes(len(course.known))
         self._audience.send(member, course)
-        if sees_all:
+        if view:
+            self._fog.show_known(member, view, self._gems_out)
+        elif sees_all:
             self._send_rows([member], self.entries.values())
-            self._gems.show_all(member)
-        elif entry and sight:
-            self._sightings.forget(entry.id)
-            self._audience.events += self._sightings.ticks({entry.id: member}, set())
-            self._gems.show_known(member, entry)
+            if gems := gems_message(self._race.maze, self._gems_out.values()):
+                self._audience.send(member, gems)
+        self._tell_of_fetches([(member, entry)], self._fetched)
 
     def lift_fog_for(self, entry: Entry) -> None:
-        if self._fog and entry.id in self._sights:
-            del self._sights[entry.id]
+        if self._foggy and entry.id in self._fog.views:
+            self._fog.remove(entry)
             self._clear.add(entry.id)
             if member := self._member_in(entry.id):
                 self.catch_up(member, entry)
 
-    def stepped(self, step: Stepped) -> None:
-        entry = step.entry
-        if step.refusal:
-            self.tell(entry, m.Refused(self._plan.number, step.seq, step.refusal))
-        elif (sight := self._sights.get(entry.id)) and (fresh := sight.look(step.tile)):
-            tiles = self._race.maze.tiles
-            floor = [tile for tile in fresh if tiles[tile] != WALL]
-            walls = [tile for tile in fresh if tiles[tile] == WALL]
-            self.tell(entry, m.Reveal(floor, walls))
+    def stepped(self, steps: Sequence[Stepped]) -> None:
+        for step in steps:
+            if step.refusal:
+                self.tell(step.entry, m.Refused(self._plan.number, step.seq, step.refusal))
+        if self._foggy:
+            self._fog.reveal([(step.entry, step.tile) for step in steps])
 
     def tell(self, entry: Entry, message: m.Message) -> None:
         if member := self._member_in(entry.id):
@@ -138,20 +138,20 @@ class RaceFeed:
             rows = self._rows_whose_turn_it_is(moved, urgent)
         if rows:
             self._send_rows(self._all_seeing(), rows.values())
-        if self._fog and (moved or self._gone):
-            self._audience.events += self._sightings.ticks(self._in_fog(), {*moved, *self._gone})
+        if self._foggy and (moved or self._gone):
+            self._fog.show_racers({*moved, *self._gone})
             self._gone = set()
-        if race.mode.news or (moved and self._fog and race.mode.gems):
+        if race.mode.news or (moved and self._foggy and race.mode.gems):
             self._tell_news()
 
     def close(self, *, lift_fog: bool) -> None:
         """Send every last row."""
         self._viewers = set(self._audience.everyone)
         self.tick(urgent=self.entries.values())
-        if self._fog and lift_fog:
+        if self._foggy and lift_fog:
             all_seeing = set(self._all_seeing())
             others = [member for member in self._audience.everyone if member not in all_seeing]
-            self._fog = 0
+            self._foggy = False
             self._audience.send_to(others, self._course(None, sees_all=True))
             self._send_rows(others, self.entries.values())
 
@@ -176,7 +176,7 @@ class RaceFeed:
         return rows
 
     def _sees_all(self, member: Member, entry: Entry | None) -> bool:
-        if not self._fog:
+        if not self._foggy:
             return True
         if entry:
             return entry.id in self._clear or not entry.fog
@@ -184,13 +184,10 @@ class RaceFeed:
 
     def _all_seeing(self) -> Sequence[Member]:
         everyone = self._audience.everyone
-        if not self._fog:
+        if not self._foggy:
             return everyone
         watchers = (member for member in everyone if self._sees_all(member, None))
         return [*watchers, *filter(None, map(self._member_in, self._clear))]
-
-    def _in_fog(self) -> dict[int, Member]:
-        return {id: member for id in self._sights if (member := self._member_in(id))}
 
     def _course(self, entry: Entry | None, *, sees_all: bool) -> m.CourseShown:
         plan = self._plan
@@ -211,6 +208,7 @@ class RaceFeed:
             scored=mode.ranks_by_score or None,
             words=self._words(entry, sees_all=sees_all),
             end_warning_ms=mode.end_warning_ms,
+            together=mode.sides_are_teams or None,
         )
         if entry:
             course.start = m.Spot(*maze.point(entry.start.tile))
@@ -232,7 +230,9 @@ class RaceFeed:
         if role and plan.hunter and not (hunts or plan.hunter.bot):
             card.name = f"{isolated(plan.hunter.name)} is the {role.title}"
         if entry and not hunts:
-            if plan.head_start and (spared := plan.course.progress(*entry.start)):
+            if entry.start.held and entry.start.tile == plan.course.maze.start:
+                card.text += f" You start with {count(entry.start.held.bit_count(), 'gem')}."
+            elif plan.head_start and (spared := plan.course.progress(*entry.start)):
                 card.text += f" You start {spared}% of the way there."
             if entry.worth > 1:
                 card.text += f" Each gem adds {entry.worth} to your score."
@@ -252,21 +252,48 @@ class RaceFeed:
         mode = self._race.mode
         news = mode.news
         mode.news = []
-        if not (news or mode.gems):
-            return
-        self._gems.tell_all(self._all_seeing(), news)
-        for id, member in self._in_fog().items():
-            self._gems.tell_in_fog(member, self.entries[id], news)
+        added = []
+        taken = []
+        for each in news:
+            if isinstance(each, Gem):
+                self._gems_out[each.tile] = each
+                added.append(each)
+            elif isinstance(each, Taken):
+                del self._gems_out[each.gem.tile]
+                taken.append(each)
+        if gems := gems_message(self._race.maze, added, taken):
+            self._audience.send_to(self._all_seeing(), gems)
+        if self._gems_out or taken:
+            self._fog.show_gems(self._gems_out, taken)
+        if fetched := [each for each in news if isinstance(each, Fetched)]:
+            self._fetched += fetched
+            self._tell_of_fetches(self._readers(), fetched)
         for each in news:
             if isinstance(each, Caught) and each.id in self.entries:
                 self._tell_of_catch(each)
 
+    def _readers(self) -> list[tuple[Member, Entry | None]]:
+        entry_of = {self._member_in(id): entry for id, entry in self.entries.items()}
+        return [(member, entry_of.get(member)) for member in self._audience.everyone]
+
+    def _tell_of_fetches(
+        self, readers: Iterable[tuple[Member, Entry | None]], fetched: Sequence[Fetched]
+    ) -> None:
+        """A racer hears of its own side's, and a watcher who sees everything of all."""
+        by_side: defaultdict[int | None, list[Member]] = defaultdict(list)
+        for member, entry in readers if fetched else ():
+            if entry or (member.watches and self._sees_all(member, None)):
+                by_side[entry.side.id if entry else None].append(member)
+        for side, members in by_side.items():
+            heard = (each for each in fetched if side in (None, each.side))
+            if rows := [m.GemTaken(each.gem, [each.id], each.at_ms) for each in heard]:
+                self._audience.send_to(members, m.Gems([], rows))
+
     def _tell_of_catch(self, catch: Caught) -> None:
         """Everyone hears of it, since that says nothing of where it was."""
-        entry_of = {self._member_in(id): entry for id, entry in self.entries.items()}
         readers: defaultdict[str, list[Member]] = defaultdict(list)
-        for member in self._audience.everyone:
-            text = self._race.mode.catch_words(self.entries[catch.id], entry_of.get(member))
+        for member, entry in self._readers():
+            text = self._race.mode.catch_words(self.entries[catch.id], entry)
             readers[text].append(member)
         for text, members in readers.items():
             self._audience.send_to(members, m.Caught(*catch, text))

@@ -35,10 +35,11 @@ class HouseRacer:
         """Think or step once. Return whether there is more to do at this time."""
         race = self._race
         racer = self._racer
-        if racer.finished or self._entry.id not in race.entries:
+        racer.held |= self._entry.racer.held  # with any that a teammate has taken
+        if racer.finished or self._entry.stopped or self._entry.id not in race.entries:
             return False
         if not self._step:
-            targets = self._targets.from_tile(racer.tile)
+            targets = self._targets.from_tile(racer.tile, racer.held)
             if racer.tile in targets:
                 return False
             seen = visible_tiles(race.maze, racer.tile, self._entry.fog)

@@ -10,7 +10,7 @@ from maze_server.race.feed import RaceFeed
 from maze_server.race.house_bots import HouseRacer, run_house
 from maze_server.race.plan import Plan
 from maze_server.race.record import Lineup
-from maze_shared.formatting import race_time, who_wins
+from maze_shared.formatting import race_time
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS, MAX_WAITING_STEPS
@@ -76,15 +76,12 @@ class LiveRace:
         entry = self.race.entries.get(seat.id) if seat else None
         if entry or not seat or self.over:
             self.feed.catch_up(member, entry)
-        elif self.plan.rules.fog and self.plan.blind_words is None:
-            # Nobody joins late a race whose fog any watcher could see through.
-            notice = m.Notice("Watchers see all of this race. You are in the next.")
-            self._audience.send(member, notice)
+        elif self.plan.closed_words:
+            self._audience.send(member, m.Notice(self.plan.closed_words))
             return
         else:
             entry = self._enter(seat, now_ms)
-            self.feed.catch_up(member, entry)
-            self.feed.show(entry)
+            self.feed.show_latecomer(member, entry)
         for extra in self.extras:
             extra.catch_up(member, entry)
         if self.win:
@@ -119,7 +116,7 @@ class LiveRace:
         race = self.race
         if len(entry.waiting) + len(move.steps) > MAX_WAITING_STEPS and not race.behind:
             self.run(now_ms)  # it may have finished, and then its steps are dropped
-        if entry.time_ms is not None or race.ended_ms is not None:
+        if entry.stopped or race.ended_ms is not None:
             return
         next_seq = entry.seq + len(entry.waiting) + 1
         if move.seq > next_seq:
@@ -142,8 +139,8 @@ class LiveRace:
         clock_ms = now_ms - self.plan.zero_ms
         if clock_ms > self.clock_ms:
             self.clock_ms = clock_ms
-        for step in self.race.advance(clock_ms, _STEPS_AT_A_TIME):
-            self.feed.stepped(step)
+        if steps := self.race.advance(clock_ms, _STEPS_AT_A_TIME):
+            self.feed.stepped(steps)
 
     def stop(self) -> None:
         """End the race where it has got to."""
@@ -206,6 +203,7 @@ class LiveRace:
             now_ms=now_ms - plan.zero_ms,
             role=plan.rules.mode.hunter if hunts else None,
             head_start=plan.head_start(seat) if plan.head_start else LEVEL,
+            team=seat.team,
         )
         entry.house = seat.house is not None
         entry.looks = seat.colour, seat.character
@@ -229,7 +227,7 @@ class LiveRace:
         winners = self.race.winners()
         names = [entry.name for entry in winners]
         self.win = m.Win(self.plan.number, [entry.id for entry in winners], time_ms)
-        self.win.text = who_wins(names)
+        self.win.text = self.race.mode.who_won(winners)
         for extra in self.extras:
             extra.add_to_win(self.win)
         self._audience.announce(self.win)

@@ -18,6 +18,7 @@ class Stakes(NamedTuple):
     rated: bool = False
     promised_rating: bool = False  # whether the lobby said so, which also needs two players
     for_month: bool = False  # whether a match of such races enters the month's table
+    timed: bool = False  # whether its times may be best times
     listed: bool = False  # whether anyone could have found the room
     # If so, it counts once a person has stepped, however it ends. If none does, it is void: it is
     # not stored, and gives nothing of its course away.
@@ -38,5 +39,6 @@ class Plan:
     cards: Mapping[Role | None, Round] | None = None  # for the countdown. None is a watcher's role
     head_start: Callable[[Seat], HeadStart] | None = None
     hunter: Seat | None = None  # a house bot that hunts has no seat in the room
+    closed_words: str = ""  # if there are any, a racer who comes late is told them, and waits
     # What a watcher with no key is told in place of the maze, under fog. With None, it sees all.
     blind_words: str | None = None

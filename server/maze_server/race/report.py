@@ -10,7 +10,15 @@ from maze_server.people.audience import Audience, Member
 from maze_server.people.seats import Seats
 from maze_server.race.live_race import LiveRace
 from maze_server.race.record import RaceEnded, Saved
-from maze_shared.formatting import count, ordinal, race_time, rating, time_against, who_wins
+from maze_shared.formatting import (
+    count,
+    ordinal,
+    race_time,
+    rating,
+    teams_win,
+    time_against,
+    who_wins,
+)
 from maze_shared.options.daily import date_of
 from maze_shared.protocol import messages as m
 from maze_shared.rules.entry import Entry, Result
@@ -31,6 +39,7 @@ class Report:
         self.results = live.race.results(live.plan.course)  # best first
         self.date = date_of(live.plan.zero_utc_ms)
         self.points: Mapping[int, int] = {}  # that each entry gained in the match
+        self.teams: list[m.TeamScore] | None = None
         self._live = live
         self._seats = seats
         self._audience = audience
@@ -52,6 +61,7 @@ class Report:
         course = live.plan.course
         self._saved = saved
         results = m.Results(live.plan.number, self._standings(), course.shortest)
+        results.teams = self.teams
         results.replay = saved.replay
         results.best = saved.best
         results.previous_best_ms = saved.previous_best_ms
@@ -101,6 +111,8 @@ class Report:
     def _headline(self, match: m.MatchTable | None) -> str:
         race = self._live.race
         win = self._live.win
+        if match and _is_over(match) and self.teams:
+            return f"{teams_win([row.name for row in self.teams if row.place == 1])} the match"
         if match and _is_over(match):
             return f"{who_wins([row.name for row in match.table if row.place == 1])} the match"
         if not win:
@@ -139,7 +151,9 @@ class Report:
         if not (match and _is_over(match) and len(match.table) > 1):
             return None
         rows = []
-        for row in match.table[:_NAMES_SHARED]:
+        for team in self.teams or ():
+            rows.append(f"{ordinal(team.place)} {team.name}, {count(team.points, 'point')}")
+        for row in () if self.teams else match.table[:_NAMES_SHARED]:
             month = f" (+{row.season_points} this month)" if row.season_points else ""
             rows.append(f"{ordinal(row.place)} {row.name}, {count(row.points, 'point')}{month}")
         return f"Maze Race {self.date}: {'; '.join(rows)}."
@@ -174,7 +188,7 @@ class Report:
         if time_ms is None or plan.rules.mode.ranks_by_score:
             return
         behind_ms = time_ms - to_ms(result.route_steps * GAP, plan.rules.speed)
-        yield f"{race_time(behind_ms)} s off a perfect run" if behind_ms > 0 else "A perfect run!"
+        yield self._live.race.mode.time_words(behind_ms)
         player = self._live.lineup.player(result.entry) or ""
         best_ms = self._saved.previous_best_ms or self._saved.previous_bests.get(player)
         ghost = plan.course.ghost  # it has a line of its own

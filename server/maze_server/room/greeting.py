@@ -14,7 +14,7 @@ from maze_shared.protocol.links import room_link
 # For other people's clients. None of ours reads it.
 FEATURES = (
     "fog lobby replays rooms json ping chat configure match gems players daily ghost again claim"
-    " head_starts profile react modes party season new_match if_seated kept_rooms"
+    " head_starts profile react modes party season new_match if_seated kept_rooms teams expedition"
 )
 ROOM_LOST = (
     "The server has restarted, and this room's match and any race under way are lost. "

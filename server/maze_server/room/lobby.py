@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from maze_server.match.teams import team_table
 from maze_server.people.audience import Member
 from maze_server.people.seats import Seat
 from maze_server.programmes.plain import OwnLobby, RoomParts
 from maze_server.room.races import Races
-from maze_server.room.requests import is_only_person
+from maze_server.room.requests import can_change_team, is_only_person
 from maze_shared.formatting import count, listed
 from maze_shared.protocol import messages as m
 
@@ -60,6 +61,7 @@ class LobbyNews:
                     )
                 own = own._replace(waiting=waiting)
                 if seat:
+                    own = own._replace(can_change_team=can_change_team(room, seat) or None)
                     own = describe(seat, own, is_awaited)
             if self._told.get(member) != (self._version, own):
                 self._told[member] = self._version, own
@@ -75,6 +77,7 @@ class LobbyNews:
         lobby.server_hold = (settings.servers_hold and settings.room.hold) or None
         if room.match:
             lobby.match = room.match.table(room.seats, room.match.counted + 1, _LEADERS_SHOWN)
+        lobby.teams = team_table(room.match.teams if room.match else {}, room.seats)
         self._races.programme.describe(lobby, now_ms)
         return lobby
 
@@ -90,7 +93,7 @@ class LobbyNews:
         is_host = room.entrance.hosts.is_host(member)
         is_alone = seat is not None and is_only_person(room, seat)
         has_just_raced = bool(live and seat and seat.id in live.race.entries)
-        can_retry = bool(live and live.plan.options.allows_a_ghost)
+        can_retry = bool(live and live.plan.options.allows_a_ghost) and not room.settings.room.teams
         again = is_host and is_alone and has_just_raced and can_retry
         can_restart = bool(room.match and room.match.counted) and (is_host or is_alone)
         return OwnLobby(

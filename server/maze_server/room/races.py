@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from maze_server.match.head_starts import note_speeds
 from maze_server.match.match import KeptMatch, Match
+from maze_server.match.teams import team_table
 from maze_server.people.audience import Member
 from maze_server.people.seats import Seat
 from maze_server.programmes import programme_type
@@ -317,13 +318,17 @@ class Races:
             note_speeds(live.race.mode, report.results, seats)
         if live.plan.hunter:
             live.plan.hunter.hunted_in = live.plan.number
-        if match and live.race.has_a_result:
+        tally = match or Match("", 1)  # teams are ranked by points, even in a single race
+        if live.race.has_a_result:
             bonuses = [bonus for extra in live.extras for bonus in extra.bonuses()]
-            match.for_month &= live.plan.stakes.for_month
-            report.points = match.score(live.race.mode, report.results, seats, bonuses)
-            scored = MatchRace(match.id, match.counted, match.races)
-        elif match:
-            match.skip_race()
+            tally.for_month &= live.plan.stakes.for_month
+            points = tally.score(live.race.mode, report.results, seats, bonuses)
+            if match:
+                report.points = points
+                scored = MatchRace(match.id, match.counted, match.races)
+        else:
+            tally.skip_race()
+        report.teams = team_table(tally.teams, seats.values())
         end = match.take_end(report.date) if match else None
         room.audience.emit(report.for_the_store(scored, end))
         room.seats.forget_long_gone(room.match.totals if room.match else ())

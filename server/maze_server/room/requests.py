@@ -2,7 +2,8 @@
 
 from typing import assert_never
 
-from maze_server.match.head_starts import has_raced_to_a_goal
+from maze_server.match.head_starts import best_speed
+from maze_server.match.teams import shuffle
 from maze_server.people.audience import Member, NotAllowed
 from maze_server.people.chat import Chat, Reactions
 from maze_server.people.seats import Seat
@@ -15,11 +16,16 @@ from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.looks import CHARACTERS, COLOURS, REACTIONS
 
-_ForHosts = m.Start | m.Assist | m.Stop | m.Kick | m.Configure | m.Again | m.NewMatch
+_ForHosts = m.Start | m.Assist | m.Stop | m.Kick | m.Configure | m.Again | m.NewMatch | m.Shuffle
 
 
 def is_only_person(room: RoomParts, seat: Seat) -> bool:
     return all(other.bot or other is seat for other in room.seats)
+
+
+def can_change_team(room: RoomParts, seat: Seat) -> bool:
+    """Once a match has begun, its members keep their teams."""
+    return bool(room.settings.room.teams) and not (room.match and seat in room.match.totals)
 
 
 class Requests:
@@ -51,6 +57,8 @@ class Requests:
             self._room.start_rule.set_ready(seat.id, message.ready, message.keep, in_lobby=in_lobby)
         elif isinstance(message, m.Profile):
             self._change_profile(seat, message)
+        elif isinstance(message, m.Team):
+            self._change_team(seat, message.n)
         else:
             self._races.run(now_ms)
             self._races.programme.obey(seat, message, now_ms)
@@ -60,7 +68,7 @@ class Requests:
             return
         if not seat or seat is not self._races.programme.limited_host:
             raise NotAllowed("Only the host can do that.")
-        if not isinstance(message, m.Start | m.Assist | m.NewMatch):
+        if not isinstance(message, m.Start | m.Assist | m.NewMatch | m.Shuffle):
             raise NotAllowed("That needs the server's host key.")
         if isinstance(message, m.Assist) and message.on and message.id == seat.id:
             raise NotAllowed("With no host key, you can only assist others.")
@@ -89,6 +97,8 @@ class Requests:
             if not (self._races.in_lobby and self._room.match):
                 raise NotAllowed("That is for between the races of a match.")
             self._races.drop_match("The match starts over.")
+        elif isinstance(message, m.Shuffle):
+            self._shuffle()
         else:
             assert_never(message)
 
@@ -115,7 +125,7 @@ class Requests:
         self._races.run(now_ms)
         live = self._races.running
         entry = live.race.entries.get(seat.id) if live and seat else None
-        is_running = entry is not None and entry.time_ms is None
+        is_running = entry is not None and not entry.stopped
         if not is_running and self._reactions.allows(seat or member, now_ms):
             self._room.audience.announce(m.Reaction(n, seat.id if seat else None))
 
@@ -129,6 +139,27 @@ class Requests:
             raise NotAllowed("You can change that when the race is over.")
         self._room.seats.change_profile(seat, name, profile.colour, profile.character)
 
+    def _check_teams_can_change(self) -> None:
+        if not self._room.settings.room.teams:
+            raise NotAllowed("This room has no teams.")
+        if not self._races.in_lobby:
+            raise NotAllowed("Teams can change when the race is over.")
+
+    def _change_team(self, seat: Seat, team: int) -> None:
+        self._check_teams_can_change()
+        _check_number("team", team, self._room.settings.room.teams)
+        if team != seat.team and not can_change_team(self._room, seat):
+            raise NotAllowed("You keep your team until the match is over.")
+        seat.team = team
+
+    def _shuffle(self) -> None:
+        self._check_teams_can_change()
+        seats = list(self._room.seats)
+        staying = {seat for seat in seats if not can_change_team(self._room, seat)}
+        if seats and len(staying) == len(seats):
+            raise NotAllowed("Everyone keeps their team until the match is over.")
+        shuffle(seats, self._room.settings.room.teams, staying)
+
     def _assist(self, host: Member, assist: m.Assist) -> None:
         seat = self._room.seats.by_id(assist.id)
         if not seat:
@@ -139,7 +170,7 @@ class Requests:
             seat.assisted = False
         elif not self._room.settings.room.head_starts:
             raise NotAllowed("Turn head starts on first.")
-        elif has_raced_to_a_goal(seat):
+        elif best_speed(seat):
             known = f"{isolated(seat.name)} has raced here, so their own speed sets their start."
             self._room.audience.send(host, m.Notice(known))
         else:
@@ -156,7 +187,8 @@ class Requests:
 
     def _race_again(self, host: Member, seat: Seat | None, maze: str) -> None:
         races = self._races
-        if not (races.programme.allows_again and races.in_lobby and races.latest):
+        allowed = races.programme.allows_again and not self._room.settings.room.teams
+        if not (allowed and races.in_lobby and races.latest):
             raise NotAllowed("That is for after a plain race.")
         last = races.latest.plan
         race_again(self._room.settings, host, last.options, last.course, maze)

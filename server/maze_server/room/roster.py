@@ -69,6 +69,7 @@ class Roster:
             assisted=seat.assisted or None,
             player=seat.counted_player,
             twin=twin_of(room, seat),
+            team=seat.team,
         )
         if room.entrance.hosts.has_seat(seat):
             row.host = True
@@ -98,7 +99,9 @@ class Roster:
             return
         for entry in live.feed.entries.values():
             if not self._room.seats.by_id(entry.id):
-                row = m.Player(entry.id, entry.name, entry.bot, False, entry.house, 0)
+                row = m.Player(
+                    entry.id, entry.name, entry.bot, False, entry.house, 0, team=entry.team
+                )
                 if entry.looks:
                     row.colour, row.character = entry.looks
                 _add_entry(row, entry, live)
@@ -119,7 +122,9 @@ def _add_entry(row: m.Player, entry: Entry, live: LiveRace) -> None:
         row.time_ms = entry.time_ms
     if entry.racer.maze.gems:
         row.gems = entry.racer.held.bit_count()
-    if live.plan.head_start:
+    if live.race.mode.sides_are_teams:
+        row.took = entry.gems_taken
+    elif live.plan.head_start:
         row.worth = entry.worth if entry.worth > 1 else None
         row.head_start = live.plan.course.progress(*entry.start) or None
     for extra in live.extras:

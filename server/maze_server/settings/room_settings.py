@@ -122,7 +122,9 @@ class RoomSettings:
         once = bool(message.once)
         try:
             race, room = parse_settings(message.settings, restore, limited=self.limited)
-            switched_on = {name: True for name, value in asdict(self.room).items() if value is True}
+            switched_on = {
+                name: value for name, value in asdict(self._usual_room).items() if name != "match"
+            }
             check_room_clashes(switched_on | race | room)
             check(race | room)
         except BadInput as error:

@@ -52,7 +52,7 @@ class Knowledge:
         self.fog = fog
         self.tile = NOWHERE
         self.held = 0
-        self.targets: Sequence[int] = ()  # in a mode with no goal, the tiles to make for
+        self.targets: Sequence[int] = ()  # the tiles to make for, if the mode says
         self._unexplored, self._seen_all = NOWHERE, False
         self.marks: dict[int, Mark] | None = None  # by tile. Only the debugger keeps them
         self.visits: Counter[int] = Counter()
@@ -67,8 +67,9 @@ class Knowledge:
             self.visits[tile] += 1
         for first, run in seen:
             self.tiles[first : first + len(run)] = run
-        if not self.known_maze.goals:
-            self.targets = targets or [self._place_to_explore()]
+        self.targets = targets
+        if not (targets or self.known_maze.goals):
+            self.targets = [self._place_to_explore()]
 
     def _place_to_explore(self) -> int:
         """The nearest unseen tile, or once there is none, the nearest of the least visited."""
@@ -136,15 +137,16 @@ class View:
     def goals(self) -> tuple[Point, ...]:
         """Where to go next: to any gem that remains, or when there is none, to any goal.
 
-        In a rush these are the gems that are out. For the Minotaur they are the racers in sight.
+        In a rush these are the gems that are out, and for a hunter the racers in sight. In a team
+        that takes gems together, they are this bot's share.
         """
-        if not self._finish:
+        if self._knowledge.targets:
             return tuple(map(self._knowledge.known_maze.point, self._knowledge.targets))
         return self.gems or self._finish
 
     @property
     def gems(self) -> tuple[Point, ...]:
-        """Those that the bot has still to collect."""
+        """Those that the bot, or its team, has still to collect."""
         maze = self._knowledge.known_maze
         return tuple(map(maze.point, maze.gems_left(self._knowledge.held))) if maze.gems else ()
 

@@ -8,10 +8,8 @@ from maze_shared.options.race_options import RaceOptions
 
 def course_factory(options: RaceOptions, *, any_mode: bool = False) -> CourseFactory:
     """If the reading of a maze file is a guess, it is shown before anything can fail by it."""
-    if options.mode_type.ranks_by_score and not any_mode:
-        raise BadInput(
-            f"--mode {options.mode} is played for a score, so it is only for servers and the arena"
-        )
+    if options.mode_type.racers_meet and not any_mode:
+        raise BadInput(f"--mode {options.mode} is only for servers and the arena")
     factory = CourseFactory.of(options)
     for line in factory.file.guess_lines() if factory.file else ():
         tell(line)

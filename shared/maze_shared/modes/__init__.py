@@ -1,5 +1,6 @@
 """The ways to play. A mode is one file here, and one line in the list below."""
 
+from maze_shared.modes.expedition import Expedition
 from maze_shared.modes.minotaur import Minotaur
 from maze_shared.modes.race import FirstToGoal
 from maze_shared.modes.rush import Rush
@@ -9,6 +10,7 @@ _LIST: list[type[Mode]] = [
     FirstToGoal,
     Rush,
     Minotaur,
+    Expedition,
 ]
 
 MODES = {mode.name: mode for mode in _LIST}

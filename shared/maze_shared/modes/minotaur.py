@@ -59,7 +59,10 @@ class Minotaur(Rush):
         entry = result.entry
         if entry.role.hunts:
             return {_CATCH: entry.catches}
-        was_hunted = any(map(_played_throughout, self.hunters))
+        was_hunted = any(
+            _played_throughout(hunter) and not hunter.is_teammate_of(entry)
+            for hunter in self.hunters
+        )
         escaped = was_hunted and _played_throughout(entry) and not entry.catches
         return {_ESCAPE: int(escaped)}
 

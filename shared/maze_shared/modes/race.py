@@ -21,7 +21,7 @@ _ROUNDING = 1e-9
 
 
 class FirstToGoal(Mode):
-    """A side finishes when any of its racers stands on a goal with every gem."""
+    """A racer finishes by standing on a goal with every gem."""
 
     name = "race"
     label = "Race to the goal"
@@ -80,13 +80,15 @@ class FirstToGoal(Mode):
         self._awaited.add(entry.id)
 
     def stepped(self, entry: Entry, ms: int) -> None:
-        if not entry.racer.finished:
-            return
-        for finisher in entry.side.entries:
-            finisher.time_ms = ms
-            finisher.forget_waiting()
-            self._awaited.discard(finisher.id)
-        self._unplaced.append((ms, entry.side))
+        if entry.racer.finished:
+            self.finish_side(entry.side, ms)
+
+    def finish_side(self, side: Side, ms: int) -> None:
+        """Only those of its racers who have stepped get the time."""
+        for entry in side.entries:
+            entry.stop(ms if entry.seq and entry.left_ms is None else None)
+            self._awaited.discard(entry.id)
+        self._unplaced.append((ms, side))
         if self.won_ms is None:
             self.won_ms = ms
             self.ends_ms = min(self.ends_ms, ms + self.rules.grace_ms)
@@ -118,7 +120,7 @@ class FirstToGoal(Mode):
         others_took_part = False
         for entry in entries:
             others_took_part |= entry.has_stepped and not entry.house
-            if entry.time_ms is not None or entry.id in self._withdrawn:
+            if entry.stopped or entry.id in self._withdrawn:
                 continue
             if entry.house:
                 house_is_running = True

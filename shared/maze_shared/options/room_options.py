@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from maze_shared.options import values as read
 from maze_shared.options.option import Option, as_is, clash_error, parsed, rows_of
 from maze_shared.options.race_options import COURSE_OPTIONS
+from maze_shared.protocol.looks import TEAMS
 
 PARTY_ROUNDS = 5
 _SET_BY_ROUNDS = (*(name for name in COURSE_OPTIONS if name not in ("seed", "speed")), "match")
@@ -24,6 +25,11 @@ class RoomOptions:
         "Party", read.switch, "", "A match of five different rounds, with head starts.",
         public=as_is, excludes=_SET_BY_ROUNDS, implies=("head_starts", "rated"), main=True,
     ).default(False)
+    teams: int = Option(
+        "Teams", read.teams, "N", f"Race in 2 to {len(TEAMS)} teams.", public=as_is,
+        excludes=("daily", "ghost"), implies=("rated",), main=True,
+        choices={0: "Everyone alone"} | {n: f"{n} teams" for n in range(2, len(TEAMS) + 1)},
+    ).default(0)
     head_starts: bool = Option(
         "Head starts", read.switch, "", "Slower racers start nearer the goal.", public=as_is,
         main=True,

@@ -78,8 +78,9 @@ def command_options(
     race: Mapping[str, object], room: Mapping[str, object]
 ) -> tuple[RaceOptions, RoomOptions]:
     """The options of a room, from their values as typed on a command line."""
-    check_room_clashes({**race, **room})
-    return parse_options(race), parse_room_options(room)
+    room_options = parse_room_options(room)
+    check_room_clashes({**race, **asdict(room_options)})
+    return parse_options(race), room_options
 
 
 def public_settings(race: RaceOptions, room: RoomOptions) -> dict[str, Any]:
@@ -122,6 +123,8 @@ def describe_settings(settings: Mapping[str, Any]) -> list[str]:
         words.append("1 gem" if gems == 1 else f"{gems} gems")
     if (speed := settings.get("speed", RaceOptions.speed)) != RaceOptions.speed:
         words.append(f"pace {speed}")
+    if teams := settings.get("teams"):
+        words.append(f"{teams} teams")
     if settings.get("head_starts"):
         words.append("head starts")
     return [*words, *ghost, *(["locked"] if settings.get("locked") else [])]

@@ -11,6 +11,7 @@ from maze_shared.mazes.grid import Point
 from maze_shared.mazes.limits import MAX_GEMS, MAX_SIDE
 from maze_shared.protocol.limits import MAX_SPEED
 from maze_shared.protocol.links import REPLAY_ID
+from maze_shared.protocol.looks import TEAMS
 
 HOUSE_BOT_SPEED = 4  # steps a second, which a person can beat
 MAX_HOUSE_BOTS = 64
@@ -104,6 +105,12 @@ def gems(text: str) -> int | str:
         return "all" if text.lower() == "all" else whole(0, MAX_GEMS)(text)
     except ValueError as wanted:
         raise ValueError(f"{wanted}, or 'all'") from None
+
+
+def teams(text: str) -> int:
+    if text not in map(str, (0, *range(2, len(TEAMS) + 1))):
+        raise ValueError(f"a number from 2 to {len(TEAMS)}, or 0 for none")
+    return int(text)
 
 
 def some_text(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The colours, characters and reactions. Messages carry their numbers."""
+"""The colours, characters, teams and reactions. Messages carry their numbers."""
 
 COLOURS = (
     *("red", "blue", "green", "orange", "purple", "teal"),
@@ -8,4 +8,7 @@ CHARACTERS = (
     *("cat", "frog", "rabbit", "bear", "fox", "owl"),
     *("robot", "pig", "chick", "mouse", "alien", "dragon"),
 )
+# A team is known by a shape, so that it is plain with no colour.
+TEAMS = ("Circles", "Squares", "Triangles", "Hearts")
+TEAM_MARKS = "●■▲♥"
 REACTIONS = ("Hooray!", "Ha ha!", "Oh no!", "Go on!")

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, field
 
 from maze_shared.mazes.limits import MAX_GEMS, MAX_GOALS, MAX_SIDE
 from maze_shared.protocol.limits import HINT_TILES, MAX_FOG, MAX_SPEED
-from maze_shared.protocol.looks import CHARACTERS, COLOURS
+from maze_shared.protocol.looks import CHARACTERS, COLOURS, TEAMS
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 Clock = Annotated[int, Meta(ge=-(2**53), le=2**53)]
@@ -19,6 +19,7 @@ Steps = Annotated[str, Meta(pattern=r"\A[NESWU]*\Z")]
 Trail = Annotated[str, Meta(pattern=r"\A[NESW]*\Z")]
 Colour = Annotated[int, Meta(ge=0, lt=len(COLOURS))]
 Character = Annotated[int, Meta(ge=0, lt=len(CHARACTERS))]
+TeamNumber = Annotated[int, Meta(ge=0, lt=len(TEAMS))]
 Percentage = Annotated[int, Meta(ge=0, le=100)]
 GemIndexes = list[Annotated[int, Meta(ge=0, lt=MAX_GEMS)]]
 Keep = Literal["once", "always"]  # for how many races a racer is ready in advance
@@ -68,6 +69,14 @@ class Lantern(Message):
 
 class Choose(Message):
     n: int
+
+
+class Team(Message):
+    n: int
+
+
+class Shuffle(Message):
+    pass
 
 
 class Wait(Message):
@@ -203,6 +212,8 @@ class Player(Struct, omit_defaults=True):
     minotaur: bool | None = None
     lantern: bool | None = None
     limited: bool | None = None
+    team: TeamNumber | None = None
+    took: Count | None = None
 
 
 class Watcher(Struct):
@@ -222,6 +233,7 @@ class Standing(Struct, omit_defaults=True):
     score: Count | None = None
     progress: Percentage | None = None
     points: Count | None = None
+    team: TeamNumber | None = None
 
 
 class TrailShown(Struct):
@@ -255,6 +267,15 @@ class Score(Struct, omit_defaults=True):
     season_points: Count | None = None
     bonus: Count | None = None
     left_id: Count | None = None
+    team: TeamNumber | None = None
+
+
+class TeamScore(Struct):
+    team: TeamNumber
+    name: str
+    gained: Count
+    points: Count
+    place: Count
 
 
 class MatchTable(Struct):
@@ -310,6 +331,8 @@ class Lobby(Message):
     note: str = ""
     ask: str = ""
     can_restart: bool | None = None
+    teams: list[TeamScore] | None = None
+    can_change_team: bool | None = None
 
 
 class CourseShown(Message, tag="course"):
@@ -331,6 +354,7 @@ class CourseShown(Message, tag="course"):
     scored: bool | None = None
     words: Words | None = None
     end_warning_ms: Count = 0
+    together: bool | None = None
 
 
 class GemAdded(Struct, array_like=True):
@@ -419,6 +443,7 @@ class Results(Message):
     match: MatchTable | None = None
     text: str = ""
     trails: list[TrailShown] | None = None
+    teams: list[TeamScore] | None = None
 
 
 class Summary(Message):
@@ -445,7 +470,7 @@ class Error(Message):
 # fmt: off
 FromClient = (
     Hello | Ready | Move | Start | Kick | Configure | Again | Stop | Say | Ping | Profile | React
-    | Assist | Lantern | Choose | Wait | NewMatch
+    | Assist | Lantern | Choose | Wait | NewMatch | Team | Shuffle
 )
 FromServer = (
     Welcome | Players | Watchers | Lobby | CourseShown | Reveal | Phase | Tick | Refused | Win

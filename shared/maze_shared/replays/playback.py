@@ -10,7 +10,7 @@ from maze_shared.mazes.course import Course
 from maze_shared.protocol.json_codec import encode_json
 from maze_shared.replays.replay import Replay, Run, parse_replay
 from maze_shared.rules.entry import HeadStart
-from maze_shared.rules.mode import Gem, Scored, Taken
+from maze_shared.rules.mode import Fetched, Gem, Scored, Taken
 from maze_shared.rules.pace import to_ms
 from maze_shared.rules.race import Race
 
@@ -43,6 +43,7 @@ class Playback:
                 now_ms=run.joined_ms,
                 role=self.race.mode.hunter if run.hunts else None,
                 head_start=HeadStart(run.start_in(self.race.maze), run.worth),
+                team=run.team,
             )
             entry.away_ms = sorted(run.away_ms)
             entry.left_ms = run.left_ms
@@ -81,12 +82,21 @@ class ScoreThen(Struct, array_like=True):
     score: int
 
 
+class HeldThen(Struct, array_like=True):
+    """From this time, a racer holds this gem, which a teammate may have taken."""
+
+    id: int
+    at_ms: int
+    gem: int
+
+
 class PlayedReplay(Replay):
     """A replay with what its steps led to, so that a screen needs none of a mode's rules."""
 
     scored: bool = False  # whether its mode ranks by score
     gem_spans: list[GemSpan] = field(default_factory=list)
     scores: list[ScoreThen] = field(default_factory=list)
+    fetched: list[HeldThen] = field(default_factory=list)
 
 
 def played(replay: Replay) -> PlayedReplay:
@@ -94,13 +104,19 @@ def played(replay: Replay) -> PlayedReplay:
     shown.scored = replay.rules.mode.ranks_by_score
     spans: dict[Gem, GemSpan] = {}
     after_the_end_ms = replay.ended_ms + 2  # a screen plays one millisecond past the end
-    for news in Playback(replay).to_the_end().mode.news if shown.scored else ():
+    if not replay.rules.mode.racers_meet:
+        return shown
+    race = Playback(replay).to_the_end()
+    for news in race.mode.news:
         if isinstance(news, Gem):
             spans[news] = GemSpan(news.tile, news.shown_ms, news.live_ms, after_the_end_ms)
         elif isinstance(news, Taken):
             spans[news.gem].gone_ms = news.at_ms
         elif isinstance(news, Scored):
             shown.scores.append(ScoreThen(*news))
+        elif isinstance(news, Fetched):
+            team = race.entries[news.id].side.entries
+            shown.fetched += [HeldThen(entry.id, news.at_ms, news.gem) for entry in team]
     shown.gem_spans = list(spans.values())
     return shown
 

@@ -26,6 +26,7 @@ SIGNATURE = b"MAZEREPLAY"
 _PLAIN_VERSION = 1
 _GEMS_VERSION = 2
 _STARTS_VERSION = 3  # it has head starts and modes
+_TEAMS_VERSION = 4
 _OPTIONAL = ("gems", "left", "mode", "gems_out")
 _LONGEST_SCORED_MS = 86_400_000
 SUFFIX = ".mazereplay"
@@ -43,12 +44,13 @@ class Run(Struct, omit_defaults=True):
     waits: list[m.Count]  # for each step, the beats since the one before, or since the start
     colour: m.Colour | None = None
     character: m.Character | None = None
-    start: m.Spot | None = None  # this and the rest are in version 3 alone
+    start: m.Spot | None = None  # this and the rest are from version 3 on
     held: m.GemIndexes | None = None
     worth: Annotated[int, Meta(ge=1, le=1000)] = 1
     hunts: bool = field(default=False, name="minotaur")
     away_ms: list[m.Count] = []
     left_ms: m.Count | None = None
+    team: m.TeamNumber | None = None  # in version 4 alone
 
     def start_in(self, maze: Maze) -> Start:
         tile = maze.tile_at(self.start.x, self.start.y) if self.start else maze.start
@@ -81,7 +83,11 @@ class Replay(Struct, omit_defaults=True):
     @property
     def is_level_race(self) -> bool:
         """Whether its times can be compared with those of other races."""
-        return not any(run.start for run in self.runs) and not self.mode
+        return not (self.mode or self.has_teams or any(run.start for run in self.runs))
+
+    @property
+    def has_teams(self) -> bool:
+        return self.rules.mode.sides_are_teams or any(run.team is not None for run in self.runs)
 
     @property
     def runs(self) -> list[Run]:
@@ -115,6 +121,7 @@ def course_id(maze: Maze, speed: int, fog: int) -> str:
 def _run(entry: Entry, mode: Mode, *, with_start: bool) -> Run:
     steps = entry.steps.decode()
     run = Run(entry.id, entry.name, entry.bot, entry.joined_ms, steps, entry.waits.tolist())
+    run.team = entry.team
     run.worth = entry.worth
     run.hunts = entry.role.hunts
     if entry.looks:
@@ -169,7 +176,7 @@ def replay_bytes(replay: Replay) -> bytes:
     fields = {name: value for name, value in fields.items() if value or name not in _OPTIONAL}
     version = _GEMS_VERSION if replay.gems else _PLAIN_VERSION
     if not replay.is_level_race:
-        version = _STARTS_VERSION
+        version = _TEAMS_VERSION if replay.has_teams else _STARTS_VERSION
     return SIGNATURE + bytes([version]) + msgspec.msgpack.encode(fields)
 
 
@@ -179,7 +186,7 @@ def parse_replay(data: bytes) -> Replay:
         raise BadInput(f"it is larger than any replay ({MAX_REPLAY_BYTES // 2**20} MiB)")
     if not data.startswith(SIGNATURE) or len(data) == len(SIGNATURE):
         raise BadInput(f"it is not a Maze Race replay: give a {SUFFIX} file, or a replay's id")
-    if (version := data[len(SIGNATURE)]) not in (_PLAIN_VERSION, _GEMS_VERSION, _STARTS_VERSION):
+    if (version := data[len(SIGNATURE)]) not in range(_PLAIN_VERSION, _TEAMS_VERSION + 1):
         raise BadInput(f"it is a version {version} replay: upgrade Maze Race to play it")
     try:
         fields = unpack_map(data[len(SIGNATURE) + 1 :])
@@ -208,6 +215,8 @@ def _check_whole(replay: Replay, version: int) -> None:
         raise ProtocolError("a racer's steps and times differ in number")
     if version < _STARTS_VERSION and not replay.is_level_race:
         raise ProtocolError(f"version {version} has neither modes nor head starts")
+    if version < _TEAMS_VERSION and replay.has_teams:
+        raise ProtocolError(f"version {version} has no teams")
     if bool(maze.goals) != mode.has_goal or (maze.gems and not mode.has_goal):
         raise ProtocolError("its goals or gems do not suit its mode")
     if any(run.hunts for run in runs) and not mode.hunter:

@@ -55,6 +55,7 @@ class Entry:
         self.role = role
         self.start = start
         self.side = side
+        self.team: int | None = None
         self.bot = False
         self.house = False  # a bot that the server runs
         self.looks: tuple[int, int] | None = None  # its colour and its character
@@ -66,6 +67,7 @@ class Entry:
         self.away_ms: list[int] = []  # when its link went down, came back, went down again…
         self.left_ms: int | None = None  # when it quit
         self.time_ms: int | None = None  # when it finished
+        self.stopped = False  # if so, its steps are dropped
 
         self.racer = Racer(maze, start)
         self.pace = Pace(speed)  # it has noted the waiting steps too
@@ -83,7 +85,8 @@ class Entry:
 
     @property
     def place(self) -> int | None:
-        return self.side.place
+        """Its side's, unless it was stopped before it had taken a step."""
+        return None if self.stopped and self.time_ms is None else self.side.place
 
     @property
     def has_stepped(self) -> bool:
@@ -98,6 +101,15 @@ class Entry:
 
     def is_away_at(self, ms: int) -> bool:
         return bisect_right(self.away_ms, ms) % 2 == 1
+
+    def is_teammate_of(self, other: "Entry") -> bool:
+        return self.team is not None and self.team == other.team
+
+    def stop(self, time_ms: int | None = None) -> None:
+        """Its race is over, with this time if it has finished."""
+        self.stopped = True
+        self.time_ms = time_ms
+        self.forget_waiting()
 
     def forget_waiting(self) -> None:
         if self.waiting:

@@ -1,6 +1,6 @@
 """What a racer in fog knows of the shared gems: only what it has seen."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from maze_shared.mazes.limits import MAX_GEMS
 from maze_shared.rules.entry import Entry
@@ -19,17 +19,17 @@ class GemSight:
         self.known: dict[int, Gem] = {}  # by tile, the longest known first
         self._entry = entry
 
-    def look(self, tile: int, out: Mapping[int, Gem]) -> tuple[list[Gem], list[Gem]]:
-        """Look around from a tile. Return the gems that come onto the map, and those that go."""
+    def look(self, tiles: Collection[int], out: Mapping[int, Gem]) -> tuple[list[Gem], list[Gem]]:
+        """Look from these tiles. Return the gems that come onto the map, and those that go."""
         found = [
             gem
             for gem in out.values()
-            if self._can_see(tile, gem) and self.known.get(gem.tile) != gem
+            if self._can_see(tiles, gem) and self.known.get(gem.tile) != gem
         ]
         lost = []
         remembered = []
         for gem in self.known.values():
-            if self._can_see(tile, gem):
+            if self._can_see(tiles, gem):
                 if out.get(gem.tile) != gem:
                     lost.append(gem)
             elif self._entry.role.hunts:
@@ -44,5 +44,6 @@ class GemSight:
             self.known[gem.tile] = gem
         return found, lost
 
-    def _can_see(self, tile: int, gem: Gem) -> bool:
-        return is_in_sight(self._entry.racer.maze, tile, gem.tile, self._entry.fog)
+    def _can_see(self, tiles: Collection[int], gem: Gem) -> bool:
+        maze = self._entry.racer.maze
+        return any(is_in_sight(maze, tile, gem.tile, self._entry.fog) for tile in tiles)

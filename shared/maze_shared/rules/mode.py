@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from maze_shared.formatting import race_time, who_wins
 from maze_shared.mazes.course import Course
 from maze_shared.mazes.grid import Maze
 from maze_shared.protocol.messages import Round
@@ -53,7 +54,16 @@ class Scored(NamedTuple):
     score: int  # from then on
 
 
-News = Gem | Taken | Caught | Scored  # what happens in a race besides steps
+class Fetched(NamedTuple):
+    """One of the maze's own gems now counts for a whole side."""
+
+    side: int
+    gem: int  # its index
+    id: int  # who took it
+    at_ms: int
+
+
+News = Gem | Taken | Caught | Scored | Fetched  # what happens in a race besides steps
 
 
 class Candidate(NamedTuple):
@@ -83,6 +93,7 @@ class Mode(ABC):
     has_goal: ClassVar[bool]  # whether its mazes have goals
     ranks_by_score: ClassVar[bool]  # or else by time
     racers_meet: ClassVar[bool]  # whether one racer can change how another does
+    sides_are_teams: ClassVar[bool] = False  # if so, a room with no teams is one team
     can_be_rated: ClassVar[bool] = False
     # The kinds of speed that set its head starts, the most telling first. It measures that one.
     speed_kinds: ClassVar[tuple[str, ...]] = ()
@@ -123,7 +134,7 @@ class Mode(ABC):
 
     @classmethod
     def head_start(cls, course: Course, ratio: float) -> HeadStart:
-        """For a racer whose speed is this share of the fastest racer's."""
+        """For a side whose speed is this share of the fastest side's."""
         return LEVEL
 
     @classmethod
@@ -148,9 +159,10 @@ class Mode(ABC):
 
     @abstractmethod
     def stepped(self, entry: Entry, ms: int) -> None:
-        """Its step has been applied. Setting `time_ms` finishes it.
+        """Its step has been applied.
 
-        Unless racers meet, this is called only for a step onto a goal.
+        Where racers meet, `settle` has been called up to this time. Elsewhere, this is called only
+        for a step onto a goal.
         """
 
     @abstractmethod
@@ -172,8 +184,8 @@ class Mode(ABC):
         """When a server ends the race if nobody steps again. `entries` includes the quitters."""
         return self.ends_ms
 
-    def prey(self, ms: int) -> list[Entry]:
-        """Those whom a hunter could catch at this time."""
+    def prey(self, hunter: Entry, ms: int) -> list[Entry]:
+        """Those whom this hunter could catch at this time."""
         return []
 
     def catch_words(self, caught: Entry, reader: Entry | None) -> str:
@@ -186,6 +198,9 @@ class Mode(ABC):
 
     # After a race
 
+    def who_won(self, winners: Sequence[Entry]) -> str:
+        return who_wins([entry.name for entry in winners])
+
     @abstractmethod
     def winning_words(self, winner: Entry) -> str:
         """What follows "Ada wins"."""
@@ -193,6 +208,10 @@ class Mode(ABC):
     @abstractmethod
     def verdict(self, result: Result, place: str) -> str:
         """The headline of a racer's own summary. `place` is its place in words, if it has one."""
+
+    def time_words(self, behind_ms: int) -> str:
+        """For a finisher who was this far behind a perfect run, if the mode ranks by time."""
+        return f"{race_time(behind_ms)} s off a perfect run" if behind_ms > 0 else "A perfect run!"
 
     def speed_of(self, result: Result) -> float | None:
         """Of the first of `speed_kinds`, if this race shows it."""

@@ -30,6 +30,10 @@ class Stepped(Struct, gc=False):  # made far faster than a NamedTuple
     refusal: str | None
 
 
+def _by_id(entry: Entry) -> int:
+    return entry.id
+
+
 class Race:
     """The racers of one race, and their steps. The server, the arena and replays all run one."""
 
@@ -48,6 +52,7 @@ class Race:
         self.moved: dict[int, Entry] = {}  # those who have stepped, the longest ago first
         self.has_milestone = False  # whether someone has taken a first step, or picked up a gem
         self._max_recorded_steps = max_recorded_steps
+        self._teams: dict[int | None, Side] = {}  # if those are the sides
         self._turns: list[tuple[int, int]] = []  # a heap: when whose next step counts
 
     @property
@@ -76,14 +81,17 @@ class Race:
         now_ms: int = 0,
         role: Role | None = None,
         head_start: HeadStart = LEVEL,
-        side: Side | None = None,
+        team: int | None = None,
     ) -> Entry:
-        """With no role it has the mode's usual one, and with no side it is a side of its own."""
+        """With no role it has the mode's usual one."""
         role = role or self.mode.racer
-        side = side or Side(id)
+        side = Side(id)
+        if self.mode.sides_are_teams:
+            side = self._teams.setdefault(team, Side(team or 0))
         maze = replace(self.maze, goals=frozenset(), gems=()) if role.hunts else self.maze
         start = head_start.start or self.mode.start_of(id, role)
         entry = Entry(id, name, maze, self.rules.speed, role, start, side)
+        entry.team = team
         entry.bot = bot
         entry.joined_ms = max(now_ms, self.clock_ms)
         entry.worth = head_start.worth
@@ -118,7 +126,7 @@ class Race:
 
     def submit(self, entry: Entry, steps: str, arrival: int) -> None:
         """Queue steps that arrived at this time, in beats. Nothing moves until `advance`."""
-        if entry.time_ms is not None:
+        if entry.stopped:
             return
         waiting = entry.waiting
         for step in steps:
@@ -142,7 +150,11 @@ class Race:
         now = now_ms * speed
         last_step = self.steps + most
         self.behind = False
-        while turns and turns[0][0] <= now and turns[0][0] <= mode.ends_ms * speed:
+        while turns and turns[0][0] <= now:
+            if mode.racers_meet:  # what came before may have stopped this racer, or the race
+                self.placed += mode.settle(to_ms(turns[0][0], speed))
+            if turns[0][0] > mode.ends_ms * speed:
+                break
             if self.steps >= last_step:
                 self.behind = True
                 now_ms = to_ms(turns[0][0], speed)  # as far as the race has really got
@@ -197,14 +209,13 @@ class Race:
 
     def everyone(self) -> list[Entry]:
         """The quitters too, in the order that they joined."""
-        return sorted((*self.left, *self.entries.values()), key=lambda entry: entry.id)
+        return sorted((*self.left, *self.entries.values()), key=_by_id)
 
     def winners(self) -> list[Entry]:
         if self.mode.won_ms is None:
             return []
-        sides = (side for side in self.placed if side.place == 1)
-        winners = [entry for side in sides for entry in side.entries if entry.left_ms is None]
-        return sorted(winners, key=lambda entry: entry.id)
+        winners = [entry for entry in self.entries.values() if entry.place == 1]
+        return sorted((entry for entry in winners if entry.left_ms is None), key=_by_id)
 
     def standings(self) -> list[Standing]:
         """By place, and then in the order that they joined."""
@@ -212,7 +223,7 @@ class Race:
         stayed.sort(key=lambda entry: (entry.place or sys.maxsize, entry.id))
         rows = []
         for entry in stayed:
-            row = Standing(entry.id, entry.name, entry.racer.moves, entry.place)
+            row = Standing(entry.id, entry.name, entry.racer.moves, entry.place, team=entry.team)
             if self.mode.ranks_by_score:
                 row.score = entry.score
             else:
@@ -235,7 +246,8 @@ class Race:
         elif entry.place:
             rank = (_PLACED, entry.place)
         else:
-            rank = (_ON_THE_WAY, steps_left)
+            racers = (each.racer for each in entry.side.entries if each.left_ms is None)
+            rank = (_ON_THE_WAY, min(course.steps_left(each.tile, each.held) for each in racers))
         until_ms = entry.time_ms or entry.left_ms or self.ended_ms or 0
         return Result(
             entry,

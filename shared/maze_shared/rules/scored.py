@@ -79,14 +79,12 @@ class ScoredMode(Mode):
             self._playing.add(entry.id)
 
     def stepped(self, entry: Entry, ms: int) -> None:
-        self.settle(ms)
         if not self._paths:
             self._paths_ms = ms
             self._decide_at(ms)
         self._paths.setdefault(entry.id, []).append(entry.racer.tile)
         if entry.racer.finished:
-            entry.time_ms = ms
-            entry.forget_waiting()
+            entry.stop(ms)
             self._playing.discard(entry.id)
             self.reached_goal(entry, ms)
             if not self._playing:
@@ -127,8 +125,8 @@ class ScoredMode(Mode):
     def is_decided(self) -> bool:
         return not self._playing
 
-    def prey(self, ms: int) -> list[Entry]:
-        return [entry for entry in self.entries.values() if self._can_be_caught(entry, ms)]
+    def prey(self, hunter: Entry, ms: int) -> list[Entry]:
+        return [entry for entry in self.entries.values() if self._can_catch(hunter, entry, ms)]
 
     def catch_words(self, caught: Entry, reader: Entry | None) -> str:
         if reader is caught:
@@ -191,14 +189,16 @@ class ScoredMode(Mode):
                 if id not in paths and tiles[id] not in hunt:
                     continue
                 prey = self.entries[id]
-                if _meet(hunt, [tiles[id], *paths.get(id, ())]) and self._can_be_caught(prey, ms):
+                if _meet(hunt, [tiles[id], *paths.get(id, ())]) and self._can_catch(
+                    hunter, prey, ms
+                ):
                     self._catch(hunter, prey, ms)
 
     def _is_a_runner(self, entry: Entry, ms: int) -> bool:
         return not entry.role.hunts and entry.time_ms is None and entry.is_in_at(ms)
 
-    def _can_be_caught(self, entry: Entry, ms: int) -> bool:
-        if not self._is_a_runner(entry, ms) or entry.is_away_at(ms):
+    def _can_catch(self, hunter: Entry, entry: Entry, ms: int) -> bool:
+        if not self._is_a_runner(entry, ms) or entry.is_away_at(ms) or entry.is_teammate_of(hunter):
             return False
         return entry.id not in self._unmoved and ms >= self._safe_until_ms[entry.id]
 

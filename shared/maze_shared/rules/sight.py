@@ -1,7 +1,7 @@
 """What a racer can see in fog: the square of tiles within a radius of where it stands."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from maze_shared.mazes.grid import Grid
@@ -25,8 +25,20 @@ def window(grid: Grid, tile: int, radius: int) -> list[slice]:
     return [slice(row * grid.width + left, row * grid.width + right) for row in rows]
 
 
+def seen_from(grid: Grid, eyes: Iterable[int], radius: int, tiles: Mapping[int, int]) -> set[int]:
+    """The racers in sight of any of these tiles. `tiles` has where each racer stands, by id."""
+    width = grid.width
+    columns: defaultdict[int, int] = defaultdict(int)  # for each row, a bit for each tile in sight
+    for eye in eyes:
+        y, x = divmod(eye, width)
+        in_sight = (1 << x + radius + 1) - (1 << max(x - radius, 0))
+        for row in range(y - radius, y + radius + 1):
+            columns[row] |= in_sight
+    return {id for id, tile in tiles.items() if columns[tile // width] >> tile % width & 1}
+
+
 class Sight:
-    """The tiles that one racer has seen, as a bit for each tile of the rows that it came near."""
+    """What a racer or a team has seen, as a bit for each tile of the rows that it came near."""
 
     __slots__ = ("_grid", "_radius", "_rows", "_stood")
 

@@ -18,7 +18,7 @@ class Start(NamedTuple):
 class Racer:
     """Where a racer stands, the way that it came, and the gems that it holds."""
 
-    __slots__ = ("held", "maze", "picked_up", "tile", "trail")
+    __slots__ = ("held", "maze", "picked_up", "stopped", "tile", "trail")
 
     def __init__(self, maze: Maze, start: Start | None = None) -> None:
         self.maze = maze
@@ -26,6 +26,7 @@ class Racer:
         self.trail = bytearray()  # the headings from the start to here
         self.held = start.held if start else 0
         self.picked_up = False  # whether its last move gained a gem
+        self.stopped = False  # on a client, whether a teammate has finished for it
 
     @property
     def position(self) -> Point:
@@ -37,7 +38,7 @@ class Racer:
 
     @property
     def finished(self) -> bool:
-        return self.tile in self.maze.goals and self.held == self.maze.all_gems
+        return self.stopped or (self.tile in self.maze.goals and self.held == self.maze.all_gems)
 
     def take(self, step: str) -> str | None:
         """Take a step, or return why it is refused."""

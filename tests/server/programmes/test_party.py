@@ -187,7 +187,8 @@ def test_what_a_round_fixes_clashes_with_a_party(setting):
     with pytest.raises(BadOption, match="--party and --"):
         guest_options({"party": True} | setting)
     with pytest.raises(BadOption, match="--party and --"):
-        command_options({} if "match" in setting else setting, {"party": True} | setting)
+        race, room = ({}, setting) if "match" in setting else (setting, {})
+        command_options(race, {"party": True} | room)
     sim, _ = party("A")
     assert refused(sim.watch(host=True), m.Configure(setting))
 

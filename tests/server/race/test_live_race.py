@@ -246,7 +246,7 @@ def test_a_late_joiner_starts_at_the_start_on_the_running_clock():
     sim.wait(2000)
     bob = sim.join()
     assert bob.kinds() == [m.Welcome, m.Players, m.Lobby, m.CourseShown, m.Tick, m.Phase]
-    assert (bob.rows, bob.last(m.Phase).clock_ms) == ({1: (2, 1, 1)}, 2000)
+    assert (bob.rows, bob.last(m.Phase).clock_ms) == ({1: (2, 1, 1), 2: (1, 1, 0)}, 2000)
     bob.move("EEE")
     sim.wait(200)
     assert ann.wins() == [([2], 2000)]

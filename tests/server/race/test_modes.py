@@ -170,3 +170,25 @@ def test_a_hunter_who_quits_comes_back_as_prey_and_nobody_has_escaped_it():
     sim.until("lobby")
     assert not back.players[back.id].minotaur
     assert "Escape artist" not in {row.award.title for row in back.last(m.Results).match.table}
+
+
+def test_in_an_expedition_a_team_is_told_of_its_own_gems_alone_and_again_on_a_resume():
+    sim = SimulatedRoom(course("$ S E $"), mode="expedition", teams=2)
+    watcher, host = sim.watch(), sim.watch(host=True)
+    taker, rival, mate, _ = sim.race(4)
+    taker.move("WW")
+    sim.wait(500)
+    told = [m.Gems([], [m.GemTaken(0, [taker.id], 200)])]
+    heard = [member.all(m.Gems) for member in (mate, mate.resume(), host, rival, watcher)]
+    assert heard == [told, told, told, [], []]
+    assert (watcher.players[taker.id].took, watcher.players[mate.id].gems) == (1, 1)
+
+
+def test_house_bots_finish_an_expedition_beside_someone_who_stops():
+    field = course("$     $", "   S   ", "$  E  $")
+    sim = SimulatedRoom(field, mode="expedition", bots="astar@10,floodfill@10")
+    (racer,) = sim.race()
+    racer.move("N")
+    assert sim.until("lobby") < 10_000
+    assert racer.last(m.Results).text.startswith("Everyone is home in ")
+    assert racer.last(m.Summary).text.startswith("You took 0 gems, and your team was home in ")

@@ -12,7 +12,7 @@ from maze_shared.mazes.course import Course, without_ends
 from maze_shared.modes import MODES
 from maze_shared.replays.playback import find_fault, played
 from maze_shared.replays.replay import parse_replay, record, replay_bytes
-from maze_shared.rules.entry import HeadStart, Side
+from maze_shared.rules.entry import HeadStart
 from maze_shared.rules.mode import Caught, Gem, Rules, Taken
 from maze_shared.rules.race import Race
 from maze_shared.rules.step import Racer, Start
@@ -28,9 +28,9 @@ def new_race(*roles, mode="rush", gems=1, seed=3):
     return race, *(race.enter(id, "Racer", **role) for id, role in enumerate(roles, 1))
 
 
-def on(tile, worth=1, minotaur=False, side=None):
+def on(tile, worth=1, minotaur=False, team=None):
     role = MODES["minotaur"].hunter if minotaur else None
-    return {"head_start": HeadStart(Start(tile), worth), "role": role, "side": side}
+    return {"head_start": HeadStart(Start(tile), worth), "role": role, "team": team}
 
 
 def step(race, entry, steps, at_ms):
@@ -99,12 +99,12 @@ def test_nobody_is_caught_at_the_start_or_away_or_again_before_they_have_moved()
     assert (hunter.score, runner.score) == (3, 0)
 
 
-def test_a_side_is_ranked_by_the_sum_of_its_racers_scores():
-    pair = Side(1)
-    race, one, other, alone = new_race(on(5, side=pair), on(6, side=pair), on(7), gems=0)
-    one.score, other.score, alone.score = 2, 2, 3
-    race.advance(20_001)
-    assert ([one.place, other.place, alone.place], race.winners()) == ([1, 1, 2], [one, other])
+def test_a_hunter_cannot_catch_a_teammate():
+    hunter, mate, rival = on(5, minotaur=True, team=0), on(6, team=0), on(6, team=1)
+    race, hunter, *_ = new_race(hunter, mate, rival, mode="minotaur", gems=0)
+    step(race, hunter, "E", 4000)
+    race.advance(5000)
+    assert [catch.id for catch in news(race, Caught)] == [3]
 
 
 def test_the_minotaur_takes_no_gem_from_the_floor():

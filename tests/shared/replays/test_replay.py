@@ -82,7 +82,7 @@ def test_a_replay_damaged_anywhere_is_refused_or_judged():
 
 UNREADABLE = {
     "not a Maze Race replay": b"SQLite format 3\0",
-    "version 4 replay: upgrade": b"MAZEREPLAY\x04\x80",
+    "version 5 replay: upgrade": b"MAZEREPLAY\x05\x80",
     "not one whole": file_with() + b"\0",
     "walls do not match": file_with(width=50),
     "outside the maze": file_with(start=[5, 0]),

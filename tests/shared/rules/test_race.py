@@ -1,7 +1,6 @@
 import pytest
 
 from maze_shared.modes.race import FirstToGoal
-from maze_shared.rules.entry import Side
 from maze_shared.rules.mode import Rules
 from maze_shared.rules.race import Race
 from tests.support.mazes import maze
@@ -175,15 +174,3 @@ def test_steps_forgotten_on_a_resume_are_as_if_they_never_came():
     assert ann.seq == 2
     race.advance(300)
     assert (ann.steps, ann.time_ms) == (b"EEE", 300)
-
-
-def test_a_side_finishes_with_its_first_racer_and_takes_one_place():
-    race, alone = race_of("Alone")
-    pair = Side(2)
-    runner, waiter = race.enter(2, "Runner", side=pair), race.enter(3, "Waiter", side=pair)
-    send(race, runner, "EEE")
-    send(race, waiter, "NNNNNNNN")
-    send(race, alone, "NEEE")
-    race.advance(1000)
-    assert table(race) == [("Runner", 1, 300), ("Waiter", 1, 300), ("Alone", 2, 400)]
-    assert (race.winners(), waiter.waiting) == ([runner, waiter], type(waiter.waiting)())

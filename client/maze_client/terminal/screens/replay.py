@@ -13,6 +13,7 @@ from maze_client.terminal.screens.speed import Speed
 from maze_shared import formatting
 from maze_shared.names import plain
 from maze_shared.protocol import messages as m
+from maze_shared.protocol.courses import gem_mask
 from maze_shared.protocol.limits import TICK_MS, VERSION
 from maze_shared.replays.playback import PlayedReplay
 from maze_shared.replays.timeline import Timeline
@@ -97,7 +98,9 @@ class ReplayScreen:
             player.score = scores.get(id, 0) if replay.scored else None
             if (row := self._standings.get(id)) and (row.time_ms or replay.ended_ms) < at_ms:
                 player.place, player.time_ms = row.place, row.time_ms
-            held.append(timeline.held(steps))
+            fetched = (each.gem for each in replay.fetched if each.id == id and each.at_ms <= at_ms)
+            held.append(timeline.held(steps) | gem_mask(fetched))
+            player.team = run.team
             player.gems = held[-1].bit_count() if self._replay.gems else None
             players.append(player)
             y, x = divmod(timeline.tiles[steps], self._replay.width)

@@ -13,7 +13,7 @@ from maze_shared.protocol import messages as m
 
 _OFF_ON = [(False, "Off"), (True, "On")]
 _PRESET = Field(
-    "preset", "Preset", None, [(None, "Your own"), *((n, n) for n in PRESETS)], "", True
+    "preset", "Preset", None, [(None, "Your own"), *((n, n) for n in PRESETS)], "", True, []
 )
 _ROWS = [
     _PRESET,
