@@ -10,16 +10,12 @@ import { table } from "./table.js";
 /** @import { PlayerPage, RecentRace } from "../core/messages.js" */
 
 const FIRST_RATING = 1500;
+const RACES_IN_BRIEF = 5;
 
 /** @param {PlayerPage} page */
 export function playerHistory(page) {
-  const figure = page.races ? String(page.rating) : "Unrated";
-  const provisional = page.races && page.provisional ? "provisional · " : "";
-  const counts = `${count(page.races, "rated race")}, ${count(page.wins, "win")}`;
   /** @type {Element[]} */
-  const made = [
-    element("p", {}, element("b", { className: "rating" }, figure), ` ${provisional}${counts}`),
-  ];
+  const made = [ratingLine(page)];
   if (page.daily_streak) {
     made.push(element("p", {}, `Daily streak: ${count(page.daily_streak, "day")}`));
   }
@@ -29,9 +25,19 @@ export function playerHistory(page) {
   const latestShare = page.recent.find((race) => race.share)?.share;
   if (latestShare) made.push(shareLine(latestShare));
   if (page.recent.length) {
-    made.push(table(["Place", "Race", "Time", "Rating"], page.recent.map(raceRow)));
+    const races = table(["Place", "Race", "Time", "Rating"], page.recent.map(raceRow));
+    races.className = "history";
+    made.push(races);
   }
   return made;
+}
+
+/** Enough to know a player by. @param {PlayerPage} page */
+export function briefHistory(page) {
+  const races = page.recent.slice(0, RACES_IN_BRIEF).map((race) => {
+    return element("li", {}, `${startOf(race)}: ${kindOf(race)}, ${placeOf(race)}`);
+  });
+  return [ratingLine(page), element("ul", {}, ...races)];
 }
 
 /** @param {string} line */
@@ -46,16 +52,39 @@ export function replayLink(words, replay) {
   return element("a", { href, target: "_blank", title: "Replay" }, words);
 }
 
+/** @param {PlayerPage} page */
+function ratingLine(page) {
+  const figure = element(
+    "b",
+    { className: "rating" },
+    page.races ? String(page.rating) : "Unrated",
+  );
+  const provisional = page.races && page.provisional ? "provisional · " : "";
+  const counts = `${count(page.races, "rated race")}, ${count(page.wins, "win")}`;
+  return element("p", {}, figure, ` ${provisional}${counts}`);
+}
+
 /** @param {RecentRace} race */
 function raceRow(race) {
-  const place = `${race.place ? ordinal(race.place) : "–"} of ${race.racers}`;
-  const kind = race.practice ? "Daily maze, practice" : race.kind;
-  const started = new Date(race.started);
-  const when = started.toLocaleString([], { dateStyle: "short", timeStyle: "short" });
-  const link = element("small", {}, replayLink(when, race.replay));
-  const what = element("span", {}, kind, element("br"), link);
+  const link = element("small", {}, replayLink(startOf(race), race.replay));
+  const what = element("span", {}, kindOf(race), element("br"), link);
   if (race.share) what.append(" ", copyButton("Copy", race.share));
   const time = race.time_ms ? raceTime(race.time_ms) : "–";
   const change = race.rating_change === undefined ? "" : signed(race.rating_change);
-  return { cells: [place, what, time, change] };
+  return { cells: [placeOf(race), what, time, change] };
+}
+
+/** @param {RecentRace} race */
+function placeOf({ place, racers }) {
+  return `${place ? ordinal(place) : "–"} of ${racers}`;
+}
+
+/** @param {RecentRace} race */
+function kindOf({ kind, practice }) {
+  return practice ? "Daily maze, practice" : kind;
+}
+
+/** @param {RecentRace} race */
+function startOf({ started }) {
+  return new Date(started).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
 }

@@ -3,13 +3,12 @@
 import { count, isolated } from "../core/formatting.js";
 import { ApiError, fetchJson } from "../net/api.js";
 import { button, element } from "../parts/dom.js";
-import { playerHistory } from "../parts/history.js";
+import { briefHistory } from "../parts/history.js";
 import { showMonth } from "./month.js";
 
 /** @import { FoundPlayer, PlayerPage } from "../core/messages.js" */
 
 const ID_OR_LINK = /^(?:.*#players\/)?(p[0-9a-f]{20})$/;
-const RACES_SHOWN = 5;
 
 /** @param {PlayerPage} kept @param {() => void} onMerged */
 export function mergeForm(kept, onMerged) {
@@ -104,8 +103,8 @@ class MergeForm {
     const question = `Give all that ${named(other)} has to ${named(this.kept)}? This cannot be undone.`;
     const merge = () => this.attempt(() => this.merge(other.player));
     this.say(
-      shortHistory(this.kept),
-      shortHistory(other),
+      namedHistory(this.kept),
+      namedHistory(other),
       element("p", {}, question),
       button("Merge for good", merge, "primary"),
     );
@@ -126,7 +125,6 @@ function named({ name, player }) {
 }
 
 /** @param {PlayerPage} page */
-function shortHistory(page) {
-  const short = { ...page, history: [], recent: page.recent.slice(0, RACES_SHOWN) };
-  return element("div", {}, element("h4", {}, named(page)), ...playerHistory(short));
+function namedHistory(page) {
+  return element("div", {}, element("h4", {}, named(page)), ...briefHistory(page));
 }
