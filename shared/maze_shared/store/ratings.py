@@ -6,8 +6,9 @@ to the last bit. It is written out here because a merge rates every race again, 
 spends most of its time on making ids and copies.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from math import exp, sqrt
 from operator import itemgetter
@@ -122,6 +123,16 @@ def rebuild_ratings(database: Database) -> int:
             return rebuild.races
 
 
+@dataclass(slots=True)
+class _Career:
+    """A player's figures, as far as a rebuild has got."""
+
+    skill: Skill = _NEW_PLAYER
+    rating: int = _NEW_PLAYER.rating
+    races: int = 0
+    wins: int = 0
+
+
 class _Rebuild:
     """One walk through the ledger. It holds the write lock only to store what a page changed."""
 
@@ -129,9 +140,7 @@ class _Rebuild:
         self.races = 0
         self._database = database
         self._last_number = 0
-        self._skills: dict[str, Skill] = {}
-        self._races_of: Counter[str] = Counter()
-        self._wins_of: Counter[str] = Counter()
+        self._careers: defaultdict[str, _Career] = defaultdict(_Career)
 
     def run(self) -> bool:
         """Return False if a merge changed the ledger on the way, so that it must begin again."""
@@ -155,16 +164,18 @@ class _Rebuild:
         corrections = []
         for number, rows_of_race in groupby(rows, itemgetter(0)):
             race = list(rows_of_race)
-            before = [self._skills.get(player, _NEW_PLAYER) for _, player, _, _, _ in race]
-            after = rate(before, [place for _, _, place, _, _ in race])
-            for row, old, new in zip(race, before, after, strict=True):
+            careers = [self._careers[player] for _, player, _, _, _ in race]
+            places = [place for _, _, place, _, _ in race]
+            skills = rate([career.skill for career in careers], places)
+            for row, career, skill in zip(race, careers, skills, strict=True):
                 _, player, place, stored_rating, stored_change = row
-                self._skills[player] = new
-                self._races_of[player] += 1
+                rating = skill.rating
+                change = rating - career.rating
+                career.skill = skill
+                career.rating = rating
+                career.races += 1
                 if place == 1:
-                    self._wins_of[player] += 1
-                rating = new.rating
-                change = rating - old.rating
+                    career.wins += 1
                 if rating != stored_rating or change != stored_change:
                     corrections.append((rating, change, number, player))
             self._last_number = number
@@ -183,8 +194,9 @@ class _Rebuild:
         corrections = []
         for stored in db.execute("SELECT mu, sigma, races, wins, id FROM players").fetchall():
             player = stored[-1]
-            mu, sigma = self._skills.get(player, (None, None))
-            right = (mu, sigma, self._races_of[player], self._wins_of[player], player)
+            career = self._careers[player]
+            mu, sigma = career.skill if career.races else (None, None)
+            right = (mu, sigma, career.races, career.wins, player)
             if stored != right:
                 corrections.append(right)
         columns = ("mu", "sigma", "races", "wins")
