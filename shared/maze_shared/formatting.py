@@ -1,16 +1,8 @@
 """Numbers and names as the screens and commands say them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from maze_shared.names import isolated
-
-_KINDS_BY_MODE = {"rush": "Gem rush", "minotaur": "Minotaur"}
-_KINDS_BY_OPTION = {
-    "daily": "Daily maze",
-    "ghost": "Ghost race",
-    "gems": "Gem hunt",
-    "fog": "Fog race",
-}
 
 
 def clock(ms: int) -> str:
@@ -62,16 +54,6 @@ def teams_win(names: Sequence[str]) -> str:
 
 def rating(points: int, provisional: bool | None) -> str:
     return f"{points}?" if provisional else str(points)
-
-
-def race_kind(options: Mapping[str, object]) -> str:
-    """What a player's page calls a race that was stored with these options."""
-    if kind := _KINDS_BY_MODE.get(str(options.get("mode"))):
-        return kind
-    for option, kind in _KINDS_BY_OPTION.items():
-        if options.get(option):
-            return kind
-    return "Race"
 
 
 def daily_line(date: str, time_ms: int, *, shortest: int, steps: int) -> str:

@@ -7,7 +7,8 @@ from datetime import date, timedelta
 from functools import partial
 from typing import Any, NamedTuple
 
-from maze_shared.formatting import daily_line, race_kind
+from maze_shared.formatting import daily_line
+from maze_shared.modes import MODES, USUAL_MODE
 from maze_shared.names import name_key
 from maze_shared.protocol.api import (
     Attempt,
@@ -93,7 +94,7 @@ class _PageRace(NamedTuple):
     @property
     def kind(self) -> str:
         options = json.loads(self.options)
-        kind = race_kind(options)
+        kind = _kind_of_race(options)
         if self.in_match:
             return f"{kind}, in a match"
         if self.room == MAIN_ROOM or options.get("daily"):
@@ -370,3 +371,13 @@ def _days_left(month: str, today: str) -> int:
     if month == month_of(today):
         return days - date.fromisoformat(today).day + 1
     return days if month > month_of(today) else 0
+
+
+def _kind_of_race(options: dict[str, Any]) -> str:
+    """What a player's page calls a race that was stored with these options."""
+    if options.get("daily"):
+        return "Daily maze"
+    if options.get("ghost"):
+        return "Ghost race"
+    mode = MODES.get(options.get("mode", ""), USUAL_MODE)
+    return mode.card(None, fog=bool(options.get("fog")), gems=bool(options.get("gems"))).name
