@@ -24,6 +24,14 @@ _log = logging.getLogger("maze.http")
 _log.setLevel(logging.ERROR)
 
 
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """A request that is cancelled, as the server stops, is none."""
+    return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
+
+
+_log.addFilter(_is_a_fault)
+
+
 class HttpPool:
     """The open HTTP connections of one server, and what they share."""
 
