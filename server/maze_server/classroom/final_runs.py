@@ -10,8 +10,6 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from pebble import ProcessExpired
-
 from maze_server.game.events import ClassBot, ClassWanted
 from maze_server.game.seats import class_player_id
 from maze_server.hosting.workers import Workers
@@ -20,8 +18,9 @@ from maze_shared.classroom.hand_ins import HandIn, HandInReader, class_items
 from maze_shared.classroom.listing import file_item
 from maze_shared.classroom.run_ahead import Run, run_ahead
 from maze_shared.classroom.sandbox import LAST_RESORT_SECONDS, Code
-from maze_shared.errors import BadInput
+from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import name_key, plain, short_name, unique_name
+from maze_shared.processes import WorkerDied
 from maze_shared.rules.step import UNDO
 
 log = logging.getLogger("maze")
@@ -89,9 +88,12 @@ class Classroom:
         job = partial(run_ahead, code, course.maze, rules.fog, number, steps)
         try:
             return await self._workers.run(job, large=True, seconds=LAST_RESORT_SECONDS)
-        except (TimeoutError, ProcessExpired):
-            log.warning("%s sits this race out, since its process did not end", hand_in.name)
-            return None
+        except TimeoutError:
+            why = f"it ran for {LAST_RESORT_SECONDS} s"
+        except (WorkerDied, CommandError) as error:
+            why = str(error)
+        log.warning("%s sits this race out, since %s", hand_in.name, why)
+        return None
 
     def _read_if_changed(self) -> None:
         path = self._path

@@ -1,17 +1,19 @@
 """The queue of students' runs: one for each student, in the order that they asked."""
 
 import asyncio
+import logging
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from weakref import ref
 
 import msgspec
-from pebble import ProcessExpired
 
 from maze_server.hosting.workers import Workers
 from maze_shared.classroom.messages import Fault, RunDone
 from maze_shared.errors import CommandError
+from maze_shared.processes import WorkerDied
+
+log = logging.getLogger("maze")
 
 MOST_WAITING = 200
 MOST_SECONDS = 60  # of one run, by the wall clock
@@ -20,6 +22,8 @@ _KEPT_SECONDS = 60  # an answer waits this long to be fetched
 
 
 class RunQueue:
+    """It has a worker process for each core. A run's answer is the JSON of a `RunDone`."""
+
     def __init__(self) -> None:
         at_once = os.cpu_count() or 1
         self._workers = Workers(at_once, low_priority=True, idle_seconds=300)
@@ -33,7 +37,8 @@ class RunQueue:
             raise CommandError("Too many runs are waiting. Try again in a moment.")
         if earlier := self._runs.get(student):
             earlier.cancel()
-        task = self._runs[student] = asyncio.create_task(self._run(job))
+        task = asyncio.create_task(self._run(job))
+        self._runs[student] = task
         self._waiting[task] = None
         task.add_done_callback(lambda _: self._ended(student, task))
 
@@ -57,9 +62,14 @@ class RunQueue:
     async def _run(self, job: Callable[[], bytes]) -> bytes:
         async with self._turns:
             del self._waiting[asyncio.current_task()]
-            with suppress(TimeoutError, ProcessExpired):
+            try:
                 return await self._workers.run(job, large=True, seconds=MOST_SECONDS)
-        fault = Fault(f"It was stopped after {MOST_SECONDS} s", "Try a smaller maze.")
+            except TimeoutError:
+                fault = Fault(f"It was stopped after {MOST_SECONDS} s", "Try a smaller maze.")
+            except (WorkerDied, CommandError) as error:
+                log.warning("a run in the lab was lost, since %s", error)
+                advice = "Run it again. If this comes back, ask your teacher to read the log."
+                fault = Fault("The server lost this run, through no fault in your code", advice)
         return msgspec.json.encode(RunDone("", fault))
 
     def _ended(self, student: str, task: "asyncio.Task[bytes]") -> None:
