@@ -38,13 +38,13 @@ def python_environment() -> dict[str, str]:
 def kill_with_children(pid: int) -> None:
     import psutil  # it is slow to import
 
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         parent = psutil.Process(pid)
         parent.suspend()  # or it could start another child meanwhile
         for child in parent.children(recursive=True):
-            with suppress(psutil.Error):
+            with suppress(psutil.Error, OSError):
                 child.kill()
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         psutil.Process(pid).kill()
 
 
@@ -152,7 +152,7 @@ class _Worker:
                 stdout=subprocess.PIPE,
                 env=python_environment(),
                 # Ctrl-C is for the command alone, which then stops its workers.
-                start_new_session=True,
+                process_group=0,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
 

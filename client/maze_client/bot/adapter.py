@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from maze_shared.bots.failure import BotFailure
-from maze_shared.bots.search_judge import Expand
 from maze_shared.bots.strategies import Strategy
 from maze_shared.bots.view import Knowledge, Mark, Position
+from maze_shared.classroom.searches import Expand
 from maze_shared.mazes.grid import Maze
 
 
@@ -18,7 +18,6 @@ class RunMode(NamedTuple):
     quiet: bool = False  # what it prints is hidden
     debug: bool = False  # what it prints and draws is kept
     python: str = sys.executable
-    confined: bool = False  # it starts in its own folder, with a limit on its memory
     sandbox: Path | None = None  # the built one, if hand-ins are to run in it
 
 
@@ -46,13 +45,15 @@ class Adapter(Protocol):
 class Searcher(Protocol):
     """One file that defines `search`, for one maze."""
 
-    async def search(self, maze: Maze, expand: Expand, number: int) -> str:
-        """The steps of its route."""
+    async def search(self, maze: Maze, expand: Expand, number: int) -> str | None:
+        """The steps of its route, if it returned any."""
 
     async def stop(self) -> None: ...
 
 
 class BuiltInAdapter:
+    """One of our own bots, which runs in this process."""
+
     def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
 

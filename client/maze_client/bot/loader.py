@@ -15,13 +15,13 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from maze_client.bot.adapter import Adapter, BuiltInAdapter, FailedAdapter, RunMode, Searcher
-from maze_client.bot.mms_adapter import MmsAdapter
-from maze_client.bot.mouse import unsuited
+from maze_client.bot.mms.racing import MmsAdapter, unsuited
 from maze_client.bot.python_adapter import PythonAdapter
 from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.classroom.build import built_sandbox
 from maze_shared.classroom.hand_ins import HandIn, HandInReader, Skipped, class_items, is_a_class
+from maze_shared.classroom.python_text import Kind
 from maze_shared.cli.run import tell
 from maze_shared.cli.signals import exit_on_signals
 from maze_shared.errors import BadInput
@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 @dataclass
 class Bot:
+    """Any kind of bot, or a search, from which an adapter can be made for each race."""
+
     name: str
     kind: Literal["built-in", "python", "mms", "hand-in"]
     typed: str  # on the command line. For a hand-in, that may be its whole class
@@ -81,7 +83,7 @@ class Bot:
 
     def _running(self, hand_in: HandIn) -> "PythonAdapter | SandboxAdapter":
         if not self.mode.sandbox:
-            return PythonAdapter(hand_in.folder / hand_in.file, self.mode)
+            return PythonAdapter(hand_in.folder / hand_in.file, self.mode, is_hand_in=True)
         from maze_client.bot.sandbox_adapter import SandboxAdapter  # these need the extra
         from maze_shared.classroom.sandbox import Code
 
@@ -104,26 +106,30 @@ def many_bots(
     *,
     hand_ins: bool,
     sandbox: bool = True,
-    searches: bool = False,
+    kind: Kind | None = "bot",
 ) -> Iterator[tuple[list[Bot], list[Skipped]]]:
-    """With `hand_ins`, or beside a folder or a zip, a file is someone else's, and no user's own."""
+    """With `hand_ins`, or beside a folder or a zip, a file is someone else's, and no user's own.
+
+    With no `kind`, the hand-ins are read as the one kind that they all are.
+    """
     exit_on_signals()
     words = expand_patterns(typed)
     paths = {word: Path(word) for word in words if _names_a_path(word)}
-    if not (
-        hand_ins or any(path.suffix == ".ipynb" or is_a_class(path) for path in paths.values())
-    ):
+    has_a_class = any(path.suffix == ".ipynb" or is_a_class(path) for path in paths.values())
+    if not hand_ins and not has_a_class:
         paths = {}
     own = {word: Bot.parse(word, mode) for word in words if word not in paths}
-    named_in = Counter(path.parent for path in paths.values() if not is_a_class(path))
     with tempfile.TemporaryDirectory(prefix="maze-") as scratch:
-        reader, found = HandInReader(Path(scratch), searches=searches), {}
-        for word, path in paths.items():
-            if not is_a_class(path):
-                alone = named_in[path.parent] == 1
-                found[word] = [reader.read_file(path, alone=alone, by_folder=len(named_in) > 1)]
-            elif not found.setdefault(word, reader.read_class(class_items(path))):
-                raise BadInput(f"{word} has no Python file, and no folder for a student")
+        reader = HandInReader(Path(scratch, "first"), kind or "bot")
+        found = _read_hand_ins(reader, paths)
+        if not kind and "search" in reader.kinds_seen:
+            if a_bot := reader.kinds_seen.get("bot") or next(iter(own), None):
+                raise BadInput(
+                    f"there are both bots, such as {a_bot}, and searches, such as "
+                    f"{reader.kinds_seen['search']}: choose with --kind bot or --kind search"
+                )
+            reader = HandInReader(Path(scratch, "second"), "search")
+            found = _read_hand_ins(reader, paths)
         if paths and sandbox:
             mode = mode._replace(sandbox=built_sandbox(tell))
         bots = []
@@ -131,6 +137,21 @@ def many_bots(
             students = [Bot(each.name, "hand-in", word, mode, each) for each in found.get(word, ())]
             bots += students or [own[word]]
         yield bots, reader.skipped
+
+
+def _read_hand_ins(reader: HandInReader, paths: dict[str, Path]) -> dict[str, list[HandIn]]:
+    """Those that each word names."""
+    files_named_in = Counter(path.parent for path in paths.values() if not is_a_class(path))
+    found = {}
+    for word, path in paths.items():
+        if is_a_class(path):
+            found[word] = reader.read_class(class_items(path))
+        else:
+            alone = files_named_in[path.parent] == 1
+            found[word] = [reader.read_file(path, alone=alone, by_folder=len(files_named_in) > 1)]
+        if not found[word]:
+            raise BadInput(f"{word} has no Python file, and no folder for a student")
+    return found
 
 
 @contextmanager
@@ -165,9 +186,11 @@ def show_traceback(failure: BotFailure) -> None:
 def split_command(line: str, *, windows: bool) -> list[str]:
     """On Windows a backslash is part of a path, and only double quotes group words."""
     lexer = shlex.shlex(line, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     if windows:
-        lexer.escape, lexer.quotes = "", '"'
+        lexer.escape = ""
+        lexer.quotes = '"'
     return list(lexer)
 
 
@@ -175,8 +198,9 @@ def expand_patterns(typed: Iterable[str]) -> list[str]:
     """Bots as typed, with a pattern such as `class/*.py` expanded, which Windows leaves undone."""
     bots = []
     for word in typed:
-        literal = word.startswith("mms:") or Path(word).exists()
-        bots += [word] if literal else sorted(glob.glob(word)) or [word]  # noqa: PTH207
+        is_literal = word.startswith("mms:") or Path(word).exists()
+        matches = [] if is_literal else sorted(glob.glob(word))  # noqa: PTH207
+        bots += matches or [word]
     return bots
 
 
@@ -189,4 +213,5 @@ def mms_command(typed: str) -> tuple[list[str], Path]:
         raise BadInput(f"cannot read the command after mms: ({error})") from None
     if not words or not shutil.which(words[0]):
         raise BadInput(f"mms:{line} names no program that can be run: try a path, as in ./a.out")
-    return words, Path(next((word for word in words[:0:-1] if Path(word).is_file()), words[0]))
+    files = [word for word in words[1:] if Path(word).is_file()]
+    return words, Path(files[-1] if files else words[0])

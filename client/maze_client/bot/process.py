@@ -10,19 +10,26 @@ from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
-from maze_shared.bots.failure import BotFailure
+from maze_shared.bots.failure import BotFailure, flooded
+from maze_shared.processes import child_environment, kill_with_children
 
 MAX_OUTPUT_A_STEP = 2**20
 _ERRORS_KEPT = 4000
-# A URL can hold a password.
-_SECRETS = {"MAZE_HOST_KEY", "MAZE_PASSWORD", "MAZE_PLAYER", "MAZE_CLUSTER", "MAZE_STORE"}
+_MOST_UNREAD_INPUT = 4 * MAX_OUTPUT_A_STEP
 
 
-def bot_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _SECRETS}
+class ProcessEnded(BotFailure):
+    """A bot's process has ended by itself."""
+
+    def __init__(self, status: int) -> None:
+        self.status = status
+        self.verb = "crashed" if status else "stopped"
+        super().__init__(f"{self.verb} before the goal, with exit status {status}")
 
 
 class BotProcess(asyncio.SubprocessProtocol):
+    """A process that answers in lines, and whose output is kept within limits."""
+
     def __init__(self) -> None:
         self.output = 0  # bytes since the bot's last step
         self._transport: asyncio.SubprocessTransport | None = None
@@ -46,7 +53,7 @@ class BotProcess(asyncio.SubprocessProtocol):
                 lambda: self,
                 *command,
                 stderr=subprocess.PIPE if quiet else None,
-                env=bot_environment() | dict(env or {}),
+                env=env or child_environment(),
                 cwd=folder,
                 start_new_session=True,
             )
@@ -56,7 +63,7 @@ class BotProcess(asyncio.SubprocessProtocol):
     def write(self, data: bytes) -> None:
         assert self._transport
         pipe = cast(asyncio.WriteTransport, self._transport.get_pipe_transport(0))
-        if pipe.get_write_buffer_size() > 4 * MAX_OUTPUT_A_STEP:
+        if pipe.get_write_buffer_size() > _MOST_UNREAD_INPUT:
             raise BotFailure("does not read its input")
         if not pipe.is_closing():
             pipe.write(data)
@@ -64,13 +71,12 @@ class BotProcess(asyncio.SubprocessProtocol):
     async def line(self) -> str:
         while (end := self._unread.find(b"\n")) < 0 or self.output > MAX_OUTPUT_A_STEP:
             if max(self.output, len(self._unread)) > MAX_OUTPUT_A_STEP:
-                raise BotFailure("flooded its output")
+                raise flooded()
             self._output_pipe().resume_reading()
             if self._hung_up:
                 await self._exited.wait()
-                status = self._transport and self._transport.get_returncode()
-                verb = "crashed" if status else "stopped"
-                raise BotFailure(f"{verb} before the goal, with exit status {status}")
+                assert self._transport
+                raise ProcessEnded(self._transport.get_returncode() or 0)
             self._news.clear()
             await self._news.wait()
         line = self._unread[:end].decode(errors="replace")
@@ -86,7 +92,8 @@ class BotProcess(asyncio.SubprocessProtocol):
         """The processor time of it and its children, and whether any is waiting for more."""
         import psutil  # only `mouse` needs it
 
-        seconds, wants_to_run = 0.0, False
+        seconds = 0.0
+        wants_to_run = False
         with suppress(psutil.Error):
             assert self._transport
             own = psutil.Process(self._transport.get_pid())
@@ -99,8 +106,9 @@ class BotProcess(asyncio.SubprocessProtocol):
         return seconds, wants_to_run
 
     def take_errors(self) -> str:
-        errors, self._errors = self._errors, bytearray()
-        return errors.decode(errors="replace")
+        errors = self._errors.decode(errors="replace")
+        self._errors.clear()
+        return errors
 
     def _output_pipe(self) -> asyncio.ReadTransport:
         assert self._transport
@@ -112,10 +120,9 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._output_pipe().close()  # a pipe that is paused would never see its end
         self._transport = None
         if sys.platform == "win32":
-            tree = ["taskkill", "/T", "/F", "/PID", str(transport.get_pid())]
-            if subprocess.run(tree, capture_output=True, check=False).returncode:
-                with suppress(OSError):
-                    transport.kill()  # Wine's taskkill has no /T
+            kill_with_children(transport.get_pid())
+            with suppress(OSError):
+                transport.kill()
         else:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(transport.get_pid(), signal.SIGKILL)

@@ -9,25 +9,31 @@ from typing import Any
 import maze_shared
 from maze_client.bot.adapter import Notes, RunMode
 from maze_client.bot.process import BotProcess
-from maze_shared.bots.failure import BotFailure
+from maze_shared.bots.failure import BotFailure, slow_to_load, slow_to_think
 from maze_shared.bots.limits import MEMORY_MIB, SEARCH_SECONDS, START_SECONDS
-from maze_shared.bots.search_judge import Expand
 from maze_shared.bots.view import Mark, Position, redraw
+from maze_shared.classroom.searches import Expand
 from maze_shared.mazes.grid import Maze
+from maze_shared.processes import python_environment
 
 _SEARCH_SECONDS = 5 * SEARCH_SECONDS  # by the wall clock, which counts each trip through the pipes
+_PRINTED_KEPT = 4000
 
 
 def _report(line: str) -> Any:
     report = json.loads(line)
-    if "reason" in report:
-        raise BotFailure(report["reason"], report["traceback"])
+    if "failure" in report:
+        raise BotFailure(**report["failure"])
     return report
 
 
 class PythonAdapter:
-    def __init__(self, path: Path, mode: RunMode) -> None:
-        self._path, self._mode = path, mode
+    """It talks to `python_worker`. A hand-in starts in its own folder, with limited memory."""
+
+    def __init__(self, path: Path, mode: RunMode, *, is_hand_in: bool = False) -> None:
+        self._path = path
+        self._mode = mode
+        self._is_hand_in = is_hand_in
         self._process = BotProcess()
         self._printed = ""
         self._marks: dict[int, Mark] = {}
@@ -39,7 +45,7 @@ class PythonAdapter:
             maze.width, maze.height, bytes(maze.tiles), maze.start, maze.goals, maze.gems, fog
         )
 
-    async def search(self, maze: Maze, expand: Expand, number: int) -> str:
+    async def search(self, maze: Maze, expand: Expand, number: int) -> str | None:
         await self._load("search", number)
         self._send((maze.width, maze.height), maze.point(maze.start), maze.goal_points())
         try:
@@ -48,39 +54,43 @@ class PythonAdapter:
                     self._process.output = 0
                     self._send(expand(*report["expand"]))
         except TimeoutError:
-            raise BotFailure(f"thought for more than {_SEARCH_SECONDS} s") from None
-        return str(report["route"])
+            raise slow_to_think(_SEARCH_SECONDS) from None
+        route: str | None = report["route"]
+        return route
 
     async def _load(self, function: str, number: int) -> None:
-        mode, path = self._mode, self._path
+        mode = self._mode
+        path = self._path
         settings = {
             "package": maze_shared.__file__,
-            "path": str(path.resolve() if mode.confined else path),
+            "path": str(path.resolve() if self._is_hand_in else path),
             "function": function,
             "seed": number,
             "debug": mode.debug,
-            "memory_mib": MEMORY_MIB if mode.confined else 0,
+            "is_hand_in": self._is_hand_in,
+            "memory_mib": MEMORY_MIB if self._is_hand_in else 0,
         }
         await self._process.start(
             [mode.python, str(Path(__file__).with_name("python_worker.py")), json.dumps(settings)],
             quiet=mode.quiet,
             # With its sets in a fixed order as well, the same race goes the same way.
-            env={"PYTHONHASHSEED": "0", "PYTHONSAFEPATH": "1"},
-            folder=path.parent if mode.confined else None,
+            env=python_environment() | {"PYTHONHASHSEED": "0"},
+            folder=path.parent if self._is_hand_in else None,
         )
         try:
             async with asyncio.timeout(START_SECONDS):
                 await self._answer()
         except TimeoutError:
-            raise BotFailure(f"took more than {START_SECONDS} s to load") from None
+            raise slow_to_load(START_SECONDS) from None
 
     async def step(self, at: Position) -> str:
         self._send(*at)
         return await self._answer()
 
     def notes(self) -> Notes:
-        printed, self._printed = self._printed, ""
-        return Notes(printed + self._process.take_errors(), self._marks)
+        printed = self._printed + self._process.take_errors()
+        self._printed = ""
+        return Notes(printed, self._marks)
 
     async def stop(self) -> None:
         await self._process.stop()
@@ -92,7 +102,7 @@ class PythonAdapter:
         while len(line := await self._process.line()) > 1:
             report = _report(line)
             self._process.output -= len(line) + 1  # drawing is not flooding
-            self._printed = (self._printed + report.get("printed", ""))[-4000:]
+            self._printed = (self._printed + report.get("printed", ""))[-_PRINTED_KEPT:]
             redraw(self._marks, report.get("redrawn", ()))
         if line:
             self._process.output = 0

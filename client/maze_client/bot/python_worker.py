@@ -12,9 +12,14 @@ import pickle
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn
+from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
+
+if TYPE_CHECKING:  # `_import_package` has yet to run
+    from maze_shared.classroom.program import Program
 
 _MARKS_A_LINE = 2000
+_PRINTED_KEPT = 4000
+_SPARE_BYTES = 2**22
 
 
 class _Reporter(io.TextIOBase):
@@ -24,33 +29,26 @@ class _Reporter(io.TextIOBase):
         self.answers = answers
 
     def write(self, text: str) -> int:
-        self.report(printed=text[-4000:])
+        self.report(printed=text[-_PRINTED_KEPT:])
         return len(text)
 
     def report(self, **fields: object) -> None:
         self.answers.write(json.dumps(fields).encode() + b"\n")
 
 
-def _search(path: Path, seed: int, questions: BinaryIO, reporter: _Reporter) -> NoReturn:
-    from maze_shared.classroom.program import Program
-
+def _search(program: "Program", questions: BinaryIO, reporter: _Reporter) -> NoReturn:
     def expand(x: int, y: int) -> Any:
         reporter.report(expand=(x, y))
         return _next(questions)[0]
 
-    program = Program(path, seed, "search")
-    reporter.answers.write(b"\n")
     while True:
         reporter.report(route=program.search(_next(questions), expand))
 
 
-def _race(path: Path, seed: int, debug: bool, questions: BinaryIO, reporter: _Reporter) -> NoReturn:
+def _race(program: "Program", debug: bool, questions: BinaryIO, reporter: _Reporter) -> NoReturn:
     """Answer until the bot goes wrong."""
-    from maze_shared.classroom.program import Program
     from maze_shared.mazes.grid import Maze
 
-    program = Program(path, seed)
-    reporter.answers.write(b"\n")
     *layout, fog = _next(questions)
     program.begin(Maze(*layout), fog, keep_marks=debug)
     while True:
@@ -76,31 +74,43 @@ def _import_package(init: str) -> None:
     sys.modules["maze_shared"] = importlib.util.module_from_spec(spec)
 
 
-def _main(package: str, path: str, function: str, seed: int, debug: bool, memory_mib: int) -> None:
+def _main(
+    package: str,
+    path: str,
+    function: str,
+    seed: int,
+    debug: bool,
+    is_hand_in: bool,
+    memory_mib: int,
+) -> None:
     # The pipes move out of the bot's way, so that it can print, and cannot read the questions.
-    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    questions = os.fdopen(os.dup(0), "rb")
+    answers = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     reporter = _Reporter(answers)
     sys.stdout = sys.stderr = reporter if debug else sys.stderr
     sys.path[:] = (each for each in sys.path if Path(each) != Path(__file__).parent)
     _import_package(package)
-    from maze_shared.classroom.program import explain
+    from maze_shared.classroom.program import Program
 
     if memory_mib and sys.platform == "linux":
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (memory_mib * 2**20,) * 2)
-    spare = bytearray(2**22)  # so that running out of memory can still be reported
+    spare = bytearray(_SPARE_BYTES)  # so that running out of memory can still be reported
+    program = Program(Path(path), function, is_hand_in=is_hand_in)
     try:
+        program.load(seed)
+        answers.write(b"\n")
         if function == "search":
-            _search(Path(path), seed, questions, reporter)
-        _race(Path(path), seed, debug, questions, reporter)
+            _search(program, questions, reporter)
+        _race(program, debug, questions, reporter)
     except BaseException as error:
         del spare
-        reason, where = explain(error, Path(path))
+        failure = program.failure(error)
     with suppress(OSError):
-        reporter.report(reason=reason, traceback=where)
+        reporter.report(failure=vars(failure))
 
 
 if __name__ == "__main__":

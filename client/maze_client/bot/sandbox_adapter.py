@@ -10,17 +10,21 @@ from typing import Any, TypeVar
 
 from maze_client.bot.adapter import Notes
 from maze_shared.bots.failure import NotMarked
-from maze_shared.bots.search_judge import Expand
 from maze_shared.bots.view import Position
-from maze_shared.classroom.sandbox import LAST_RESORT_SECONDS, THREAD_STACK_BYTES, Code, Sandbox
+from maze_shared.classroom.sandbox import LAST_RESORT_SECONDS, Code, Sandbox
+from maze_shared.classroom.searches import Expand
 from maze_shared.mazes.grid import Maze
+from maze_shared.processes import THREAD_STACK_BYTES
 
 T = TypeVar("T")
 
 
 class SandboxAdapter:
+    """It passes each call to a thread of its own, which holds the `Sandbox`."""
+
     def __init__(self, code: Code, *, debug: bool) -> None:
-        self._code, self._debug = code, debug
+        self._code = code
+        self._debug = debug
         self._sandbox: Sandbox | None = None
         self._jobs: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
 
@@ -28,7 +32,7 @@ class SandboxAdapter:
         sandbox = await self._load("step", number)
         await self._run(partial(sandbox.begin, known_maze, fog))
 
-    async def search(self, maze: Maze, expand: Expand, number: int) -> str:
+    async def search(self, maze: Maze, expand: Expand, number: int) -> str | None:
         sandbox = await self._load("search", number)
         return await self._run(partial(sandbox.search, maze, expand))
 
@@ -46,8 +50,7 @@ class SandboxAdapter:
     def notes(self) -> Notes:
         if not (sandbox := self._sandbox):
             return Notes("", {})
-        printed, sandbox.printed = sandbox.printed, ""
-        return Notes(printed, sandbox.marks)
+        return Notes(sandbox.take_printed(), sandbox.marks)
 
     async def stop(self) -> None:
         self._jobs.put(None)
@@ -59,7 +62,9 @@ class SandboxAdapter:
             async with asyncio.timeout(LAST_RESORT_SECONDS):
                 return await asyncio.wrap_future(done)
         except TimeoutError:
-            raise NotMarked(f"was not marked: one step took {LAST_RESORT_SECONDS} s") from None
+            raise NotMarked(
+                f"took {LAST_RESORT_SECONDS} s by the wall clock for one step"
+            ) from None
 
     def _work(self) -> None:
         for done, job in iter(self._jobs.get, None):

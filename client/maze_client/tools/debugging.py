@@ -16,16 +16,25 @@ if TYPE_CHECKING:
     from maze_client.core.trace import Trace
     from maze_client.terminal.screens.trace import Recorder
 
+_LONGEST_LINE = 2000
+
 
 def debug_line(bot: Sequence[str], trial: Trial) -> str:
     """The command that runs a bot again on one of a tournament's mazes."""
-    words, race = ["maze-lab", "debug", *bot], trial.typed
-    for name, value in {**race, "seed": trial.seed}.items():
-        if name not in ("bots", "seed") or (name == "seed" and not race.get("daily")):
-            words += [flag(name)] if value is True else [flag(name), str(value)]
-    return plain(
-        subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words), 2000
-    )
+    options = {**trial.typed, "seed": trial.seed}
+    options.pop("bots", None)
+    if options.get("daily"):
+        del options["seed"]
+    words = ["maze-lab", "debug", *bot]
+    for name, value in options.items():
+        words += [flag(name)] if value is True else [flag(name), str(value)]
+    return command_line(words)
+
+
+def command_line(words: Sequence[str]) -> str:
+    """As this system's shell wants it."""
+    line = subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return plain(line, _LONGEST_LINE)
 
 
 def show_trace(
@@ -40,7 +49,8 @@ def show_trace(
 
     async def show() -> Trace | None:
         if not has_terminal():
-            await record(trace := Trace(maze, fog), lambda: asyncio.sleep(0))
+            trace = Trace(maze, fog)
+            await record(trace, lambda: asyncio.sleep(0))
             return trace
         terminal = own_terminal(ascii=ascii)
         screen = TraceScreen(title, maze, fog, record, terminal)

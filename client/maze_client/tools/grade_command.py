@@ -1,4 +1,4 @@
-"""`maze-lab grade`."""
+"""`maze-lab grade`: its options, and the marks as a table, CSV or JSON."""
 
 import json
 import math
@@ -18,25 +18,60 @@ import click
 from maze_client.tools import tables
 from maze_client.tools.trials import Trial, trial_options
 from maze_shared import formatting
-from maze_shared.cli.options import CLICK_SETTINGS, examples, was_typed
+from maze_shared.cli.options import CLICK_SETTINGS, examples
 from maze_shared.cli.run import tell
+from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
+from maze_shared.mazes.mud import scatter_mud
+from maze_shared.mazes.search import SOLVERS
 from maze_shared.names import plain
 
 if TYPE_CHECKING:
-    from maze_client.tools.grading import Report
+    from maze_client.bot.loader import Bot
+    from maze_client.tools.grading import Exam
+    from maze_shared.classroom.marks import Marks
+    from maze_shared.classroom.python_text import Kind
+
+Row = dict[str, Any]
 
 _YARDSTICKS = ("planner", "floodfill", "dfs")
-_FIGURES = ("finishes", "mean_steps", "mean_ratio")
-_SEARCH_FIGURES = ("best_routes", "mean_expanded", "expanded_ratio", "like")
-_ABOUT = ("student", "student_id", "problem")
+_OLDEST_PYTHON = (3, 10)
+_MOST_REASONS = 5
+_CELL_COLUMNS = 2000
+_HEADINGS = {
+    "bot": {
+        "name": "Bot",
+        "finishes": "Finishes",
+        "mean_steps": "Mean steps",
+        "mean_ratio": "x shortest",
+    },
+    "search": {
+        "name": "Search",
+        "finishes": "Legal",
+        "mean_ratio": "x best cost",
+        "best_routes": "Best routes",
+        "mean_expanded": "Expanded",
+        "expanded_ratio": "x A*",
+        "like": "Most like",
+    },
+}
+_CSV_COLUMNS = "name path finishes mean_steps mean_ratio reasons student student_id problem"
+_CSV_COLUMNS_OF_SEARCHES = "best_routes mean_expanded expanded_ratio like"
 
 
 @click.command(
     context_settings=CLICK_SETTINGS,
-    epilog=examples("maze-lab grade submissions.zip --seed 4217 --fog 2 --csv > marks.csv"),
+    epilog=examples(
+        "maze-lab grade submissions.zip --fog 2 --csv --out feedback > marks.csv",
+        "maze-lab grade submissions.zip --loops 1 --mud 0.3",
+    ),
 )
 @click.argument("typed", metavar="BOT|FOLDER|ZIP...", nargs=-1, required=True)
+@click.option(
+    "--kind",
+    type=click.Choice(["bot", "search"]),
+    help="What to mark. [searches with --mud, bots with --fog or --gems, or else what is there]",
+)
 @click.option(
     "--races",
     type=click.IntRange(1, 10_000),
@@ -50,60 +85,62 @@ _ABOUT = ("student", "student_id", "problem")
 @click.option(
     "--mud",
     type=click.FloatRange(0, 1),
-    default=0,
     metavar="F",
     help="For searches: this share of the floor costs 5 to step on. [0]",
 )
 @click.option("--python", metavar="EXE", help="Run the bots on this Python, with no sandbox.")
 @click.option(
-    "--out", type=Path, metavar="DIR", help="Write each bot's feedback in this new folder."
+    "--out", type=Path, metavar="DIR", help="Write each student's feedback in this new folder."
 )
 @tables.format_options
 @trial_options
 def grade(
     typed: tuple[str, ...],
     trials: list[Trial],
+    kind: "Kind | None",
     jobs: int | None,
-    mud: float,
+    mud: float | None,
     python: str | None,
     out: Path | None,
     as_json: bool,
     as_csv: bool,
 ) -> None:
-    """Mark a class: each bot or search runs alone, in a sandbox, on the same mazes."""
+    """Mark a class's bots, or its searches: each runs alone, in a sandbox, on the same mazes."""
     from maze_client.bot.adapter import RunMode  # asyncio is slow to import
     from maze_client.bot.loader import Bot, many_bots
-    from maze_client.tools.grading_pool import grade_all
+    from maze_client.tools.grading import write_feedback
 
     tables.check_one_format(as_json, as_csv)
-    if "bots" in trials[0].typed:
-        raise BadInput("each bot is graded alone: drop --bots")
-    if not trials[0].factory.options.has_goal:
-        raise BadInput("bots are graded on their way to a goal: drop --mode")
-    if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise BadInput(f"{out} is not empty: give --out a new folder")
-    mode = RunMode(quiet=True, python=_checked_python(python), confined=True)
+    _check_options(trials[0], out)
+    kind = _kind_asked_for(kind, mud, trials[0])
+    mode = RunMode(quiet=True, python=_checked_python(python) if python else sys.executable)
     if python:
         tell("With --python there is no sandbox: each bot can read and change all your files.")
-    handed_in = many_bots(typed, mode, hand_ins=True, sandbox=not python, searches=was_typed("mud"))
-    with handed_in as (bots, skipped):
-        searches = sum(bool(bot.hand_in and bot.hand_in.is_a_search) for bot in bots)
-        _check_searches(trials, mud, searches)
-        yardsticks = [Bot(f"({name})", "built-in", name, mode) for name in _YARDSTICKS]
-        everyone = bots if as_json or as_csv or searches == len(bots) else bots + yardsticks
-        reports = grade_all(everyone, trials, jobs or os.cpu_count() or 1, mud)
-    rows = [report.figures(trials) for report in reports]
+    with many_bots(typed, mode, hand_ins=True, sandbox=not python, kind=kind) as (bots, skipped):
+        kind = kind or next((bot.hand_in.kind for bot in bots if bot.hand_in), "bot")
+        exam = _exam(kind, trials, mud or 0)
+        everyone = list(bots)
+        if kind == "bot" and not (as_json or as_csv):
+            everyone += [Bot(f"({name})", "built-in", name, mode) for name in _YARDSTICKS]
+        marks = _marks(everyone, exam, jobs or os.cpu_count() or 1)
+    rows = [_row(bot, own, exam) for bot, own in zip(everyone, marks, strict=True)]
+    seed = trials[0].seed
     if as_json:
-        whole = {"races": len(trials), "seed": trials[0].seed, "bots": rows}
+        whole = {"races": len(trials), "seed": seed, "kind": kind, "bots": rows}
         click.echo(json.dumps(whole | {"skipped": [s._asdict() for s in skipped]}, indent=2))
+    elif as_csv:
+        _print_csv(rows, kind, seed)
+        tables.print_skipped(skipped)
+        if not trials[0].typed.keys() & {"seed", "daily"}:
+            tell(f"To mark a late student alike, add --seed {seed} and keep it to yourself.")
     else:
-        _print_csv(rows) if as_csv else _print_tables(rows, trials, mud)
+        _print_table(rows, exam)
         tables.print_skipped(skipped)
     if out:
-        _write_all(out, reports[: len(bots)], trials)
-    if left := [report.bot.name for report in reports if report.not_marked]:
-        names = formatting.listed(left[:3], len(left))
-        raise CommandError(f"{names} could not be marked: try again when the machine is less busy")
+        write_feedback(out, bots, marks[: len(bots)], exam)
+    if left := [row for row, own in zip(rows, marks, strict=True) if own.not_marked]:
+        others = f", and {len(left) - 1} more were not marked" if left[1:] else ""
+        raise CommandError(f"{left[0]['name']} {left[0]['problem']}{others}. Run this again")
 
 
 for _option in grade.params:
@@ -111,87 +148,107 @@ for _option in grade.params:
         _option.hidden = True  # each bot runs alone, to a goal
 
 
-def _check_searches(trials: Sequence[Trial], mud: float, searches: int) -> None:
-    options = trials[0].factory.options
-    if math.isnan(mud) or (mud and not searches):
-        raise BadInput("--mud takes a share from 0 to 1, for files that define search(problem)")
-    if searches and options.gems:
+def _check_options(trial: Trial, out: Path | None) -> None:
+    if "bots" in trial.typed:
+        raise BadInput("each bot is graded alone: drop --bots")
+    if not trial.factory.options.has_goal:
+        raise BadInput("bots are graded on their way to a goal: drop --mode")
+    if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise BadInput(f"{out} is not empty: give --out a new folder")
+
+
+def _kind_asked_for(kind: "Kind | None", mud: float | None, trial: Trial) -> "Kind | None":
+    if mud is not None:
+        if math.isnan(mud) or kind == "bot":
+            raise BadInput("--mud takes a share from 0 to 1, and is only for searches")
+        kind = "search"
+    if kind == "search" and trial.factory.options.gems:
         raise BadInput("a search is marked on its way to a goal: drop --gems")
-    if searches and not (options.loops or options.maze):
-        tell("These mazes have one route each. For routes that differ, add --loops 1 --mud 0.3.")
+    if not kind and trial.typed.keys() & {"fog", "gems"}:
+        return "bot"
+    return kind
 
 
-def _checked_python(typed: str | None) -> str:
-    if typed is None:
-        return sys.executable
-    found, check = shutil.which(typed), "import sys; print(sys.version_info >= (3, 10))"
-    with suppress(OSError, subprocess.SubprocessError):
-        if (
-            found
-            and subprocess.check_output(
-                [found, "-c", check], stdin=subprocess.DEVNULL, timeout=20
-            ).strip()
-            == b"True"
-        ):
-            return str(Path(found).absolute())
+def _checked_python(typed: str) -> str:
+    """Asking only for its version runs no code, and so imports nothing from this folder."""
+    if found := shutil.which(typed):
+        with suppress(OSError, subprocess.SubprocessError):
+            said = subprocess.check_output([found, "-V"], stdin=subprocess.DEVNULL, timeout=20)
+            version = re.match(rb"Python (\d+)\.(\d+)", said)
+            if version and (int(version[1]), int(version[2])) >= _OLDEST_PYTHON:
+                return str(Path(found).absolute())
     raise BadInput(f"--python {typed} is not a Python of version 3.10 or later")
 
 
-def _print_csv(rows: list[dict[str, Any]]) -> None:
-    def text(cell: str | None) -> str:
-        return tables.as_text(plain(cell or "", 2000))
+def _exam(kind: "Kind", trials: Sequence[Trial], mud: float) -> "Exam":
+    from maze_client.tools.grading import Exam
+    from maze_shared.classroom.marks import MarkingMaze
 
-    more = (*_SEARCH_FIGURES, "kind") if any("like" in row for row in rows) else ()
-    rows = [row | {"kind": "search" if "like" in row else "bot"} for row in rows]
-    lines = (
-        [
-            *map(text, (row["name"], row["path"])),
-            *map(row.get, _FIGURES),
-            *map(text, ("; ".join(_reasons(row)), *map(row.get, _ABOUT))),
-            *map(row.get, more),
-        ]
-        for row in rows
-    )
-    tables.print_csv(["name", "path", *_FIGURES, "reasons", *_ABOUT, *more], lines)
+    options = trials[0].factory.options
+    if kind == "search" and not (options.loops or options.maze):
+        tell("These mazes have one route each. For routes that differ, add --loops 1 --mud 0.3.")
+    mazes = [MarkingMaze(each.seed, each.course, each.factory.options.maze) for each in trials]
+    return Exam(kind, mazes, options.rules, mud)
 
 
-def _print_tables(rows: list[dict[str, Any]], trials: Sequence[Trial], mud: float) -> None:
-    from maze_client.tools.search_grading import built_in_rows
+def _marks(bots: Sequence["Bot"], exam: "Exam", at_once: int) -> list["Marks"]:
+    from maze_client.tools.grading import grade_all
 
-    def show(heading: list[str], chosen: list[dict[str, Any]], figures: Sequence[str]) -> None:
-        cells = (
-            [row["name"], *map(row.get, figures), row.get("problem") or "".join(_reasons(row)[:1])]
-            for row in chosen
-        )
-        click.echo()
-        tables.print_table([*heading, "Why not"], cells, f"<{'>' * len(figures)}<")
-
-    mazes = formatting.count(len(trials), "maze")
-    click.echo(f"{mazes}, from seed {trials[0].seed}. Built-in ones are in brackets.")
-    if bots := [row for row in rows if "like" not in row]:
-        show(["Bot", "Finishes", "Mean steps", "x shortest"], bots, _FIGURES)
-    if searches := [row for row in rows if "like" in row]:
-        searches += built_in_rows([(trial.seed, trial.course.maze) for trial in trials], mud)
-        heading = ["Search", "Legal", "x best cost", "Best routes", "Expanded", "x A*", "Most like"]
-        show(heading, searches, ("finishes", "mean_ratio", *_SEARCH_FIGURES))
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(bots, label="Grading", file=sys.stderr, hidden=hidden) as bar:
+        return run_until_stopped(grade_all(bots, exam, at_once, lambda: bar.update(1)), status=130)
 
 
-def _reasons(row: dict[str, Any]) -> list[str]:
+def _row(bot: "Bot", marks: "Marks", exam: "Exam") -> Row:
+    from maze_shared.classroom.marks import about, figures
+
+    row = {"name": bot.name, "path": bot.typed, "student": bot.name, "late": False}
+    if bot.hand_in:
+        row |= about(bot.hand_in)
+    return row | figures(marks, exam.mazes, exam.kind)
+
+
+def _print_csv(rows: Sequence[Row], kind: "Kind", seed: int) -> None:
+    def cell(value: object) -> object:
+        return tables.as_text(plain(value, _CELL_COLUMNS)) if isinstance(value, str) else value
+
+    columns = _CSV_COLUMNS.split()
+    if kind == "search":
+        columns += _CSV_COLUMNS_OF_SEARCHES.split()
+    columns += ["kind", "late", "seed"]
+    rows = [row | {"reasons": "; ".join(_reasons(row)), "kind": kind, "seed": seed} for row in rows]
+    tables.print_csv(columns, ([cell(row.get(column)) for column in columns] for row in rows))
+
+
+def _print_table(rows: list[Row], exam: "Exam") -> None:
+    headings = dict(_HEADINGS[exam.kind])
+    if any(row["late"] for row in rows):
+        headings["lateness"] = "Late"
+    if exam.kind == "search":
+        rows = rows + [_built_in_row(solver, exam) for solver in SOLVERS]
+    lines = []
+    for row in rows:
+        row["lateness"] = "late" if row.get("late") else ""
+        why_not = row.get("problem") or next(iter(_reasons(row)), "")
+        lines.append([*(row[column] for column in headings), why_not])
+    mazes = formatting.count(len(exam.mazes), "maze")
+    click.echo(f"{mazes}, from seed {exam.mazes[0].seed}. Built-in ones are in brackets.\n")
+    tables.print_table([*headings.values(), "Why not"], lines, f"<{'>' * (len(headings) - 1)}<")
+
+
+def _built_in_row(solver: str, exam: "Exam") -> Row:
+    from maze_shared.classroom.searches import built_in_verdict, search_figures
+
+    verdicts = [
+        built_in_verdict(solver, course.maze, scatter_mud(course.maze, exam.mud, seed))
+        for seed, course, _ in exam.mazes
+    ]
+    return {"name": f"({solver})", "finishes": len(verdicts), "runs": []} | search_figures(verdicts)
+
+
+def _reasons(row: Row) -> list[str]:
     counts = Counter(run["reason"] for run in row["runs"] if run["reason"])
     return [
-        f"{reason} ({formatting.count(times, 'maze')})" for reason, times in counts.most_common(5)
+        f"{reason} ({formatting.count(times, 'maze')})"
+        for reason, times in counts.most_common(_MOST_REASONS)
     ]
-
-
-def _write_all(out: Path, reports: list["Report"], trials: Sequence[Trial]) -> None:
-    from maze_client.tools.grading import write_feedback
-
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        for report in reports:
-            folder = out / (re.sub(r'[<>:"/\\|?*]', "_", report.bot.name).strip(". ") or "bot")
-            while folder.exists():
-                folder = folder.with_name(f"{folder.name}_")
-            write_feedback(folder, report, trials)
-    except OSError as error:
-        raise CommandError(f"cannot write the feedback in {out}: {error.strerror}") from None

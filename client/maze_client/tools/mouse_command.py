@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
@@ -25,21 +26,15 @@ from maze_shared.names import indented_plain, plain
 from maze_shared.options.race_options import RaceOptions
 
 if TYPE_CHECKING:
+    from maze_client.bot.mms.scoring import MouseRun, Watch
     from maze_client.core.trace import Trace
-    from maze_client.tools.mouse_run import MouseRun
 
-_FIELDS = (
-    "bot",
-    "maze",
-    "solved",
-    "score",
-    "best_run_distance",
-    "best_run_turns",
-    "total_distance",
-    "total_turns",
-    "cut_off",
-    "ending",
-)
+_FIGURES = {
+    "best_run_distance": "Best run, half steps",
+    "best_run_turns": "Turns",
+    "total_distance": "In all, half steps",
+    "total_turns": "Turns",
+}
 
 
 @click.command(
@@ -71,23 +66,23 @@ def mouse(
     as_csv: bool,
 ) -> None:
     """Score micromouse programs by the mms simulator's rules. Exits 1 if a maze is not solved."""
-    from maze_client.tools.mouse_run import run_mouse  # asyncio is slow to import
-
     tables.check_one_format(as_json, as_csv)
     if not all(bot.startswith("mms:") for bot in bots):
         raise BadInput('a mouse is given as mms:COMMAND, as in "mms:./a.out"')
     if maze and (was_typed("races") or was_typed("seed")):
         raise BadInput("--races and --seed are for generated mazes: drop them, or --maze")
     mazes = list(_read_all(maze) if maze else _generated(seed, races))
-    pairs = [(*bot, *each) for bot in zip(bots, _names(bots), strict=True) for each in mazes]
-    rows, crashed, hidden = [], set(), animate or not sys.stderr.isatty()
+    pairs = list(product(zip(bots, _names(bots), strict=True), mazes))
+    rows = []
+    crashed = set()
+    hidden = animate or not sys.stderr.isatty()
     with click.progressbar(pairs, label="Running", file=sys.stderr, hidden=hidden) as bar:
-        for bot, name, title, grid in bar:
+        for (bot, name), (title, grid) in bar:
             if animate and sys.stdout.isatty():
                 heading = plain(f"{name} in {title}", 40)
                 show_trace(heading, grid, 0, partial(_record, bot, grid), ascii=ascii)
-            run = run_until_stopped(run_mouse(bot, grid), status=130)
-            rows.append(dict(zip(_FIELDS, [name, plain(title), *_figures(run)], strict=True)))
+            run = run_until_stopped(_run(bot, grid), status=130)
+            rows.append({"bot": name, "maze": plain(title), **_figures(run)})
             if run.errors and name not in crashed:
                 crashed.add(name)
                 tell(f"In {title}, {name} {run.ending}:")
@@ -96,7 +91,7 @@ def mouse(
         click.echo(json.dumps(rows, indent=2))
     elif as_csv:
         cells = ([tables.as_text(c) if isinstance(c, str) else c for c in r.values()] for r in rows)
-        tables.print_csv(_FIELDS, cells)
+        tables.print_csv(list(rows[0]), cells)
     else:
         _print_table(rows)
     if unsolved := [row for row in rows if not row["solved"]]:
@@ -110,31 +105,50 @@ def _names(bots: Sequence[str]) -> list[str]:
 
     files = [mms_command(bot)[1].absolute() for bot in bots]
     counts = Counter(file.name for file in files)
-    names = [f.name if counts[f.name] == 1 else f"{f.parent.name}/{f.name}" for f in files]
-    return [
-        plain(f"{name} ({names[:n].count(name) + 1})" if name in names[:n] else name)
-        for n, name in enumerate(names)
-    ]
+    names = []
+    taken: Counter[str] = Counter()
+    for file in files:
+        name = file.name if counts[file.name] == 1 else f"{file.parent.name}/{file.name}"
+        taken[name] += 1
+        names.append(plain(name if taken[name] == 1 else f"{name} ({taken[name]})"))
+    return names
 
 
-def _figures(run: "MouseRun") -> list[object]:
-    stats, total = run.stats, run.stats.total
-    best = (stats.best.distance, stats.best.turns) if stats.best else (None, None)
-    solved = stats.best is not None
-    return [solved, stats.score, *best, total.distance, total.turns, run.cut_off, run.ending]
+async def _run(bot: str, maze: Maze, watch: "Watch | None" = None) -> "MouseRun":
+    from maze_client.bot.loader import mms_command  # asyncio is slow to import
+    from maze_client.bot.mms.scoring import run_mouse
+
+    command, program = mms_command(bot)
+    return await run_mouse(command, program.parent, maze, watch)
+
+
+def _figures(run: "MouseRun") -> dict[str, object]:
+    best = run.stats.best
+    return {
+        "solved": best is not None,
+        "score": run.stats.score,
+        "best_run_distance": best.distance if best else None,
+        "best_run_turns": best.turns if best else None,
+        "total_distance": run.stats.total.distance,
+        "total_turns": run.stats.total.turns,
+        "cut_off": run.cut_off,
+        "ending": run.ending,
+    }
 
 
 def _print_table(rows: Sequence[dict[str, Any]]) -> None:
-    figures = ["Best run, half steps", "Turns", "In all, half steps", "Turns"]
     lines = (
         [
-            *(row["bot"], row["maze"], "yes" if row["solved"] else "NO"),
-            f"{'cut off at ' if row['cut_off'] else ''}{row['score']}",
-            *(row[name] for name in (*_FIELDS[4:8], "ending")),
+            row["bot"],
+            row["maze"],
+            "yes" if row["solved"] else "NO",
+            f"cut off at {row['score']}" if row["cut_off"] else row["score"],
+            *(row[name] for name in _FIGURES),
+            row["ending"],
         ]
         for row in rows
     )
-    heading = ["Bot", "Maze", "Solved", "Score", *figures, "In the end it"]
+    heading = ["Bot", "Maze", "Solved", "Score", *_FIGURES.values(), "In the end it"]
     tables.print_table(heading, lines, "<<<>>>>><")
     click.echo()
     for bot in dict.fromkeys(row["bot"] for row in rows):
@@ -150,13 +164,12 @@ async def _record(
     bot: str, maze: Maze, trace: "Trace", hold_back: Callable[[], Awaitable[None]]
 ) -> None:
     from maze_client.bot.adapter import Notes
-    from maze_client.tools.mouse_run import run_mouse
 
     async def watch(tile: int, did: str, notes: Notes) -> None:
         trace.add(tile, 0, did, *notes)
         await hold_back()
 
-    run = await run_mouse(bot, maze, watch)
+    run = await _run(bot, maze, watch)
     trace.ending = f"Score {run.stats.score:g}. It {run.ending}."
 
 

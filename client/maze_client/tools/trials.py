@@ -15,6 +15,8 @@ from maze_shared.mazes.course import Course
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import OPTIONS, parse_options
 
+_PICKED_SEEDS = 10**15  # a spreadsheet keeps only 15 digits of a number
+
 maze_option = click.option(
     "--maze",
     multiple=True,
@@ -25,6 +27,8 @@ maze_option = click.option(
 
 
 class Trial(NamedTuple):
+    """One maze, and how to ask for it again."""
+
     seed: int
     factory: CourseFactory
     typed: Mapping[str, object]  # the race options that make this maze
@@ -39,12 +43,17 @@ def trial_options(handler: CommandFunction) -> CommandFunction:
 
     @functools.wraps(handler)
     def gather(race: dict[str, object], maze: Sequence[str], races: int, **others: Any) -> Any:
-        each = [race | {"maze": str(file)} for file in maze_files(maze)] or [race]
-        factories = [course_factory(parse_options(typed), any_mode=True) for typed in each]
-        times = races if len(each) == 1 or was_typed("races") else 1
-        pairs = [pair for pair in zip(factories, each, strict=True) for _ in range(times)]
-        numbered = enumerate(pairs, factories[0].next_seed())
-        return handler(trials=[Trial(seed, *pair) for seed, pair in numbered], **others)
+        sources = [race | {"maze": str(file)} for file in maze_files(maze)] or [race]
+        factories = [course_factory(parse_options(typed), any_mode=True) for typed in sources]
+        times = races if len(sources) == 1 or was_typed("races") else 1
+        first_seed = factories[0].next_seed()
+        if factories[0].options.seed is None and not race.get("daily"):
+            first_seed %= _PICKED_SEEDS
+        trials: list[Trial] = []
+        for factory, typed in zip(factories, sources, strict=True):
+            for _ in range(times):
+                trials.append(Trial(first_seed + len(trials), factory, typed))
+        return handler(trials=trials, **others)
 
     rows = {name: row for name, row in OPTIONS.items() if name != "maze"}
     rows["seed"] = replace(rows["seed"], help="The first maze's seed. [a new one]")

@@ -11,15 +11,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from maze_server.classroom import traces
-from maze_server.classroom.hand_in_folder import HandInFolder, Taken
+from maze_server.classroom.hand_in_folder import Declined, HandInFolder, Taken
 from maze_server.classroom.lessons import lessons
-from maze_server.classroom.run_queue import RunQueue
-from maze_server.config import Config
-from maze_server.game.seats import player_id
-from maze_server.hosting.turns import Asker
-from maze_server.hosting.workers import Workers
-from maze_server.web.guard import Guard, body_of
-from maze_shared.classroom.messages import (
+from maze_server.classroom.messages import (
     MOST_CODE_BYTES,
     MOST_HEIGHT,
     MOST_WIDTH,
@@ -29,6 +23,12 @@ from maze_shared.classroom.messages import (
     RunWanted,
     SetUp,
 )
+from maze_server.classroom.run_queue import RunQueue
+from maze_server.config import Config
+from maze_server.game.seats import player_id
+from maze_server.hosting.turns import Asker
+from maze_server.hosting.workers import Workers
+from maze_server.web.guard import Guard, body_of
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.mazes.search import HEURISTICS
 from maze_shared.options.race_options import parse_options
@@ -40,30 +40,44 @@ T = TypeVar("T")
 _TOO_LARGE = f"Code can be {MOST_CODE_BYTES // 1024} KiB at most."
 _MOST_BODY_BYTES = 6 * MOST_CODE_BYTES + 8192  # JSON may write one byte as six
 _MOST_WAITING_SEARCHES = 200
+_MOST_SET_UP_BYTES = 8192
+_MOST_NAME_BYTES = 1024
 
 
 class _Named(Struct):
+    """The body of a request about one student."""
+
     name: str
 
 
 class LabApi:
+    """Each public method answers the request of its name."""
+
     def __init__(self, config: Config, guard: Guard) -> None:
-        self._sandbox, self._guard, path = config.sandbox, guard, config.class_path
+        self._sandbox = config.sandbox
+        self._guard = guard
+        path = config.class_path
         self._folder = HandInFolder(path) if path and path.is_dir() else None
         self._queue = RunQueue()
-        self._searchers, self._searches = Workers(1, low_priority=True, idle_seconds=300), 0
+        self._searchers = Workers(1, low_priority=True, idle_seconds=300)
+        self._searches = 0  # that wait or run
 
     async def close(self) -> None:
         await asyncio.gather(self._queue.close(), self._searchers.close())
 
     async def facts(self, request: Request) -> LabFacts:
-        searches = [list(pair) for pair in traces.TITLES.items()]
-        able = self._sandbox is not None, self._folder is not None
-        return LabFacts(*able, MOST_CODE_BYTES, searches, list(HEURISTICS), lessons())
+        return LabFacts(
+            runs_code=self._sandbox is not None,
+            takes_hand_ins=self._folder is not None,
+            most_code_bytes=MOST_CODE_BYTES,
+            searches=[list(pair) for pair in traces.TITLES.items()],
+            heuristics=list(HEURISTICS),
+            lessons=lessons(),
+        )
 
     async def searches(self, request: Request) -> Raw:
         most = f"A maze for searches has {MOST_WIDTH} × {MOST_HEIGHT} tiles at most."
-        set_up = await body_of(request, SetUp, 8192, most)
+        set_up = await body_of(request, SetUp, _MOST_SET_UP_BYTES, most)
         _or_refuse(partial(traces.check, set_up))
         if self._searches >= _MOST_WAITING_SEARCHES:
             raise HTTPException(503, "Too many searches are waiting. Try again in a moment.")
@@ -80,10 +94,8 @@ class LabApi:
             raise HTTPException(404, "Code runs only on a server that was started with --class.")
         from maze_server.classroom.runs import run_json  # it needs the extra
 
-        student, wanted = (
-            _student(request),
-            await body_of(request, RunWanted, _MOST_BODY_BYTES, _TOO_LARGE),
-        )
+        student = _student(request)
+        wanted = await body_of(request, RunWanted, _MOST_BODY_BYTES, _TOO_LARGE)
         _check_size(wanted.code)
         options = _or_refuse(partial(parse_options, {"size": wanted.size}))
         if options.size[0] > MOST_WIDTH or options.size[1] > MOST_HEIGHT:
@@ -117,7 +129,7 @@ class LabApi:
 
     async def release(self, request: Request) -> list[HandedIn]:
         await self._guard.check_host_key(request)
-        name = (await body_of(request, _Named, 1024, "That name is too long.")).name
+        name = (await body_of(request, _Named, _MOST_NAME_BYTES, "That name is too long.")).name
         await self._in_folder(lambda folder: folder.release(name))
         return await self._in_folder(HandInFolder.listing)
 
@@ -132,16 +144,17 @@ class LabApi:
                 "ask your teacher to release it. If not, add a letter."
             )
             raise HTTPException(409, why) from None
+        except Declined as why_not:
+            raise HTTPException(400, str(why_not)) from None
         except (OSError, CommandError) as error:
-            if isinstance(error, BadInput) and str(error).endswith("."):
-                raise HTTPException(400, str(error)) from None
             log.warning("the lab cannot use the class's folder: %s", error)
             why = "The server cannot write to the class's folder. Tell your teacher."
             raise HTTPException(503, why) from None
 
 
 def _student(request: Request) -> str:
-    if not 22 <= len(secret := request.headers.get("Maze-Secret", "")) <= 64:
+    secret = request.headers.get("Maze-Secret", "")
+    if not 22 <= len(secret) <= 64:
         raise HTTPException(400, "Give a secret of 22 to 64 characters in Maze-Secret.")
     return player_id(secret)
 

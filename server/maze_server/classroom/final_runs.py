@@ -28,8 +28,11 @@ _MOST_STEPS = 20_000  # of one bot in one race
 
 
 class Classroom:
+    """A class's bots, as its files now stand, and their steps for the race that is wanted."""
+
     def __init__(self, path: Path, sandbox: Path) -> None:
-        self._path, self._sandbox = path, sandbox
+        self._path = path
+        self._sandbox = sandbox
         self._workers = Workers(os.cpu_count() or 1, low_priority=True)
         self._temporary = tempfile.TemporaryDirectory(prefix="maze-", ignore_cleanup_errors=True)
         self._scratch = Path(self._temporary.name)
@@ -52,7 +55,8 @@ class Classroom:
         except BadInput as error:  # as while a new download is being copied over it
             self._log_once(f"the class stays as it was: {error}")
         if wanted != self._wanted:
-            self._wanted, self._runs = wanted, {}
+            self._wanted = wanted
+            self._runs = {}
         new = {h.digest: h for h in self._hand_ins if h.digest not in self._runs and not h.problem}
         runs = await asyncio.gather(*(self._run(each, wanted) for each in new.values()))
         self._runs.update(zip(new, runs, strict=True))
@@ -60,7 +64,8 @@ class Classroom:
 
     def _bots(self, wanted: ClassWanted) -> list[ClassBot]:
         finishes = [len(run.steps) for run in self._runs.values() if run and not run.failure]
-        rules, bots = wanted.rules, list[ClassBot]()
+        rules = wanted.rules
+        bots: list[ClassBot] = []
         ids = Counter(each.student_id for each in self._hand_ins)
         # Past the slowest finish and the grace, no step can count, whoever has left the class.
         most = max(finishes, default=_MOST_STEPS) + rules.grace_ms * rules.speed // 1000 + 1
@@ -69,11 +74,11 @@ class Classroom:
             if not run:
                 continue
             if run.failure:
-                self._log_once(
-                    f"{each.name} {plain(str(run.failure), 300)}", each.digest + each.name
-                )
+                line = f"{each.name} {plain(str(run.failure), 300)}"
+                self._log_once(line, key=each.digest + each.name)
             # One that fails at once wastes a step, so that it counts as having raced and lost.
-            steps, id = run.steps[:most] or UNDO, each.student_id
+            steps = run.steps[:most] or UNDO
+            id = each.student_id
             name = unique_name(short_name(each.name), {name_key(bot.name) for bot in bots})
             bots.append(
                 ClassBot(class_player_id(id if id and ids[id] == 1 else each.name), name, steps)
@@ -107,7 +112,8 @@ class Classroom:
         try:
             reader = HandInReader(folder)
             everyone = reader.read_class(class_items(path))
-            self._hand_ins, self._seen = [h for h in everyone if not h.is_a_search], seen
+            self._hand_ins = [each for each in everyone if not each.is_other_work]
+            self._seen = seen
         except BadInput:
             shutil.rmtree(folder)
             raise

@@ -11,17 +11,22 @@ from pathlib import Path
 
 import msgspec
 
+from maze_server.classroom.messages import HandedIn, HandInWanted
 from maze_shared.classroom.hand_ins import LAB_FOLDER, HandInReader, class_items
-from maze_shared.classroom.messages import HandedIn, HandInWanted
-from maze_shared.classroom.python_text import defines_a_bot, is_a_search
-from maze_shared.errors import BadInput, CommandError
+from maze_shared.classroom.python_text import kinds_of
+from maze_shared.errors import CommandError
 from maze_shared.files import write_atomically
 from maze_shared.names import NAME_COLUMNS, clean_name, name_key, plain
 
-MOST_STUDENTS, MOST_VERSIONS = 200, 100
+MOST_STUDENTS = 200
+MOST_VERSIONS = 100
 # A name is also a folder's, on any system, and must not be one that is passed over as a tool's.
 _NAME = re.compile(r"[^\W_][^<>:\"/\\|?*]*")
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|venv|thumbs|desktop)(\..*)?|site-packages")
+
+
+class Declined(Exception):
+    """The message tells whoever asked what to change."""
 
 
 class Taken(Exception):
@@ -29,6 +34,8 @@ class Taken(Exception):
 
 
 class _Owned(msgspec.Struct):
+    """A student's name, and whose it is."""
+
     name: str
     owner: str | None  # a player's id, or None once it has been released
     time: str = ""
@@ -43,19 +50,21 @@ class HandInFolder:
         self._lock = threading.Lock()
 
     def hand_in(self, wanted: HandInWanted, owner: str) -> HandedIn:
-        name, code = _checked(wanted.name), wanted.code
-        kind = "search.py" if is_a_search(code) else "bot.py"
+        name = _checked(wanted.name)
+        (kind,) = kinds_of(wanted.code, wanted.file)
         with self._lock:
             owners = self._owners()
             owned = owners.get(name_key(name)) or self._new(name, len(owners))
             if owned.owner not in (owner, None):
                 raise Taken(name)
-            file = self._folder / owned.name / (kind if defines_a_bot(code) else wanted.file)
-            data = code.encode(errors="replace")
+            file = self._folder / owned.name / f"{kind}.py"
+            data = wanted.code.encode(errors="replace")
             before = file.read_bytes() if file.exists() else None
             if before is not None and before != data:
                 self._keep(owned, before)
-            owned.owner, owned.versions = owner, owned.versions + (before != data)
+            if before != data:
+                owned.versions += 1
+            owned.owner = owner
             owned.time = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
             self._save(owners | {name_key(name): owned})  # first, or a crash would lock the name
             write_atomically(file, data)
@@ -69,13 +78,13 @@ class HandInFolder:
         with self._lock:
             owners = self._owners()
             if not (owned := owners.get(name_key(name))):
-                raise BadInput("Nobody has handed in under that name.")
+                raise Declined("Nobody has handed in under that name.")
             owned.owner = None
             self._save(owners)
 
     def _new(self, name: str, students: int) -> _Owned:
         if students >= MOST_STUDENTS:
-            raise BadInput(f"The lab takes hand-ins from {MOST_STUDENTS} students at most.")
+            raise Declined(f"The lab takes hand-ins from {MOST_STUDENTS} students at most.")
         with tempfile.TemporaryDirectory(prefix="maze-") as scratch:
             others = HandInReader(Path(scratch)).read_class(class_items(self._folder))
         names = [*(each.student for each in others), *(p.name for p in self._folder.iterdir())]
@@ -105,12 +114,12 @@ class HandInFolder:
 
 def _checked(typed: str) -> str:
     if not (name := clean_name(typed, "")):
-        raise BadInput("Type your name first.")
+        raise Declined("Type your name first.")
     if name != plain(typed):
-        raise BadInput(f"A name has {NAME_COLUMNS} letters at most.")
+        raise Declined(f"A name has {NAME_COLUMNS} letters at most.")
     name = name.rstrip(". ")  # Windows cannot end a folder's name with these
     if not _NAME.fullmatch(name) or _RESERVED.fullmatch(name.lower()):
-        raise BadInput("That cannot be a folder's name. Use letters, digits and spaces.")
+        raise Declined("That cannot be a folder's name. Use letters, digits and spaces.")
     return name
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from maze_shared.classroom.messages import Lesson, SetUp
+from maze_server.classroom.messages import Lesson, SetUp
 from maze_shared.mazes.grid import WALL, Maze
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
@@ -33,7 +33,8 @@ _WINDING = (
 
 def _drawn(rows: Sequence[str], searches: str, weight: float = 1) -> SetUp:
     glyphs = "".join(rows)
-    tiles, ends = glyphs.replace("S", ".").replace("E", "."), (glyphs.index("S"), glyphs.index("E"))
+    tiles = glyphs.replace("S", ".").replace("E", ".")
+    ends = glyphs.index("S"), glyphs.index("E")
     return SetUp(len(rows[0]), len(rows), tiles, *ends, searches.split(), weight=weight)
 
 

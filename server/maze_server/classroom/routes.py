@@ -25,9 +25,12 @@ _ROUTES = {
 
 
 class Lab:
+    """It passes each request to the method of `LabApi` that has its name."""
+
     def __init__(self, config: Config, guard: Guard) -> None:
         self.runs_code = config.sandbox is not None
-        self._config, self._guard = config, guard
+        self._config = config
+        self._guard = guard
         self._api: LabApi | None = None
 
     def routes(self) -> list[Route]:

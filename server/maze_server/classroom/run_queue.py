@@ -8,8 +8,8 @@ from weakref import ref
 
 import msgspec
 
+from maze_server.classroom.messages import Fault, RunDone
 from maze_server.hosting.workers import Workers
-from maze_shared.classroom.messages import Fault, RunDone
 from maze_shared.errors import CommandError
 from maze_shared.processes import WorkerDied
 
@@ -69,7 +69,7 @@ class RunQueue:
             except (WorkerDied, CommandError) as error:
                 log.warning("a run in the lab was lost, since %s", error)
                 advice = "Run it again. If this comes back, ask your teacher to read the log."
-                fault = Fault("The server lost this run, through no fault in your code", advice)
+                fault = Fault("The server's process for this run died", advice)
         return msgspec.json.encode(RunDone("", fault))
 
     def _ended(self, student: str, task: "asyncio.Task[bytes]") -> None:

@@ -1,21 +1,12 @@
 """One run of a student's code in the sandbox, for the page. This runs in a worker process."""
 
-import re
 import tempfile
 from pathlib import Path
 
 import msgspec
 
-from maze_server.classroom.advice import fault_of
-from maze_server.classroom.traces import maze_of
-from maze_shared.bots.failure import BotFailure
-from maze_shared.bots.figures import finish_figures
-from maze_shared.bots.limits import BOT_SEEDS
-from maze_shared.bots.search_judge import SearchJudge, effort_of
-from maze_shared.bots.strategies import STRATEGIES
-from maze_shared.bots.stuck import choice_in_words, why_late
-from maze_shared.bots.view import Knowledge, Mark, visible_tiles
-from maze_shared.classroom.messages import (
+from maze_server.classroom.messages import (
+    Fault,
     Frame,
     Redrawn,
     RunDone,
@@ -24,13 +15,22 @@ from maze_shared.classroom.messages import (
     SearchStep,
     SearchTrace,
 )
-from maze_shared.classroom.python_text import is_a_search
+from maze_server.classroom.traces import maze_of
+from maze_shared.bots.failure import BotFailure, NoRoute, TooSlow
+from maze_shared.bots.figures import finish_figures
+from maze_shared.bots.limits import bot_seed
+from maze_shared.bots.strategies import STRATEGIES
+from maze_shared.bots.stuck import choice_in_words, late
+from maze_shared.bots.view import Knowledge, Mark, visible_tiles
+from maze_shared.classroom.python_text import kinds_of
 from maze_shared.classroom.run_ahead import Run, run_ahead
 from maze_shared.classroom.sandbox import Code, Sandbox
+from maze_shared.classroom.searches import SearchJudge, built_in_effort
 from maze_shared.formatting import count
 from maze_shared.mazes.course import Course
 from maze_shared.mazes.grid import WALL, Maze, pack_bits
 from maze_shared.mazes.mud import cost_of
+from maze_shared.names import plain
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol.courses import spots
@@ -39,7 +39,8 @@ from maze_shared.rules.step import Racer
 
 _MOST_STEPS = round(RaceOptions.time_limit * RaceOptions.speed)  # as under `grade`
 _STUCK_STEPS = 500  # on one or two tiles, after which a run is not worth the class's waiting
-_MOST_PRINTED, _MOST_REDRAWN = 200_000, 100_000  # in one run
+_MOST_PRINTED = 200_000  # in one run
+_MOST_REDRAWN = 100_000
 _MAZES = 10
 _YARDSTICKS = ("floodfill", "dfs", "wall-follower")
 
@@ -47,10 +48,11 @@ _YARDSTICKS = ("floodfill", "dfs", "wall-follower")
 def run_json(built: Path, wanted: RunWanted, options: RaceOptions) -> bytes:
     with tempfile.TemporaryDirectory(prefix="maze-") as folder:
         Path(folder, "bot.py").write_bytes(wanted.code.encode(errors="replace"))
-        code, factory = Code(built, Path(folder), "bot.py"), CourseFactory.of(options)
+        code = Code(built, Path(folder), "bot.py")
+        factory = CourseFactory.of(options)
         if wanted.drawn:
             done = _search(code, wanted, *maze_of(wanted.drawn))
-        elif is_a_search(wanted.code):
+        elif kinds_of(wanted.code) == ["search"]:
             done = _search_as_frames(code, wanted, factory.maze(wanted.seed))
         elif wanted.ten:
             done = _score(code, wanted, factory)
@@ -69,26 +71,42 @@ class _Recorder:
         self._printed = self._redrawn = 0
 
     def __call__(self, sandbox: Sandbox, racer: Racer, step: str) -> None:
-        maze, before, now = racer.maze, self._marks, sandbox.marks
-        printed, sandbox.printed = sandbox.printed, ""
+        maze = racer.maze
+        printed = sandbox.take_printed()
         self._printed += len(printed)
         if printed and self._printed > _MOST_PRINTED:
             printed = "(Too much has been printed to keep this.)"
-        changed = [] if before == now or self._redrawn > _MOST_REDRAWN else before | now
-        tiles = [t for t in changed if before.get(t) != now.get(t) and 0 <= t < len(maze.tiles)]
-        if changed:
-            self._marks, self._redrawn = dict(now), self._redrawn + len(tiles)
         did = choice_in_words(maze, racer.tile, step)
-        redrawn = [Redrawn(tile, *now.get(tile, (None, None))) for tile in tiles]
-        self.frames.append(Frame(racer.tile, did, printed, redrawn))
+        self.frames.append(Frame(racer.tile, did, printed, self._changes(maze, sandbox.marks)))
         self._steps.append(step)
-        due = step and not len(self.frames) % _STUCK_STEPS
-        if due and len({frame.tile for frame in self.frames[-_STUCK_STEPS:]}) <= 2:
-            raise BotFailure(why_late(maze, "".join(self._steps)))
+        if step and len(self.frames) % _STUCK_STEPS == 0:
+            last_tiles = {frame.tile for frame in self.frames[-_STUCK_STEPS:]}
+            if len(last_tiles) <= 2:
+                raise late(maze, "".join(self._steps))
+
+    def _changes(self, maze: Maze, now: dict[int, Mark]) -> list[Redrawn]:
+        before = self._marks
+        if before == now or self._redrawn > _MOST_REDRAWN:
+            return []
+        tiles = [
+            tile
+            for tile in before | now
+            if before.get(tile) != now.get(tile) and 0 <= tile < len(maze.tiles)
+        ]
+        self._marks = dict(now)
+        self._redrawn += len(tiles)
+        return [Redrawn(tile, *now.get(tile, (None, None))) for tile in tiles]
 
 
-def _run(code: Code, maze: Maze, fog: int, seed: int, recorder: _Recorder) -> Run:
-    return run_ahead(code, maze, fog, seed % BOT_SEEDS, _MOST_STEPS, recorder)
+def _run(code: Code, maze: Maze, fog: int, seed: int) -> tuple[Run, list[Frame]]:
+    recorder = _Recorder()
+    run = run_ahead(code, maze, fog, bot_seed(seed), _MOST_STEPS, recorder)
+    return run, recorder.frames
+
+
+def _fault(failure: BotFailure) -> Fault:
+    subject = f"Line {failure.line}: it" if failure.line else "It"
+    return Fault(f"{subject} {plain(failure.reason)}", plain(failure.advice), failure.line)
 
 
 def _shown(maze: Maze, fog: int) -> CourseShown:
@@ -96,30 +114,34 @@ def _shown(maze: Maze, fog: int) -> CourseShown:
 
 
 def _trace(code: Code, wanted: RunWanted, course: Course) -> RunDone:
-    run = _run(code, course.maze, wanted.fog, wanted.seed, recorder := _Recorder())
-    text = f"Finished in {count(len(run.steps), 'step')}. The best is {course.shortest}."
-    fault = fault_of(run.failure, wanted.code) if run.failure else None
-    return RunDone("" if fault else text, fault, _shown(course.maze, wanted.fog), recorder.frames)
+    run, frames = _run(code, course.maze, wanted.fog, wanted.seed)
+    done = RunDone("", course=_shown(course.maze, wanted.fog), frames=frames)
+    if run.failure:
+        done.fault = _fault(run.failure)
+    else:
+        done.text = f"Finished in {count(len(run.steps), 'step')}. The best is {course.shortest}."
+    return done
 
 
 def _score(code: Code, wanted: RunWanted, factory: CourseFactory) -> RunDone:
     seeds = range(wanted.seed, wanted.seed + _MAZES)
-    courses, own, done = [factory.course(seed) for seed in seeds], [], RunDone("")
+    courses = [factory.course(seed) for seed in seeds]
+    own: list[int | None] = []
+    done = RunDone("")
     for seed, course in zip(seeds, courses, strict=True):
-        run = _run(code, course.maze, wanted.fog, seed, recorder := _Recorder())
+        run, frames = _run(code, course.maze, wanted.fog, seed)
         own.append(None if run.failure else len(run.steps))
         if run.failure and not done.fault:
-            done.fault = fault_of(run.failure, wanted.code)
+            done.fault = _fault(run.failure)
             done.fault.advice += f" That was on seed {seed}, which is the run shown."
-            done.course, done.frames = _shown(course.maze, wanted.fog), recorder.frames
-        if run.failure and str(run.failure).startswith(("thought", "took")):
+            done.course = _shown(course.maze, wanted.fog)
+            done.frames = frames
+        if isinstance(run.failure, TooSlow):
             break
-    done.scores = [_scoreline("Yours", own, courses)] + [
-        _scoreline(
-            name, [_built_in_steps(name, each.maze, wanted.fog) for each in courses], courses
-        )
-        for name in _YARDSTICKS
-    ]
+    done.scores = [_scoreline("Yours", own, courses)]
+    for name in _YARDSTICKS:
+        steps = [_built_in_steps(name, course.maze, wanted.fog) for course in courses]
+        done.scores.append(_scoreline(name, steps, courses))
     done.text = f"Finished {done.scores[0].finishes} of {_MAZES} mazes, from seed {wanted.seed}."
     return done
 
@@ -130,7 +152,9 @@ def _scoreline(name: str, steps: list[int | None], courses: list[Course]) -> Sco
 
 
 def _built_in_steps(name: str, maze: Maze, fog: int) -> int | None:
-    knowledge, racer, steps = Knowledge(maze, fog), Racer(maze), 0
+    knowledge = Knowledge(maze, fog)
+    racer = Racer(maze)
+    steps = 0
     while not racer.finished and steps < _MOST_STEPS:
         knowledge.arrive(racer.tile, visible_tiles(maze, racer.tile, fog))
         if step := STRATEGIES[name](knowledge.view):
@@ -140,9 +164,11 @@ def _built_in_steps(name: str, maze: Maze, fog: int) -> int | None:
 
 
 def _search(code: Code, wanted: RunWanted, maze: Maze, costs: bytes) -> RunDone:
-    """Only its expansions can be seen from outside. Its frontier is what they have reached."""
-    sandbox, judge = Sandbox(code, wanted.seed % BOT_SEEDS, debug=True), SearchJudge(maze, costs)
-    done, route, best = RunDone(""), [], effort_of("astar", maze, costs)
+    sandbox = Sandbox(code, bot_seed(wanted.seed), debug=True)
+    judge = SearchJudge(maze, costs)
+    best = built_in_effort("astar", maze, costs)
+    done = RunDone("")
+    route = []
     try:
         sandbox.load("search")
         route = judge.route(sandbox.search(maze, judge.expand))
@@ -151,21 +177,27 @@ def _search(code: Code, wanted: RunWanted, maze: Maze, costs: bytes) -> RunDone:
             f"It made {count(len(judge.expanded), 'expansion')}, and A* makes {best.expanded}."
         )
     except BotFailure as failure:
-        done.fault = fault_of(failure, wanted.code)
-        if best.cost is None and re.match(r"returned (None|\[\])", str(failure)):
-            done.text, done.fault = "This maze has no route, so there is none to return.", None
+        if isinstance(failure, NoRoute) and best.cost is None:
+            done.text = "This maze has no route, so there is none to return."
+        else:
+            done.fault = _fault(failure)
     finally:
         sandbox.close()
-    steps, reached = [SearchStep(maze.start, [[maze.start]], [], 0)], {maze.start}
-    for number, tile in enumerate(judge.expanded, 1):
-        fresh = (
-            [] if maze.tiles[tile] == WALL else [t for t in maze.exits(tile) if t not in reached]
-        )
-        reached.update(fresh)
-        steps.append(SearchStep(tile, [[each] for each in fresh], [tile], number))
+    steps = _search_steps(maze, judge.expanded)
     done.search = SearchTrace("unknown", steps, route, cost_of(route, costs))
-    done.printed = sandbox.printed
+    done.printed = sandbox.take_printed()
     return done
+
+
+def _search_steps(maze: Maze, expanded: list[int]) -> list[SearchStep]:
+    """Only its expansions can be seen from outside. Its frontier is what they have reached."""
+    steps = [SearchStep(maze.start, [[maze.start]], [], 0)]
+    reached = {maze.start}
+    for number, tile in enumerate(expanded, 1):
+        exits = [] if maze.tiles[tile] == WALL else maze.exits(tile)
+        steps.append(SearchStep(tile, [[to] for to in exits if to not in reached], [tile], number))
+        reached.update(exits)
+    return steps
 
 
 def _search_as_frames(code: Code, wanted: RunWanted, maze: Maze) -> RunDone:

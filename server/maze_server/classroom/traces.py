@@ -2,7 +2,7 @@
 
 import msgspec
 
-from maze_shared.classroom.messages import Drawn, SearchStep, SearchTrace, SetUp
+from maze_server.classroom.messages import Drawn, SearchStep, SearchTrace, SetUp
 from maze_shared.errors import BadInput
 from maze_shared.mazes.grid import FLOOR, NOWHERE, WALL, Maze
 from maze_shared.mazes.mud import MUD_COST, cost_of
@@ -19,10 +19,11 @@ TITLES = {
 
 def maze_of(drawn: Drawn) -> tuple[Maze, bytes]:
     """With the cost of each tile."""
-    glyphs, ends = drawn.tiles, (drawn.start, drawn.goal)
+    glyphs = drawn.tiles
     if len(glyphs) != drawn.width * drawn.height:
         raise BadInput("That maze's tiles do not match its size.")
-    if drawn.start == drawn.goal or any(glyphs[end : end + 1] in ("", "#") for end in ends):
+    on_floor = all(end < len(glyphs) and glyphs[end] != "#" for end in (drawn.start, drawn.goal))
+    if drawn.start == drawn.goal or not on_floor:
         raise BadInput("The start and the goal must be two tiles of floor.")
     tiles = bytes(WALL if glyph == "#" else FLOOR for glyph in glyphs)
     costs = bytes(MUD_COST if glyph == "~" else 1 for glyph in glyphs)
@@ -46,19 +47,22 @@ def trace(set_up: SetUp, name: str) -> SearchTrace:
     solver = tuned(name, costs, set_up.heuristic, set_up.weight)
     best_first = solver if isinstance(solver, BestFirst) else None
     estimate = best_first.estimator(maze, maze.goals) if best_first else lambda tile: 0
-    going, g, steps = search(maze, solver), {maze.start: 0}, list[SearchStep]()
+    is_greedy = best_first is not None and not best_first.counts_g
+    going = search(maze, solver)
+    g = {maze.start: 0}  # the cost of the way to each tile
 
     def entry(tile: int) -> list[float]:
         h = round(estimate(tile), 2)
-        return [tile, g[tile], h, h if best_first and not best_first.counts_g else g[tile] + h]
+        f = h if is_greedy else g[tile] + h
+        return [tile, g[tile], h, f]
 
-    steps.append(SearchStep(maze.start, [entry(maze.start)], [], 0))
+    steps = [SearchStep(maze.start, [entry(maze.start)], [], 0)]
     while not going.done:
         for kind, tile, source in going.advance(1):
             if kind == BACK:
                 steps.append(SearchStep(tile, [], [source], going.expanded))
             elif kind == QUEUE:
-                if g[source] + costs[tile] < g.get(tile, 2**31):
+                if tile not in g or g[source] + costs[tile] < g[tile]:
                     g[tile] = g[source] + costs[tile]
                     steps[-1].added.append(entry(tile))
             elif name != "dfs":

@@ -7,9 +7,10 @@ from typing import Any
 
 def finish_figures(finishes: Sequence[tuple[int, int]]) -> dict[str, Any]:
     """A bot's figures, from the steps and the shortest route of each maze that it finished."""
-    steps, ratios = [steps for steps, _ in finishes], [steps / best for steps, best in finishes]
+    if not finishes:
+        return {"finishes": 0, "mean_steps": None, "mean_ratio": None}
     return {
         "finishes": len(finishes),
-        "mean_steps": round(fmean(steps), 1) if finishes else None,
-        "mean_ratio": round(fmean(ratios), 3) if finishes else None,
+        "mean_steps": round(fmean(steps for steps, _ in finishes), 1),
+        "mean_ratio": round(fmean(steps / shortest for steps, shortest in finishes), 3),
     }

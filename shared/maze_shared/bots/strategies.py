@@ -74,7 +74,8 @@ def planner(view: View) -> Step:
 
 def _goals_changed(view: View) -> bool:
     """Whether they differ from when this was last asked, as when a gem has been collected."""
-    before, view.memory["goals"] = view.memory.get("goals"), view.goals
+    before = view.memory.get("goals")
+    view.memory["goals"] = view.goals
     return bool(before != view.goals)
 
 
@@ -82,12 +83,12 @@ def _follow_route(view: View, solver: Solver, *, from_goals: bool) -> Step:
     """Assume that unseen tiles are floor, and search again when that proves wrong."""
     grid, here = _locate(view)
     memory = view.memory
-    if (changed := _goals_changed(view)) or not _can_follow_route(view):
+    changed = _goals_changed(view)
+    if changed or not _can_follow_route(view):
         if changed or "search" not in memory:
-            starts, targets = {here}, _goal_tiles(view, grid)
-            if from_goals:
-                starts, targets = targets, starts
-            memory["search"] = Search(solver, grid, starts, targets)
+            goals = _goal_tiles(view, grid)
+            ends = (goals, {here}) if from_goals else ({here}, goals)
+            memory["search"] = Search(solver, grid, *ends)
         memory["route"] = []
         memory["search"].advance(_EVENTS_A_THOUGHT)
         if memory["search"].done:

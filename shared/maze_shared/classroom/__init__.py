@@ -1,1 +1,1 @@
-"""Students' hand-ins: reading them, and running them in a sandbox."""
+"""Students' hand-ins: reading them, running them in a sandbox, marking them, and advice."""

@@ -7,8 +7,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,16 +18,19 @@ from filelock import FileLock, Timeout
 
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.files import write_atomically
+from maze_shared.processes import python_environment
 
 if TYPE_CHECKING:
     from wasmtime import Engine
+    from wasmtime.component import Component
 
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = """__init__ bots/__init__ bots/failure bots/problem bots/view classroom/__init__
-    classroom/guest classroom/program mazes/__init__ mazes/grid rules/__init__ rules/sight"""
+    classroom/advice classroom/guest classroom/program mazes/__init__ mazes/grid rules/__init__
+    rules/sight"""
 _WORLD = """package maze:race;
 world sandbox {
-  import reached: func(place: string);
+  import reached: func(line: u32, place: string);
   import neighbours: func(x: s32, y: s32) -> string;
   export ask: func(question: string) -> string;
 }"""
@@ -35,13 +38,39 @@ _STACK_BYTES = 2**21  # the most that wasmtime allows. It is about 800 calls thr
 _SECONDS_BETWEEN_WORDS = 10
 
 
-def new_engine() -> "Engine":
+def _new_engine() -> "Engine":
     from wasmtime import Config, Engine
 
     config = Config()
     config.consume_fuel = True
     config.max_wasm_stack = _STACK_BYTES
     return Engine(config)
+
+
+def load_sandbox(path: Path) -> "tuple[Engine, Component]":
+    """The file is native code, which wasmtime runs unchecked. So its checksum is checked here."""
+    from wasmtime import WasmtimeError
+    from wasmtime.component import Component
+
+    engine = _new_engine()
+    try:
+        if _checksum(path) == _checksum_file(path).read_bytes():
+            return engine, Component.deserialize_file(engine, str(path))
+    except (FileNotFoundError, WasmtimeError):  # as for one from another kind of processor
+        pass
+    raise CommandError(f"{path} is gone or damaged: start the command again, to build it anew")
+
+
+def _checksum(path: Path) -> bytes:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(2**20):
+            checksum = zlib.crc32(block, checksum)
+    return str(checksum).encode()
+
+
+def _checksum_file(path: Path) -> Path:
+    return path.with_suffix(".crc")
 
 
 def built_sandbox(tell: Callable[[str], None]) -> Path:
@@ -76,36 +105,42 @@ def _version() -> str:
 
 
 def _is_usable(path: Path) -> bool:
-    """It is native code, so one from another kind of processor is refused, as is a damaged one."""
-    from wasmtime import WasmtimeError
-    from wasmtime.component import Component
-
-    with suppress(WasmtimeError):
-        Component.deserialize_file(new_engine(), str(path))
-        return True
-    return False
+    try:
+        load_sandbox(path)
+    except CommandError:
+        return False
+    return True
 
 
 def _build_in_a_process(path: Path, tell: Callable[[str], None]) -> None:
     """The compiler cannot be interrupted, but its process can be killed."""
+    if path.exists():
+        tell(f"{path} is damaged, or is from another machine.")
     tell("Building the sandbox. This takes about a minute, and is done only once.")
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-P", "-m", __name__, scratch, str(path)]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        command = [sys.executable, "-m", __name__, scratch, str(path)]
+        with subprocess.Popen(
+            command, stderr=subprocess.PIPE, text=True, env=python_environment()
+        ) as process:
             try:
-                seconds, errors = 0, None
-                while errors is None:
-                    try:
-                        errors = process.communicate(timeout=_SECONDS_BETWEEN_WORDS)[1]
-                    except subprocess.TimeoutExpired:
-                        seconds += _SECONDS_BETWEEN_WORDS
-                        tell(f"Still building, after {seconds} s...")
+                errors = _wait_for(process, tell)
             finally:
                 process.kill()
     if process.returncode:
         cause = errors.strip().rpartition("\n")[2] or "it was killed, perhaps for lack of memory"
         raise CommandError(f"the sandbox could not be built: {cause}")
     tell("The sandbox is ready.")
+
+
+def _wait_for(process: "subprocess.Popen[str]", tell: Callable[[str], None]) -> str:
+    """Return its standard error."""
+    seconds = 0
+    while True:
+        try:
+            return process.communicate(timeout=_SECONDS_BETWEEN_WORDS)[1]
+        except subprocess.TimeoutExpired:
+            seconds += _SECONDS_BETWEEN_WORDS
+            tell(f"Still building, after {seconds} s...")
 
 
 def _build(scratch: Path, path: Path) -> None:
@@ -121,7 +156,8 @@ def _build(scratch: Path, path: Path) -> None:
     words = "componentize-py -q -d sandbox.wit -w sandbox componentize guest -o built"
     sys.argv = words.split()
     componentize_py.script()
-    write_atomically(path, bytes(Component.from_file(new_engine(), "built").serialize()))
+    write_atomically(path, bytes(Component.from_file(_new_engine(), "built").serialize()))
+    write_atomically(_checksum_file(path), _checksum(path))
 
 
 if __name__ == "__main__":

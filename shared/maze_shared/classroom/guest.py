@@ -13,19 +13,20 @@ import json
 import os
 import sys
 import time
-import traceback
-from contextlib import suppress
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 import wit_world
 
-from maze_shared.classroom.program import Program, explain
+from maze_shared.bots.failure import BotFailure, flooded
+from maze_shared.classroom.program import Program, place_in_words
 from maze_shared.mazes.grid import Maze
 
 ROOT = "/hand-in/"
-_MOST_PRINTED = 2**20
+_MOST_PRINTED = 2**20  # characters, in answer to one question
+_PRINTED_KEPT = 4000
+_SPARE_BYTES = 2**22
 # These are imported now, so that a bot spends nothing on them. Any other is compiled when asked.
 # `selectors` must be among them, because importing it waits, if only for no time.
 _COMMON = """abc array bisect collections copy dataclasses enum functools heapq itertools linecache
@@ -56,18 +57,27 @@ class _StandardLibrary(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
 
 class _Stopped(BaseException):
-    """It is no `Exception`, so that a bot's `except Exception` does not catch it."""
+    """It carries a failure. It is no `Exception`, so that `except Exception` does not catch it."""
+
+    def __init__(self, failure: BotFailure) -> None:
+        self.failure = failure
 
 
 class _Printed(io.TextIOBase):
+    """The bot's standard output and standard error."""
+
     def __init__(self) -> None:
-        self.size, self.end = 0, ""
+        self.clear()
+
+    def clear(self) -> None:
+        self.size = 0
+        self.end = ""
 
     def write(self, text: str) -> int:
         self.size += len(text)
-        self.end = (self.end + text)[-4000:]
+        self.end = (self.end + text)[-_PRINTED_KEPT:]
         if self.size > _MOST_PRINTED:
-            raise _Stopped("flooded its output")
+            raise _Stopped(flooded())
         return len(text)
 
     def reconfigure(self, **settings: object) -> None:
@@ -75,11 +85,8 @@ class _Printed(io.TextIOBase):
 
 
 def _sleep(seconds: float) -> NoReturn:
-    raise _Stopped("called sleep, which a bot may not")
-
-
-def _place(file: str, line: int | None) -> str:
-    return f"line {line} of {Path(file).name}"
+    advice = "Take the sleep out. The race keeps the pace."
+    raise _Stopped(BotFailure("called sleep, which a bot may not", advice=advice))
 
 
 def _report_each_new_line() -> None:
@@ -87,8 +94,8 @@ def _report_each_new_line() -> None:
     monitoring: Any = getattr(sys, "monitoring")  # noqa: B009 (it is newer than the host's Python)
 
     def reach(code: CodeType, line: int | None) -> object:
-        if code.co_filename.startswith(ROOT):
-            wit_world.reached(_place(code.co_filename, line))
+        if line and code.co_filename.startswith(ROOT):
+            wit_world.reached(line, place_in_words(code.co_filename, line))
         return monitoring.DISABLE
 
     def jump(code: CodeType, source: int, target: int) -> object:
@@ -100,53 +107,56 @@ def _report_each_new_line() -> None:
     monitoring.set_events(0, monitoring.events.LINE | monitoring.events.JUMP)
 
 
-def _failure(error: BaseException, path: Path) -> dict[str, object]:
-    reason, where = explain(error, path)
+def _failure(error: BaseException, program: Program) -> BotFailure:
     if isinstance(error, _Stopped):
-        reason = str(error)
-    elif isinstance(error, ModuleNotFoundError):
-        reason = (
-            f"imports {error.name}, which the sandbox does not have (hand it in with the bot, or "
-            "mark with --python, which has no sandbox)"
-        )
-    lines = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
-    if own := [(file, line) for file, line in lines if file.startswith(ROOT)]:
-        reason += "" if isinstance(error, SyntaxError) else f", at {_place(*own[-1])}"
-    line = getattr(error, "lineno", None) if isinstance(error, SyntaxError) else None
-    line = line or (own[-1][1] if own else None)
-    return {"failure": reason, "traceback": where.replace(ROOT, ""), "line": line}
+        error = error.failure.with_traceback(error.__traceback__)
+    failure = program.failure(error)
+    failure.traceback = failure.traceback.replace(ROOT, "")
+    if isinstance(error, ModuleNotFoundError):
+        failure.reason = f"imports {error.name}, which the sandbox does not have"
+        failure.hint = "hand it in with the bot, or mark with --python, which has no sandbox"
+    return failure
 
 
 class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
+    """What the host calls. A question names a method of `_State`, and gives its arguments."""
+
     def ask(self, question: str) -> str:
-        verb, *arguments = json.loads(question)
-        state.printed.size, state.printed.end = 0, ""
+        method, *arguments = json.loads(question)
+        state.printed.clear()
+        answer: dict[str, object] = {}
         try:
-            answer: dict[str, object] = {"step": getattr(state, verb)(*arguments) or ""}
+            answer["steps"] = getattr(state, method)(*arguments)
         except BaseException as error:
             state.spare = None
-            answer = _failure(error, state.path)
+            answer["failure"] = vars(_failure(error, state.program))
         if state.debug:
             answer["printed"] = state.printed.end
-            with suppress(AttributeError):  # until it has begun
-                answer["redrawn"] = state.program.redrawn()
+            answer["redrawn"] = state.program.redrawn()
         return json.dumps(answer)
 
 
 class _State:
+    """The one program that an instance of the sandbox runs."""
+
     def __init__(self) -> None:
-        self.printed, self.path, self.debug = _Printed(), Path(), False
-        self.spare: object = bytearray(2**22)  # so that running out of memory can be reported
+        self.printed = _Printed()
+        self.debug = False
+        self.spare: object = bytearray(_SPARE_BYTES)  # so that a lack of memory can be reported
 
     def load(self, file: str, seed: int, debug: bool, function: str) -> None:
-        self.path, self.debug = Path(ROOT, file), debug
-        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self.printed, self.printed
-        sys.path[:] = []
-        os.chdir(self.path.parent)
-        self.program = Program(self.path, seed, function)
+        path = Path(ROOT, file)
+        self.debug = debug
+        self.program = Program(path, function, is_hand_in=True)
+        sys.stdin = io.StringIO()
+        sys.stdout = sys.stderr = self.printed
+        sys.path.clear()
+        os.chdir(path.parent)
+        self.program.load(seed)
 
     def begin(self, size: list[int], tiles: str, ends: list[Any], fog: int) -> None:
-        (width, height), (start, goals, gems) = size, ends
+        width, height = size
+        start, goals, gems = ends
         maze = Maze(width, height, bytes.fromhex(tiles), start, frozenset(goals), tuple(gems))
         self.program.begin(maze, fog, keep_marks=self.debug)
 
@@ -154,7 +164,7 @@ class _State:
         runs = [(first, bytes.fromhex(run)) for first, run in seen]
         return self.program.step(tile, runs, held, targets)
 
-    def search(self, *layout: Any) -> str:
+    def search(self, *layout: Any) -> str | None:
         return self.program.search(layout, lambda x, y: json.loads(wit_world.neighbours(x, y)))
 
     def follow(self) -> None:

@@ -13,12 +13,14 @@ from typing import NamedTuple
 from maze_shared.classroom import listing
 from maze_shared.classroom.listing import Item, Refused
 from maze_shared.classroom.python_text import (
-    as_python,
-    defines_a_bot,
-    defines_step,
+    FUNCTIONS,
+    Kind,
+    defines,
+    files_in,
     imported_names,
-    is_a_search,
-    names_its_encoding,
+    is_a_program,
+    kinds_of,
+    provides,
 )
 from maze_shared.classroom.students import Student, by_student
 from maze_shared.errors import BadInput
@@ -26,35 +28,51 @@ from maze_shared.formatting import listed
 from maze_shared.names import plain
 
 MOST_STUDENTS = 1000
+_MOST_LOOSE_FILES = 5 * MOST_STUDENTS
+_NAME_COLUMNS = 60
+_PROBLEM_COLUMNS = 200
 LAB_FOLDER = ".lab"  # within a class's folder, for the lab's own records
 _A_TEST = re.compile(r"test_.*|.*_tests?|tests?")
 
 
 @dataclass(frozen=True)
 class HandIn:
+    """One student's work of one kind, ready to run, or the reason that it cannot be."""
+
     name: str  # the student's, numbered if two have it
     student: str
     student_id: str | None
     path: str  # where it came from
     folder: Path  # all that its bot may read
+    kind: Kind  # that was looked for
+    late: bool = False  # as the course system says
     file: str = ""  # the one to run, within that folder
+    own_name: str = ""  # of that file, as the student has it
     digest: str = ""  # it changes when any of its files does
     problem: str | None = None  # why it cannot be run
-    is_a_search: bool = False
+    is_other_work: bool = False  # whether that is because it has only work of the other kind
 
 
 class Skipped(NamedTuple):
+    """A file that was not used."""
+
     path: str
     reason: str
 
 
 class _File(NamedTuple):
+    """A file that has been read."""
+
     item: Item
     data: bytes
     source: str | None  # if it is Python
 
 
 Files = dict[PurePosixPath, _File]
+
+
+class _OtherWork(Refused):
+    """A student has a bot where a search is wanted, or the other way round."""
 
 
 def is_a_class(path: Path) -> bool:
@@ -73,12 +91,12 @@ def class_items(path: Path) -> list[Item]:
 
 
 class HandInReader:
-    def __init__(self, scratch: Path, *, searches: bool = False) -> None:
-        """The hand-ins are unpacked in `scratch`, which the caller deletes.
+    """It finds each student's work of one kind, and notes each file that it does not use."""
 
-        Of a student who has both a bot and a search, `searches` says which is wanted.
-        """
-        self._searches = searches
+    def __init__(self, scratch: Path, kind: Kind = "bot") -> None:
+        """The hand-ins are unpacked in `scratch`, which the caller deletes."""
+        self.kind = kind
+        self.kinds_seen: dict[Kind, str] = {}  # wanted or not, each with the path of an example
         self._skipped: dict[str, str] = {}
         self._scratch = scratch
         self._made = 0
@@ -89,51 +107,59 @@ class HandInReader:
         return [Skipped(*each) for each in sorted(self._skipped.items())]
 
     def read_one_student(self, path: Path) -> HandIn:
-        return self._students_own(Student(path.resolve().stem, None, str(path), class_items(path)))
+        return self._students_own(
+            Student(path.resolve().stem, None, str(path), items=class_items(path))
+        )
 
     def read_class(self, items: Sequence[Item]) -> list[HandIn]:
         students, loose = by_student(items)
-        if len(students) + len(loose) > 5 * MOST_STUDENTS or len(students) > MOST_STUDENTS:
+        if len(students) > MOST_STUDENTS or len(students) + len(loose) > _MOST_LOOSE_FILES:
             raise BadInput(f"a class has {MOST_STUDENTS:,} students at most: give it in parts")
         found = [*map(self._students_own, students), *self._loose(loose)]
         found.sort(key=lambda each: (each.student.casefold(), each.student_id or "", each.path))
         return list(map(self._numbered, found))
 
     def read_file(self, path: Path, *, alone: bool, by_folder: bool) -> HandIn:
-        """A file that was named. A `bot.py` with no other named beside it has the whole folder."""
+        """A file that was named, perhaps as the only one of its folder.
+
+        A bot.py or search.py that is `alone` has the whole folder, and `by_folder` its name too.
+        """
         files: Files = {}
         for each in path.parent.glob("*.py"):
             with suppress(OSError, Refused):
                 if each.is_file() and not each.is_symlink():
                     files |= self._read_one(listing.file_item(each))
-        is_bot = path.name == "bot.py"
-        name = path.resolve().parent.name if is_bot and by_folder else ""
-        helpers = files if is_bot and alone else _helpers(files)
+        is_main = path.name in (f"{kind}.py" for kind in FUNCTIONS)
+        name = path.resolve().parent.name if is_main and by_folder else ""
+        helpers = files if is_main and alone else _helpers(files)
         return self._numbered(self._loose_one(listing.file_item(path), helpers, name))
 
     def _students_own(self, student: Student) -> HandIn:
-        hand_in = self._new(student.name, student.id, student.path)
+        hand_in = replace(self._new(student.name, student.id, student.path), late=student.late)
         try:
-            files = self._read(opened := listing.with_zips_opened(student.items))
-            searches = {
-                path: file for path, file in files.items() if is_a_search(file.source or "")
-            }
-            main = _file_to_run(searches if self._searches and searches else files, opened)
+            items = listing.with_zips_opened(student.items)
+            files = self._read(items)
+            main = self._main_file(files, items)
             used = _used_by(main, files)
+            sources_used = {files[path].item.shown for path in used}  # a notebook may give several
             for path, file in files.items():
-                if path not in used:
-                    why = "is not Python" if file.source is None else f"is not used by {main.name}"
-                    if path in searches and main not in searches:
-                        why = "is a search beside a bot: `grade --mud` marks it"
-                    self._skip(file.item, why)
+                if file.item.shown not in sources_used:
+                    self._skip(file.item, self._why_unused(path, file, main))
             return _unpacked(replace(hand_in, path=files[main].item.shown), files, main)
         except Refused as why:
-            for item in student.items:
-                self._skip(item, f"its student {why}")
-            return replace(hand_in, problem=plain(str(why), 200))
+            return self._refused(hand_in, student.items, why)
+
+    def _why_unused(self, path: PurePosixPath, file: _File, main: PurePosixPath) -> str:
+        if file.source is None:
+            return "is not Python"
+        kinds = kinds_of(file.source, path.name)
+        if kinds and self.kind not in kinds:
+            return f"is a {kinds[0]}, which `grade --kind {kinds[0]}` marks"
+        return f"is not used by {main.name}"
 
     def _loose(self, items: Iterable[Item]) -> list[HandIn]:
-        kept, files = [], Files()
+        kept = []
+        files: Files = {}
         for item in items:
             if item.name == LAB_FOLDER:
                 continue
@@ -146,28 +172,45 @@ class HandInReader:
                 with suppress(Refused):
                     files |= self._read_one(item)
         helpers = _helpers(files)
-        shared = {
-            files[used].item.shown
-            for path in files.keys() - helpers.keys()
-            for used in _used_by(path, helpers | {path: files[path]})[1:]
-        }
-        shared |= {file.item.shown for path, file in files.items() if _is_a_test(path, file)}
+        without_a_row = {file.item.shown for path, file in files.items() if _is_a_test(path, file)}
+        for path in files.keys() - helpers.keys():
+            used = _used_by(path, helpers | {path: files[path]})
+            without_a_row |= {files[each].item.shown for each in used} - {files[path].item.shown}
+        hand_ins = []
         for item in kept:
-            if item.shown in shared:
+            if item.shown in without_a_row:
                 self._skip(item, "has no row, as it is a test, or a helper that another file uses")
-        return [self._loose_one(item, helpers) for item in kept if item.shown not in shared]
+            else:
+                hand_ins.append(self._loose_one(item, helpers))
+        return hand_ins
 
     def _loose_one(self, item: Item, helpers: Files, name: str = "") -> HandIn:
         stem = PurePosixPath(item.name).stem.removesuffix(".py")
         hand_in = self._new(name or stem, None, item.shown)
         try:
             own = self._read_one(item)
-            main = _file_to_run(own, [item])
+            main = self._main_file(own, [item])
             files = helpers | own
             return _unpacked(hand_in, {path: files[path] for path in _used_by(main, files)}, main)
         except Refused as why:
+            return self._refused(hand_in, [item], why)
+
+    def _main_file(self, files: Files, items: Sequence[Item]) -> PurePosixPath:
+        python = {path: file.source for path, file in files.items() if file.source is not None}
+        if not python:
+            raise _no_python(items)
+        if not_tests := {path for path in python if not _is_a_test(path, files[path])}:
+            python = {path: source for path, source in python.items() if path in not_tests}
+        for path in _not_imported(list(python), python):
+            for kind in kinds_of(python[path], path.name):
+                self.kinds_seen.setdefault(kind, files[path].item.shown)
+        return _file_to_run(python, self.kind)
+
+    def _refused(self, hand_in: HandIn, items: Iterable[Item], why: Refused) -> HandIn:
+        for item in items:
             self._skip(item, f"its student {why}")
-            return replace(hand_in, problem=plain(str(why), 200))
+        problem = plain(str(why), _PROBLEM_COLUMNS)
+        return replace(hand_in, problem=problem, is_other_work=isinstance(why, _OtherWork))
 
     def _read_one(self, item: Item) -> Files:
         return self._read(listing.with_zips_opened([item]))
@@ -179,15 +222,11 @@ class HandInReader:
             if item.passed_over:
                 self._skip(item, item.passed_over)
                 continue
-            name, data, source = item.name, item.read(), None
-            with suppress(ValueError):
-                name, source = as_python(name, data) or (name, None)
-            path = PurePosixPath(*item.parts[:-1], name)
-            if path in files:
-                self._skip(files[path].item, f"{item.shown} is used instead")
-            if source is not None and not names_its_encoding(data):
-                data = source.encode(errors="replace")
-            files[path] = _File(item, data, source)
+            for name, contents in files_in(item.name, item.read()).items():
+                path = PurePosixPath(*item.parts[:-1], name)
+                if path in files:
+                    self._skip(files[path].item, f"{item.shown} is used instead")
+                files[path] = _File(item, contents.data, contents.source)
         return files
 
     def _skip(self, item: Item, reason: str) -> None:
@@ -195,8 +234,8 @@ class HandInReader:
 
     def _new(self, student: str, id: str | None, path: str) -> HandIn:
         self._made += 1
-        name = plain(student, 60) or "bot"
-        return HandIn(name, name, id, path, self._scratch / str(self._made))
+        name = plain(student, _NAME_COLUMNS) or "bot"
+        return HandIn(name, name, id, path, self._scratch / str(self._made), self.kind)
 
     def _numbered(self, hand_in: HandIn) -> HandIn:
         self._names[hand_in.name.casefold()] += 1
@@ -209,14 +248,15 @@ def _helpers(files: Files) -> Files:
     return {
         path: file
         for path, file in files.items()
-        if not defines_a_bot(file.source or "") and path.stem not in sys.stdlib_module_names
+        if not is_a_program(file.source or "") and path.stem not in sys.stdlib_module_names
     }
 
 
 def _used_by(main: PurePosixPath, files: Files) -> list[PurePosixPath]:
     used = [main]
     for path in used:
-        names = imported_names(source := files[path].source or "")
+        source = files[path].source or ""
+        names = imported_names(source)
         for other, file in files.items():
             module = other.parent.name if other.stem == "__init__" else other.stem
             named = other.name in source if file.source is None else module in names
@@ -226,44 +266,61 @@ def _used_by(main: PurePosixPath, files: Files) -> list[PurePosixPath]:
 
 
 def _is_a_test(path: PurePosixPath, file: _File) -> bool:
-    source = file.source
-    return source is not None and bool(_A_TEST.fullmatch(path.stem)) and not defines_step(source)
+    if file.source is None or not _A_TEST.fullmatch(path.stem):
+        return False
+    return not any(defines(file.source, kind) for kind in FUNCTIONS)
 
 
-def _file_to_run(files: Files, handed_in: Sequence[Item]) -> PurePosixPath:
-    python = {path: file.source for path, file in files.items() if file.source is not None}
-    if not python:
-        what = [
-            _what_it_is(item)
-            for item in handed_in
-            if item.name and item.passed_over != listing.JUNK
-        ]
-        if not what:
-            raise Refused("has no Python file")
-        raise Refused(f"has no Python file, only {listed(what[:3], len(what))}")
-    named = [path for path in python if path.name.lower() == "bot.py"]
-    top = min((len(path.parts) for path in named), default=0)
-    bots = [path for path, source in python.items() if defines_step(source)]
-    imported = {name for path in bots for name in imported_names(python[path]) - {path.stem}}
+def _not_imported(
+    paths: Sequence[PurePosixPath], python: Mapping[PurePosixPath, str]
+) -> list[PurePosixPath]:
+    """Those of the paths that are not a helper of one that has a `step` or a `search`."""
+    imported = {
+        name
+        for path in paths
+        if is_a_program(python[path])
+        for name in imported_names(python[path]) - {path.stem}
+    }
+    return [path for path in paths if path.stem not in imported] or list(paths)
+
+
+def _file_to_run(python: Mapping[PurePosixPath, str], kind: Kind) -> PurePosixPath:
+    """It is never a file that is only of the other kind."""
+    main_name = f"{kind}.py"
+    named = [path for path in python if path.name.lower() == main_name]
+    named = [path for path in named if len(path.parts) == min(len(each.parts) for each in named)]
+    defining = [path for path in python if defines(python[path], kind)]
+    of_the_kind = [path for path in defining if kind in kinds_of(python[path], path.name)]
+    importing = [path for path in python if provides(python[path], kind)]
+    # A student's astar.py may well import a search.py that holds only a queue.
+    is_a_helper = any(kind in imported_names(python[path]) for path in of_the_kind)
+    if is_a_helper and not set(named) & set(importing):
+        named = []
+    other_work = [path for path in python if kinds_of(python[path], path.name)]
     candidates = (
-        [path for path in named if len(path.parts) == top]
-        or [path for path in bots if path.stem not in imported]
-        or bots
-        or [
-            path
-            for path, source in python.items()
-            if is_a_search(source) and not _is_a_test(path, files[path])
-        ]
-        or [path for path in python if not _is_a_test(path, files[path])]
-        or list(python)
+        named
+        or _not_imported(of_the_kind or defining, python)
+        or importing
+        or [path for path in _not_imported(list(python), python) if path not in other_work]
     )
+    if not candidates:
+        other = other_work[0]
+        other_kind = kinds_of(python[other], other.name)[0]
+        raise _OtherWork(f"has no {kind}, only a {other_kind}: {other}")
     if len(candidates) > 1:
         names = listed(list(map(str, candidates[:3])), len(candidates))
-        advice = "name the one to run bot.py"
+        advice = f"name the one to run {main_name}"
         if named:
             advice = "keep one, or if these are students, give their folder itself"
         raise Refused(f"has several Python files, {names}: {advice}")
     return candidates[0]
+
+
+def _no_python(items: Sequence[Item]) -> Refused:
+    what = [_what_it_is(item) for item in items if item.name and item.passed_over != listing.JUNK]
+    if not what:
+        return Refused("has no Python file")
+    return Refused(f"has no Python file, only {listed(what[:3], len(what))}")
 
 
 def _what_it_is(item: Item) -> str:
@@ -286,9 +343,6 @@ def _unpacked(hand_in: HandIn, files: Mapping[PurePosixPath, _File], main: PureP
     except (OSError, ValueError) as error:
         why = error.strerror if isinstance(error, OSError) else "a name is not allowed"
         raise Refused(f"handed in files that cannot be unpacked: {why}") from None
-    return replace(
-        hand_in,
-        file=str(main),
-        digest=digest.hexdigest(),
-        is_a_search=is_a_search(files[main].source or ""),
-    )
+    sent = files[main].item.name
+    own_name = sent if sent.lower().endswith(".ipynb") else main.name
+    return replace(hand_in, file=str(main), own_name=own_name, digest=digest.hexdigest())

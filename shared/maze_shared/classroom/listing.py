@@ -11,7 +11,19 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-MOST_FILES, MOST_MIB, MOST_FOLDERS_DEEP, MOST_ZIPS_DEEP = 1000, 20, 12, 3  # for one student
+# For one student.
+MOST_FILES = 1000
+MOST_MIB = 20
+MOST_FOLDERS_DEEP = 12
+MOST_ZIPS_DEEP = 3
+# Why a file is passed over.
+JUNK = "is hidden, or was made by a tool"
+LINK = "is a link, and links are not followed"
+_EMPTY = "is an empty folder"
+
+_MOST_BYTES = MOST_MIB * 2**20
+_DEEPEST_FOLDER_SEEN = 50  # in a zip, whose names may have thousands of parts
+_NAME_IS_UTF_8 = 0x800  # among the flags of a zip's member
 _MADE_BY_TOOLS = {"__macosx", "__pycache__", "venv", "site-packages", "thumbs.db", "desktop.ini"}
 _TEACHERS_KINDS = (".md", ".csv", ".tsv", ".json", ".xlsx", ".mazereplay")
 _TEACHERS_NAMES = ("readme", "licen", "index.htm", "requirements")
@@ -23,12 +35,14 @@ class Refused(Exception):
 
 
 class Item(NamedTuple):
+    """A file that has been listed, and can be read."""
+
     parts: tuple[str, ...]  # of its path, within what is being listed
     shown: str  # its whole path, for a person
     size: int = 0
     opener: Callable[[], bytes] = bytes
     passed_over: str | None = None  # why it is not to be read
-    changed: int = 0
+    changed: int = 0  # a time or a checksum, which differs once the file does
     order: int = 0  # of being handed in, where the course system says
 
     @property
@@ -37,6 +51,10 @@ class Item(NamedTuple):
         name = self.name.lower()
         about = name.startswith(_TEACHERS_NAMES) and not name.endswith((".py", ".ipynb"))
         return len(self.parts) == 1 and (about or name.endswith(_TEACHERS_KINDS))
+
+    @property
+    def leaves_its_folder_at_once(self) -> bool:
+        return self.parts[0] == ".."
 
     @property
     def name(self) -> str:
@@ -61,11 +79,12 @@ def file_item(path: Path) -> Item:
 
 def in_folder(folder: Path, above: tuple[str, ...] = ()) -> Iterator[Item]:
     """A folder that is empty, unreadable or too deep is an item itself."""
-    why = "is an empty folder"
+    why = _EMPTY
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
-        entries, why = [], f"cannot be read: {error.strerror}"
+        entries = []
+        why = f"cannot be read: {error.strerror}"
     if above and (not entries or len(above) > MOST_FOLDERS_DEEP):
         yield Item((*above, ""), str(folder), passed_over=why)
         return
@@ -79,9 +98,6 @@ def in_folder(folder: Path, above: tuple[str, ...] = ()) -> Iterator[Item]:
             yield file_item(Path(entry.path))._replace(parts=parts)
         else:
             yield Item(parts, entry.path, passed_over=LINK)
-
-
-JUNK, LINK = "is hidden, or was made by a tool", "is a link, and links are not followed"
 
 
 def in_zip(file: Path | IO[bytes], shown: str) -> list[Item]:
@@ -106,16 +122,19 @@ def in_zip(file: Path | IO[bytes], shown: str) -> list[Item]:
             link = LINK if stat.S_ISLNK(info.external_attr >> 16) else None
             read = partial(_read_member, archive, info)
             items[parts] = Item(parts, f"{shown}/{name}", info.file_size, read, link, info.CRC)
-    folders -= {parts[:end] for parts in (*items, *folders) for end in range(len(parts[:50]))}
-    for parts in folders - {()}:
-        empty = Item((*parts, ""), f"{shown}/{'/'.join(parts)}", passed_over="is an empty folder")
-        items[empty.parts] = empty
+    holding_something = {
+        parts[:depth]
+        for parts in (*items, *folders)
+        for depth in range(min(len(parts), _DEEPEST_FOLDER_SEEN))
+    }
+    for parts in folders - holding_something - {()}:
+        items[*parts, ""] = Item((*parts, ""), f"{shown}/{'/'.join(parts)}", passed_over=_EMPTY)
     return [items[parts] for parts in sorted(items)]
 
 
 def _real_name(info: zipfile.ZipInfo) -> str:
     """A Mac writes UTF-8 without the flag that says so, and `zipfile` then reads it as cp437."""
-    if not info.flag_bits & 0x800:
+    if not info.flag_bits & _NAME_IS_UTF_8:
         with suppress(UnicodeError):
             return info.filename.encode("cp437").decode()
     return info.filename
@@ -132,7 +151,8 @@ def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
 def with_zips_opened(items: list[Item]) -> list[Item]:
     """One student's files. Raises if they are past a limit, before the rest are unpacked."""
     found: list[Item] = []
-    waiting, size = [(item, 0) for item in items], 0
+    waiting = [(item, 0) for item in items]  # each with the number of zips that it is inside
+    size = 0
     while waiting:
         if len(found) + len(waiting) > MOST_FILES:
             raise Refused(f"handed in more than {MOST_FILES:,} files")
@@ -142,10 +162,11 @@ def with_zips_opened(items: list[Item]) -> list[Item]:
             raise Refused(f"handed in a path that leaves its folder: {item.shown}")
         if len(item.parts) > MOST_FOLDERS_DEEP:
             raise Refused(f"handed in folders more than {MOST_FOLDERS_DEEP} deep")
-        if item.size > MOST_MIB * 2**20 and not (depth or is_zip or item.name.endswith(".py")):
-            item = item._replace(passed_over=f"is over {MOST_MIB} MiB")  # such as a video
+        may_be_code = depth > 0 or is_zip or item.name.endswith(".py")
+        if item.size > _MOST_BYTES and not may_be_code:  # such as a video
+            item = item._replace(passed_over=f"is over {MOST_MIB} MiB")
         size += 0 if item.passed_over else item.size
-        if size > MOST_MIB * 2**20:
+        if size > _MOST_BYTES:
             raise Refused(f"handed in more than {MOST_MIB} MiB")
         if not is_zip:
             found.append(item)

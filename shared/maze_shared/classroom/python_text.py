@@ -1,38 +1,65 @@
-"""The Python in a file that a student handed in, whatever it was saved as."""
+"""The Python in a file that a student handed in, whatever it was saved as, and what it defines."""
 
-import json
 import re
 from contextlib import suppress
 from html.parser import HTMLParser
-from typing import Any
+from pathlib import PurePosixPath
+from typing import Literal, NamedTuple
 
 import webencodings
 
-_DEFINES = r"^(?:def +(?:{0})\b|(?:{0}) *(?::[^=\n]+)?=)"
-_DEFINES_STEP = re.compile(_DEFINES.format("step"), re.M)
-_HAS_STEP, _HAS_SEARCH = (
-    re.compile(_DEFINES.format(name) + rf"|^from [\w.]+ import .*\b{name}\b", re.M)
-    for name in ("step", "search")
-)
+from maze_shared.classroom.notebooks import read_notebook
+from maze_shared.classroom.program import SIGNATURES
+
+Kind = Literal["bot", "search"]  # of work. Its file is best called bot.py, or search.py
+FUNCTIONS: dict[Kind, str] = {"bot": "step", "search": "search"}  # that are called
+
 _IMPORTS = re.compile(r"(?m)^[ \t]*(?:from +\.*([\w.]{0,200}) +)?import +([\w., ]*)")
 _NAMES_ITS_ENCODING = re.compile(rb"(?:#.*\n)?#.{0,80}coding[:=]")
-_SHELL_LINE = re.compile(r"(?m)^([ \t]*)(?:!|%%?)[A-Za-z./].*")
-_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|writefile|capture)")  # a cell such as %%bash
 _MAY_BE_PYTHON = ("", "txt", "html", "htm")
 
 
-def defines_step(source: str) -> bool:
-    return bool(_DEFINES_STEP.search(source))
+class Contents(NamedTuple):
+    """A file as it is to be unpacked."""
+
+    data: bytes
+    source: str | None = None  # if it is Python
 
 
-def is_a_search(source: str) -> bool:
-    """A bot may well have a helper that is called `search`."""
-    return bool(_HAS_SEARCH.search(source)) and not _HAS_STEP.search(source)
+def defines(source: str, kind: Kind) -> bool:
+    """Whether it defines that kind's function itself, at its top level."""
+    name = FUNCTIONS[kind]
+    return bool(re.search(rf"(?m)^(?:def +{name}\b|{name} *(?::[^=\n]+)?=)", source))
 
 
-def defines_a_bot(source: str) -> bool:
-    """Importing one counts too."""
-    return bool(_HAS_STEP.search(source) or _HAS_SEARCH.search(source))
+def provides(source: str, kind: Kind) -> bool:
+    """Whether it defines that kind's function, or imports it."""
+    imports_it = re.search(rf"(?m)^from [\w.]+ import .*\b{FUNCTIONS[kind]}\b", source)
+    return defines(source, kind) or bool(imports_it)
+
+
+def is_a_program(source: str) -> bool:
+    return any(provides(source, kind) for kind in FUNCTIONS)
+
+
+def kinds_of(source: str, name: str = "") -> list[Kind]:
+    """What a file seems to be, for when nobody has said which kind is wanted.
+
+    A bot may well have a helper called `search`, and a search one called `step`. Then the file's
+    name decides, or else the name of the function's argument.
+    """
+    provided = [kind for kind in FUNCTIONS if provides(source, kind)]
+    named = [kind for kind in FUNCTIONS if name.lower() == f"{kind}.py"]
+    if len(provided) == 1:
+        return provided
+    if named or not provided:
+        return named
+    return [kind for kind in FUNCTIONS if _has_the_signature(source, kind)] or ["bot"]
+
+
+def _has_the_signature(source: str, kind: Kind) -> bool:
+    up_to_its_argument = re.escape(SIGNATURES[FUNCTIONS[kind]].removesuffix(")"))
+    return bool(re.search(rf"(?m)^def +{up_to_its_argument}\b", source))
 
 
 def imported_names(source: str) -> set[str]:
@@ -42,38 +69,48 @@ def imported_names(source: str) -> set[str]:
     }
 
 
-def names_its_encoding(data: bytes) -> bool:
-    """If so, Python itself knows how to read it."""
-    return bool(_NAMES_ITS_ENCODING.match(data[:400]))
-
-
-def as_python(name: str, data: bytes) -> tuple[str, str] | None:
-    """Its name as a module's file, and its source. Raises ValueError for a broken notebook."""
-    stem, _, kind = name.rpartition(".") if "." in name else (name, "", "")
-    kind, said_so = kind.lower(), stem.lower().endswith(".py")
-    if kind not in ("py", "ipynb", *_MAY_BE_PYTHON):
-        return None
+def files_in(name: str, data: bytes) -> dict[PurePosixPath, Contents]:
+    """What to unpack for a file: Python under a module's name, or anything else as it is."""
+    as_it_is = {PurePosixPath(name): Contents(data)}
+    stem, _, suffix = name.rpartition(".") if "." in name else (name, "", "")
+    suffix = suffix.lower()
+    if suffix not in ("py", "ipynb", *_MAY_BE_PYTHON):
+        return as_it_is
+    was_a_py = stem.lower().endswith(".py")  # as in bot.py.txt
+    module = PurePosixPath((stem[: -len(".py")] if was_a_py else stem) + ".py")
     text: str = webencodings.decode(data, "utf-8")[0]  # it goes by a byte order mark, if any
     text = re.sub("\r\n?", "\n", text)
-    if kind == "txt":  # as it may have been pasted from a page or a word processor
-        text = text.replace("\N{NO-BREAK SPACE}", " ")
-    if kind == "ipynb":
-        text = _code_cells(text)
-    elif kind.startswith("htm"):
+    if suffix == "ipynb":
+        return _files_in_a_notebook(name, module, text) or as_it_is
+    if suffix.startswith("htm"):
         text = _TextEntry(text).text
-    if kind in _MAY_BE_PYTHON and not said_so and not defines_a_bot(text):
-        return None
-    return f"{stem[:-3] if said_so else stem}.py", text
+    if suffix in ("txt", "htm", "html"):  # it may have been pasted from a page or a word processor
+        text = text.replace("\N{NO-BREAK SPACE}", " ")
+    if suffix in _MAY_BE_PYTHON and not was_a_py and not is_a_program(text):
+        return as_it_is
+    if _NAMES_ITS_ENCODING.match(data[:400]):  # Python itself then knows how to read it
+        return {module: Contents(data, text)}
+    return {module: _python(text)}
 
 
-def _code_cells(text: str) -> str:
-    try:
-        cells: Any = json.loads(text)["cells"]
-        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise ValueError("is not a notebook that can be read") from None
-    code = "\n".join(source for source in sources if not _OTHER_LANGUAGE.match(source))
-    return _SHELL_LINE.sub(r"\1pass", code) + "\n"
+def _python(source: str) -> Contents:
+    return Contents(source.encode(errors="replace"), source)
+
+
+def _files_in_a_notebook(
+    name: str, module: PurePosixPath, text: str
+) -> dict[PurePosixPath, Contents]:
+    if not (notebook := read_notebook(name, text)):
+        return {}
+    files = {
+        path: _python(body) if path.suffix == ".py" else Contents(body.encode(errors="replace"))
+        for path, body in notebook.written.items()
+    }
+    writes_a_program = any(is_a_program(file.source or "") for file in files.values())
+    defines_one = any(defines(notebook.code, kind) for kind in FUNCTIONS)
+    if defines_one or not writes_a_program:  # otherwise its other cells only try that file out
+        files[module] = _python(notebook.code)
+    return files
 
 
 class _TextEntry(HTMLParser):
@@ -86,7 +123,7 @@ class _TextEntry(HTMLParser):
         with suppress(AssertionError):  # as `HTMLParser` refuses a bad `<![`
             self.feed(html)
             self.close()
-        self.text = "".join(self._parts).replace("\N{NO-BREAK SPACE}", " ") + "\n"
+        self.text = "".join(self._parts) + "\n"
 
     def handle_starttag(self, tag: str, attributes: object) -> None:
         self._within.add(tag)

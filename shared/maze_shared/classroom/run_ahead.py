@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from maze_shared.bots.failure import BotFailure
-from maze_shared.bots.stuck import why_late
+from maze_shared.bots.failure import BotFailure, slow_to_think
+from maze_shared.bots.stuck import late
 from maze_shared.bots.view import Position, visible_tiles
 from maze_shared.classroom.sandbox import Code, Sandbox
 from maze_shared.mazes.grid import UNSEEN, Maze
@@ -14,6 +14,8 @@ MOST_SECONDS = 5  # of thinking in one race, by the sandbox's clock, since peopl
 
 
 class Run(NamedTuple):
+    """The steps that a bot took, and why it did not finish."""
+
     steps: str
     failure: BotFailure | None
 
@@ -25,15 +27,17 @@ Watch = Callable[[Sandbox, Racer, str], None]
 def run_ahead(
     code: Code, maze: Maze, fog: int, seed: int, most_steps: int, watch: Watch | None = None
 ) -> Run:
-    sandbox, racer, steps = Sandbox(code, seed, debug=bool(watch)), Racer(maze), list[str]()
+    sandbox = Sandbox(code, seed, debug=bool(watch))
+    racer = Racer(maze)
+    steps: list[str] = []
     try:
         sandbox.load()
         sandbox.begin(maze.with_tiles(bytes([UNSEEN]) * len(maze.tiles)) if fog else maze, fog)
         while not racer.finished:
             if len(steps) >= most_steps:
-                raise BotFailure(why_late(maze, "".join(steps)))
+                raise late(maze, "".join(steps))
             if sandbox.seconds > MOST_SECONDS:
-                raise BotFailure(f"thought for more than {MOST_SECONDS} s in one race")
+                raise slow_to_think(MOST_SECONDS, "in one race")
             at = Position(racer.tile, visible_tiles(maze, racer.tile, fog), racer.held)
             if step := sandbox.step(at):
                 if watch:

@@ -1,85 +1,146 @@
 """Which student each file of a class belongs to, by the names that course systems give them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from maze_shared.classroom.listing import JUNK, Item
 
-_CANVAS = re.compile(
-    r"(?:(?P<name>.+?)_)??(?:LATE_)?(?P<id>\d+)_"
-    r"(?:(?P<order>\d{1,18})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
+_CANVAS_FILE = r"(?:(?P<file_id>\d{1,18})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
+_CANVAS = re.compile(r"(?:(?P<name>.+?)_)??(?P<late>LATE_)?(?P<id>\d+)_" + _CANVAS_FILE)
+_CANVAS_ANONYMOUS = re.compile(
+    r"(?P<name>)(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{5})_" + _CANVAS_FILE
 )
-_CANVAS_ID = re.compile(r"(?:^|_)\d+_\d{4,}_.")  # a file's id is longer than a date's month
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 _HANDED_IN_AGAIN = re.compile(r"-\d+(?=(?:\.\w+)*$)")  # Canvas adds this to a file's name
+_DIGITS_OF_A_REAL_FILE_ID = 4  # at least
+_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+# 2026_10_, 2026_1005_, 20261005_ or 05_10_2026_
+_DATE = re.compile(
+    r"(?<![^_])(?:20\d\d_(?:0?[1-9]|1[0-2]|(?:0[1-9]|1[0-2])[0-3]\d)"
+    r"|20\d\d(?:0[1-9]|1[0-2])[0-3]\d|[0-3]?\d_[0-3]?\d_20\d\d)_"
+)
 
 
 @dataclass
 class Student:
+    """Someone who has a folder, a zip or a course system's prefix."""
+
     name: str
     id: str | None
     path: str
+    late: bool = False
     items: list[Item] = field(default_factory=list)  # with their paths as the student had them
 
 
+class _Owner(NamedTuple):
+    """What a file's path says of whose it is."""
+
+    name: str
+    id: str | None
+    item: Item  # with its path as the student had it
+    late: bool = False
+
+
 def by_student(items: Sequence[Item]) -> tuple[list[Student], list[Item]]:
-    """The students who have a folder or a prefix, and the loose files that are left."""
-    students: dict[tuple[str, str], Student] = {}
+    """The students, and the loose files that are left."""
+    items = _unwrapped(items)
+    from_canvas = _canvas_names(items)
+    students: dict[tuple[object, ...], Student] = {}
     loose = []
-    for item in map(_from_its_prefix, _unwrapped(items)):
-        first, *rest = item.parts
-        name, id, parts = first, None, tuple(rest)
-        if item.passed_over == JUNK and not rest:
+    for listed in items:
+        item = _from_its_prefix(listed, from_canvas)
+        if not (owner := _owner(item, from_canvas)):
             loose.append(item)
             continue
-        if found := _MOODLE.fullmatch(first):
-            name, id, parts = found["name"], found["id"], (*filter(None, [found["file"]]), *rest)
-        elif not rest and (found := _CANVAS.fullmatch(first)):
-            name, id = found["name"] or found["id"], found["id"]
-            item = item._replace(order=int(found["order"] or 0))
-            parts = (found["entry"] or _HANDED_IN_AGAIN.sub("", found["file"]),)
-        elif first == "..":
-            name, parts = PurePosixPath(item.name).stem, item.parts
-        elif first.lower().endswith(".zip") and not rest:
-            name, parts = first[:-4], item.parts
-        elif not rest:
-            loose.append(item)
-            continue
-        key = id or ("outside" if first == ".." else ""), name
-        student = students.setdefault(key, Student(name, id, _path_of(item)))
-        student.items.append(item._replace(parts=parts or (first,)))
+        key = owner.name, owner.id, item.leaves_its_folder_at_once
+        student = students.setdefault(key, Student(owner.name, owner.id, _path_of(item)))
+        student.items.append(owner.item)
+        student.late = student.late or owner.late
     return list(students.values()), loose
 
 
-def _from_its_prefix(item: Item) -> Item:
+def _owner(item: Item, from_canvas: dict[str, re.Match[str]]) -> _Owner | None:
+    first, *rest = item.parts
+    if item.passed_over == JUNK and not rest:
+        return None
+    if found := _MOODLE.fullmatch(first):
+        parts = [found["file"], *rest] if found["file"] else rest
+        return _Owner(found["name"], found["id"], item._replace(parts=tuple(parts or [first])))
+    if not rest and (found := from_canvas.get(first)):
+        name = found["entry"] or _HANDED_IN_AGAIN.sub("", found["file"])
+        item = item._replace(parts=(name,), order=int(found["file_id"] or 0))
+        return _Owner(found["name"] or found["id"], found["id"], item, bool(found["late"]))
+    if item.leaves_its_folder_at_once:
+        return _Owner(PurePosixPath(item.name).stem, None, item)
+    if rest:
+        return _Owner(first, None, item._replace(parts=tuple(rest)))
+    if first.lower().endswith(".zip"):
+        return _Owner(first[: -len(".zip")], None, item)
+    return None
+
+
+def _canvas_names(items: Sequence[Item]) -> dict[str, re.Match[str]]:
+    """The names that Canvas made. People number their own files too, as in 2026_10_alice.py."""
+    by_prefix = defaultdict(list)
+    for name in {item.name for item in items}:
+        found = _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name)
+        if found and not _DATE.match(name):
+            by_prefix[found["name"], found["id"]].append(found)
+    return {
+        found.string: found
+        for files in by_prefix.values()
+        if len(files) == 1 or _are_one_students(files)
+        for found in files
+    }
+
+
+def _are_one_students(files: Sequence[re.Match[str]]) -> bool:
+    """Canvas gives each file an id of its own, which is no part of a date."""
+    file_ids = [found["file_id"] for found in files if found["file_id"]]
+    prefixes = [found.string.removesuffix(found["file"] or "") for found in files]
+    return len(set(file_ids)) == len(file_ids) and not all(map(_DATE.search, prefixes))
+
+
+def _from_its_prefix(item: Item, from_canvas: dict[str, re.Match[str]]) -> Item:
     """A course system's download may lie in a folder, such as one for each section."""
-    if _CANVAS_ID.search(item.name) and not any(map(_MOODLE.fullmatch, item.parts)):
-        return item._replace(parts=item.parts[-1:]) if ".." not in item.parts else item
-    at = next((n for n, part in enumerate(item.parts) if _MOODLE.fullmatch(part)), 0)
-    return item._replace(parts=item.parts[at:]) if ".." not in item.parts else item
+    if ".." in item.parts:
+        return item
+    for depth, part in enumerate(item.parts):
+        if _MOODLE.fullmatch(part):
+            return item._replace(parts=item.parts[depth:])
+    # In a folder, a name such as try_1_2_bot.py is more likely to be the student's own.
+    found = from_canvas.get(item.name)
+    if found and len(found["file_id"] or "") >= _DIGITS_OF_A_REAL_FILE_ID:
+        return item._replace(parts=(item.name,))
+    return item
 
 
 def _path_of(item: Item) -> str:
     """Of the folder or file that is the student's, at the top."""
+    if item.leaves_its_folder_at_once:
+        return item.shown
     below = "".join(f"/{part}" for part in item.parts[1:] if part)
-    return item.shown[: len(item.shown) - len(below)] if item.parts[0] != ".." else item.shown
+    return item.shown[: len(item.shown) - len(below)]
 
 
 def _unwrapped(items: Sequence[Item]) -> Sequence[Item]:
     """A class may be inside a folder of its own. One student's folder is left as it is."""
     real = [item for item in items if item.passed_over != JUNK and not item.is_the_teachers]
     tops = {item.parts[0] for item in real}
-    if len(tops) != 1 or any(len(item.parts) < 2 for item in real):
+    if len(tops) != 1 or any(len(item.parts) == 1 for item in real):
         return items
-    (top,), inner = tops, {item.parts[1] for item in real}
-    if top == ".." or _MOODLE.fullmatch(top) or "bot.py" in inner:
+    top = tops.pop()
+    has_a_main_file = any(item.parts[1] in ("bot.py", "search.py") for item in real)
+    if top == ".." or _MOODLE.fullmatch(top) or has_a_main_file:
         return items
     below = [
-        i._replace(parts=i.parts[1:]) if i.parts[0] == top and i.parts[1:] else i for i in items
+        item._replace(parts=item.parts[1:]) if item.parts[0] == top and item.parts[1:] else item
+        for item in items
     ]
     students, loose = by_student(below)
     programs = sum(item.name.lower().endswith((".py", ".ipynb")) for item in loose)
-    has_ids = any(student.id for student in students)
-    return _unwrapped(below) if has_ids or len(students) + programs > 1 else items
+    is_a_class = any(student.id for student in students) or len(students) + programs > 1
+    return _unwrapped(below) if is_a_class else items

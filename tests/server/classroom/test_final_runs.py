@@ -74,6 +74,7 @@ async def test_a_watcher_who_has_seen_through_the_fog_cannot_join_that_race(
 async def test_a_slow_bot_keeps_its_steps_when_the_fastest_is_taken_away(tmp_path, sandbox):
     (folder := tmp_path / "class").mkdir()
     (folder / "ann.py").write_text("def step(view): return 'E'")
+    (folder / "cy.py").write_text("def search(problem): return []")
     (folder / "bob.py").write_text("ways = iter('NNNNEEE')\ndef step(view): return next(ways)")
     wanted = ClassWanted(1, course("######", "#S  E#", "######"), Rules(10, 0, 0, 60_000))
     classroom = Classroom(folder, sandbox)

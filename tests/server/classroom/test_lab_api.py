@@ -2,15 +2,18 @@
 
 import asyncio
 import json
+import logging
 import os
+import signal
 import time
 from functools import partial
 
 import pytest
 
+from maze_server.classroom import run_queue
 from maze_server.classroom.run_queue import RunQueue
 from tests.support.bots import LEAST_VISITED
-from tests.support.servers import hosted
+from tests.support.servers import eventually, hosted
 from tests.support.wire import http
 
 OPEN = {"width": 3, "height": 3, "tiles": "." * 9, "start": 0, "goal": 8, "searches": ["bfs"]}
@@ -39,34 +42,30 @@ async def run(server, code, **how):
     return answer
 
 
-async def test_a_run_has_each_step_with_its_print_and_marks_and_a_fault_has_its_line(server):
+async def test_a_run_has_each_step_with_its_print_and_marks_or_else_its_fault(server):
     code = "def step(view):\n print(view.visits(view.position))\n view.mark((1, 1), 'red')\n"
     done = await run(server, code + " return 'N' if view.visits(view.position) < 2 else 1 / 0")
     assert done["frames"][0][2:] == ["1\n", [[8, "red", None]]]
-    for code, line, advice in (
-        ("def step(view)\n pass", 1, "missing colon"),
-        ("\ndef step(view):\n pass", 2, "must end with a return"),
-        ("\ndef step():\n pass", 2, "def step(view)"),
-        ("def step(view):\n view.memory = {}", 2, "not replaced"),
-        ("def step(view):\n random.choice('NS')", 2, "Import it"),
-        ("def step(view):\n return view.exits", 1, "needs brackets"),
-        ("def step(view):\n view.visits('N')", 2, "needs a point"),
-        ("def step(view):\n input()", 2, "Nobody can type"),
-        ("def step(view):\n open('/etc/passwd')", 2, ""),
-    ):
-        fault = (await run(server, code))["fault"]
-        assert (fault["line"], advice in fault["advice"]) == (line, True)
-
-
-async def test_of_ten_mazes_the_first_that_fails_is_shown(server):
+    fault = (await run(server, "\ndef step(view):\n return nope"))["fault"]
+    assert fault["text"] == "Line 3: it crashed: NameError: name 'nope' is not defined"
+    assert (fault["line"], "Check its spelling" in fault["advice"]) == (3, True)
+    # Ten mazes.
     done = await run(server, "def step(view):\n return 1 / 0", ten=True, seed=4)
     assert ("seed 4" in done["fault"]["advice"], len(done["frames"])) == (True, 1)
-
-
-async def test_finding_no_route_where_there_is_none_is_no_fault(server):
+    # Finding no route where there is none is no fault.
     code = "def search(problem):\n problem.neighbours(problem.start)"
     done = await run(server, code, drawn=OPEN | {"tiles": "...###..."})
     assert ("no route" in done["text"], "fault" in done) == (True, False)
+    assert "end with a return" in (await run(server, code, drawn=OPEN))["fault"]["advice"]
+
+
+async def test_stopping_the_server_during_a_run_logs_no_traceback(tmp_path, sandbox, caplog):
+    (folder := tmp_path / "class").mkdir()
+    async with hosted(tmp_path, class_path=folder, sandbox=sandbox) as server:
+        asking = asyncio.create_task(run(server, "while True: pass"))
+        await eventually(lambda: server.gateway.http.state.tasks)
+    await asyncio.gather(asking, return_exceptions=True)
+    assert [each for each in caplog.records if each.levelno >= logging.WARNING] == []
 
 
 async def test_a_misnamed_search_does_not_take_the_place_of_the_bot(server, tmp_path):
@@ -128,3 +127,22 @@ async def test_a_student_has_one_run_and_is_told_its_place(monkeypatch):
         assert await asyncio.gather(*map(queue.answer, "abcd")) == [0, 1, 2, None]
     finally:
         await queue.close()
+
+
+@pytest.mark.parametrize(
+    ("job", "seconds", "words"),
+    [
+        (partial(signal.raise_signal, signal.SIGKILL), 60, "process for this run died"),
+        (partial(time.sleep, 50), 0.01, "stopped after 0.01 s"),
+    ],
+)
+async def test_a_worker_that_dies_is_told_from_a_run_that_is_too_long(
+    monkeypatch, job, seconds, words
+):
+    monkeypatch.setattr(run_queue, "MOST_SECONDS", seconds)
+    queue = RunQueue()
+    queue.start("a", job)
+    while isinstance(answer := await queue.answer("a"), int):
+        pass
+    await queue.close()
+    assert words in json.loads(answer)["fault"]["text"]

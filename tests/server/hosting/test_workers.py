@@ -1,14 +1,14 @@
 """Slow work away from the loop, and taking turns at it."""
 
 import asyncio
-import traceback
-from functools import partial
+import os
 
+import psutil
 import pytest
 
 from maze_server.hosting.turns import Asker, Turns
 from maze_server.hosting.workers import Workers
-from maze_shared.replays.replay import parse_replay
+from tests.support.servers import eventually
 
 
 async def order_served(jobs):
@@ -34,9 +34,9 @@ async def test_new_names_at_one_address_gain_no_turns_over_another_address():
     assert await order_served([*greedy, ("o", Asker("there", None), 9)]) == "goggg"
 
 
-async def test_an_error_in_another_process_arrives_with_its_traceback():
-    workers = Workers()
-    with pytest.raises(TypeError) as raised:
-        await workers.run(partial(parse_replay, 1), large=True)
+async def test_a_process_that_has_nothing_to_do_ends_and_the_next_job_starts_another():
+    workers = Workers(idle_seconds=0)
+    first = await workers.run(os.getpid, large=True)
+    await eventually(lambda: not psutil.pid_exists(first))
+    assert await workers.run(os.getpid, large=True) not in (first, os.getpid())
     await workers.close()
-    assert "in parse_replay" in "".join(traceback.format_exception(raised.value))

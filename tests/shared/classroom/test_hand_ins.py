@@ -10,6 +10,7 @@ from maze_shared.classroom.hand_ins import HandInReader, class_items
 from maze_shared.errors import BadInput
 
 BOT = "def step(view):\n    return 'S'\n"
+SEARCH = "def search(problem):\n    return []\n"
 NOTEBOOK = {
     "cells": [
         {"cell_type": "markdown", "source": ["# My bot"]},
@@ -36,7 +37,7 @@ def zipped(files):
 
 @pytest.fixture(params=["folder", "zip", "zip of a folder"])
 def read(request, tmp_path):
-    def read(files):
+    def read(files, kind="bot"):
         path = tmp_path / ("class" if request.param == "folder" else "class.zip")
         if request.param == "folder":
             for name, content in files.items():
@@ -45,13 +46,13 @@ def read(request, tmp_path):
         else:
             above = "Week 3/" if "of" in request.param else ""
             path.write_bytes(zipped({above + name: each for name, each in files.items()}))
-        return read_class(path, tmp_path / "scratch")
+        return read_class(path, tmp_path / kind, kind)
 
     return read
 
 
-def read_class(path, scratch):
-    reader = HandInReader(scratch)
+def read_class(path, scratch, kind="bot"):
+    reader = HandInReader(scratch, kind)
     hand_ins = {each.name: each for each in reader.read_class(class_items(path))}
     return hand_ins, {path.rpartition("/")[2]: why for path, why in reader.skipped}
 
@@ -103,6 +104,84 @@ def test_canvas(read):
     assert files_of(found["lovelaceada"]) == ["bot.py", "helpers.py", "report.pdf"]
     assert "1003_bot-2.py is used instead" in skipped["lovelaceada_11_901_bot.py"]
     assert skipped["lovelaceada_11_904_report.pdf"] == "is not Python"
+
+
+def test_canvas_with_no_names_and_late_work(read):
+    found, _ = read(
+        {
+            "anon_aB3xZ_901_bot.py": BOT,
+            "anon_aB3xZ_902_helpers.py": "",
+            "LATE_anon_Qw9rT_903_bot.py": BOT,
+            "anon_12345_904_bot.py": BOT,
+            "anon_77kLm_text.html": TEXT_ENTRY,
+            "LATE_19_905_bot.py": BOT,
+            "ngbo_LATE_12_906_bot.py": BOT,
+            "late_13_907_bot.py": BOT,
+        }
+    )
+    assert {name: (each.student_id, each.late, step_of(each)) for name, each in found.items()} == {
+        "aB3xZ": ("aB3xZ", False, "S"),
+        "Qw9rT": ("Qw9rT", True, "S"),
+        "12345": ("12345", False, "S"),
+        "77kLm": ("77kLm", False, "S"),
+        "19": ("19", True, "S"),
+        "ngbo": ("12", True, "S"),
+        "late": ("13", False, "S"),
+    }
+
+
+@pytest.mark.parametrize(
+    "prefixes",
+    [
+        ("2026_10_", "2026_10_"),
+        ("2026_10_", "2026_11_"),
+        ("2026_10_05_", "2026_10_06_"),
+        ("2026_1005_", "2026_1006_"),
+        ("20261005_1430_", "20261005_1512_"),
+        ("5_10_2026_", "6_10_2026_"),
+        ("hw_1_2_", "hw_1_2_"),
+        ("hw_2026_10_", "hw_2026_11_"),
+    ],
+    ids="".join,
+)
+def test_numbers_that_people_put_in_a_name_join_no_students(read, prefixes):
+    names = prefixes[0] + "alice", prefixes[1] + "bob"
+    found, _ = read({f"{name}.py": BOT for name in names})
+    assert {name: each.student_id for name, each in found.items()} == dict.fromkeys(names)
+
+
+def test_a_dated_file_stays_in_its_students_folder(read):
+    found, _ = read({"Ann/2026_1005_bot.py": BOT, "Bo/2026_1006_bot.py": BOT})
+    assert {name: step_of(each) for name, each in found.items()} == {"Ann": "S", "Bo": "S"}
+
+
+def test_the_kind_chooses_the_file_and_work_of_the_other_kind_never_stands_in(read):
+    misnamed = SEARCH.replace("search", "serch")
+    files = {
+        "both/bot.py": BOT + "def search(view): pass",
+        "both/search.py": SEARCH + "def step(point): pass",
+        "misnamed/bot.py": BOT,
+        "misnamed/search.py": misnamed,
+        "other names/mine.py": BOT + "def search(view): pass",
+        "other names/astar.py": SEARCH + "def step(point): pass",
+        "own queue/astar.py": "import search\n" + SEARCH,
+        "own queue/search.py": "class Queue: pass",
+        "bot alone/main.py": "import tools\n" + BOT,
+        "bot alone/tools.py": "",
+        "loose.py": SEARCH,
+    }
+    bots, searches = (read(files, kind)[0] for kind in ("bot", "search"))
+    assert {
+        name: (bot.problem or bot.file, searches[name].problem or searches[name].file)
+        for name, bot in bots.items()
+    } == {
+        "both": ("bot.py", "search.py"),
+        "misnamed": ("bot.py", "search.py"),
+        "other names": ("mine.py", "astar.py"),
+        "own queue": ("has no bot, only a search: astar.py", "astar.py"),
+        "bot alone": ("main.py", "has no search, only a bot: main.py"),
+        "loose": ("has no bot, only a search: loose.py", "loose.py"),
+    }
 
 
 def test_moodle(read):

@@ -28,8 +28,15 @@ def run(sandbox, tmp_path):
     return run
 
 
-def test_a_bot_has_the_standard_library_its_helpers_and_its_own_files(run):
-    imports = "import fractions, decimal, csv, json, pprint, datetime, logging, doctest, helper"
+@pytest.mark.parametrize(
+    "modules",
+    [
+        "csv, json, datetime",
+        pytest.param("fractions, decimal, pprint, logging, doctest", marks=pytest.mark.slow),
+    ],
+)
+def test_a_bot_has_the_standard_library_its_helpers_and_its_own_files(run, modules):
+    imports = f"import {modules}, helper"
     api = "from maze_shared.bots import Point, Step, View"
     assert run(imports, api, "return open('helper.py').read()[-1]", helper="# E") == ("EEEE", None)
 
@@ -70,6 +77,11 @@ def test_under_fog_no_object_holds_more_than_the_view(run):
     assert failure.startswith("returned 9,")
 
 
+def test_its_own_module_comes_before_the_librarys_unless_that_is_an_old_bot(run):
+    body = "from queue import WAY", "import random", "return random.choice(WAY)"
+    assert run(*body, queue="WAY = 'E'", random="def step(view): pass") == ("EEEE", None)
+
+
 RECURSES = "import functools\n@functools.cache\ndef down(n):\n    return down(n + 1)\n"
 
 
@@ -107,6 +119,7 @@ RECURSES = "import functools\n@functools.cache\ndef down(n):\n    return down(n 
 def test_a_bot_that_goes_wrong_fails_with_its_reason_and_line(run, monkeypatch, body, reason):
     if "thought" in reason:
         monkeypatch.setattr(sandbox_module, "THINKING_SECONDS", 0.01)
+        monkeypatch.setattr(sandbox_module, "_FUEL_TO_FIND_THE_LINE", 10**8)
     assert reason in run(*body, deep=RECURSES).failure
 
 

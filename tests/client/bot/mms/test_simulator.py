@@ -2,8 +2,8 @@
 
 import pytest
 
-from maze_client.bot.mms_lines import Drawing, parse_command
-from maze_client.bot.simulator import Simulator
+from maze_client.bot.mms.protocol import Drawing, parse_command
+from maze_client.bot.mms.simulator import Simulator
 from tests.support.mazes import maze
 
 OPEN = maze("#######", "#     #", "# # # #", "#  E  #", "# # # #", "#S    #", "#######")

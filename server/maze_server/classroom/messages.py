@@ -7,7 +7,8 @@ from msgspec import Meta, Struct
 from maze_shared.protocol.messages import Count, CourseShown, Fog
 
 MOST_CODE_BYTES = 64 * 1024
-MOST_WIDTH, MOST_HEIGHT = 61, 41
+MOST_WIDTH = 61
+MOST_HEIGHT = 41
 
 _Width = Annotated[int, Meta(ge=3, le=MOST_WIDTH)]
 _Height = Annotated[int, Meta(ge=3, le=MOST_HEIGHT)]
@@ -24,18 +25,24 @@ class Drawn(Struct):
 
 
 class SetUp(Drawn):
+    """A maze, and the built-in searches to run on it."""
+
     searches: Annotated[list[str], Meta(max_length=4)]
     heuristic: str = "manhattan"
     weight: Annotated[float, Meta(ge=0, le=10)] = 1
 
 
 class Lesson(Struct):
+    """A set-up that is ready to show, and what to notice in it."""
+
     name: str
     text: str
     set_up: SetUp
 
 
 class SearchStep(Struct, array_like=True):
+    """One move of a search, and what that did to its frontier."""
+
     tile: int  # where the search is
     added: list[list[float]]  # to the frontier, each as its tile, g, h and f
     dropped: list[int]  # from the frontier
@@ -43,6 +50,8 @@ class SearchStep(Struct, array_like=True):
 
 
 class SearchTrace(Struct):
+    """A whole search, to be played step by step."""
+
     frontier: Literal["queue", "stack", "heap", "unknown"]
     steps: list[SearchStep]
     route: list[int]
@@ -50,6 +59,8 @@ class SearchTrace(Struct):
 
 
 class RunWanted(Struct):
+    """A student's code, and the maze to run it on."""
+
     code: str
     size: str = "21x15"
     seed: Annotated[int, Meta(ge=0, le=2**53)] = 1
@@ -59,18 +70,24 @@ class RunWanted(Struct):
 
 
 class Fault(Struct, omit_defaults=True):
+    """Why a run failed, and what to try."""
+
     text: str
     advice: str
     line: int | None = None
 
 
 class Redrawn(Struct, array_like=True):
+    """A tile whose mark has changed."""
+
     tile: int
     colour: str | None
     text: str | None
 
 
 class Frame(Struct, array_like=True):
+    """One step of a bot."""
+
     tile: int
     did: str
     printed: str
@@ -78,6 +95,8 @@ class Frame(Struct, array_like=True):
 
 
 class Scoreline(Struct):
+    """How one bot did on ten mazes."""
+
     name: str
     finishes: int
     mean_steps: float | None
@@ -85,6 +104,8 @@ class Scoreline(Struct):
 
 
 class RunDone(Struct, omit_defaults=True):
+    """What came of a run."""
+
     text: str
     fault: Fault | None = None
     course: CourseShown | None = None
@@ -95,12 +116,16 @@ class RunDone(Struct, omit_defaults=True):
 
 
 class HandInWanted(Struct):
+    """A student's code, to be kept under their name."""
+
     name: str
     code: str
-    file: Literal["bot.py", "search.py"] = "bot.py"  # for code that defines neither function
+    file: Literal["bot.py", "search.py"] = "bot.py"  # for code that defines both, or neither
 
 
 class HandedIn(Struct):
+    """One line of the teacher's list."""
+
     name: str
     time: str
     versions: int
@@ -108,6 +133,8 @@ class HandedIn(Struct):
 
 
 class LabFacts(Struct):
+    """What this server can do, which a page asks as it loads."""
+
     runs_code: bool
     takes_hand_ins: bool
     most_code_bytes: int

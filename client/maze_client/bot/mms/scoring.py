@@ -4,23 +4,23 @@ Every limit is a count, or the program's own time, so that a busy machine change
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from maze_client.bot.adapter import Notes
-from maze_client.bot.loader import mms_command
-from maze_client.bot.mms_lines import Drawing, UnknownCommand, parse_command
-from maze_client.bot.mms_stats import Stats
-from maze_client.bot.process import BotProcess
-from maze_client.bot.simulator import Simulator
+from maze_client.bot.mms.protocol import Drawing, UnknownCommand, parse_command
+from maze_client.bot.mms.simulator import Simulator, Stats
+from maze_client.bot.process import BotProcess, ProcessEnded
 from maze_shared.bots.failure import BotFailure
 from maze_shared.mazes.grid import Maze
 
 MOVES_WITHOUT_PROGRESS = 2000  # moves and turns, with no new tile and no better run
-QUERIES_WITHOUT_A_MOVE, LINES_WITHOUT_A_MOVE = 10_000, 500_000
-SECONDS_THINKING, SECONDS_WAITING = 10.0, 5.0  # with no line sent
+QUERIES_WITHOUT_A_MOVE = 10_000
+LINES_WITHOUT_A_MOVE = 500_000
+SECONDS_THINKING = 10.0  # with no line sent
+SECONDS_WAITING = 5.0
 _LAST_RESORT_SECONDS = 300  # by the wall clock, for a system that does not say who is waiting
 _LOOK_SECONDS = 0.25
 _ARROWS = "↑↗→↘↓↙←↖"
@@ -29,51 +29,63 @@ Watch = Callable[[int, str, Notes], Awaitable[None]]  # the tile, what it did th
 
 
 class MouseRun(NamedTuple):
+    """How a mouse did in one maze."""
+
     stats: Stats
     ending: str  # why the run ended
     cut_off: bool  # whether it was ended for the program, which might have gone on to do better
     errors: str  # the end of its standard error, if it crashed
 
 
-class _CutOff(Exception):
-    pass
-
-
-async def run_mouse(typed: str, maze: Maze, watch: Watch | None = None) -> MouseRun:
-    words, program = mms_command(typed)
-    # mms starts a bot in its own folder.
-    words = [str(Path(word).absolute()) if Path(word).is_file() else word for word in words]
-    process, simulator = BotProcess(), Simulator(maze)
+async def run_mouse(
+    command: Sequence[str], folder: Path, maze: Maze, watch: Watch | None = None
+) -> MouseRun:
+    """It starts in its own `folder`, as it would in mms."""
+    command = [str(Path(word).absolute()) if Path(word).is_file() else word for word in command]
+    process = BotProcess()
+    simulator = Simulator(maze)
+    cut_off = False
+    crashed = False
     try:
-        await process.start(words, quiet=True, folder=program.parent)
+        await process.start(command, quiet=True, folder=folder)
+        cut_off = True  # from here, unless it ends by itself
         await _Conversation(process, simulator, watch).run()
         ending = f"made no progress in {MOVES_WITHOUT_PROGRESS} moves and turns"
-    except (BotFailure, _CutOff) as failure:
-        ending = str(failure).replace(" before the goal", "")
+    except ProcessEnded as ended:
+        cut_off = False
+        crashed = ended.status != 0
+        ending = f"{ended.verb}, with exit status {ended.status}"
+    except BotFailure as failure:
+        ending = str(failure)
     finally:
         await process.stop()
-    crashed = ending.startswith("crashed")
-    cut_off = not (crashed or ending.startswith(("stopped", "could not")))
     return MouseRun(simulator.stats, ending, cut_off, process.take_errors() if crashed else "")
 
 
 class _Conversation:
+    """It answers a mouse's commands, and raises a BotFailure when the mouse is past a limit."""
+
     def __init__(self, process: BotProcess, simulator: Simulator, watch: Watch | None) -> None:
-        self._process, self._simulator, self._watch = process, simulator, watch
+        self._process = process
+        self._simulator = simulator
+        self._watch = watch
         self._drawing = Drawing(simulator.maze)
 
     async def run(self) -> None:
-        simulator, seen, idle_moves = self._simulator, {self._simulator.tile}, 0
+        simulator = self._simulator
+        seen = {simulator.tile}
+        idle_moves = 0
         try:
             while idle_moves < MOVES_WITHOUT_PROGRESS:
-                best, line = simulator.stats.best, await self._until_a_move()
+                best = simulator.stats.best
+                line = await self._until_a_move()
                 progress = simulator.stats.best is not best or not seen.issuperset(simulator.passed)
                 idle_moves = 0 if progress else idle_moves + 1
                 seen.update(simulator.passed)
                 did = f"{_ARROWS[simulator.facing]} {line}\nScore {simulator.stats.score:g}"
                 for tile in simulator.passed or [simulator.tile]:
                     await self._show(tile, did)
-        except (BotFailure, _CutOff):
+        except BotFailure:
             await self._show(simulator.tile, "")  # many draw their best route last of all
             raise
 
@@ -94,9 +106,10 @@ class _Conversation:
                 self._process.write(reply.encode() + b"\n")
                 if reply in ("ack", "crash"):
                     return f"{line.strip()}: {reply}"
-                if (queries := queries + 1) >= QUERIES_WITHOUT_A_MOVE:
-                    raise _CutOff(f"asked {queries} questions with no move")
-        raise _CutOff(f"sent {LINES_WITHOUT_A_MOVE} lines with no move")
+                queries += 1
+                if queries >= QUERIES_WITHOUT_A_MOVE:
+                    raise BotFailure(f"asked {queries} questions with no move")
+        raise BotFailure(f"sent {LINES_WITHOUT_A_MOVE} lines with no move")
 
     async def _line(self) -> str:
         if self._process.has_a_line:
@@ -108,10 +121,13 @@ class _Conversation:
                 async with asyncio.timeout(_LOOK_SECONDS):
                     return await self._process.line()
             seconds, wants_to_run = self._process.work_done()
-            waited += 0 if wants_to_run or seconds != last else _LOOK_SECONDS
-            first, last = seconds if first is None else first, seconds
+            if seconds == last and not wants_to_run:
+                waited += _LOOK_SECONDS
+            if first is None:
+                first = seconds
+            last = seconds
             if seconds - first >= SECONDS_THINKING:
-                raise _CutOff(f"thought for {SECONDS_THINKING:g} s with no command")
+                raise BotFailure(f"thought for {SECONDS_THINKING:g} s with no command")
             if waited >= SECONDS_WAITING:
-                raise _CutOff(f"waited for {SECONDS_WAITING:g} s with no command")
-        raise _CutOff(f"sent nothing for {_LAST_RESORT_SECONDS} s")
+                raise BotFailure(f"waited for {SECONDS_WAITING:g} s with no command")
+        raise BotFailure(f"sent nothing for {_LAST_RESORT_SECONDS} s")

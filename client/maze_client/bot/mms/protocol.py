@@ -6,9 +6,16 @@ from typing import NamedTuple
 from maze_shared.bots.view import Mark
 from maze_shared.mazes.grid import HEADINGS, NOWHERE, Grid
 
-SIDES = {  # in eighths of a turn, clockwise
-    **{"wallFront": 0, "wallFrontRight": 1, "wallRight": 2, "wallBackRight": 3},
-    **{"wallBack": 4, "wallBackLeft": 5, "wallLeft": 6, "wallFrontLeft": 7},
+# Sides and turns are in eighths of a turn, clockwise.
+SIDES = {
+    "wallFront": 0,
+    "wallFrontRight": 1,
+    "wallRight": 2,
+    "wallBackRight": 3,
+    "wallBack": 4,
+    "wallBackLeft": 5,
+    "wallLeft": 6,
+    "wallFrontLeft": 7,
 }
 TURNS = {
     "turnRight45": 1,
@@ -25,9 +32,18 @@ _DRAWING = re.compile(
     r"(set|clear|clearAll)(Wall|Color|Text)\b(?: +(\d{1,9}) +(\d{1,9})(?: (.*))?)?"
 )
 _COLOURS = {
-    **{"k": "black", "b": "blue", "a": "grey", "c": "cyan", "g": "green", "o": "orange"},
-    **{"r": "red", "w": "white", "y": "yellow", "v": "magenta"},
+    "k": "black",
+    "b": "blue",
+    "a": "grey",
+    "c": "cyan",
+    "g": "green",
+    "o": "orange",
+    "r": "red",
+    "w": "white",
+    "y": "yellow",
+    "v": "magenta",
 }
+_LONGEST_TEXT = 20
 
 
 class UnknownCommand(Exception):
@@ -35,6 +51,8 @@ class UnknownCommand(Exception):
 
 
 class Command(NamedTuple):
+    """A line that has a reply."""
+
     name: str
     number: int = 1
     stat: str = ""
@@ -63,7 +81,9 @@ class Drawing:
         if not (found := _DRAWING.match(line.strip())):
             return False
         action, kind, x, y, value = found.groups("")
-        grid, layer = self._grid, self._layers[kind]
+        grid = self._grid
+        layer = self._layers[kind]
+        # A cell is two tiles, and mms counts its rows from the bottom.
         tile = grid.tile_at(2 * int(x) + 1, grid.height - 2 - 2 * int(y)) if x else NOWHERE
         if kind == "Wall" and tile != NOWHERE:
             heading = value.strip().upper()
@@ -73,11 +93,12 @@ class Drawing:
         elif action == "clear":
             layer.pop(tile, None)
         elif tile != NOWHERE:
-            layer[tile] = value[:20]
+            layer[tile] = value[:_LONGEST_TEXT]
         return True
 
     def marks(self) -> dict[int, Mark]:
-        colours, texts = self._layers["Color"], self._layers["Text"]
+        colours = self._layers["Color"]
+        texts = self._layers["Text"]
         marks: dict[int, Mark] = dict.fromkeys(self._layers["Wall"], ("red", None))
         for tile in colours.keys() | texts.keys():
             marks[tile] = _COLOURS.get(colours.get(tile, "").strip().lower()), texts.get(tile)

@@ -1,8 +1,8 @@
 import pytest
 
-from maze_client.bot.adapter import BotFailure
-from maze_client.bot.mms_lines import UnknownCommand
-from maze_client.bot.mouse import Mouse, unsuited
+from maze_client.bot.mms.protocol import UnknownCommand
+from maze_client.bot.mms.racing import Mouse, unsuited
+from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.view import Knowledge, visible_tiles
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options

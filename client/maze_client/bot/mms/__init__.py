@@ -1,0 +1,1 @@
+"""Micromouse programs, which speak the line protocol of the mms simulator."""
