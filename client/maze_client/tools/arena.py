@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from maze_client.bot.adapter import Adapter
 from maze_client.bot.loader import Bot
-from maze_shared.bots.failure import BotFailure
-from maze_shared.bots.limits import BOT_SEEDS, THINKING_SECONDS
-from maze_shared.bots.stuck import why_late
+from maze_shared.bots.failure import BotFailure, slow_to_think
+from maze_shared.bots.limits import THINKING_SECONDS, bot_seed
+from maze_shared.bots.stuck import late
 from maze_shared.bots.targets import targets_in
 from maze_shared.bots.view import Position, visible_tiles
 from maze_shared.mazes.grid import UNSEEN, Maze
@@ -58,7 +58,7 @@ async def run_race(
             if fog:
                 known = known.with_tiles(bytes([UNSEEN]) * len(maze.tiles))
             try:
-                await one.adapter.start(known, fog, number % BOT_SEEDS)
+                await one.adapter.start(known, fog, bot_seed(number))
             except BotFailure as failure:
                 await _retire(one, failure)
         await _run(race, everyone)
@@ -66,7 +66,7 @@ async def run_race(
         await asyncio.gather(*(one.adapter.stop() for one in everyone))
     for one in everyone:
         if not (one.entry.place or one.failure):
-            one.failure = BotFailure(why_late(maze, one.entry.steps.decode()))
+            one.failure = late(maze, one.entry.steps.decode())
     return race, [one.failure for one in everyone]
 
 
@@ -117,7 +117,7 @@ async def _think(one: _Running, at: Position) -> str:
             while not (step := await one.adapter.step(at)):
                 await asyncio.sleep(0)
     except TimeoutError:
-        raise BotFailure(f"thought for more than {THINKING_SECONDS} s") from None
+        raise slow_to_think(THINKING_SECONDS) from None
     return step
 
 
