@@ -1,3 +1,4 @@
+import functools
 import os
 from contextlib import ExitStack
 
@@ -33,9 +34,12 @@ def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(CACHE))
 
 
+_checked_once = functools.cache(built_sandbox)
+
+
 @pytest.fixture
 def sandbox(own_home):
-    return built_sandbox(print)
+    return _checked_once(print)
 
 
 @pytest.fixture
