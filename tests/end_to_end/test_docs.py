@@ -64,7 +64,7 @@ def test_marking_tells_the_lessons_searches_apart_and_from_those_that_cheat(fold
     assert likes == ["bfs", "dijkstra", "astar", "greedy"]
     assert all(each["cost"] == each["best_cost"] for each in rows["astar"]["runs"])
     assert rows["breadth"]["best_routes"] < rows["astar"]["best_routes"] == 5
-    assert rows["hasty"]["best_routes"] < 5 and "astar" not in rows["hasty"]["like"]
+    assert rows["hasty"]["best_routes"] < 5 and rows["hasty"]["like"] is None
     assert "never called problem.neighbours" in rows["blind"]["runs"][0]["reason"]
     assert "which is no goal" in rows["short"]["runs"][0]["reason"]
 
