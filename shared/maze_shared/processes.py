@@ -11,7 +11,7 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any, TypeVar
@@ -87,10 +87,10 @@ class ProcessPool:
             raise error
         return result  # type: ignore[no-any-return]
 
-    async def close(self) -> None:
-        """Kill every worker. A later job starts a new one."""
+    def close(self) -> Awaitable[object]:
+        """Kill every worker, whether or not this is awaited. A later job starts a new one."""
         self._idle = []
-        await asyncio.gather(*map(self._stop, list(self._workers)))
+        return asyncio.gather(*map(self._stop, list(self._workers)))
 
     def _stop(self, worker: "_Worker") -> "asyncio.Future[None]":
         """It stops even if whoever waits for that is cancelled."""

@@ -31,7 +31,7 @@ class Workers:
         self._thread_turns = Turns(1)
         self._process_turns = Turns(processes)
         self._pool = ProcessPool(low_priority=low_priority)
-        self._idle_timer: asyncio.Task[None] | None = None
+        self._idle_timer: asyncio.TimerHandle | None = None
 
     async def run(
         self,
@@ -56,7 +56,8 @@ class Workers:
                 return await self._pool.run(job, seconds)
         finally:
             if self._process_turns.idle:
-                self._idle_timer = asyncio.create_task(self._end_idle_processes())
+                loop = asyncio.get_running_loop()
+                self._idle_timer = loop.call_later(self._idle_seconds, self._pool.close)
 
     async def make(self, factory: CourseFactory, asker: Asker) -> Course:
         width, height = factory.size
@@ -71,10 +72,6 @@ class Workers:
     async def close(self) -> None:
         await self._pool.close()
         self._cancel_idle_timer()
-
-    async def _end_idle_processes(self) -> None:
-        await asyncio.sleep(self._idle_seconds)
-        await self._pool.close()
 
     def _cancel_idle_timer(self) -> None:
         if self._idle_timer:
