@@ -170,7 +170,7 @@ class HandInReader:
             else:
                 kept.append(item)
                 with suppress(Refused):
-                    files |= self._read_one(item)
+                    files |= self._read_for_classmates(item)
         helpers = _helpers(files)
         without_a_row = {file.item.shown for path, file in files.items() if _is_a_test(path, file)}
         for path in files.keys() - helpers.keys():
@@ -185,8 +185,7 @@ class HandInReader:
         return hand_ins
 
     def _loose_one(self, item: Item, helpers: Files, name: str = "") -> HandIn:
-        stem = PurePosixPath(item.name).stem.removesuffix(".py")
-        hand_in = self._new(name or stem, None, item.shown)
+        hand_in = self._new(name or _stem(item), None, item.shown)
         try:
             own = self._read_one(item)
             main = self._main_file(own, [item])
@@ -215,6 +214,11 @@ class HandInReader:
     def _read_one(self, item: Item) -> Files:
         return self._read(listing.with_zips_opened([item]))
 
+    def _read_for_classmates(self, item: Item) -> Files:
+        """What a notebook writes is its own student's alone, and replaces nobody's helper."""
+        own_names = item.name, f"{_stem(item)}.py"
+        return {path: file for path, file in self._read_one(item).items() if str(path) in own_names}
+
     def _read(self, items: list[Item]) -> Files:
         """Of two files with one name, the later is used, or else the one that is a `.py`."""
         files: Files = {}
@@ -227,6 +231,8 @@ class HandInReader:
                 if path in files:
                     self._skip(files[path].item, f"{item.shown} is used instead")
                 files[path] = _File(item, contents.data, contents.source)
+        if len(files) > listing.MOST_FILES:  # with those that its notebooks write
+            raise Refused(f"handed in more than {listing.MOST_FILES:,} files")
         return files
 
     def _skip(self, item: Item, reason: str) -> None:
@@ -241,6 +247,10 @@ class HandInReader:
         self._names[hand_in.name.casefold()] += 1
         number = self._names[hand_in.name.casefold()]
         return hand_in if number == 1 else replace(hand_in, name=f"{hand_in.name} ({number})")
+
+
+def _stem(item: Item) -> str:
+    return PurePosixPath(item.name).stem.removesuffix(".py")
 
 
 def _helpers(files: Files) -> Files:

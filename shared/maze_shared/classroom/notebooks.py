@@ -14,7 +14,7 @@ _PRELUDE = "display = lambda *things, **options: None\n"
 _CELL_MAGIC = re.compile(r"\s*%%(?P<name>\w+)(?P<words>.*)\n?")
 _MAGICS_THAT_RUN_THE_CELL = ("time", "capture", "prun")
 _MAGICS_THAT_WRITE_A_FILE = ("writefile", "file")
-_FILE_TO_WRITE = re.compile(r"(?P<append>-a +|--append +)?['\"]?(?P<name>[\w ./-]+)['\"]?")
+_FILE_TO_WRITE = re.compile(r"(?P<append>-a +|--append +)?['\"]?(?P<name>[\w ./-]{1,100})['\"]?")
 _FUTURE_IMPORT = re.compile(r"(?m)^from __future__ import [\w, ]+$")
 # Each kind of statement that is IPython's alone, and the Python that takes its place.
 _IPYTHON = {

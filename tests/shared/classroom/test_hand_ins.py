@@ -227,6 +227,24 @@ def test_a_loose_file_has_the_helpers_that_it_uses_and_no_classmates_bot(read):
     assert set(skipped) == {"README.md", "essay.docx", "tools.py", "words.txt"}
 
 
+def writing(*names):
+    """A notebook that writes these files."""
+    cells = [f"%%writefile {name}\nWAY = 'N'" for name in names] + [BOT]
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+
+
+def test_what_a_loose_notebook_writes_reaches_no_classmate(read):
+    found, _ = read(
+        {
+            "ann.py": "import tools\n" + BOT,
+            "tools.py": "WAY = 'S'",
+            "zed.ipynb": writing("tools.py"),
+        }
+    )
+    assert list(found) == ["ann", "zed"]
+    assert (found["ann"].folder / "tools.py").read_text() == "WAY = 'S'"
+
+
 def nested(depth):
     return zipped({"more.zip": nested(depth - 1)} if depth > 1 else {"bot.py": BOT})
 
@@ -236,6 +254,7 @@ def nested(depth):
     [
         (zipped({"bot.py": BOT, "zeros": bytes(21 * 2**20)}), "more than 20 MiB"),
         (zipped({f"{n}.py": "" for n in range(1001)}), "more than 1,000 files"),
+        (zipped({"a.ipynb": writing(*range(1001))}), "more than 1,000 files"),
         (nested(4), "zips more than 3 deep"),
         (zipped({"a/" * 13 + "bot.py": BOT}), "folders more than 12 deep"),
         (zipped({"../../bot.py": BOT}), "leaves its folder"),
@@ -245,7 +264,7 @@ def nested(depth):
         (zipped({"bot.py": BOT, "bot.py/x.py": ""}), "cannot be unpacked"),
         (zipped({"one.py": BOT, "two.py": BOT}), "one.py and two.py: name the one to run bot.py"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_archive_is_refused_for_that_student_alone(read, archive, cause):
     found, skipped = read({"Ann/bot.py": BOT, "Bob/work.zip": archive})
