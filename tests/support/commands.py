@@ -2,8 +2,8 @@
 
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from tests.support.processes import start
 from tests.support.servers import PATIENCE
@@ -18,20 +18,26 @@ PATIENT_WITH_BOTS = {
 
 def run(name, *args, **options):
     """Run a command to its end. The options are those of `processes.start`."""
-    with (
-        Path(os.devnull).open("rb") as nothing,
-        TemporaryFile("w+", encoding="utf-8") as output,
-        TemporaryFile("w+", encoding="utf-8") as errors,
-    ):
-        process = start(name, *args, streams=(nothing, output, errors), **options)
+    output, output_end = os.pipe()
+    errors, errors_end = os.pipe()
+    with ThreadPoolExecutor() as readers, Path(os.devnull).open("rb") as nothing:
+        texts = [readers.submit(_read_to_the_end, pipe) for pipe in (output, errors)]
+        try:
+            process = start(name, *args, streams=(nothing, output_end, errors_end), **options)
+        finally:
+            os.close(output_end)
+            os.close(errors_end)
         try:
             status = process.wait(2 * PATIENCE)
         finally:
             process.kill()
             process.wait()
-        output.seek(0)
-        errors.seek(0)
-        return subprocess.CompletedProcess(process.args, status, output.read(), errors.read())
+    return subprocess.CompletedProcess(process.args, status, *(text.result() for text in texts))
+
+
+def _read_to_the_end(pipe):
+    with os.fdopen(pipe, encoding="utf-8") as file:
+        return file.read()
 
 
 def complaint(done, status):
