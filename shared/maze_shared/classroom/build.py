@@ -32,6 +32,7 @@ _WORLD = """package maze:race;
 world sandbox {
   import reached: func(line: u32, place: string);
   import neighbours: func(x: s32, y: s32) -> string;
+  import echo: func(text: string);
   export ask: func(question: string) -> string;
 }"""
 _STACK_BYTES = 2**21  # the most that wasmtime allows. It is about 800 calls through a C function

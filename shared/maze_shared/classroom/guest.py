@@ -26,6 +26,7 @@ from maze_shared.mazes.grid import Maze
 ROOT = "/hand-in/"
 _MOST_PRINTED = 2**20  # characters, in answer to one question
 _PRINTED_KEPT = 4000
+_MOST_ECHOES = 200  # in answer to one question, since each call to the host is slow
 _SPARE_BYTES = 2**22
 # These are imported now, so that a bot spends nothing on them. Any other is compiled when asked.
 # `selectors` must be among them, because importing it waits, if only for no time.
@@ -72,8 +73,13 @@ class _Printed(io.TextIOBase):
     def clear(self) -> None:
         self.size = 0
         self.end = ""
+        self._echoes = 0
 
     def write(self, text: str) -> int:
+        # A run that is stopped never answers, so the host is also told at once.
+        if state.debug and self._echoes < _MOST_ECHOES:
+            self._echoes += 1
+            wit_world.echo(text[-_PRINTED_KEPT:].encode(errors="replace").decode())
         self.size += len(text)
         self.end = (self.end + text)[-_PRINTED_KEPT:]
         if self.size > _MOST_PRINTED:
@@ -166,6 +172,9 @@ class _State:
 
     def search(self, *layout: Any) -> str | None:
         return self.program.search(layout, lambda x, y: json.loads(wit_world.neighbours(x, y)))
+
+    def route(self) -> str:
+        return self.program.route()
 
     def follow(self) -> None:
         _report_each_new_line()

@@ -24,7 +24,7 @@ from maze_shared.bots.view import Knowledge, Mark, VisibleTiles
 from maze_shared.classroom import advice
 from maze_shared.mazes.grid import HEADINGS, Maze
 
-SIGNATURES = {"step": "step(view)", "search": "search(problem)"}
+SIGNATURES = {"step": "step(view)", "search": "search(problem)", "route": "route()"}
 CELL_MARK = "#@notebook "  # it starts the line that names each cell in a notebook's code
 MOST_TRACEBACK = 20_000  # characters
 _STEPS = (*HEADINGS, "U")
@@ -88,8 +88,12 @@ class Program:
 
         size, start, goals = layout
         route = self._function(Problem(tuple(size), tuple(start), map(tuple, goals), neighbours))
-        if route is None:
-            return None
+        return None if route is None else self._as_steps(route)
+
+    def route(self) -> str:
+        return self._as_steps(self._function())
+
+    def _as_steps(self, route: Any) -> str:
         is_a_list = isinstance(route, list | tuple | deque | str)
         if not is_a_list or any(step not in tuple(HEADINGS) for step in route):
             raise self._wrong_answer(route, "a list of steps such as ['E', 'S']")

@@ -47,6 +47,7 @@ class Code(NamedTuple):
     built: Path  # from `built_sandbox`
     folder: Path  # all that the bot can read
     file: str  # within that
+    echo: Callable[[str], None] | None = None  # is told what it prints, as it does, when debugged
 
 
 class _Failure(msgspec.Struct):
@@ -139,6 +140,9 @@ class Sandbox:
         question = ["search", (maze.width, maze.height), maze.point(maze.start), maze.goal_points()]
         return self._ask(question, SEARCH_SECONDS, slow_to_think)
 
+    def route(self) -> str:
+        return self._ask(["route"], THINKING_SECONDS, slow_to_think) or ""
+
     def close(self) -> None:
         self._instance.close()
 
@@ -153,6 +157,7 @@ class Sandbox:
             answer = msgspec.json.decode(reply, type=_Answer)
         except WasmtimeError as trap:
             failure = too_slow(seconds) if instance.out_of_fuel else instance.why_trapped(trap)
+            self._printed = (self._printed + instance.echoed)[-_PRINTED_KEPT:]
             self._add_place(failure, text)
             raise failure from None
         except msgspec.DecodeError:
@@ -168,7 +173,7 @@ class Sandbox:
     def _add_place(self, failure: BotFailure, question: str) -> None:
         """Run it all again, and this time hear of each line that the last question reaches."""
         self._instance.close()
-        again = _Instance(self._code, self._seed)
+        again = _Instance(self._code._replace(echo=None), self._seed)
         again.expand = self._instance.expand
         with suppress(WasmtimeError):
             for earlier in (*self._asked, '["follow"]'):
@@ -189,6 +194,8 @@ class _Instance:
         self.line: int | None = None  # the last that it reached, once it is told to "follow"
         self.place = ""
         self.expand: Expand = lambda x, y: None  # a bot is told nothing
+        self.echoed = ""  # what it has printed in the present call
+        self._listener = code.echo
         self._waited = False
         self._fuel = _FUEL_TO_START  # that the present call was given
         self._random = random.Random(seed)
@@ -202,6 +209,7 @@ class _Instance:
             self._ask: Any = linker.instantiate(self._store, component).get_func(self._store, "ask")
 
     def ask(self, question: str, fuel: int) -> str:
+        self.echoed = ""
         self._fuel = fuel
         self._store.set_fuel(fuel)
         try:
@@ -251,6 +259,7 @@ class _Instance:
         linker.add_wasip2()
         with linker.root() as root:
             root.add_func("reached", self._charged(self._reached))
+            root.add_func("echo", self._charged(self._echo))
             root.add_func("neighbours", self._charged(lambda x, y: json.dumps(self.expand(x, y))))
             for name in component.type.imports(engine):
                 if functions := ours.get(name.partition("@")[0]):
@@ -269,6 +278,11 @@ class _Instance:
     def _reached(self, line: int, place: str) -> None:
         self.line = line
         self.place = place[:_MOST_SENTENCE]
+
+    def _echo(self, text: str) -> None:
+        self.echoed = (self.echoed + text)[-_PRINTED_KEPT:]
+        if self._listener:
+            self._listener(text[-_PRINTED_KEPT:])
 
     def _nanoseconds(self) -> int:
         used = self.used + self._fuel - self._store.get_fuel()
