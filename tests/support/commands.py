@@ -10,7 +10,7 @@ from tests.support.servers import PATIENCE
 
 # A bot in a process of its own is timed by the wall clock, which a busy machine uses up.
 PATIENT_WITH_BOTS = {
-    "maze_client.bot.mms_adapter.START_SECONDS": PATIENCE,
+    "maze_client.bot.mms.racing.START_SECONDS": PATIENCE,
     "maze_client.bot.python_adapter.START_SECONDS": PATIENCE,
     "maze_client.tools.arena.THINKING_SECONDS": PATIENCE,
 }

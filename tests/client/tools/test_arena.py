@@ -11,7 +11,7 @@ CLASSIC = ("--maze", "classic", "--seed", 1)
 # Only a bot that would never answer is given a short time, so no slowness can change its reason.
 SHORT_LIMITS = {
     "thought for more than 0.2 s": {"maze_client.tools.arena.THINKING_SECONDS": 0.2},
-    "waits for a reply to 'jump'": {"maze_client.bot.mms_adapter._STRAY_LINE_SECONDS": 0.1},
+    "waits for a reply to 'jump'": {"maze_client.bot.mms.racing._STRAY_LINE_SECONDS": 0.1},
 }
 
 
