@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import inspect
 
-from maze_shared.classroom import messages as lab
+from maze_server.classroom import messages as lab
 from maze_shared.protocol import api
 from maze_shared.protocol import messages as m
 from maze_shared.replays.playback import PlayedReplay
@@ -20,9 +20,13 @@ _ANSWERS = (
     api.Season,
     PlayedReplay,
     lab.LabFacts,
+    lab.SearchTrace,
     lab.RunWanted,
-    lab.RunDone,
-    lab.HandedIn,
+    lab.RunAnswer,
+    lab.WorkShown,
+    lab.ClassShown,
+    lab.Change,
+    lab.Downloads,
 )
 _PLAIN = {
     inspect.IntType: "number",
@@ -63,7 +67,7 @@ def _typedef(kind, found):
         yield f'@property {{"{info.tag}"}} type'
     for field in info.fields:
         text = _type(field.type, found)
-        if field.name == "seed" and kind is not lab.RunWanted:  # as `encode_json` sends it
+        if field.name == "seed" and kind.__module__ != lab.__name__:  # as `encode_json` sends it
             text = text.replace("number", "string")
         if field.required:
             yield f"@property {{{text}}} {field.encode_name}"

@@ -42,7 +42,9 @@ def banner(config: Config, port: int, *, show_key: bool, with_qr: bool = False) 
         lines.append(config.factory.summary(config.course.maze, 0))
     # These come last, so that the code is still in view in a window of 24 lines.
     if config.class_path:
-        lines.append(f"To write and hand in a bot: {pages[0]}/lab")
+        lines.append(f"For the class: {pages[0]}/lab")
+    if config.class_path and config.class_path.is_dir():
+        lines.append(f"For the teacher, with the host key: {pages[0]}/lab/teacher")
     lines.append(f"For a TV or a projector: {pages[0]}/tv")
     lines += ["To race or watch from a phone or a browser:", *(f"  {page}/" for page in pages)]
     if with_qr:

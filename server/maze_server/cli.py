@@ -23,6 +23,7 @@ from maze_shared.cli.options import (
     Decorator,
     examples,
     flags_for,
+    levels_option,
     race_options,
     secret_option,
     server_data_option,
@@ -70,6 +71,7 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
     metavar="FOLDER|ZIP",
     help="Seat each hand-in in it as a bot, in a sandbox, and open the /lab page.",
 )
+@levels_option
 @_count("--max-players", 1, MAX_PLAYERS, Config.max_players, "Seats in a room.")
 @secret_option("--password", "What everyone must give to get in.")
 @secret_option("--host-key", "The key to the host's powers. [made up, and printed]")
@@ -112,6 +114,8 @@ def serve(
         from maze_server.programmes.final import check_fits_a_class
 
         check_fits_a_class(options.chosen | asdict(room_options))
+    elif was_typed("levels_folder"):
+        raise BadInput("--levels needs --class, with a folder for the students' work")
     if options.ghost == BEST:
         raise BadInput("--ghost best is for --solo: give a server a replay's id or file")
     factory, course = first_course(options, Store(settings["data"]))
@@ -120,7 +124,8 @@ def serve(
         course=course,
         room=room_options,
         folder=click.get_current_context().params["data"],
-        sandbox=settings["class_path"] and _sandbox_for(settings["class_path"]),
+        sandbox=settings["class_path"]
+        and _sandbox_for(settings["class_path"], settings["levels_folder"]),
         tls=tls_context(tls_cert, tls_key),
         max_connections=affordable_connections(max_connections),
         public_url=public_url and re.sub("^http", "ws", public_url.rstrip("/")),
@@ -141,11 +146,16 @@ def serve(
         runner.run(_serve(config, show_key, open_page))
 
 
-def _sandbox_for(hand_ins: Path) -> Path:
+def _sandbox_for(hand_ins: Path, levels_folder: Path | None) -> Path:
     from maze_shared.classroom.build import built_sandbox
+    from maze_shared.classroom.class_list import read_class_list
     from maze_shared.classroom.hand_ins import class_items
+    from maze_shared.classroom.levels import read_levels
 
-    class_items(hand_ins)  # a wrong path is refused before the build
+    # A mistake in any of these is refused before the build.
+    class_items(hand_ins)
+    read_class_list(hand_ins)
+    read_levels(levels_folder)
     return built_sandbox(tell)
 
 

@@ -36,6 +36,7 @@ class Config:
     cluster: str | None = None
     public_url: str | None = None
     class_path: Path | None = None  # a folder or a zip of hand-ins
+    levels_folder: Path | None = None  # if the lab's levels are not the built-in ones
     sandbox: Path | None = None  # the built one, to run those in
     solo: bool = False  # if so, results carry the best time, and settings have no limits
 

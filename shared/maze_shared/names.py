@@ -15,6 +15,7 @@ _UNSAFE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2
 # These draw nothing by themselves: Hangul fillers, the blank Braille cell, variation selectors.
 _BLANK = re.compile("[\u034f\u115f\u1160\u3164\uffa0\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 _MOST_ZERO_WIDTH = 8  # in a row. Scotland's flag has six, and a longer run only floods the screen
 
 _QUALITIES = "Bold Brave Brisk Calm Clever Eager Happy Jolly Keen Lucky Merry Nimble Quick Sunny"
@@ -73,6 +74,11 @@ def indented_plain(line: str) -> str:
     return "".join(
         part if part.startswith(" ") else plain(part) for part in re.findall(" +|[^ ]+", line[:400])
     )
+
+
+def as_text(cell: str) -> str:
+    """Someone's text, marked so that a spreadsheet does not run it as a formula."""
+    return "'" + cell if cell.startswith(_FORMULA_STARTS) else cell
 
 
 def clean_text(text: str, characters: int) -> str:

@@ -20,8 +20,9 @@ from maze_client.bot.python_adapter import PythonAdapter
 from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.classroom.build import built_sandbox
-from maze_shared.classroom.hand_ins import HandIn, HandInReader, Skipped, class_items, is_a_class
+from maze_shared.classroom.hand_ins import HandIn, HandInReader, Skipped, is_a_class
 from maze_shared.classroom.python_text import Kind
+from maze_shared.classroom.roll import read_named_class
 from maze_shared.cli.run import tell
 from maze_shared.cli.signals import exit_on_signals
 from maze_shared.errors import BadInput
@@ -145,7 +146,7 @@ def _read_hand_ins(reader: HandInReader, paths: dict[str, Path]) -> dict[str, li
     found = {}
     for word, path in paths.items():
         if is_a_class(path):
-            found[word] = reader.read_class(class_items(path))
+            found[word] = read_named_class(reader, path)
         else:
             alone = files_named_in[path.parent] == 1
             found[word] = [reader.read_file(path, alone=alone, by_folder=len(files_named_in) > 1)]

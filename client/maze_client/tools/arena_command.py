@@ -15,6 +15,7 @@ from maze_client.tools.trials import Trial, trial_options
 from maze_shared import formatting
 from maze_shared.cli.options import CLICK_SETTINGS, examples
 from maze_shared.cli.signals import run_until_stopped
+from maze_shared.names import as_text
 
 _FIGURES = {
     "wins": "Wins",
@@ -80,7 +81,7 @@ def arena(
     if as_json:
         click.echo(json.dumps({"races": races, "seed": first, "bots": scores}, indent=2))
     elif as_csv:
-        rows = ([tables.as_text(s["name"]), *row(s), "; ".join(_reasons(s))] for s in scores)
+        rows = ([as_text(s["name"]), *row(s), "; ".join(_reasons(s))] for s in scores)
         tables.print_csv(["name", *figures, "failures", "reasons"], rows)
     else:
         click.echo(f"{formatting.count(races, 'race')}, from seed {first}\n")

@@ -11,6 +11,7 @@ _COMMANDS = {
     "arena_command": ["arena"],
     "debug_command": ["debug"],
     "grade_command": ["grade"],
+    "levels_command": ["levels"],
     "maze_commands": ["generate", "solve"],
     "mouse_command": ["mouse"],
     "player_commands": [

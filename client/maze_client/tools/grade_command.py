@@ -18,13 +18,14 @@ import click
 from maze_client.tools import tables
 from maze_client.tools.trials import Trial, trial_options
 from maze_shared import formatting
-from maze_shared.cli.options import CLICK_SETTINGS, examples
+from maze_shared.cli.options import CLICK_SETTINGS, examples, levels_option, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.mazes.mud import scatter_mud
 from maze_shared.mazes.search import SOLVERS
-from maze_shared.names import plain
+from maze_shared.names import as_text, plain
+from maze_shared.options.option import flag
 
 if TYPE_CHECKING:
     from maze_client.bot.loader import Bot
@@ -62,11 +63,14 @@ _CSV_COLUMNS_OF_SEARCHES = "best_routes mean_expanded expanded_ratio like"
 @click.command(
     context_settings=CLICK_SETTINGS,
     epilog=examples(
+        "maze-lab grade class-folder --level all --csv > marks.csv",
         "maze-lab grade submissions.zip --fog 2 --csv --out feedback > marks.csv",
         "maze-lab grade submissions.zip --loops 1 --mud 0.3",
     ),
 )
 @click.argument("typed", metavar="BOT|FOLDER|ZIP...", nargs=-1, required=True)
+@click.option("--level", metavar="ID|all", help="Give the points of a level of the lab, or of all.")
+@levels_option
 @click.option(
     "--kind",
     type=click.Choice(["bot", "search"]),
@@ -97,6 +101,8 @@ _CSV_COLUMNS_OF_SEARCHES = "best_routes mean_expanded expanded_ratio like"
 def grade(
     typed: tuple[str, ...],
     trials: list[Trial],
+    level: str | None,
+    levels_folder: Path | None,
     kind: "Kind | None",
     jobs: int | None,
     mud: float | None,
@@ -105,12 +111,23 @@ def grade(
     as_json: bool,
     as_csv: bool,
 ) -> None:
-    """Mark a class's bots, or its searches: each runs alone, in a sandbox, on the same mazes."""
+    """Mark a class's levels, bots or searches. Each runs alone, in a sandbox, on the same mazes."""
     from maze_client.bot.adapter import RunMode  # asyncio is slow to import
-    from maze_client.bot.loader import Bot, many_bots
+    from maze_client.bot.loader import Bot, expand_patterns, many_bots
     from maze_client.tools.grading import write_feedback
 
     tables.check_one_format(as_json, as_csv)
+    jobs = jobs or os.cpu_count() or 1
+    if level:
+        from maze_client.tools.levels_command import grade_levels
+
+        _check_level_options(trials[0])
+        paths = list(map(Path, expand_patterns(typed)))
+        form = "json" if as_json else "csv" if as_csv else "table"
+        grade_levels(paths, level, levels_folder, trials[0].factory.options.seed, jobs, form)
+        return
+    if was_typed("levels_folder"):
+        raise BadInput("--levels needs --level, with a level's id or all")
     _check_options(trials[0], out)
     kind = _kind_asked_for(kind, mud, trials[0])
     mode = RunMode(quiet=True, python=_checked_python(python) if python else sys.executable)
@@ -122,7 +139,7 @@ def grade(
         everyone = list(bots)
         if kind == "bot" and not (as_json or as_csv):
             everyone += [Bot(f"({name})", "built-in", name, mode) for name in _YARDSTICKS]
-        marks = _marks(everyone, exam, jobs or os.cpu_count() or 1)
+        marks = _marks(everyone, exam, jobs)
     rows = [_row(bot, own, exam) for bot, own in zip(everyone, marks, strict=True)]
     seed = trials[0].seed
     if as_json:
@@ -146,6 +163,12 @@ def grade(
 for _option in grade.params:
     if isinstance(_option, click.Option) and _option.name in ("bots", "mode", "ghost"):
         _option.hidden = True  # each bot runs alone, to a goal
+
+
+def _check_level_options(trial: Trial) -> None:
+    given = [name for name in ("kind", "races", "mud", "python", "out") if was_typed(name)]
+    if given := given + sorted(trial.typed.keys() - {"seed"}):
+        raise BadInput(f"a level has its own mazes and checks: drop {flag(given[0])}")
 
 
 def _check_options(trial: Trial, out: Path | None) -> None:
@@ -210,7 +233,7 @@ def _row(bot: "Bot", marks: "Marks", exam: "Exam") -> Row:
 
 def _print_csv(rows: Sequence[Row], kind: "Kind", seed: int) -> None:
     def cell(value: object) -> object:
-        return tables.as_text(plain(value, _CELL_COLUMNS)) if isinstance(value, str) else value
+        return as_text(plain(value, _CELL_COLUMNS)) if isinstance(value, str) else value
 
     columns = _CSV_COLUMNS.split()
     if kind == "search":

@@ -22,7 +22,7 @@ from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.formatting import count
 from maze_shared.mazes.grid import Maze
-from maze_shared.names import indented_plain, plain
+from maze_shared.names import as_text, indented_plain, plain
 from maze_shared.options.race_options import RaceOptions
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def mouse(
     if as_json:
         click.echo(json.dumps(rows, indent=2))
     elif as_csv:
-        cells = ([tables.as_text(c) if isinstance(c, str) else c for c in r.values()] for r in rows)
+        cells = ([as_text(c) if isinstance(c, str) else c for c in r.values()] for r in rows)
         tables.print_csv(list(rows[0]), cells)
     else:
         _print_table(rows)

@@ -12,6 +12,7 @@ from maze_shared import formatting
 from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
+from maze_shared.names import as_text
 from maze_shared.store.backfills import old_points
 from maze_shared.store.dates import checked_date
 from maze_shared.store.store import ALL, Span, Store, StoredRace
@@ -119,7 +120,7 @@ class _Cells(dict[str | int | None, str]):
         if isinstance(value, int):
             cell = str(value)
         else:
-            escaped = tables.as_text(value or "").replace('"', '""')
+            escaped = as_text(value or "").replace('"', '""')
             cell = f'"{escaped}"'
         self[value] = cell
         return cell

@@ -16,7 +16,7 @@ from maze_shared.cli.options import (
     examples,
     secret_option,
 )
-from maze_shared.names import plain
+from maze_shared.names import as_text, plain
 from maze_shared.options.daily import today
 from maze_shared.protocol.api import Leaderboard, Ranked, Season
 from maze_shared.store.dates import checked_month
@@ -52,7 +52,7 @@ def leaderboard(
         click.echo(msgspec.json.encode(leaders))
     elif as_csv:
         rows = (
-            [pool, *map(tables.as_text, (row.player, row.name)), row.rating, row.races, row.wins]
+            [pool, *map(as_text, (row.player, row.name)), row.rating, row.races, row.wins]
             for pool, ranked in pools.items()
             for row in ranked
         )
@@ -99,7 +99,7 @@ def season(
         click.echo(msgspec.json.encode(found))
     elif as_csv:
         rows = (
-            [*map(tables.as_text, (found.month, r.player, r.name)), r.points, r.days, r.place]
+            [*map(as_text, (found.month, r.player, r.name)), r.points, r.days, r.place]
             for r in found.table
         )
         tables.print_csv(["month", "player", "name", "points", "days", "place"], rows)

@@ -12,8 +12,6 @@ from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput
 from maze_shared.names import columns, plain
 
-_FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
-
 
 def format_options(handler: CommandFunction) -> CommandFunction:
     click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")(handler)
@@ -41,18 +39,17 @@ def print_table(
         click.echo("  ".join(cells).rstrip(), err=err)
 
 
-def as_text(cell: str) -> str:
-    """Someone's text, marked so that a spreadsheet does not run it as a formula."""
-    return "'" + cell if cell.startswith(_FORMULA_STARTS) else cell
+def print_utf_8(text: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", write_through=False)
+    sys.stdout.write(text)
 
 
 def print_csv(heading: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Text in `rows` that anyone could have chosen must have been through `as_text`."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", write_through=False)
+    print_utf_8(",".join(heading) + "\n")
     # Quoting all text keeps it in one cell where a spreadsheet splits on semicolons too.
     writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    sys.stdout.write(",".join(heading) + "\n")
     writer.writerows(rows)
     sys.stdout.flush()
 

@@ -347,35 +347,56 @@
  * @property {number[][]} [fetched]
  *
  * @typedef {object} LabFacts
- * @property {boolean} runs_code
- * @property {boolean} takes_hand_ins
+ * @property {LevelShown[]} levels
+ * @property {boolean} signs_in
  * @property {number} most_code_bytes
  * @property {string[][]} searches
  * @property {string[]} heuristics
  * @property {Lesson[]} lessons
  *
- * @typedef {object} RunWanted
- * @property {string} code
- * @property {string} [size]
- * @property {number} [seed]
- * @property {number} [fog]
- * @property {boolean} [ten]
- * @property {Drawn} [drawn]
+ * @typedef {object} SearchTrace
+ * @property {"heap" | "queue" | "stack"} frontier
+ * @property {[number, number[][], number[], number][]} steps
+ * @property {number[]} route
+ * @property {number} cost
  *
- * @typedef {object} RunDone
- * @property {string} text
- * @property {Fault} [fault]
- * @property {CourseShown} [course]
- * @property {[number, string, string, [number, string | null, string | null][]][]} [frames]
- * @property {Scoreline[]} [scores]
- * @property {SearchTrace} [search]
+ * @typedef {object} RunWanted
+ * @property {string} level
+ * @property {string} code
+ * @property {boolean} [hand_in]
+ * @property {Trying} [trying]
+ * @property {boolean} [again]
+ *
+ * @typedef {object} RunAnswer
+ * @property {number} [place]
+ * @property {string} [text]
+ * @property {boolean} [is_refusal]
+ * @property {Checked[]} [checks]
+ * @property {ShownRun[]} [runs]
  * @property {string} [printed]
  *
- * @typedef {object} HandedIn
- * @property {string} name
- * @property {string} time
- * @property {number} versions
- * @property {boolean} released
+ * @typedef {object} WorkShown
+ * @property {string} draft
+ * @property {number} revision
+ * @property {Version[]} versions
+ * @property {string | null} handed_in
+ *
+ * @typedef {object} ClassShown
+ * @property {StudentShown[]} students
+ * @property {boolean} has_list
+ * @property {string | null} gradebook
+ * @property {string[]} notes
+ * @property {number} seed
+ *
+ * @typedef {object} Change
+ * @property {string} student
+ * @property {"match" | "new_code" | "remove" | "rename" | "restore"} action
+ * @property {string} [to]
+ *
+ * @typedef {object} Downloads
+ * @property {number} [marked]
+ * @property {string} [marks]
+ * @property {string} [gradebook]
  *
  * @typedef {object} Player
  * @property {number} id
@@ -519,34 +540,56 @@
  * @property {number} [left_ms]
  * @property {number} [team]
  *
+ * @typedef {object} LevelShown
+ * @property {string} id
+ * @property {string} title
+ * @property {string} text
+ * @property {"route" | "search" | "step"} calls
+ * @property {string} starter
+ * @property {string} file
+ * @property {number} fog
+ * @property {Checked[]} checks
+ * @property {ShownRun} preview
+ *
  * @typedef {object} Lesson
  * @property {string} name
  * @property {string} text
  * @property {SetUp} set_up
  *
- * @typedef {object} Drawn
- * @property {number} width
- * @property {number} height
- * @property {string} tiles
- * @property {number} start
- * @property {number} goal
+ * @typedef {object} Trying
+ * @property {number} seed
+ * @property {string} size
+ * @property {number} fog
  *
- * @typedef {object} Fault
+ * @typedef {object} Checked
+ * @property {string} name
+ * @property {number} points
+ * @property {boolean} passed
+ * @property {string} [reason]
+ * @property {string} [advice]
+ * @property {number} [maze]
+ *
+ * @typedef {object} ShownRun
+ * @property {CourseShown} course
+ * @property {number[]} mud
+ * @property {[number, string, string, [number, string | null, string | null][]][]} frames
  * @property {string} text
- * @property {string} advice
+ * @property {number} [maze]
+ * @property {string} [advice]
  * @property {number} [line]
  *
- * @typedef {object} Scoreline
- * @property {string} name
- * @property {number} finishes
- * @property {number | null} mean_steps
- * @property {number | null} mean_ratio
+ * @typedef {object} Version
+ * @property {number} time
+ * @property {string} label
+ * @property {string} code
  *
- * @typedef {object} SearchTrace
- * @property {"heap" | "queue" | "stack" | "unknown"} frontier
- * @property {[number, number[][], number[], number][]} steps
- * @property {number[]} route
- * @property {number} cost
+ * @typedef {object} StudentShown
+ * @property {string} id
+ * @property {string} name
+ * @property {string} code
+ * @property {Progress[]} progress
+ * @property {boolean} is_listed
+ * @property {boolean} removed
  *
  * @typedef {object} Score
  * @property {string} name
@@ -571,6 +614,13 @@
  * @property {string[]} searches
  * @property {string} [heuristic]
  * @property {number} [weight]
+ *
+ * @typedef {object} Progress
+ * @property {string} level
+ * @property {number} [points]
+ * @property {boolean} [has_file]
+ * @property {number} [failures]
+ * @property {string} [error]
  *
  * @typedef {object} Award
  * @property {string} title

@@ -3,51 +3,42 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from msgspec import Raw, Struct
+from msgspec import Raw
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from maze_server.classroom import messages as m
 from maze_server.classroom import traces
-from maze_server.classroom.hand_in_folder import Declined, HandInFolder, Taken
+from maze_server.classroom.class_folder import ClassFolder, Declined
 from maze_server.classroom.lessons import lessons
-from maze_server.classroom.messages import (
-    MOST_CODE_BYTES,
-    MOST_HEIGHT,
-    MOST_WIDTH,
-    HandedIn,
-    HandInWanted,
-    LabFacts,
-    RunWanted,
-    SetUp,
-)
-from maze_server.classroom.run_queue import RunQueue
 from maze_server.config import Config
 from maze_server.hosting.turns import Asker
 from maze_server.hosting.workers import Workers
-from maze_server.people.seats import player_id
 from maze_server.web.guard import Guard, body_of
+from maze_shared.classroom.level_hand_ins import file_of
+from maze_shared.classroom.level_results import Checked, Frame, LevelMarks, shown_run
+from maze_shared.classroom.levels import MOST_HEIGHT, MOST_WIDTH, Level, read_levels
+from maze_shared.classroom.roll import Student
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.mazes.search import HEURISTICS
-from maze_shared.options.race_options import parse_options
-from maze_shared.options.settings import for_players
+
+if TYPE_CHECKING:
+    from maze_server.classroom.downloads import ClassMarking
+    from maze_server.classroom.runs import Runs
 
 log = logging.getLogger("maze")
 T = TypeVar("T")
+AboutALevel = TypeVar("AboutALevel", bound=m.WorkWanted)
 
-_TOO_LARGE = f"Code can be {MOST_CODE_BYTES // 1024} KiB at most."
-_MOST_BODY_BYTES = 6 * MOST_CODE_BYTES + 8192  # JSON may write one byte as six
+_TOO_LARGE = f"Code can be {m.MOST_CODE_BYTES // 1024} KiB at most."
+_MOST_BODY_BYTES = 6 * m.MOST_CODE_BYTES + 8192  # JSON may write one byte as six
 _MOST_WAITING_SEARCHES = 200
-_MOST_SET_UP_BYTES = 8192
-_MOST_NAME_BYTES = 1024
-
-
-class _Named(Struct):
-    """The body of a request about one student."""
-
-    name: str
+_MOST_SHORT_BODY_BYTES = 8192
+_TEACHER = "teacher"  # as the owner of a run
 
 
 class LabApi:
@@ -57,19 +48,28 @@ class LabApi:
         self._sandbox = config.sandbox
         self._guard = guard
         path = config.class_path
-        self._folder = HandInFolder(path) if path and path.is_dir() else None
-        self._queue = RunQueue()
+        self._class_path = path if path and path.is_dir() else None
+        self._levels = read_levels(config.levels_folder) if config.sandbox else {}
+        self._shown_levels = list(map(_shown, self._levels.values()))
+        self._folder: ClassFolder | None = None
+        self._folder_turn = asyncio.Lock()
+        self._runs: Runs | None = None
+        self._marking: ClassMarking | None = None
         self._searchers = Workers(1, low_priority=True, idle_seconds=300)
         self._searches = 0  # that wait or run
 
     async def close(self) -> None:
-        await asyncio.gather(self._queue.close(), self._searchers.close())
+        if self._marking:
+            self._marking.task.cancel()
+        if self._runs:
+            await self._runs.close()
+        await self._searchers.close()
 
-    async def facts(self, request: Request) -> LabFacts:
-        return LabFacts(
-            runs_code=self._sandbox is not None,
-            takes_hand_ins=self._folder is not None,
-            most_code_bytes=MOST_CODE_BYTES,
+    async def facts(self, request: Request) -> m.LabFacts:
+        return m.LabFacts(
+            levels=self._shown_levels,
+            signs_in=self._class_path is not None,
+            most_code_bytes=m.MOST_CODE_BYTES,
             searches=[list(pair) for pair in traces.TITLES.items()],
             heuristics=list(HEURISTICS),
             lessons=lessons(),
@@ -77,8 +77,11 @@ class LabApi:
 
     async def searches(self, request: Request) -> Raw:
         most = f"A maze for searches has {MOST_WIDTH} × {MOST_HEIGHT} tiles at most."
-        set_up = await body_of(request, SetUp, _MOST_SET_UP_BYTES, most)
-        _or_refuse(partial(traces.check, set_up))
+        set_up = await body_of(request, m.SetUp, _MOST_SHORT_BODY_BYTES, most)
+        try:
+            traces.check(set_up)
+        except BadInput as error:
+            raise HTTPException(400, str(error)) from None
         if self._searches >= _MOST_WAITING_SEARCHES:
             raise HTTPException(503, "Too many searches are waiting. Try again in a moment.")
         asker = Asker(request.state.slot.network, request.headers.get("Maze-Secret"))
@@ -89,83 +92,154 @@ class LabApi:
         finally:
             self._searches -= 1
 
-    async def run(self, request: Request) -> object:
+    async def sign_in(self, request: Request) -> str:
+        """The answer is the token for the student's other requests."""
+        typed = await body_of(request, m.SignIn, _MOST_SHORT_BODY_BYTES, "That name is too long.")
+        folder = await self._in_folder(_refreshed)
+        if not typed.code.strip():
+            return (await self._in_folder(lambda _: folder.new_student(typed.name))).token
+        is_right = await self._guard.throttled(request, lambda: bool(folder.with_code(typed.code)))
+        if not (is_right and (student := folder.with_code(typed.code))):
+            raise HTTPException(403, "That sign-in code is wrong. Your teacher can look it up.")
+        return student.token
+
+    async def student(self, request: Request) -> m.StudentShown:
+        student = await self._signed_in(request)
+        return await self._in_folder(lambda folder: folder.shown(student))
+
+    async def work(self, request: Request) -> m.WorkShown:
+        """The teacher names a student in Maze-Student."""
+        if await self._is_the_teacher(request):
+            id = request.headers.get("Maze-Student", "")
+            student = await self._in_folder(lambda folder: folder.with_id(id))
+        else:
+            student = await self._signed_in(request)
+        _, level = await self._about_a_level(request, m.WorkWanted)
+        return await self._in_folder(lambda folder: folder.work.shown(student, level))
+
+    async def draft(self, request: Request) -> int:
+        student = await self._signed_in(request)
+        draft, level = await self._about_a_level(request, m.Draft)
+        return await self._in_folder(lambda folder: folder.work.save_draft(student, level, draft))
+
+    async def run(self, request: Request) -> m.RunAnswer:
+        runs = self._started_runs()
+        who, student = await self._runner(request)
+        wanted, level = await self._about_a_level(request, m.RunWanted)
+        if wanted.hand_in and (wanted.trying or not student):
+            raise HTTPException(400, "Only a student who has signed in can hand in.")
+
+        async def record(marks: LevelMarks) -> str | None:
+            if student and wanted.hand_in:
+                return await self._in_folder(
+                    lambda folder: folder.work.hand_in(student, level, wanted.code, marks)
+                )
+            if student:
+                with suppress(HTTPException):  # on a full disk, a run is still worth showing
+                    await self._in_folder(lambda own: own.work.note_run(student, level, marks))
+            return None
+
+        return await runs.ask(who, level, wanted, record)
+
+    async def stop(self, request: Request) -> None:
+        runs = self._started_runs()
+        who, _ = await self._runner(request)
+        runs.stop(who)
+
+    async def students(self, request: Request) -> m.ClassShown:
+        await self._guard.check_host_key(request)
+        return await self._in_folder(lambda folder: _refreshed(folder).whole_class())
+
+    async def change(self, request: Request) -> None:
+        await self._guard.check_host_key(request)
+        change = await body_of(request, m.Change, _MOST_SHORT_BODY_BYTES, "That name is too long.")
+        await self._in_folder(lambda folder: folder.change(change))
+
+    async def marks(self, request: Request) -> m.Downloads:
+        """The page asks again until they are ready."""
+        await self._guard.check_host_key(request)
+        again = (await body_of(request, m.MarksWanted, _MOST_SHORT_BODY_BYTES, _TOO_LARGE)).again
+        folder = await self._in_folder(_refreshed)
+        from maze_server.classroom.downloads import ClassMarking  # it needs the extra
+
+        assert self._sandbox
+        if not self._marking or (self._marking.task.done() and not again):
+            queue = self._started_runs().queue
+            self._marking = ClassMarking(folder, self._levels, self._sandbox, queue)
+        try:
+            return await self._marking.answer()
+        except (CommandError, OSError) as error:
+            raise HTTPException(503, f"There are no marks: {error}.") from None
+
+    def _started_runs(self) -> "Runs":
         if not self._sandbox:
             raise HTTPException(404, "Code runs only on a server that was started with --class.")
-        from maze_server.classroom.runs import run_json  # it needs the extra
+        from maze_server.classroom.runs import Runs  # it needs the extra
 
-        student = _student(request)
-        wanted = await body_of(request, RunWanted, _MOST_BODY_BYTES, _TOO_LARGE)
-        _check_size(wanted.code)
-        options = _or_refuse(partial(parse_options, {"size": wanted.size}))
-        if options.size[0] > MOST_WIDTH or options.size[1] > MOST_HEIGHT:
-            raise HTTPException(400, f"A maze here is {MOST_WIDTH}x{MOST_HEIGHT} at most.")
-        if wanted.drawn:
-            _or_refuse(partial(traces.maze_of, wanted.drawn))
+        self._runs = self._runs or Runs(self._sandbox)
+        return self._runs
+
+    async def _about_a_level(
+        self, request: Request, kind: type[AboutALevel]
+    ) -> tuple[AboutALevel, Level]:
+        wanted = await body_of(request, kind, _MOST_BODY_BYTES, _TOO_LARGE)
+        if len(getattr(wanted, "code", "").encode()) > m.MOST_CODE_BYTES:
+            raise HTTPException(413, _TOO_LARGE)
+        if wanted.level not in self._levels:
+            raise HTTPException(404, "The server no longer has that level. Reload the page.")
+        return wanted, self._levels[wanted.level]
+
+    async def _is_the_teacher(self, request: Request) -> bool:
+        if is_claimed := "Maze-Host-Key" in request.headers:
+            await self._guard.check_host_key(request)
+        return is_claimed
+
+    async def _signed_in(self, request: Request) -> Student:
+        token = request.headers.get("Maze-Token", "")
+        if not (student := await self._in_folder(lambda folder: folder.with_token(token))):
+            raise HTTPException(403, "You have been signed out. Sign in again.")
+        return student
+
+    async def _runner(self, request: Request) -> tuple[str, Student | None]:
+        """Who owns a run, and the student, if it is one."""
+        if await self._is_the_teacher(request):
+            return _TEACHER, None
+        if not self._class_path:
+            return f"browser {request.headers.get('Maze-Secret')}", None
+        student = await self._signed_in(request)
+        return student.id, student
+
+    async def _in_folder(self, job: Callable[[ClassFolder], T]) -> T:
+        if not (path := self._class_path):
+            raise HTTPException(404, "This needs a server whose --class is a folder.")
         try:
-            self._queue.start(student, partial(run_json, self._sandbox, wanted, options))
-        except CommandError as full:
-            raise HTTPException(503, str(full)) from None
-        return await self.result(request)
-
-    async def result(self, request: Request) -> object:
-        if (answer := await self._queue.answer(_student(request))) is None:
-            raise HTTPException(404, "That run has gone, or a newer one has taken its place.")
-        return {"place": answer} if isinstance(answer, int) else Raw(answer)
-
-    async def hand_in(self, request: Request) -> HandedIn:
-        student = _student(request)
-        wanted = await body_of(request, HandInWanted, _MOST_BODY_BYTES, _TOO_LARGE)
-        _check_size(wanted.code)
-        if not wanted.code.strip():
-            raise HTTPException(400, "There is no code to hand in.")
-        done = await self._in_folder(lambda folder: folder.hand_in(wanted, student))
-        log.info("%s has handed in from the lab", done.name)
-        return done
-
-    async def hand_ins(self, request: Request) -> list[HandedIn]:
-        await self._guard.check_host_key(request)
-        return await self._in_folder(HandInFolder.listing)
-
-    async def release(self, request: Request) -> list[HandedIn]:
-        await self._guard.check_host_key(request)
-        name = (await body_of(request, _Named, _MOST_NAME_BYTES, "That name is too long.")).name
-        await self._in_folder(lambda folder: folder.release(name))
-        return await self._in_folder(HandInFolder.listing)
-
-    async def _in_folder(self, job: Callable[[HandInFolder], T]) -> T:
-        if not self._folder:
-            raise HTTPException(404, "Handing in needs a server whose --class is a folder.")
-        try:
-            return await asyncio.to_thread(job, self._folder)
-        except Taken:
-            why = (
-                "That name was used from another browser, or at another address. If that was you, "
-                "ask your teacher to release it. If not, add a letter."
-            )
-            raise HTTPException(409, why) from None
+            async with self._folder_turn:
+                if not self._folder:
+                    self._folder = await asyncio.to_thread(ClassFolder, path, self._levels)
+                return await asyncio.to_thread(job, self._folder)
         except Declined as why_not:
             raise HTTPException(400, str(why_not)) from None
         except (OSError, CommandError) as error:
             log.warning("the lab cannot use the class's folder: %s", error)
-            why = "The server cannot write to the class's folder. Tell your teacher."
+            why = "The server cannot use the class's folder. Tell your teacher."
             raise HTTPException(503, why) from None
 
 
-def _student(request: Request) -> str:
-    secret = request.headers.get("Maze-Secret", "")
-    if not 22 <= len(secret) <= 64:
-        raise HTTPException(400, "Give a secret of 22 to 64 characters in Maze-Secret.")
-    return player_id(secret)
+def _refreshed(folder: ClassFolder) -> ClassFolder:
+    folder.refresh()
+    return folder
 
 
-def _check_size(code: str) -> None:
-    if len(code.encode(errors="replace")) > MOST_CODE_BYTES:
-        raise HTTPException(413, _TOO_LARGE)
-
-
-def _or_refuse(check: Callable[[], T]) -> T:
-    try:
-        return check()
-    except BadInput as error:
-        raise HTTPException(400, for_players(error)[0].removesuffix(".") + ".") from None
+def _shown(level: Level) -> m.LevelShown:
+    first = level.make_mazes()[0]
+    return m.LevelShown(
+        id=level.id,
+        title=level.title,
+        text=level.text,
+        calls=level.calls,
+        starter=level.starter,
+        file=file_of(level.id).name,
+        fog=level.fog,
+        checks=[Checked(check.name, check.points, passed=False) for check in level.checks],
+        preview=shown_run(first, 0, [Frame(first.course.maze.start, "", "", [])]),
+    )

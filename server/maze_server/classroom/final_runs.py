@@ -16,6 +16,7 @@ from maze_server.programmes.plain import Script, ScriptsWanted
 from maze_shared.bots.failure import BotFailure
 from maze_shared.classroom.hand_ins import HandIn, HandInReader, class_items
 from maze_shared.classroom.listing import file_item
+from maze_shared.classroom.roll import read_named_class, roll_file
 from maze_shared.classroom.run_ahead import Run, run_ahead
 from maze_shared.classroom.sandbox import LAST_RESORT_SECONDS, Code
 from maze_shared.errors import BadInput, CommandError
@@ -84,10 +85,9 @@ class Classroom:
             # One that fails at once wastes a step, so that it counts as having raced and lost.
             steps = run.steps[:most] or UNDO
             id = each.student_id
+            rated_as = each.rated_as or (id if id and ids[id] == 1 else each.name)
             name = unique_name(short_name(each.name), {name_key(bot.name) for bot in bots})
-            bots.append(
-                Script(class_player_id(id if id and ids[id] == 1 else each.name), name, steps)
-            )
+            bots.append(Script(class_player_id(rated_as), name, steps))
         return bots
 
     async def _run(self, hand_in: HandIn, wanted: ScriptsWanted) -> Run | None:
@@ -109,6 +109,8 @@ class Classroom:
         path = self._path
         try:
             files = [file_item(path)] if path.is_file() else class_items(path)
+            if roll_file(path).is_file():  # it has the students' names
+                files.append(file_item(roll_file(path)))
         except OSError as error:
             raise BadInput(f"cannot read {path}: {error.strerror}") from None
         if (seen := [(item.shown, item.size, item.changed) for item in files]) == self._seen:
@@ -116,7 +118,7 @@ class Classroom:
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
         try:
             reader = HandInReader(folder)
-            everyone = reader.read_class(class_items(path))
+            everyone = read_named_class(reader, path)
             self._hand_ins = [each for each in everyone if not each.is_other_work]
             self._seen = seen
         except BadInput:

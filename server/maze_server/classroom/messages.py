@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from maze_shared.protocol.messages import Count, CourseShown, Fog
+from maze_shared.classroom.level_results import Checked, ShownRun
+from maze_shared.classroom.levels import MOST_HEIGHT, MOST_WIDTH
+from maze_shared.protocol.messages import Count, Fog
 
 MOST_CODE_BYTES = 64 * 1024
-MOST_WIDTH = 61
-MOST_HEIGHT = 41
 
 _Width = Annotated[int, Meta(ge=3, le=MOST_WIDTH)]
 _Height = Annotated[int, Meta(ge=3, le=MOST_HEIGHT)]
@@ -52,92 +52,151 @@ class SearchStep(Struct, array_like=True):
 class SearchTrace(Struct):
     """A whole search, to be played step by step."""
 
-    frontier: Literal["queue", "stack", "heap", "unknown"]
+    frontier: Literal["queue", "stack", "heap"]
     steps: list[SearchStep]
     route: list[int]
     cost: int
 
 
-class RunWanted(Struct):
-    """A student's code, and the maze to run it on."""
+class LevelShown(Struct):
+    """A level, as it is before anything is run."""
 
-    code: str
-    size: str = "21x15"
-    seed: Annotated[int, Meta(ge=0, le=2**53)] = 1
-    fog: Fog = 0
-    ten: bool = False  # whether to score it on ten mazes, and not trace it on one
-    drawn: Drawn | None = None  # for a search, the maze in place of a seed's
-
-
-class Fault(Struct, omit_defaults=True):
-    """Why a run failed, and what to try."""
-
+    id: str
+    title: str
     text: str
-    advice: str
-    line: int | None = None
-
-
-class Redrawn(Struct, array_like=True):
-    """A tile whose mark has changed."""
-
-    tile: int
-    colour: str | None
-    text: str | None
-
-
-class Frame(Struct, array_like=True):
-    """One step of a bot."""
-
-    tile: int
-    did: str
-    printed: str
-    redrawn: list[Redrawn]
-
-
-class Scoreline(Struct):
-    """How one bot did on ten mazes."""
-
-    name: str
-    finishes: int
-    mean_steps: float | None
-    mean_ratio: float | None
-
-
-class RunDone(Struct, omit_defaults=True):
-    """What came of a run."""
-
-    text: str
-    fault: Fault | None = None
-    course: CourseShown | None = None
-    frames: list[Frame] = []
-    scores: list[Scoreline] = []
-    search: SearchTrace | None = None
-    printed: str = ""  # by a search
-
-
-class HandInWanted(Struct):
-    """A student's code, to be kept under their name."""
-
-    name: str
-    code: str
-    file: Literal["bot.py", "search.py"] = "bot.py"  # for code that defines both, or neither
-
-
-class HandedIn(Struct):
-    """One line of the teacher's list."""
-
-    name: str
-    time: str
-    versions: int
-    released: bool
+    calls: Literal["route", "step", "search"]
+    starter: str
+    file: str  # the name to download it under
+    fog: int
+    checks: list[Checked]
+    preview: ShownRun
 
 
 class LabFacts(Struct):
     """What this server can do, which a page asks as it loads."""
 
-    runs_code: bool
-    takes_hand_ins: bool
+    levels: list[LevelShown]  # none, unless it runs code
+    signs_in: bool
     most_code_bytes: int
     searches: list[list[str]]  # the name and the title of each
     heuristics: list[str]
     lessons: list[Lesson]
+
+
+class SignIn(Struct):
+    """A sign-in code, or else a new student's name."""
+
+    name: str
+    code: str
+
+
+class Progress(Struct, omit_defaults=True):
+    """How one student stands on a level that they have begun."""
+
+    level: str
+    points: int | None = None  # of the marked hand-in, on the page's mazes
+    has_file: bool = False  # whether there is a hand-in, even one from outside the lab
+    failures: int = 0  # runs in a row that did not earn every point
+    error: str = ""  # of the latest of those
+
+
+class StudentShown(Struct):
+    """A student, as they and their teacher see them."""
+
+    id: str
+    name: str
+    code: str
+    progress: list[Progress]
+    is_listed: bool
+    removed: bool
+
+
+class Version(Struct):
+    """Code that a student can bring back."""
+
+    time: float  # in seconds since 1970
+    label: str
+    code: str
+
+
+class WorkWanted(Struct):
+    """A request about one level."""
+
+    level: str
+
+
+class WorkShown(Struct):
+    """A student's code for one level."""
+
+    draft: str
+    revision: int
+    versions: list[Version]  # the newest first
+    handed_in: str | None
+
+
+class Draft(WorkWanted):
+    """What is in the editor."""
+
+    code: str
+    revision: int  # of the draft that this was made from
+    keep: bool = False  # whether it is about to be replaced, and so becomes a version
+
+
+class Trying(Struct):
+    """A maze of the student's own choice."""
+
+    seed: Annotated[int, Meta(ge=0, le=2**53)]
+    size: str
+    fog: Fog
+
+
+class RunWanted(WorkWanted):
+    """Code to run. A page sends this again and again, until the answer has no place in it."""
+
+    code: str
+    hand_in: bool = False
+    trying: Trying | None = None
+    again: bool = False  # whether it has been sent before
+
+
+class RunAnswer(Struct, omit_defaults=True):
+    """What came of a run, or else its place in the queue, which is 0 once it runs."""
+
+    place: int | None = None
+    text: str = ""
+    is_refusal: bool = False
+    checks: list[Checked] = []
+    runs: list[ShownRun] = []
+    printed: str = ""  # by a run that was stopped
+
+
+class ClassShown(Struct):
+    """The teacher's page."""
+
+    students: list[StudentShown]
+    has_list: bool
+    gradebook: str | None
+    notes: list[str]
+    seed: int
+
+
+class Change(Struct):
+    """What the teacher does to one student."""
+
+    student: str
+    action: Literal["rename", "remove", "restore", "new_code", "match"]
+    to: str = ""  # the new name, or the id of the listed student whom this one is
+
+
+class MarksWanted(Struct):
+    """The teacher's request for the downloads."""
+
+    again: bool  # whether it has been sent before
+
+
+class Downloads(Struct, omit_defaults=True):
+    """The class's marks, or else how many files have been marked so far."""
+
+    marked: int = 0
+    marks: str | None = None
+    gradebook: str | None = None

@@ -4,11 +4,13 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.routing import Route
 
 from maze_server.config import Config
 from maze_server.web.guard import Guard
+from maze_shared.errors import BadInput
 
 if TYPE_CHECKING:
     from maze_server.classroom.api import LabApi
@@ -16,11 +18,15 @@ if TYPE_CHECKING:
 _ROUTES = {
     "facts": "GET",
     "searches": "POST",
+    "sign_in": "POST",
+    "student": "GET",
+    "work": "POST",
+    "draft": "POST",
     "run": "POST",
-    "result": "GET",
-    "hand_in": "POST",
-    "hand_ins": "GET",
-    "release": "POST",
+    "stop": "POST",
+    "students": "GET",
+    "change": "POST",
+    "marks": "POST",
 }
 
 
@@ -46,6 +52,9 @@ class Lab:
     async def _answer(self, name: str, request: Request) -> object:
         from maze_server.classroom.api import LabApi
 
-        self._api = self._api or LabApi(self._config, self._guard)
+        try:
+            self._api = self._api or LabApi(self._config, self._guard)
+        except BadInput as error:  # a level's file has been changed since the server started
+            raise HTTPException(503, f"{error}.") from None
         answer: Callable[[Request], Awaitable[object]] = getattr(self._api, name)
         return await answer(request)

@@ -1,82 +1,88 @@
-"""The queue of students' runs: one for each student, in the order that they asked."""
+"""The queue of students' runs, in which a quick run never waits for an endless one.
+
+Every run first has a short turn, among many at once. One that outlasts that starts again in a
+second lane, which has only as many places as there are cores.
+"""
 
 import asyncio
-import logging
 import os
-from collections.abc import Callable
-from weakref import ref
+import time
+from collections.abc import AsyncIterator, Callable
+from concurrent import futures
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import TypeVar
 
-import msgspec
-
-from maze_server.classroom.messages import Fault, RunDone
 from maze_server.hosting.workers import Workers
-from maze_shared.errors import CommandError
-from maze_shared.processes import WorkerDied
 
-log = logging.getLogger("maze")
+T = TypeVar("T")
 
-MOST_WAITING = 200
-MOST_SECONDS = 60  # of one run, by the wall clock
-_POLL_SECONDS = 1.0
-_KEPT_SECONDS = 60  # an answer waits this long to be fetched
+QUICK_SECONDS = 2.0  # of a processor's time, so that a busy machine makes no run a long one
+_QUICK_PLACES = 8  # at least. Each is a process of about 60 MB
+_LOOK_SECONDS = 0.05
+
+
+class _Lane:
+    """So many runs at once, in the order that they came."""
+
+    def __init__(self, places: int) -> None:
+        self.waiting: list[object] = []  # their tasks
+        self._places = asyncio.Semaphore(places)
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        task = asyncio.current_task()
+        self.waiting.append(task)
+        try:
+            await self._places.acquire()
+        finally:
+            self.waiting.remove(task)
+        try:
+            yield
+        finally:
+            self._places.release()
 
 
 class RunQueue:
-    """It has a worker process for each core. A run's answer is the JSON of a `RunDone`."""
+    """It does jobs in worker processes. A job may be begun twice, so it must change nothing."""
 
-    def __init__(self) -> None:
-        at_once = os.cpu_count() or 1
-        self._workers = Workers(at_once, low_priority=True, idle_seconds=300)
-        self._turns = asyncio.Semaphore(at_once)
-        self._runs: dict[str, asyncio.Task[bytes]] = {}  # by student
-        self._waiting: dict[object, None] = {}  # their tasks, first come first
+    def __init__(self, most_seconds: float) -> None:
+        self.cores = os.cpu_count() or 1
+        quick_places = max(self.cores, _QUICK_PLACES)
+        self._most_seconds = most_seconds
+        self._quick = _Lane(quick_places)
+        self._long = _Lane(self.cores)
+        self._workers = Workers(quick_places + self.cores, low_priority=True, idle_seconds=300)
 
-    def start(self, student: str, job: Callable[[], bytes]) -> None:
-        """It takes the place of the student's earlier run, which is stopped."""
-        if len(self._runs) >= MOST_WAITING and student not in self._runs:
-            raise CommandError("Too many runs are waiting. Try again in a moment.")
-        if earlier := self._runs.get(student):
-            earlier.cancel()
-        task = asyncio.create_task(self._run(job))
-        self._runs[student] = task
-        self._waiting[task] = None
-        task.add_done_callback(lambda _: self._ended(student, task))
+    async def run(self, job: Callable[[], T]) -> T:
+        with suppress(TimeoutError):
+            async with self._quick.turn():
+                return await self._in_a_worker(partial(_within, QUICK_SECONDS, job))
+        return await self.run_long(job)
 
-    async def answer(self, student: str) -> bytes | int | None:
-        """Its result, or else after a second its place in the queue, which is 0 once it runs."""
-        if not (task := self._runs.get(student)):
-            return None
-        await asyncio.wait([task], timeout=_POLL_SECONDS)
-        if task.cancelled() or self._runs.get(student) is not task:
-            return None
-        if task.done():
-            del self._runs[student]
-            return task.result()
-        return list(self._waiting).index(task) + 1 if task in self._waiting else 0
+    async def run_long(self, job: Callable[[], T]) -> T:
+        async with self._long.turn():
+            return await self._in_a_worker(job)
+
+    def place(self, task: object) -> int:
+        """Of the task that called `run`. It is 0 once its job runs."""
+        for lane in (self._quick, self._long):
+            if task in lane.waiting:
+                return lane.waiting.index(task) + 1
+        return 0
 
     async def close(self) -> None:
-        for task in self._runs.values():
-            task.cancel()
         await self._workers.close()
 
-    async def _run(self, job: Callable[[], bytes]) -> bytes:
-        async with self._turns:
-            del self._waiting[asyncio.current_task()]
-            try:
-                return await self._workers.run(job, large=True, seconds=MOST_SECONDS)
-            except TimeoutError:
-                fault = Fault(f"It was stopped after {MOST_SECONDS} s", "Try a smaller maze.")
-            except (WorkerDied, CommandError) as error:
-                log.warning("a run in the lab was lost, since %s", error)
-                advice = "Run it again. If this comes back, ask your teacher to read the log."
-                fault = Fault("The server's process for this run died", advice)
-        return msgspec.json.encode(RunDone("", fault))
+    async def _in_a_worker(self, job: Callable[[], T]) -> T:
+        return await self._workers.run(job, large=True, seconds=self._most_seconds)
 
-    def _ended(self, student: str, task: "asyncio.Task[bytes]") -> None:
-        self._waiting.pop(task, None)
-        asyncio.get_running_loop().call_later(_KEPT_SECONDS, self._forget, student, ref(task))
 
-    def _forget(self, student: str, task: "ref[asyncio.Task[bytes]]") -> None:
-        """A timer holds the run only weakly, so that fetching its answer frees the memory."""
-        if student in self._runs and self._runs[student] is task():
-            del self._runs[student]
+def _within(cpu_seconds: float, job: Callable[[], T]) -> T:
+    """This runs in a worker, whose process is killed if it raises TimeoutError."""
+    deadline = time.process_time() + cpu_seconds
+    running = futures.ThreadPoolExecutor(1).submit(job)
+    while not futures.wait([running], _LOOK_SECONDS).done:
+        if time.process_time() > deadline:
+            raise TimeoutError
+    return running.result()

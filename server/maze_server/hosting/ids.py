@@ -38,6 +38,10 @@ def new_host_key() -> str:
     return _random(16).lower()
 
 
+def new_sign_in_code() -> str:
+    return _random(8)
+
+
 def new_token() -> str:
     return secrets.token_urlsafe(16)
 

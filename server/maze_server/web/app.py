@@ -80,7 +80,7 @@ def make_app(
 
     async def editor(request: Request) -> Response:
         if not runs_code:
-            why = "The editor needs a server that was started with --class. /lab/search needs none."
+            why = "The levels need a server that was started with --class. /lab/search needs none."
             raise HTTPException(404, why)
         return await page.lab_document(request)
 
@@ -98,7 +98,7 @@ def make_app(
             for path in ("/tv", "/tv/", "/room/{code}/tv", "/room/{code}/tv/")
         ),
         *(Route(path, replay_page) for path in ("/replay/{id}", "/replay/{id}/")),
-        *(Route(path, editor) for path in ("/lab", "/lab/")),
+        *(Route(path, editor) for path in ("/lab", "/lab/", "/lab/teacher", "/lab/teacher/")),
         *(Route(path, page.lab_document) for path in ("/lab/search", "/lab/search/")),
         Route("/static/{name:path}", page.file),
         Route("/replays/{id}", replays.file),

@@ -50,11 +50,15 @@ class Guard:
     async def _is_right(self, request: Request, guess: str, secret: str) -> bool:
         if not guess:  # giving none is no guess, and every page that loads does so
             return False
+        return await self.throttled(request, lambda: matches(unquote(guess.strip()), secret))
+
+    async def throttled(self, request: Request, is_right: Callable[[], bool]) -> bool:
+        """Judge a guess in its address's turn. A wrong one makes the next wait."""
         slot = request.state.slot
         verdict: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
 
         def attempt() -> str | None:
-            right = slot.is_open and matches(unquote(guess.strip()), secret)
+            right = slot.is_open and is_right()
             if not verdict.done():
                 verdict.set_result(right)
             return "bad_password" if slot.is_open and not right else None

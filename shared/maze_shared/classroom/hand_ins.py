@@ -22,7 +22,7 @@ from maze_shared.classroom.python_text import (
     kinds_of,
     provides,
 )
-from maze_shared.classroom.students import Student, by_student
+from maze_shared.classroom.students import LEVELS_FOLDER, Student, by_student
 from maze_shared.errors import BadInput
 from maze_shared.formatting import listed
 from maze_shared.names import plain
@@ -51,6 +51,7 @@ class HandIn:
     digest: str = ""  # it changes when any of its files does
     problem: str | None = None  # why it cannot be run
     is_other_work: bool = False  # whether that is because it has only work of the other kind
+    rated_as: str = ""  # in the final, if the lab knows its student
 
 
 class Skipped(NamedTuple):
@@ -107,9 +108,10 @@ class HandInReader:
         return [Skipped(*each) for each in sorted(self._skipped.items())]
 
     def read_one_student(self, path: Path) -> HandIn:
-        return self._students_own(
-            Student(path.resolve().stem, None, str(path), items=class_items(path))
-        )
+        return self.read_student(path.resolve().stem, str(path), class_items(path))
+
+    def read_student(self, name: str, path: str, items: list[Item]) -> HandIn:
+        return self._numbered(self._students_own(Student(name, None, path, items=items)))
 
     def read_class(self, items: Sequence[Item]) -> list[HandIn]:
         students, loose = by_student(items)
@@ -143,11 +145,21 @@ class HandInReader:
             used = _used_by(main, files)
             sources_used = {files[path].item.shown for path in used}  # a notebook may give several
             for path, file in files.items():
-                if file.item.shown not in sources_used:
+                if file.item.shown not in sources_used and self._is_worth_a_note(path):
                     self._skip(file.item, self._why_unused(path, file, main))
-            return _unpacked(replace(hand_in, path=files[main].item.shown), files, main)
+            hand_in = replace(hand_in, path=files[main].item.shown)
+            return _unpacked(hand_in, self._readable(files, main), main)
         except Refused as why:
             return self._refused(hand_in, student.items, why)
+
+    def _readable(self, files: Files, main: PurePosixPath) -> Files:
+        """What the file may read as it runs. In the lab, a level's file sees no other."""
+        if _is_for_a_level(main):
+            return {main: files[main]}
+        return {path: file for path, file in files.items() if not _is_for_a_level(path)}
+
+    def _is_worth_a_note(self, path: PurePosixPath) -> bool:
+        return not _is_for_a_level(path)
 
     def _why_unused(self, path: PurePosixPath, file: _File, main: PurePosixPath) -> str:
         if file.source is None:
@@ -197,10 +209,20 @@ class HandInReader:
     def _main_file(self, files: Files, items: Sequence[Item]) -> PurePosixPath:
         python = {path: file.source for path, file in files.items() if file.source is not None}
         if not python:
-            raise _no_python(items)
+            raise no_python(items)
+        levels = [path for path in python if _is_for_a_level(path)]
+        python = {path: source for path, source in python.items() if path not in levels}
+        has_a_search = any("search" in kinds_of(python[path], path.name) for path in python)
+        astar = next((path for path in levels if path.name == "astar.py"), None)
+        if astar and not has_a_search:
+            self.kinds_seen.setdefault("search", files[astar].item.shown)
+            if self.kind == "search":
+                return astar
+        if not python:
+            raise _OtherWork(f"has no {self.kind}, only levels, which `grade --level all` marks")
         if not_tests := {path for path in python if not _is_a_test(path, files[path])}:
             python = {path: source for path, source in python.items() if path in not_tests}
-        for path in _not_imported(list(python), python):
+        for path in not_imported(list(python), python):
             for kind in kinds_of(python[path], path.name):
                 self.kinds_seen.setdefault(kind, files[path].item.shown)
         return _file_to_run(python, self.kind)
@@ -236,7 +258,10 @@ class HandInReader:
         return files
 
     def _skip(self, item: Item, reason: str) -> None:
-        self._skipped.setdefault(item.shown, reason)
+        self.skip(item.shown, reason)
+
+    def skip(self, path: str, reason: str) -> None:
+        self._skipped.setdefault(path, reason)
 
     def _new(self, student: str, id: str | None, path: str) -> HandIn:
         self._made += 1
@@ -247,6 +272,10 @@ class HandInReader:
         self._names[hand_in.name.casefold()] += 1
         number = self._names[hand_in.name.casefold()]
         return hand_in if number == 1 else replace(hand_in, name=f"{hand_in.name} ({number})")
+
+
+def _is_for_a_level(path: PurePosixPath) -> bool:
+    return path.parent.name == LEVELS_FOLDER and path.suffix == ".py"
 
 
 def _stem(item: Item) -> str:
@@ -281,7 +310,7 @@ def _is_a_test(path: PurePosixPath, file: _File) -> bool:
     return not any(defines(file.source, kind) for kind in FUNCTIONS)
 
 
-def _not_imported(
+def not_imported(
     paths: Sequence[PurePosixPath], python: Mapping[PurePosixPath, str]
 ) -> list[PurePosixPath]:
     """Those of the paths that are not a helper of one that has a `step` or a `search`."""
@@ -309,9 +338,9 @@ def _file_to_run(python: Mapping[PurePosixPath, str], kind: Kind) -> PurePosixPa
     other_work = [path for path in python if kinds_of(python[path], path.name)]
     candidates = (
         named
-        or _not_imported(of_the_kind or defining, python)
+        or not_imported(of_the_kind or defining, python)
         or importing
-        or [path for path in _not_imported(list(python), python) if path not in other_work]
+        or [path for path in not_imported(list(python), python) if path not in other_work]
     )
     if not candidates:
         other = other_work[0]
@@ -326,7 +355,7 @@ def _file_to_run(python: Mapping[PurePosixPath, str], kind: Kind) -> PurePosixPa
     return candidates[0]
 
 
-def _no_python(items: Sequence[Item]) -> Refused:
+def no_python(items: Sequence[Item]) -> Refused:
     what = [_what_it_is(item) for item in items if item.name and item.passed_over != listing.JUNK]
     if not what:
         return Refused("has no Python file")

@@ -2,18 +2,23 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.bots.stuck import point_in_words
 from maze_shared.bots.view import Knowledge, visible_tiles
-from maze_shared.classroom.level_results import Checked, LevelMarks
+from maze_shared.classroom.level_results import Checked, LevelMarks, ShownRun
 from maze_shared.classroom.level_runs import LevelRun, loads, run_level
-from maze_shared.classroom.levels import FINAL, Check, Level
+from maze_shared.classroom.levels import FINAL, Check, Level, Mazes, make_maze
 from maze_shared.classroom.sandbox import Code
 from maze_shared.classroom.search_orders import ANY_GUESS, ORDERS
 from maze_shared.mazes.grid import Maze
 from maze_shared.names import plain
 from maze_shared.rules.step import Racer
 
+# By the wall clock, for what fuel does not count. Running out gives no marks, not low ones.
+MOST_SECONDS = 600
+_STEPS_A_TILE = 3  # that a bot is allowed when just trying a maze
 _ORDERS_IN_WORDS = {
     "dfs": "found last",
     "bfs": "fewest steps from the start",
@@ -45,13 +50,24 @@ def mark_level(level: Level, code: Code, seed: int | None = None) -> LevelMarks:
     return marks
 
 
+def try_level(level: Level, code: Code, seed: int, size: str, fog: int) -> ShownRun:
+    """One run for no points, on a maze like the level's last but of the student's own choice."""
+    table = next((each for each in level.mazes[::-1] if each.drawing is None), Mazes())
+    on = make_maze(replace(table, size=size), seed)
+    most_steps = max(level.most_steps, _STEPS_A_TILE * len(on.course.maze.tiles))
+    tried = replace(level, fog=fog if level.calls == "step" else 0, most_steps=most_steps)
+    return run_level(tried, code, on).shown(tried.fog)
+
+
 def _checked(
     level: Level, check: Check, numbers: Sequence[int], run_on: Callable[[int], LevelRun]
 ) -> Checked:
     def failed(number: int, why: str, advice: str = "") -> Checked:
         subject = "It" if level.calls == "route" else f"On maze {number} it"
         reason = f"{subject} {plain(why)}."
-        return Checked(check.name, check.points, False, reason, plain(advice) or check.advice, number)
+        return Checked(
+            check.name, check.points, False, reason, plain(advice) or check.advice, number
+        )
 
     orders = _orders_of(check.like)  # those that it has followed on every maze so far
     for number in numbers:
@@ -59,7 +75,9 @@ def _checked(
         if run.failure:
             # The level knows best why a bot may be lost in it, and Python why a line went wrong.
             is_the_codes_fault = run.failure.line or level.calls == "search" or not check.advice
-            return failed(number, str(run.failure), run.failure.advice if is_the_codes_fault else "")
+            return failed(
+                number, str(run.failure), run.failure.advice if is_the_codes_fault else ""
+            )
         if why := _shortfall(check, run):
             return failed(number, why)
         if check.test == "order" and run.searched:

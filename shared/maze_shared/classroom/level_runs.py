@@ -1,6 +1,7 @@
 """One run of a student's code on one maze of a level, in the sandbox, with each step noted."""
 
 from contextlib import closing
+from pathlib import Path
 from typing import NamedTuple
 
 from maze_shared.bots.failure import BotFailure
@@ -18,6 +19,7 @@ from maze_shared.names import plain
 from maze_shared.rules.step import Racer
 
 _MOST_PRINTED = 200_000  # in one run
+_PRINTED_KEPT = 4000  # of a run that is stopped
 _MOST_REDRAWN = 100_000
 _MOST_EXPANSIONS_SHOWN = 3000
 
@@ -49,6 +51,24 @@ class LevelRun(NamedTuple):
             )
         best = self.on.course.shortest
         return f"Finished in {count(len(self.steps), 'step')}. The best is {best}."
+
+
+class PrintedFile:
+    """A `Code.echo` that keeps the end of what is printed, where it outlasts a killed process."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._end = ""
+
+    def __call__(self, text: str) -> None:
+        self._end = (self._end + text)[-_PRINTED_KEPT:]
+        self._path.touch()
+        with self._path.open("r+b") as file:  # it is never empty, whenever the process is killed
+            file.write(self._end.encode())
+            file.truncate()
+
+    def read(self) -> str:
+        return self._path.read_text("utf-8", "replace") if self._path.exists() else ""
 
 
 def run_level(level: Level, code: Code, on: LevelMaze) -> LevelRun:
@@ -143,6 +163,8 @@ def _search(sandbox: Sandbox, on: LevelMaze) -> LevelRun:
         for tile in judge.expanded[:_MOST_EXPANSIONS_SHOWN]
     ]
     drawn_route = [Redrawn(tile, "orange", None) for tile in route]
-    frames.append(Frame(route[-1] if route else maze.start, "", sandbox.take_printed(), drawn_route))
+    frames.append(
+        Frame(route[-1] if route else maze.start, "", sandbox.take_printed(), drawn_route)
+    )
     steps = "".join(map(maze.heading, route, route[1:]))
     return LevelRun(on, frames, steps, failure, None if failure else judge.verdict(route))

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from maze_shared.classroom.listing import JUNK, Item
 
+LEVELS_FOLDER = "levels"  # within a student's folder
 _CANVAS_FILE = r"(?:(?P<file_id>\d{1,18})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
 _CANVAS = re.compile(r"(?:(?P<name>.+?)_)??(?P<late>LATE_)?(?P<id>\d+)_" + _CANVAS_FILE)
 _CANVAS_ANONYMOUS = re.compile(
@@ -46,7 +47,10 @@ class _Owner(NamedTuple):
 
 def by_student(items: Sequence[Item]) -> tuple[list[Student], list[Item]]:
     """The students, and the loose files that are left."""
-    items = _unwrapped(items)
+    if level := next(filter(_is_a_levels_file, items), None):
+        folder = Path(level.shown).absolute().parents[1]
+        return [Student(folder.name.removesuffix(".zip"), None, str(folder), items=[*items])], []
+    items = _unwrapped([item for item in items if not _is_a_teachers_level(item)])
     from_canvas = _canvas_names(items)
     students: dict[tuple[object, ...], Student] = {}
     loose = []
@@ -60,6 +64,15 @@ def by_student(items: Sequence[Item]) -> tuple[list[Student], list[Item]]:
         student.items.append(owner.item)
         student.late = student.late or owner.late
     return list(students.values()), loose
+
+
+def _is_a_levels_file(item: Item) -> bool:
+    """Whether it shows that what is being listed is one student's folder."""
+    return item.parts[:-1] == (LEVELS_FOLDER,) and item.name.endswith(".py")
+
+
+def _is_a_teachers_level(item: Item) -> bool:
+    return len(item.parts) <= 2 and item.name.endswith(".toml")
 
 
 def _owner(item: Item, from_canvas: dict[str, re.Match[str]]) -> _Owner | None:
@@ -133,7 +146,7 @@ def _unwrapped(items: Sequence[Item]) -> Sequence[Item]:
     if len(tops) != 1 or any(len(item.parts) == 1 for item in real):
         return items
     top = tops.pop()
-    has_a_main_file = any(item.parts[1] in ("bot.py", "search.py") for item in real)
+    has_a_main_file = any(item.parts[1] in ("bot.py", "search.py", LEVELS_FOLDER) for item in real)
     if top == ".." or _MOODLE.fullmatch(top) or has_a_main_file:
         return items
     below = [

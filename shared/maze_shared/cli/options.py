@@ -28,6 +28,16 @@ def examples(*lines: str) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
 
 
+levels_option = click.option(
+    "--levels",
+    "levels_folder",
+    type=Path,
+    envvar="MAZE_LEVELS",
+    metavar="DIR",
+    help="Your own levels, one in each TOML file. [the built-in ones]",
+)
+
+
 def flags_for(rows: Mapping[str, Option], argument: str) -> Decorator:
     """Add a flag for each row. Those that were given reach the handler unparsed, in one dict."""
 
