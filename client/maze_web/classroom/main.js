@@ -4,10 +4,11 @@ import { ApiError, fetchJson } from "../net/api.js";
 import { tab } from "../net/storage.js";
 import { root, urlOf } from "../net/urls.js";
 import { byId, inputById, setText, show } from "../parts/dom.js";
-import { openBotPage } from "./bot_page.js";
 import { SearchPage } from "./search_page.js";
+import { openStudentPage } from "./student_page.js";
+import { openTeacherPage } from "./teacher_page.js";
 
-const isSearchPage = /search\/?$/.test(location.pathname);
+const path = location.pathname.match(/lab(\/search|\/teacher)?(?=\/?$)/)?.[0] ?? "lab";
 
 async function open() {
   /** @type {import("../core/messages.js").LabFacts} */
@@ -22,12 +23,10 @@ async function open() {
     byId("password").focus();
     return;
   }
-  show({ gate: false, "to-editor": facts.runs_code, playing: true, work: facts.runs_code });
-  show({ "set-up": isSearchPage, panels: isSearchPage, legend: isSearchPage });
-  show({ debugger: !isSearchPage, "maze-options": !isSearchPage, ten: !isSearchPage });
-  document.body.className = isSearchPage ? "searches" : "bots";
-  if (isSearchPage) new SearchPage(facts);
-  else openBotPage(facts);
+  show({ gate: false, "to-editor": facts.levels.length });
+  if (path === "lab/search") new SearchPage(facts);
+  else if (path === "lab/teacher") openTeacherPage(facts);
+  else openStudentPage(facts);
 }
 
 byId("gate").onsubmit = (event) => {
@@ -38,7 +37,7 @@ byId("gate").onsubmit = (event) => {
 
 const password = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("password");
 if (root.origin !== location.origin) {
-  location.replace(urlOf(isSearchPage ? "lab/search" : "lab") + location.hash);
+  location.replace(urlOf(path) + location.hash);
 } else if (byId("too-old").hidden) {
   if (password) {
     tab.set("password", password);

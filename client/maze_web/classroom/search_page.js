@@ -3,14 +3,13 @@
 import { Race } from "../core/race.js";
 import { ApiError, fetchJson } from "../net/api.js";
 import { playerSecret } from "../net/identity.js";
+import { tab } from "../net/storage.js";
 import { copyButton } from "../parts/copy.js";
-import { byId, checkbox, element, fill, inputById, setText } from "../parts/dom.js";
+import { byId, checkbox, element, fill, inputById, setText, show } from "../parts/dom.js";
 import { FLOOR, NOWHERE, WALL } from "../rules/maze.js";
 import { SearchPanel } from "./search_panel.js";
 import { fromFragment, toFragment } from "./set_up_link.js";
-import { SEARCH } from "./starters.js";
 import { Transport } from "./transport.js";
-import { Workbench } from "./workbench.js";
 
 /** @import { LabFacts, SearchTrace, SetUp } from "../core/messages.js" */
 
@@ -20,7 +19,6 @@ const ARROWS = /** @type {Record<string, string | undefined>} */ ({
   ...{ ArrowUp: "N", ArrowRight: "E", ArrowDown: "S", ArrowLeft: "W" },
 });
 const [LEAST, MOST] = [2, 4];
-const OWN = "own";
 const SETTLE_MS = 120; // after the last stroke, before the server is asked
 
 export class SearchPage {
@@ -30,11 +28,12 @@ export class SearchPage {
   #facts;
   #setUp;
   #race;
-  #workbench;
+  /** @type {SetUp[]} In the menu, after the lessons. */
+  #drawings = JSON.parse(tab.get("lab drawings") ?? "[]");
+  #menu = /** @type {HTMLSelectElement} */ (byId("lesson"));
   #tool = matchMedia("(pointer: coarse)").matches ? LOOK : "#"; // so that a finger can scroll
   /** @type {number | null} */
   #cursor = null;
-  #showsOwn = false;
   #timer = 0;
 
   /** @param {LabFacts} facts */
@@ -44,39 +43,33 @@ export class SearchPage {
     const broken = location.hash && !linked;
     this.#setUp = linked ?? facts.lessons[0].set_up;
     this.#race = raceOf(this.#setUp);
-    for (const [name, title] of [...facts.searches, [OWN, "Yours"]]) {
+    for (const [name, title] of facts.searches) {
       const panel = new SearchPanel(title, this.#transport.redraw, this.#transport.signal);
       this.#panels.set(name, panel);
       this.#letDraw(panel);
       byId("panels").append(panel.element);
     }
-    this.#workbench = facts.runs_code
-      ? new Workbench(facts, SEARCH, () => {
-          this.#showsOwn = true;
-          this.#change({}, "play");
-        })
-      : null;
-    byId("playing").after(byId("work"));
-    byId("editor").before(byId("outcome")); // so that it is in view with the mazes
+    document.body.className = "searches";
+    show({ "set-up": true, playing: true });
+    show({ marks: false, debugger: false, "maze-choice": false, trying: false });
     this.#bindControls();
     addEventListener("hashchange", () => location.reload());
-    const isShown = (/** @type {{set_up: SetUp}} */ { set_up }) =>
-      toFragment(set_up) === toFragment(this.#setUp);
-    const lesson = facts.lessons.findIndex(isShown);
-    if (lesson < 0) this.#change({}, "play");
-    else this.#openLesson(lesson);
+    const link = toFragment(this.#setUp);
+    const known = [...facts.lessons.map((lesson) => lesson.set_up), ...this.#drawings];
+    const index = known.findIndex((setUp) => toFragment(setUp) === link);
+    if (index < 0) this.#addDrawing();
+    this.#choose(index < 0 ? known.length : index);
     if (broken)
       setText(byId("lesson-text"), "That link is cut short, so this is the first lesson.");
   }
 
   #bindControls() {
     const { lessons, heuristics } = this.#facts;
-    const menu = /** @type {HTMLSelectElement} */ (byId("lesson"));
-    menu.append(
+    this.#menu.append(
       ...lessons.map(({ name }) => new Option(name)),
-      new Option("Your own", "", false, true),
+      ...this.#drawings.map((_, index) => new Option(`Your drawing ${index + 1}`)),
     );
-    menu.onchange = () => this.#openLesson(menu.selectedIndex);
+    this.#menu.onchange = () => this.#choose(this.#menu.selectedIndex);
     byId("heuristic").append(...heuristics.map((name) => new Option(name)));
     byId("heuristic").onchange = () => this.#change({ heuristic: inputById("heuristic").value });
     inputById("weight").onchange = () =>
@@ -103,11 +96,27 @@ export class SearchPage {
   }
 
   /** @param {number} index */
-  #openLesson(index) {
-    const lesson = this.#facts.lessons[index];
-    /** @type {HTMLSelectElement} */ (byId("lesson")).selectedIndex = index;
-    setText(byId("lesson-text"), lesson?.text ?? "");
-    if (lesson) this.#change(lesson.set_up, "play");
+  #choose(index) {
+    const { lessons } = this.#facts;
+    this.#menu.selectedIndex = index;
+    setText(byId("lesson-text"), lessons[index]?.text ?? "");
+    this.#change(lessons[index]?.set_up ?? this.#drawings[index - lessons.length], "play");
+  }
+
+  #addDrawing() {
+    this.#drawings.push(this.#setUp);
+    this.#menu.append(new Option(`Your drawing ${this.#drawings.length}`, "", false, true));
+  }
+
+  /** Drawing on a lesson makes a copy of it, so that choosing another loses nothing. */
+  #keepDrawing() {
+    const { lessons } = this.#facts;
+    const lesson = lessons[this.#menu.selectedIndex]?.set_up;
+    const { tiles, start, goal } = this.#setUp;
+    if (lesson?.tiles === tiles && lesson.start === start && lesson.goal === goal) return;
+    if (lesson) this.#addDrawing();
+    this.#drawings[this.#menu.selectedIndex - lessons.length] = this.#setUp;
+    tab.set("lab drawings", JSON.stringify(this.#drawings));
   }
 
   /** @param {SearchPanel} panel */
@@ -172,7 +181,9 @@ export class SearchPage {
     if (setUp.width !== this.#setUp.width || setUp.height !== this.#setUp.height) {
       for (const panel of this.#panels.values()) panel.trace = null;
     }
-    [this.#setUp, this.#race] = [setUp, raceOf(setUp)];
+    this.#setUp = setUp;
+    this.#race = raceOf(setUp);
+    this.#keepDrawing();
     inputById("heuristic").value = setUp.heuristic ?? "manhattan";
     inputById("weight").value = String(setUp.weight);
     for (const label of byId("which").querySelectorAll("label")) {
@@ -181,9 +192,9 @@ export class SearchPage {
       );
     }
     for (const [name, panel] of this.#panels) {
-      panel.element.hidden = !(name === OWN ? this.#showsOwn : setUp.searches.includes(name));
+      panel.element.hidden = !setUp.searches.includes(name);
     }
-    byId("panels").dataset.count = String(setUp.searches.length + Number(this.#showsOwn));
+    byId("panels").dataset.count = String(setUp.searches.length);
     byId("panels").style.setProperty("--shape", String(setUp.width / setUp.height));
     this.#transport.redraw();
     clearTimeout(this.#timer);
@@ -195,7 +206,7 @@ export class SearchPage {
     history.replaceState(null, "", toFragment(setUp));
     fill(byId("share"), location.href, () => [copyButton("Copy link", location.href)]);
     /** @param {string} name @param {SearchTrace | null} trace */
-    const show = (name, trace) => {
+    const showTrace = (name, trace) => {
       if (setUp !== this.#setUp) return;
       Object.assign(this.#panels.get(name) ?? {}, { trace });
       const shown = [...this.#panels.values()].filter((panel) => !panel.element.hidden);
@@ -204,21 +215,14 @@ export class SearchPage {
         how,
       );
     };
-    if (this.#showsOwn)
-      this.#workbench?.run({ drawn: setUp }).then((done) => {
-        show(OWN, done?.search ?? null);
-        const toRead = done?.fault ? "editor" : "playing";
-        if (how === "play") byId(toRead).scrollIntoView({ block: "nearest" });
-        if (done?.printed) byId("outcome").append(element("pre", {}, done.printed));
-      });
     try {
       const traces = await fetchJson("api/lab/searches", { "Maze-Secret": playerSecret() }, setUp);
       for (const [index, trace] of /** @type {SearchTrace[]} */ (traces).entries())
-        show(setUp.searches[index], trace);
+        showTrace(setUp.searches[index], trace);
       setText(byId("notice"), "");
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      for (const name of setUp.searches) show(name, null);
+      for (const name of setUp.searches) showTrace(name, null);
       setText(byId("notice"), error.message);
     }
   }

@@ -13,7 +13,6 @@ const FRONTIERS = {
   queue: "Queue, front first",
   stack: "Stack, top first",
   heap: "Heap, least f first",
-  unknown: "Reached, and not yet expanded",
 };
 const MOST_LISTED = 12;
 
@@ -77,7 +76,7 @@ export class SearchPanel {
     const figures =
       this.trace?.frontier === "heap" ? `g ${g}, h ${h}, f ${+f?.toFixed(2)}` : `g ${g}`;
     setText(this.#about, `Tile ${point(asked)}${g === undefined ? "" : `: ${figures}`}`);
-    setText(this.#heading, FRONTIERS[this.trace?.frontier ?? "unknown"]);
+    setText(this.#heading, this.trace ? FRONTIERS[this.trace.frontier] : "");
     const listed = frontier
       .slice(0, MOST_LISTED)
       .map(([tile, , , total]) =>

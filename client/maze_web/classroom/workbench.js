@@ -1,140 +1,234 @@
-// What surrounds the editor: running, files, and handing in.
+// One level at a time: its task, the editor, running and handing in, and what came of that.
 
-import { ordinal, wellFormed } from "../core/formatting.js";
-import { ApiError, fetchJson } from "../net/api.js";
-import { playerSecret } from "../net/identity.js";
-import { device } from "../net/storage.js";
-import { byId, element, inputById, show } from "../parts/dom.js";
+import { count, ordinal, wellFormed } from "../core/formatting.js";
+import { button, byId, element, inputById, setText, show } from "../parts/dom.js";
+import { closeDialog, download, openDialog, whyNot } from "./asking.js";
 import { Editor } from "./editor.js";
-import { offerClassList } from "./teacher.js";
+import { RunView } from "./run_view.js";
 
-/** @import { HandedIn, LabFacts, RunDone, RunWanted } from "../core/messages.js" */
+/** @import { Checked, LevelShown, RunAnswer, RunWanted, ShownRun, Version } from "../core/messages.js" */
 
-const own = () => ({ "Maze-Secret": playerSecret() });
+/**
+ * Whose work is on the bench.
+ * @typedef {object} Desk
+ * @property {LevelShown} level
+ * @property {string} title
+ * @property {import("./asking.js").Ask} ask
+ * @property {import("./draft.js").Draft | null} draft With none, the code can only be read.
+ * @property {() => Promise<Version[]>} versions
+ * @property {() => void} [handedIn] With none, there is no handing in.
+ */
 
 export class Workbench {
-  #editor;
-  #facts;
-  #starter;
-  #earlierKey;
-  #runs = 0;
-  #ranWell = ""; // the latest code that ran with no fault
+  #editor = new Editor(
+    () => this.#desk?.draft?.write(this.#editor.code),
+    () => this.run(),
+  );
+  #view = new RunView();
+  /** @type {Desk | null} */
+  #desk = null;
+  #mostBytes;
+  #latestRun = 0; // only the latest run's answer is shown
+  #running = 0;
 
-  /** @param {LabFacts} facts @param {typeof import("./starters.js").BOT} starter @param {() => void} run */
-  constructor(facts, starter, run) {
-    const editor = new Editor(starter.key, starter.code, run);
-    this.#editor = editor;
-    this.#facts = facts;
-    this.#starter = starter;
-    this.#earlierKey = `${starter.key} earlier`;
-    byId("run").onclick = run;
-    byId("starter").onclick = () => this.#replace(starter.code);
-    byId("earlier").onclick = () => this.#replace(device.get(this.#earlierKey) ?? editor.code);
+  /** @param {number} mostBytes Of code. */
+  constructor(mostBytes) {
+    this.#mostBytes = mostBytes;
+    document.body.classList.add("levels");
+    show({ panels: false, legend: false });
+    byId("run").onclick = () => this.run();
+    byId("stop").onclick = () => this.#desk?.ask("stop", {}).catch(whyNot);
+    byId("hand-in").onclick = () => this.#handIn();
+    byId("versions").onclick = () => this.#offerVersions();
+    byId("starter").onclick = () => this.#replace(this.#desk?.level.starter ?? "");
     byId("open").onclick = () => byId("file").click();
+    byId("download").onclick = () => download(this.#desk?.level.file ?? "", this.#editor.code);
     inputById("file").onchange = () => this.#openFile();
-    byId("download").onclick = () => {
-      const href = URL.createObjectURL(new Blob([editor.code], { type: "text/x-python" }));
-      element("a", { href, download: starter.file }).click();
-    };
-    inputById("name").value = device.get("lab name") ?? device.get("name") ?? "";
-    byId("hand-in").onsubmit = (event) => {
+    byId("trying").onsubmit = (event) => {
       event.preventDefault();
-      this.#handIn();
+      const seed = Number(inputById("seed").value);
+      this.run({ seed, size: inputById("size").value, fog: Number(inputById("fog").value) });
     };
-    show({ "hand-in": facts.takes_hand_ins, teacher: facts.takes_hand_ins });
-    show({ earlier: Boolean(device.get(this.#earlierKey)) });
-    for (const [name, does] of starter.reference) {
-      byId("reference").append(
-        element("dt", {}, element("code", {}, name)),
-        element("dd", {}, does),
-      );
-    }
-    offerClassList();
+  }
+
+  /** @param {Desk} desk @param {string} code */
+  open(desk, code) {
+    const { level, draft } = desk;
+    this.#desk = desk;
+    this.#latestRun += 1;
+    show({ work: true, playing: true, starter: draft, open: draft, "hand-in": desk.handedIn });
+    show({ "for-step": level.calls === "step", "for-search": level.calls === "search" });
+    show({ trying: level.calls !== "route", fogging: level.calls === "step" });
+    inputById("fog").value = String(level.fog);
+    setText(byId("title"), desk.title);
+    byId("task").replaceChildren(...withCode(level.text));
+    say("outcome", "");
+    say("handed", "");
+    byId("checks").replaceChildren(...level.checks.map((check) => checkLine(check, "○")));
+    byId("mazes").replaceChildren();
+    this.#editor.load(code, Boolean(draft));
+    this.#view.load(level.preview, "end");
+  }
+
+  /** For when another tab has changed the draft. @param {string} code */
+  catchUp(code) {
+    if (code !== this.#editor.code) this.#editor.load(code, true);
+  }
+
+  /** @param {RunWanted["trying"]} [trying] */
+  async run(trying) {
+    const number = ++this.#latestRun;
+    const isLatest = () => number === this.#latestRun;
+    const { code } = this.#editor;
+    this.#editor.markLine(undefined);
+    const answer = await this.#send({ trying }, (words) => isLatest() && say("outcome", words));
+    if (!isLatest()) return;
+    say("outcome", answer.text, answer.is_refusal);
+    this.#showRuns(answer, code);
+  }
+
+  /** It has a line of its own, so that no run wipes out what became of it. */
+  async #handIn() {
+    const desk = this.#desk;
+    const { code } = this.#editor;
+    const number = this.#latestRun;
+    /** @param {string} words @param {boolean} [isBad] */
+    const tell = (words, isBad) =>
+      say("handed", desk === this.#desk ? words : `${desk?.title}: ${words}`, isBad);
+    const answer = await this.#send({ hand_in: true }, tell);
+    if (answer.is_refusal) tell(`Not handed in. ${answer.text}`, true);
+    else tell(answer.text ?? "");
+    desk?.handedIn?.();
+    if (number !== this.#latestRun) return;
+    say("outcome", "");
+    this.#showRuns(answer, code);
   }
 
   /**
-   * Null if it was refused, or a later run has taken its place.
-   * @param {Omit<RunWanted, "code">} how
+   * @param {Partial<RunWanted>} how @param {(words: string) => unknown} tell How it is going.
+   * @returns {Promise<RunAnswer>}
    */
-  async run(how) {
-    const number = ++this.#runs;
-    const { code } = this.#editor;
-    this.#editor.markLine(undefined);
-    say("Running…");
+  async #send(how, tell) {
+    if (!this.#desk) return {};
+    const { level, ask, draft } = this.#desk;
+    const wanted = { ...how, level: level.id, code: wellFormed(this.#editor.code) };
+    tell("Running…");
+    draft?.save();
+    this.#countRunning(1);
     try {
-      let answer = await fetchJson("api/lab/run", own(), { ...how, code: wellFormed(code) });
-      for (
-        let place = placeIn(answer);
-        number === this.#runs && place !== undefined;
-        place = placeIn(answer)
-      ) {
-        say(place ? `Waiting: you are ${ordinal(place)} in the queue.` : "Running…");
-        answer = await fetchJson("api/lab/result", own());
+      /** @type {RunAnswer} */
+      let answer = await ask("run", wanted);
+      while (answer.place !== undefined) {
+        tell(answer.place ? `Waiting: you are ${ordinal(answer.place)} in the queue.` : "Running…");
+        answer = await ask("run", { ...wanted, again: true });
       }
-      if (number !== this.#runs) return null;
-      const done = /** @type {RunDone} */ (answer);
-      say(done.text);
-      if (done.fault) complain(`${done.fault.text}.`, done.fault.advice);
-      else this.#ranWell = code;
-      if (code === this.#editor.code) this.#editor.markLine(done.fault?.line);
-      return done;
+      return answer;
     } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      if (number === this.#runs) complain(error.message);
-      return null;
+      return { text: whyNot(error), is_refusal: true };
+    } finally {
+      this.#countRunning(-1);
     }
   }
 
-  /** The student's own code is kept, since Undo does not outlast a reload. @param {string} code */
-  #replace(code) {
-    const own = this.#editor.code;
-    if (own.trim() && own !== this.#starter.code) device.set(this.#earlierKey, own);
-    show({ earlier: Boolean(device.get(this.#earlierKey)) });
-    this.#editor.replaceAll(code);
+  /** @param {number} change */
+  #countRunning(change) {
+    this.#running += change;
+    byId("stop").toggleAttribute("disabled", !this.#running);
+  }
+
+  /** @param {RunAnswer} answer @param {string} code That was run. */
+  #showRuns({ checks = [], runs = [], printed = "" }, code) {
+    const level = this.#desk?.level;
+    if (!level) return;
+    /** @param {ShownRun} run */
+    const watch = (run) => {
+      this.#view.load(run, run.line ? "end" : "play");
+      if (code === this.#editor.code) this.#editor.markLine(run.line);
+      for (const [index, choice] of choices.entries()) {
+        choice.setAttribute("aria-pressed", String(runs[index] === run));
+      }
+    };
+    const choices = runs.map((run) => button(`Maze ${run.maze}`, () => watch(run), "small"));
+    byId("mazes").replaceChildren(...(runs.length > 1 ? choices : []));
+    const lines = checks.map((check, index) => {
+      const isRepeat = checks.slice(0, index).some((other) => other.reason === check.reason);
+      const line = checkLine(check, check.passed ? "✓" : "✗");
+      if (check.reason && !isRepeat) line.append(...fault(check.reason, check.advice));
+      return line;
+    });
+    if (!checks.length) lines.push(...level.checks.map((check) => checkLine(check, "○")));
+    if (!checks.length && runs[0]?.advice) lines[0].append(...fault(runs[0].text, runs[0].advice));
+    byId("checks").replaceChildren(...lines);
+    const failedOn = checks.find((check) => !check.passed)?.maze;
+    const [[start]] = level.preview.frames;
+    /** @type {ShownRun} */
+    const noRun = { ...level.preview, frames: [[start, "", printed, []]] };
+    watch(runs.find((run) => run.maze === failedOn) ?? runs[0] ?? noRun);
+  }
+
+  /** What was there becomes a version first, or else it stays. @param {string} code */
+  async #replace(code) {
+    const desk = this.#desk;
+    if (desk?.draft && !(await desk.draft.keep(this.#editor.code))) return;
+    if (desk !== this.#desk) return;
+    this.#editor.load(code, Boolean(desk?.draft));
+    desk?.draft?.write(this.#editor.code);
+  }
+
+  async #offerVersions() {
+    const action = this.#desk?.draft ? "Bring back" : "Show";
+    try {
+      const versions = (await this.#desk?.versions()) ?? [];
+      const cards = versions.map(({ time, label, code }) => {
+        const bringBack = () => {
+          closeDialog();
+          this.#replace(code);
+        };
+        const when = time ? `, ${new Date(time * 1000).toLocaleString()}` : "";
+        const top = element("div", { className: "row" }, button(action, bringBack, "small"));
+        top.append(label + when);
+        return element("div", {}, top, element("pre", { tabIndex: 0 }, code));
+      });
+      const none = "None yet. Code is kept here when it is handed in or replaced.";
+      openDialog("Versions", ...(cards.length ? cards : [none]));
+    } catch (error) {
+      say("outcome", whyNot(error), true);
+    }
   }
 
   async #openFile() {
     const file = inputById("file").files?.[0];
-    const most = this.#facts.most_code_bytes;
     if (!file) return;
-    const text = file.size > most ? "" : await file.text();
+    const isTooLarge = file.size > this.#mostBytes;
+    const text = isTooLarge ? "" : await file.text();
     inputById("file").value = "";
-    if (file.size > most) return complain(`Code can be ${most / 1024} KiB at most.`);
-    if (text.includes("\0")) return complain("That is not a Python file saved as UTF-8 text.");
-    this.#replace(text);
-    say(`Opened ${file.name}.`);
-    if (text.includes("\ufffd"))
-      complain("Some letters show as \ufffd, since the file is not UTF-8. Save it as that.");
-  }
-
-  async #handIn() {
-    const name = wellFormed(inputById("name").value);
-    try {
-      const sent = { name, code: wellFormed(this.#editor.code), file: this.#starter.file };
-      const done = /** @type {HandedIn} */ (await fetchJson("api/lab/hand_in", own(), sent));
-      device.set("lab name", done.name);
-      say(`Handed in as ${done.name}, version ${done.versions}.`);
-      if (sent.code !== this.#ranWell) byId("outcome").append(" Press Run to check that it works.");
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      complain(`Not handed in. ${error.message}`);
+    if (isTooLarge) {
+      say("outcome", `Code can be ${this.#mostBytes / 1024} KiB at most.`, true);
+    } else if (text.includes("\0") || text.includes("\ufffd")) {
+      say("outcome", "That is not a Python file saved as UTF-8 text. Save it as that.", true);
+    } else {
+      await this.#replace(text);
     }
   }
 }
 
-/** @param {unknown} answer */
-function placeIn(answer) {
-  return /** @type {{place?: number}} */ (answer).place;
+/** @param {string} id @param {string} [words] @param {boolean} [isBad] */
+export function say(id, words = "", isBad = false) {
+  setText(byId(id), words);
+  byId(id).classList.toggle("error", isBad);
 }
 
-/** @param {string} sentence */
-function say(sentence) {
-  byId("outcome").replaceChildren(element("b", {}, sentence));
+/** @param {Checked} check @param {string} sign */
+function checkLine({ name, points }, sign) {
+  return element("li", {}, `${sign} ${name} (${count(points, "point")})`);
 }
 
-/** @param {string} sentence @param {string} [advice] */
-function complain(sentence, advice = "") {
-  const earlier = byId("outcome").textContent ?? "";
-  const kept = earlier.startsWith("Finished") ? [element("b", {}, earlier)] : [];
-  byId("outcome").replaceChildren(...kept, element("p", { className: "error" }, sentence), advice);
+/** @param {string} reason @param {string} [advice] */
+function fault(reason, advice = "") {
+  return [element("p", { className: "error" }, reason), element("p", {}, ...withCode(advice))];
+}
+
+/** What stands between backticks is code. @param {string} text */
+function withCode(text) {
+  return text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
 }

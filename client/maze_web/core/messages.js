@@ -384,9 +384,7 @@
  * @typedef {object} ClassShown
  * @property {StudentShown[]} students
  * @property {boolean} has_list
- * @property {string | null} gradebook
  * @property {string[]} notes
- * @property {number} seed
  *
  * @typedef {object} Change
  * @property {string} student
@@ -397,6 +395,8 @@
  * @property {number} [marked]
  * @property {string} [marks]
  * @property {string} [gradebook]
+ * @property {string} [gradebook_name]
+ * @property {number} [seed]
  *
  * @typedef {object} Player
  * @property {number} id
@@ -548,6 +548,7 @@
  * @property {string} starter
  * @property {string} file
  * @property {number} fog
+ * @property {number} points
  * @property {Checked[]} checks
  * @property {ShownRun} preview
  *
@@ -587,7 +588,7 @@
  * @property {string} id
  * @property {string} name
  * @property {string} code
- * @property {Progress[]} progress
+ * @property {LevelProgress[]} progress
  * @property {boolean} is_listed
  * @property {boolean} removed
  *
@@ -615,7 +616,7 @@
  * @property {string} [heuristic]
  * @property {number} [weight]
  *
- * @typedef {object} Progress
+ * @typedef {object} LevelProgress
  * @property {string} level
  * @property {number} [points]
  * @property {boolean} [has_file]

@@ -240,6 +240,7 @@ def _shown(level: Level) -> m.LevelShown:
         starter=level.starter,
         file=file_of(level.id).name,
         fog=level.fog,
+        points=level.points,
         checks=[Checked(check.name, check.points, passed=False) for check in level.checks],
         preview=shown_run(first, 0, [Frame(first.course.maze.start, "", "", [])]),
     )

@@ -103,12 +103,10 @@ class ClassFolder:
 
     def whole_class(self) -> ClassShown:
         students = sorted(self.roll.students, key=lambda each: name_key(each.name))
-        listed = self.listed
-        notes = [self.list_problem] if self.list_problem else listed.notes if listed else []
-        gradebook = listed.gradebook if listed else None
-        return ClassShown(
-            [*map(self.shown, students)], bool(listed), gradebook, notes, self.roll.seed
-        )
+        notes = self.listed.notes if self.listed else []
+        if self.list_problem:
+            notes = [self.list_problem]
+        return ClassShown([*map(self.shown, students)], bool(self.listed), notes)
 
     def _match(self, roll: Roll, unlisted: Student, listed: Student) -> None:
         """The one with the work takes the other's place on the list."""

@@ -42,7 +42,9 @@ class ClassMarking:
             )
             marked = await mark_class(everyone, levels, folder.roll.seed, sandbox, self._run)
         downloads = Downloads(self._marked, _BYTE_ORDER_MARK + marks_csv(marked, levels))
+        downloads.seed = folder.roll.seed
         if listed and listed.gradebook:
+            downloads.gradebook_name = listed.gradebook
             downloads.gradebook = _BYTE_ORDER_MARK + gradebook_csv(marked, levels, listed)
         return downloads
 

@@ -68,6 +68,7 @@ class LevelShown(Struct):
     starter: str
     file: str  # the name to download it under
     fog: int
+    points: int
     checks: list[Checked]
     preview: ShownRun
 
@@ -90,7 +91,7 @@ class SignIn(Struct):
     code: str
 
 
-class Progress(Struct, omit_defaults=True):
+class LevelProgress(Struct, omit_defaults=True):
     """How one student stands on a level that they have begun."""
 
     level: str
@@ -106,7 +107,7 @@ class StudentShown(Struct):
     id: str
     name: str
     code: str
-    progress: list[Progress]
+    progress: list[LevelProgress]
     is_listed: bool
     removed: bool
 
@@ -175,9 +176,7 @@ class ClassShown(Struct):
 
     students: list[StudentShown]
     has_list: bool
-    gradebook: str | None
     notes: list[str]
-    seed: int
 
 
 class Change(Struct):
@@ -200,3 +199,5 @@ class Downloads(Struct, omit_defaults=True):
     marked: int = 0
     marks: str | None = None
     gradebook: str | None = None
+    gradebook_name: str | None = None
+    seed: int | None = None

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from maze_server.classroom.messages import Draft, Progress, Version, WorkShown
+from maze_server.classroom.messages import Draft, LevelProgress, Version, WorkShown
 from maze_shared.classroom.hand_ins import LAB_FOLDER
 from maze_shared.classroom.level_hand_ins import file_of
 from maze_shared.classroom.level_results import LevelMarks
@@ -26,7 +26,7 @@ MOST_VERSIONS = 100  # of one level
 class _Work(Struct):
     """The file of one student's work on one level."""
 
-    progress: Progress
+    progress: LevelProgress
     draft: str | None = None
     revision: int = 0
     versions: list[Version] = []  # the oldest first
@@ -47,9 +47,9 @@ class WorkStore:
     def __init__(self, class_path: Path, levels: dict[str, Level]) -> None:
         self._path = class_path
         self._levels = levels
-        self._progress: dict[tuple[str, str], Progress | None] = {}  # by student and level
+        self._progress: dict[tuple[str, str], LevelProgress | None] = {}  # by student and level
 
-    def progress(self, student: Student) -> list[Progress]:
+    def progress(self, student: Student) -> list[LevelProgress]:
         """For each level that they have begun."""
         begun = []
         for level in self._levels.values():
@@ -58,7 +58,7 @@ class WorkStore:
                 is_begun = self._record(student, level).exists()
                 self._progress[key] = self._read(student, level).progress if is_begun else None
             has_file = self._hand_in_file(student, level).is_file()
-            if progress := self._progress[key] or (Progress(level.id) if has_file else None):
+            if progress := self._progress[key] or (LevelProgress(level.id) if has_file else None):
                 points = progress.points if has_file else None
                 begun.append(msgspec.structs.replace(progress, has_file=has_file, points=points))
         return begun
@@ -80,7 +80,7 @@ class WorkStore:
         """Returns its revision. A draft that the sender had not seen is kept as a version."""
         work = self._read(student, level)
         if draft.revision != work.revision and work.draft != draft.code:
-            work.keep_if_new(work.draft, "From another tab")
+            work.keep_if_new(work.draft, "An earlier draft")
         if draft.keep and draft.code != level.starter:
             work.keep_if_new(draft.code, "Replaced")
         work.draft = draft.code
@@ -146,7 +146,7 @@ class WorkStore:
         try:
             return msgspec.json.decode(path.read_bytes(), type=_Work)
         except FileNotFoundError:
-            return _Work(Progress(level.id))
+            return _Work(LevelProgress(level.id))
         except msgspec.DecodeError as error:
             raise CommandError(f"{path} is damaged ({error})") from None
 
@@ -155,7 +155,7 @@ class WorkStore:
         self._progress[student.id, level.id] = msgspec.structs.replace(work.progress)
 
 
-def _count(progress: Progress, marks: LevelMarks) -> None:
+def _count(progress: LevelProgress, marks: LevelMarks) -> None:
     progress.error = marks.reason
     progress.failures = progress.failures + 1 if marks.reason else 0
 
