@@ -50,6 +50,7 @@ ROWS = {
     "watcher": screens.watcher_of_1000,
     "idle": screens.idle_in_the_lobby,
     "grade": classroom.marking,
+    "levels": classroom.marking_levels,
     "class": classroom.the_final,
     "lab": classroom.the_lab,
     "races": endurance.races_in_a_row,

@@ -1,6 +1,7 @@
 """The rows on a class: marking it, stopping that, and its final."""
 
 import asyncio
+import json
 import os
 import re
 import signal
@@ -16,9 +17,14 @@ from maze_shared.classroom.build import built_sandbox
 from tests.benchmarks import processes
 from tests.benchmarks.ours import maze_server
 from tests.benchmarks.report import Line, Spoiled
+from tests.support.levels import MODELS, model_files
+from tests.support.maze_lab import write_files
 from tests.support.wire import Wire, http, metric
 
 _STUDENTS = 30
+_IN_THE_LAB = 28
+_LOOPS = 6
+_LOOP = "def step(view):\n    while True: pass"
 _DOCS = Path(__file__).parents[2] / "docs" / "bots.md"
 
 
@@ -72,38 +78,79 @@ def the_final(effort):
         return [uvloop.run(watch(server))]
 
 
-def the_lab(effort):
-    code = re.search(r"(?s)```python\n(.*?)```", _DOCS.read_text("utf-8"))[1]
+def marking_levels(effort):
+    with _class_on_both_cores(), tempfile.TemporaryDirectory() as folder:
+        for number in range(_STUDENTS):
+            write_files(Path(folder), model_files(f"s{number}"))
+        command = [processes.installed("maze-lab"), "grade", folder, "--level=all", "--csv"]
+        began = time.perf_counter()
+        rows = subprocess.check_output(command, text=True).splitlines()[1:]
+        seconds = time.perf_counter() - began
+    if [row.split(",")[-1] for row in rows] != ["120"] * _STUDENTS:
+        raise Spoiled("not every model answer earned every point")
+    work = f"{_STUDENTS} students on 12 levels"
+    return [Line(work, "grade --level all", "under 180 s", f"{seconds:.0f} s", seconds < 180)]
 
-    async def one_run(port, student):
-        headers, began = {"Maze-Secret": f"{student:022}"}, time.perf_counter()
-        answer = await http(port, "/api/lab/run", headers=headers, sent={"code": code, "fog": 2})
+
+def the_lab(effort):
+    async def timed(port, headers, level, code, hand_in=False):
+        began = time.perf_counter()
+        wanted = {"level": level, "code": code, "hand_in": hand_in}
+        answer = await http(port, "/api/lab/run", headers=headers, sent=wanted)
         while answer.body.startswith(b'{"place"'):
-            answer = await http(port, "/api/lab/result", headers=headers)
-        if b"Finished in" not in answer.body:
-            raise Spoiled("a run did not finish")
+            answer = await http(
+                port, "/api/lab/run", headers=headers, sent=wanted | {"again": True}
+            )
+        if code != _LOOP and b"10 of 10 points" not in answer.body:
+            raise Spoiled("a model answer did not earn every point")
         return time.perf_counter() - began
 
+    async def sign_in(port, name):
+        answer = await http(port, "/api/lab/sign_in", sent={"name": name, "code": ""})
+        return {"Maze-Token": json.loads(answer.body)}
+
+    async def beside_loops(port, students, head_start):
+        loopers = students[1 : 1 + _LOOPS]
+        loops = [asyncio.create_task(timed(port, each, "wall", _LOOP)) for each in loopers]
+        await asyncio.sleep(head_start)
+        seconds = await timed(port, students[0], "east", MODELS["east"])
+        for each in loopers:
+            await http(port, "/api/lab/stop", headers=each, sent={})
+        await asyncio.gather(*loops)
+        return seconds
+
     async def measure(server):
+        port = server.port
         os.sched_setaffinity(server.process.pid, os.sched_getaffinity(0))
+        students = [await sign_in(port, f"s{number}") for number in range(_IN_THE_LAB)]
         async with Wire() as wire:
-            await (await wire.join(f"ws://{processes.HOST}:{server.port}")).start_race()
-            first = await one_run(server.port, 0)
-            rounds = [
-                max(await asyncio.gather(*(one_run(server.port, n) for n in range(28))))
-                for _ in range(effort.rounds)
-            ]
-        return first, max(rounds), await _ticks_on_time(server, "a race beside those runs")
+            await (await wire.join(f"ws://{processes.HOST}:{port}")).start_race()
+            first = await timed(port, students[0], "east", MODELS["east"])
+            handing_in = []
+            quick = []
+            for _ in range(effort.rounds):
+                hand_ins = (timed(port, each, "astar", MODELS["astar"], True) for each in students)
+                handing_in += await asyncio.gather(*hand_ins)
+                quick += [await beside_loops(port, students, wait) for wait in (0.1, 0.1, 3, 10)]
+        return (
+            first,
+            max(handing_in),
+            max(quick),
+            await _ticks_on_time(server, "a race beside those"),
+        )
 
     with (
         _class_on_both_cores(),
         tempfile.TemporaryDirectory() as empty,
         maze_server({"class": empty}) as server,
     ):
-        first, all_done, ticks = uvloop.run(measure(server))
+        first, all_in, quick, ticks = uvloop.run(measure(server))
+    at_once = f"{_IN_THE_LAB} hand in astar at once, worst"
+    beside = f"a quick run beside {_LOOPS} endless loops, worst"
     return [
         Line("the lab", "a server's first run", "under 1.5 s", f"{first:.2f} s", first < 1.5),
-        Line("the lab", "28 runs at once, worst", "under 10 s", f"{all_done:.1f} s", all_done < 10),
+        Line("the lab", at_once, "under 15 s", f"{all_in:.1f} s", all_in < 15),
+        Line("the lab", beside, "under 3 s", f"{quick:.1f} s", quick < 3),
         ticks,
     ]
 

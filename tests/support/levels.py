@@ -109,3 +109,19 @@ class Unsandboxed:
 
     def close(self):
         pass
+
+
+OWN_LEVEL = '''title = "Two steps"
+text = "Walk to the star."
+calls = "step"
+starter = ""
+[[mazes]]
+drawing = """
+#####
+#S.E#
+#####"""
+[[checks]]
+name = "It arrives"
+test = "arrives"
+points = 5
+'''

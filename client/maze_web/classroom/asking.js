@@ -37,8 +37,3 @@ export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   element("a", { href, download: name }).click();
 }
-
-/** In two halves, which are easier to copy. @param {string} code */
-export function codeInWords(code) {
-  return element("code", {}, `${code.slice(0, 4)} ${code.slice(4)}`);
-}

@@ -2,6 +2,7 @@
 
 import { Race } from "../core/race.js";
 import { Board } from "../drawing/board.js";
+import { palette } from "../drawing/palette.js";
 import { poseOf } from "../parts/avatar.js";
 import { byId, inputById, setText, show } from "../parts/dom.js";
 import { lineColour } from "../parts/scenes.js";
@@ -12,6 +13,7 @@ import { Transport } from "./transport.js";
 /** @import { ShownRun } from "../core/messages.js" */
 
 const LOOKS = { colour: 1, character: 6 };
+const DOT_SIZE = 0.15; // of a tile
 const MOST_PRINTED = 4000; // characters in view
 
 /** A run as it stood at one of its frames. Going back starts again from the first. */
@@ -68,6 +70,7 @@ class RunSoFar {
 }
 
 export class RunView {
+  dotsTiles = false; // so that they can be counted
   /** @type {RunSoFar | null} */
   #run = null;
   #transport = new Transport((index, nowMs) => this.#draw(index, nowMs));
@@ -108,6 +111,10 @@ export class RunView {
       paint: (context, view) => {
         context.fillStyle = getComputedStyle(this.#canvas).getPropertyValue("--mud");
         for (const muddy of run.shown.mud) fillTile(context, view, muddy);
+        context.fillStyle = palette().ink;
+        for (const [each, kind] of this.dotsTiles ? race.maze.tiles.entries() : []) {
+          if (kind !== WALL) fillTile(context, view, each, DOT_SIZE);
+        }
         for (const [marked, [colour, label]] of run.marks) {
           context.fillStyle = "transparent"; // it stays so if the colour has no such name
           context.fillStyle = colour ?? "transparent";

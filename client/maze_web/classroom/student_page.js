@@ -6,7 +6,7 @@ import { playerSecret } from "../net/identity.js";
 import { device, tab } from "../net/storage.js";
 import { root } from "../net/urls.js";
 import { byId, element, inputById, setText, show } from "../parts/dom.js";
-import { asker, codeInWords, openDialog, REFUSED, whyNot } from "./asking.js";
+import { asker, openDialog, REFUSED, whyNot } from "./asking.js";
 import { Draft, forgetDrafts } from "./draft.js";
 import { say, Workbench } from "./workbench.js";
 
@@ -91,7 +91,11 @@ function forgetToken() {
 
 /** @param {StudentShown} student */
 function aboutTheCode({ code }) {
-  return ["Your sign-in code is ", codeInWords(code), ". Write it down: you need it next time."];
+  return [
+    "Your sign-in code is ",
+    element("code", {}, code),
+    ". Write it down: you need it next time.",
+  ];
 }
 
 /** The row of levels, and the one that is open, which the address names. */

@@ -6,15 +6,7 @@ import { tab } from "../net/storage.js";
 import { urlOf } from "../net/urls.js";
 import { button, byId, element, fill, inputById, setText, show } from "../parts/dom.js";
 import { table } from "../parts/table.js";
-import {
-  asker,
-  closeDialog,
-  codeInWords,
-  download,
-  openDialog,
-  REFUSED,
-  whyNot,
-} from "./asking.js";
+import { asker, closeDialog, download, openDialog, REFUSED, whyNot } from "./asking.js";
 import { Workbench } from "./workbench.js";
 
 /** @import { Change, ClassShown, Downloads, LabFacts, LevelShown, LevelProgress, StudentShown, WorkShown } from "../core/messages.js" */
@@ -177,7 +169,11 @@ class TeacherPage {
     const row = (...parts) => element("div", { className: "row" }, ...parts);
     const name = element("input", { value: student.name });
     const rows = [
-      row("Their sign-in code is ", codeInWords(student.code), offer("New code", "new_code")),
+      row(
+        "Their sign-in code is ",
+        element("code", {}, student.code),
+        offer("New code", "new_code"),
+      ),
       row(element("label", {}, "Name", name), offer("Rename", "rename", name)),
     ];
     const free = shown.students.filter((each) => each.is_listed && !each.progress.length);
@@ -195,7 +191,7 @@ class TeacherPage {
 /** @param {StudentShown} student */
 function card({ name, code }) {
   const how = element("p", {}, `Go to ${urlOf("lab")}`);
-  const signIn = element("p", {}, "Sign-in code: ", codeInWords(code));
+  const signIn = element("p", {}, "Sign-in code: ", element("code", {}, code));
   return element("div", {}, element("h2", {}, name), how, signIn);
 }
 

@@ -60,6 +60,8 @@ export class Workbench {
     show({ "for-step": level.calls === "step", "for-search": level.calls === "search" });
     show({ trying: level.calls !== "route", fogging: level.calls === "step" });
     inputById("fog").value = String(level.fog);
+    inputById("speed").value = level.calls === "route" ? "5" : "20";
+    this.#view.dotsTiles = level.calls === "route";
     setText(byId("title"), desk.title);
     byId("task").replaceChildren(...withCode(level.text));
     say("outcome", "");

@@ -125,6 +125,8 @@ def _table(headings: list[str], rows: list[_Row]) -> ClassList:
     for line, cells in rows:
         if any(cell.strip() for cell in cells[len(headings) :]):
             raise BadInput(f"line {line} has more cells than the headings: quote a name's comma")
+        if any(re.search(r"[\r\n]", cell.strip()) for cell in cells):  # it may hold other students
+            raise BadInput(f"a cell runs over several lines, up to {line}: look for a stray quote")
         cells = [cell.strip() for cell in cells] + [""] * len(headings)
         own = {kind: cells[index] for kind, index in columns.items()}
         # Beside a surname, a column called Name has only the first name.
@@ -158,12 +160,14 @@ def _plain_names(text: str) -> ClassList:
             )
         if plain(name):
             _add(found.students, number, name, None, [])
+    if example := next((each.name for each in found.students if "," in each.name), None):
+        found.notes.append(f'A line with a comma, such as "{example}", is taken as one student.')
     return found
 
 
 def _add(students: list[Listed], line: int, name: str, id: str | None, cells: list[str]) -> None:
-    if "\n" in name.strip() or plain(name) != plain(name, MOST_NAME_COLUMNS):
-        raise BadInput(f"the name that ends on line {line} is too long: look for a stray quote")
+    if plain(name) != plain(name, MOST_NAME_COLUMNS):
+        raise BadInput(f"the name on line {line} has more than {MOST_NAME_COLUMNS} letters")
     if len(students) >= MOST_STUDENTS:
         raise BadInput(f"it has more than {MOST_STUDENTS} students")
     name = plain(name)

@@ -229,7 +229,8 @@ class HandInReader:
 
     def _refused(self, hand_in: HandIn, items: Iterable[Item], why: Refused) -> HandIn:
         for item in items:
-            self._skip(item, f"its student {why}")
+            if self._is_worth_a_note(PurePosixPath(*item.parts)):
+                self._skip(item, f"its student {why}")
         problem = plain(str(why), _PROBLEM_COLUMNS)
         return replace(hand_in, problem=problem, is_other_work=isinstance(why, _OtherWork))
 

@@ -334,3 +334,18 @@ def test_a_class_in_a_folder_or_in_sections_is_never_one_student(read):
     )
     assert [name for name, each in found.items() if not each.problem] == ["ann", "Bo"]
     assert "cy/bot.py and di/bot.py: keep one, or if" in found["Period 3"].problem
+
+
+def test_levels_are_passed_over_but_astar_is_a_search(read):
+    files = {
+        "ann/levels/wall.py": BOT,
+        "ann/levels/astar.py": SEARCH,
+        "bob/bot.py": BOT,
+        "bob/search.py": SEARCH,
+        "bob/levels/astar.py": SEARCH,
+    }
+    bots, skipped = read(files)
+    assert (bots["ann"].is_other_work, bots["bob"].file) == (True, "bot.py")
+    assert list(skipped) == ["search.py"]
+    searches, _ = read(files, "search")
+    assert (searches["ann"].file, searches["bob"].file) == ("levels/astar.py", "search.py")
