@@ -133,8 +133,11 @@ def _table(headings: list[str], rows: list[_Row]) -> ClassList:
         first = own.get("first", own.get("name", ""))
         name = f"{first} {own['last']}".strip() if "last" in own else own["name"]
         id = own.get("id") or own.get("email")
-        is_canvas_own_row = not id and name.casefold() in ("", "points possible")
-        if _columns(cells) == columns or (found.gradebook == "Canvas" and is_canvas_own_row):
+        if _columns(cells) == columns:  # the headings again, where two lists were joined
+            continue
+        if found.gradebook == "Canvas" and not id:
+            if plain(name).casefold() not in ("", "points possible"):
+                found.notes.append(_left_out(line, [name], "it has no ID"))
             continue
         if not name:
             raise BadInput(f"line {line} has no name")
