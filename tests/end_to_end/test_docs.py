@@ -13,6 +13,7 @@ from maze_server import cli
 from maze_shared.protocol import api
 from maze_shared.protocol import messages as m
 from tests.support.commands import PATIENT_WITH_BOTS, run
+from tests.support.searches import TEXTBOOK, best_first
 from tests.support.servers import PATIENCE, server_process
 
 ROOT = Path(__file__).parents[2]
@@ -35,7 +36,7 @@ NESTED = m.Player, m.Standing, m.TrailShown, m.MatchTable, m.Score
 
 @pytest.fixture
 def folder(tmp_path, sandbox):
-    assert len(FILES) == len(blocks("bots", "python") + blocks("teaching", "python")) == 7
+    assert len(FILES) == len(blocks("bots", "python") + blocks("teaching", "python")) == 4
     for name, code in FILES:
         (tmp_path / name).write_text(code)
     return tmp_path
@@ -50,15 +51,18 @@ def test_the_commands_work_and_no_bot_goes_wrong(folder, block):
         assert not re.search("crashed|returned|stopped|thought", done.stdout)
 
 
-def test_marking_tells_the_lessons_searches_apart_and_from_those_that_cheat(folder):
-    astar = (folder / "astar.py").read_text()
-    (folder / "greedy.py").write_text(astar.replace("(g + h, h", "(h, h"))
-    (folder / "hasty.py").write_text(astar.replace("(g + h, h", "(g + 3 * h, h"))
+def test_marking_tells_searches_apart_and_from_those_that_cheat(folder):
+    astar = TEXTBOOK["astar"][0]
+    for name, like in (("breadth", "bfs"), ("cheapest", "dijkstra"), ("greedy", "greedy")):
+        (folder / f"{name}.py").write_text(TEXTBOOK[like][0])
+    (folder / "astar.py").write_text(astar)
+    (folder / "hasty.py").write_text(best_first("g + 3 * (dx + dy)"))
     (folder / "blind.py").write_text("def search(problem): return ['E']")
     (folder / "short.py").write_text(astar.replace("return steps", "return steps[:-1]"))
-    (line,) = re.findall("`(maze-lab grade breadth.py .*?)`", page("teaching"))
-    others = "greedy.py", "hasty.py", "blind.py", "short.py"
-    done = run(*line.split(), *others, "--json", cwd=folder)
+    names = "breadth", "cheapest", "astar", "greedy", "hasty", "blind", "short"
+    options = "--mud=0.3", "--loops=1", "--start=random", "--goal=random", "--races=5", "--seed=1"
+    files = [f"{name}.py" for name in names]
+    done = run("maze-lab", "grade", *files, *options, "--json", cwd=folder)
     rows = {Path(row["path"]).stem: row for row in json.decode(done.stdout)["bots"]}
     likes = [rows[name]["like"] for name in ("breadth", "cheapest", "astar", "greedy")]
     assert likes == ["bfs", "dijkstra", "astar", "greedy"]
@@ -67,6 +71,11 @@ def test_marking_tells_the_lessons_searches_apart_and_from_those_that_cheat(fold
     assert rows["hasty"]["best_routes"] < 5 and rows["hasty"]["like"] is None
     assert "never called problem.neighbours" in rows["blind"]["runs"][0]["reason"]
     assert "which is no goal" in rows["short"]["runs"][0]["reason"]
+
+
+def test_the_teachers_own_level_is_read(tmp_path):
+    (tmp_path / "13-hook.toml").write_text(*blocks("teaching", "toml"))
+    assert "The hook" in run("maze-lab", "levels", "--levels", tmp_path).stdout
 
 
 def test_a_students_own_test_passes_and_can_fail(folder):
