@@ -36,10 +36,6 @@ class Late(BotFailure):
     """It kept stepping, and did not arrive."""
 
 
-class NoRoute(BotFailure):
-    """A search gave no route, which is right only in a maze that has none."""
-
-
 class NotMarked(BotFailure):
     """It was stopped by the wall clock, which depends on the machine and so proves nothing."""
 

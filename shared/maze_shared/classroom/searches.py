@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple, cast
 
-from maze_shared.bots.failure import BotFailure, NoRoute
+from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.problem import Neighbours
 from maze_shared.bots.stuck import WAYS, point_in_words
 from maze_shared.bots.view import Step
@@ -74,11 +74,11 @@ class SearchJudge:
         expanded = set(self.expanded)
         if steps is None:
             reason = "returned None, not a list of steps such as ['E', 'S']"
-            raise NoRoute(reason, advice=MISSING_RETURN)
+            raise BotFailure(reason, advice=MISSING_RETURN)
         if not expanded:
             raise BotFailure("never called problem.neighbours, so it did not search")
         if not steps:
-            raise NoRoute("returned a route with no steps", advice=_FOLLOW_THE_ROUTE)
+            raise BotFailure("returned a route with no steps", advice=_FOLLOW_THE_ROUTE)
         tiles = [maze.start]
         for number, step in enumerate(steps, 1):
             here = tiles[-1]

@@ -48,9 +48,9 @@ class _Owner(NamedTuple):
 def by_student(items: Sequence[Item]) -> tuple[list[Student], list[Item]]:
     """The students, and the loose files that are left."""
     if level := next(filter(_is_a_levels_file, items), None):
-        folder = Path(level.shown).absolute().parents[1]
+        folder = Path(level.shown).resolve().parents[1]
         return [Student(folder.name.removesuffix(".zip"), None, str(folder), items=[*items])], []
-    items = _unwrapped([item for item in items if not _is_a_teachers_level(item)])
+    items = _unwrapped(_without_the_teachers_levels(items))
     from_canvas = _canvas_names(items)
     students: dict[tuple[object, ...], Student] = {}
     loose = []
@@ -71,8 +71,10 @@ def _is_a_levels_file(item: Item) -> bool:
     return item.parts[:-1] == (LEVELS_FOLDER,) and item.name.endswith(".py")
 
 
-def _is_a_teachers_level(item: Item) -> bool:
-    return len(item.parts) <= 2 and item.name.endswith(".toml")
+def _without_the_teachers_levels(items: Sequence[Item]) -> list[Item]:
+    """A folder of nothing but TOML files is no student's."""
+    others = {item.parts[0] for item in items if not item.name.endswith(".toml")}
+    return [item for item in items if len(item.parts) == 1 or item.parts[0] in others]
 
 
 def _owner(item: Item, from_canvas: dict[str, re.Match[str]]) -> _Owner | None:
