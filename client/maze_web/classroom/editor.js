@@ -20,6 +20,12 @@ export class Editor {
       this.#read();
       edited();
     };
+    area.onbeforeinput = (event) => {
+      // A keyboard on a screen pastes as if it had typed the text.
+      if (event.inputType !== "insertText" || !isLong(event.data ?? "")) return;
+      event.preventDefault();
+      this.#replace(area.selectionStart, area.selectionEnd, event.data ?? "");
+    };
     area.onscroll = () => this.#draw();
     area.onkeydown = (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) run();
@@ -100,8 +106,8 @@ export class Editor {
   #replace(from, to, text) {
     this.#area.focus();
     this.#area.setSelectionRange(from, to);
-    if (text.split("\n").length > MOST_LINES_TO_UNDO) {
-      this.#area.setRangeText(text);
+    if (isLong(text)) {
+      this.#area.setRangeText(text, from, to, "end");
       this.#area.dispatchEvent(new Event("input"));
     } else if (text || from !== to) {
       document.execCommand(text ? "insertText" : "delete", false, text);
@@ -132,6 +138,11 @@ export class Editor {
       }),
     );
   }
+}
+
+/** @param {string} text */
+function isLong(text) {
+  return text.split("\n").length > MOST_LINES_TO_UNDO;
 }
 
 /** How far in the next line starts. @param {string} line @param {string} unit */

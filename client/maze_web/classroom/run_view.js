@@ -105,7 +105,7 @@ export class RunView {
     const trail = { id: 1, tiles: run.trail.slice(0, -1), colour: `${lineColour(LOOKS)}66` };
     /** @type {import("../drawing/board.js").Scene} */
     const scene = {
-      ...{ race, clockMs: 0, ownId: 1, focusId: 1, whole: true, upright: true },
+      ...{ race, clockMs: 0, ownId: 1, focusId: null, whole: true, upright: true },
       racers: [{ id: 1, name: "", tile, mood, ...poseOf(LOOKS) }],
       trails: frames[0][1] === "Expanded" ? [] : [trail],
       paint: (context, view) => {

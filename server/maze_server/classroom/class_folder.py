@@ -112,7 +112,8 @@ class ClassFolder:
         """The one with the work takes the other's place on the list."""
         if self._is_listed(unlisted) or not self._is_listed(listed):
             raise Declined("Match someone who is not on the list with someone who is.")
-        if self.work.progress(listed):
+        has_files = listed.origin != listed.folder or (self.path / listed.folder).exists()
+        if has_files or self.work.progress(listed):
             raise Declined(f"{listed.name} has work too, which would be lost. Remove one of them.")
         if not self.work.has_signed_in_work(unlisted):  # so the printed card is the one in use
             unlisted.code = listed.code
