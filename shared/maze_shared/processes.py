@@ -12,7 +12,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any, TypeVar
 
@@ -87,6 +87,14 @@ class ProcessPool:
             raise error
         return result  # type: ignore[no-any-return]
 
+    def keep_ready(self, idle: int, warm_up: Callable[[], object]) -> None:
+        """Start workers until so many are idle. Each new one first does `warm_up`."""
+        while len(self._idle) < idle:
+            worker = _Worker(self._low_priority)
+            worker.begin(pickle.dumps(warm_up))
+            self._workers.add(worker)
+            self._idle.insert(0, worker)  # the last to be taken, since it is the least ready
+
     def close(self) -> Awaitable[object]:
         """Kill every worker, whether or not this is awaited. A later job starts a new one."""
         self._idle = []
@@ -110,7 +118,10 @@ class _Worker:
 
     async def ask(self, request: bytes) -> tuple[Any, Exception | None]:
         """What a pickled job returned, and what it raised."""
-        return await asyncio.wrap_future(self._thread.submit(self._ask, request))
+        return await asyncio.wrap_future(self.begin(request))
+
+    def begin(self, request: bytes) -> Future[tuple[Any, Exception | None]]:
+        return self._thread.submit(self._ask, request)
 
     def stop(self) -> None:
         with self._lock:

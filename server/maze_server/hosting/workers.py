@@ -59,6 +59,9 @@ class Workers:
                 loop = asyncio.get_running_loop()
                 self._idle_timer = loop.call_later(self._idle_seconds, self._pool.close)
 
+    def keep_ready(self, idle: int, warm_up: Callable[[], object]) -> None:
+        self._pool.keep_ready(idle, warm_up)
+
     async def make(self, factory: CourseFactory, asker: Asker) -> Course:
         width, height = factory.size
         tiles = width * height
