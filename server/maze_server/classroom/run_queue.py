@@ -46,10 +46,13 @@ class _Lane:
 class RunQueue:
     """It does jobs in worker processes. A job may be begun twice, so it must change nothing."""
 
-    def __init__(self, most_seconds: float) -> None:
+    def __init__(self, most_seconds: float, warm_up: Callable[[], object]) -> None:
+        """`warm_up` loads, in a new worker, what every job needs."""
         self.cores = os.cpu_count() or 1
         quick_places = max(self.cores, _QUICK_PLACES)
         self._most_seconds = most_seconds
+        self._warm_up = warm_up
+        self._running = 0
         self._quick = _Lane(quick_places)
         self._long = _Lane(self.cores)
         self._workers = Workers(quick_places + self.cores, low_priority=True, idle_seconds=300)
@@ -75,7 +78,14 @@ class RunQueue:
         await self._workers.close()
 
     async def _in_a_worker(self, job: Callable[[], T]) -> T:
-        return await self._workers.run(job, large=True, seconds=self._most_seconds)
+        # With every core taken, a process is slow to start. So start the next job's now as well.
+        if self._running >= self.cores:
+            self._workers.keep_ready(2, self._warm_up)
+        self._running += 1
+        try:
+            return await self._workers.run(job, large=True, seconds=self._most_seconds)
+        finally:
+            self._running -= 1
 
 
 def _within(cpu_seconds: float, job: Callable[[], T]) -> T:

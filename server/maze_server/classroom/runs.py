@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from maze_server.classroom.messages import RunAnswer, RunWanted
 from maze_server.classroom.run_queue import RunQueue
 from maze_shared.classroom.level_hand_ins import file_of
-from maze_shared.classroom.level_marking import MOST_SECONDS, mark_level, try_level
+from maze_shared.classroom.level_marking import MOST_SECONDS, mark_level, try_level, warm_up
 from maze_shared.classroom.level_results import LevelMarks
 from maze_shared.classroom.level_runs import PrintedFile
 from maze_shared.classroom.levels import Level
@@ -44,7 +44,7 @@ class Runs:
     """Someone has one run at a time, and beside it one hand-in for each level."""
 
     def __init__(self, sandbox: Path) -> None:
-        self.queue = RunQueue(MOST_SECONDS)
+        self.queue = RunQueue(MOST_SECONDS, partial(warm_up, sandbox))
         self._sandbox = sandbox
         self._runs: dict[tuple[str, str], _Run] = {}
 

@@ -1,6 +1,7 @@
 """Marking one file on one level. The lab's page and `grade` both call this, so they agree."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from maze_shared.bots.view import Knowledge, visible_tiles
 from maze_shared.classroom.level_results import Checked, LevelMarks, ShownRun
 from maze_shared.classroom.level_runs import LevelRun, loads, run_level
 from maze_shared.classroom.levels import FINAL, Check, Level, Mazes, make_maze
-from maze_shared.classroom.sandbox import Code
+from maze_shared.classroom.sandbox import Code, loaded
 from maze_shared.classroom.search_orders import ANY_GUESS, ORDERS
 from maze_shared.mazes.grid import Maze
 from maze_shared.names import plain
@@ -57,6 +58,11 @@ def try_level(level: Level, code: Code, seed: int, size: str, fog: int) -> Shown
     most_steps = max(level.most_steps, _STEPS_A_TILE * len(on.course.maze.tiles))
     tried = replace(level, fog=fog if level.calls == "step" else 0, most_steps=most_steps)
     return run_level(tried, code, on).shown(tried.fog)
+
+
+def warm_up(built: Path) -> None:
+    """A worker that has done this has imported and loaded all that marking needs."""
+    loaded(built)
 
 
 def _checked(

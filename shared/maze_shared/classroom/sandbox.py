@@ -80,7 +80,7 @@ class _Answer(msgspec.Struct):
     redrawn: list[tuple[int, Mark | None]] = []
 
 
-_loaded = cache(load_sandbox)
+loaded = cache(load_sandbox)
 
 
 class Sandbox:
@@ -188,7 +188,7 @@ class _Instance:
     """One instance of the WebAssembly component, and the functions that it may call."""
 
     def __init__(self, code: Code, seed: int) -> None:
-        engine, component = _loaded(code.built)
+        engine, component = loaded(code.built)
         self.used = 0  # fuel, before the present call
         self.out_of_fuel = False
         self.line: int | None = None  # the last that it reached, once it is told to "follow"

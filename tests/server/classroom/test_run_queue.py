@@ -14,7 +14,7 @@ async def test_long_runs_wait_in_a_lane_of_their_own_and_know_their_place(monkey
     monkeypatch.setattr(os, "cpu_count", lambda: 1)
     monkeypatch.setattr(run_queue, "QUICK_SECONDS", 0.05)
     monkeypatch.setattr(run_queue, "_QUICK_PLACES", 1)
-    queue = RunQueue(most_seconds=10 * PATIENCE)
+    queue = RunQueue(most_seconds=10 * PATIENCE, warm_up=os.getpid)
     loops = [asyncio.create_task(queue.run(partial(exec, "while True: pass"))) for _ in range(3)]
     try:
         # Sleeping uses no processor, as waiting for a busy one does not.
