@@ -100,13 +100,15 @@ new-venv:
 		exit 1; }
 	$(PYTHON) -m venv --clear .venv
 
-# The sandbox has no wheels for some systems, and nothing but marking needs it.
+# The sandbox and the ssh door have no wheels for some systems, where the rest still runs.
 .venv/installed: pyproject.toml
 	@rm -f $@
 	@echo "Installing into .venv..." >&2
 	@$(PIP) --only-binary componentize-py,wasmtime --editable ".[classroom]" 2>/dev/null || { \
 		$(PIP) --editable . && \
 		echo "The sandbox could not be installed here. Only --class and grade need it." >&2; }
+	@$(PIP) --only-binary cryptography "asyncssh>=2.25" 2>/dev/null || \
+		echo "asyncssh could not be installed here. Only --ssh needs it." >&2
 	@$(BIN)/python $(DESCRIBE) > $@
 
 .venv/installed-dev: .venv/installed

@@ -1,74 +1,65 @@
-"""The `maze-client` command."""
+"""The `maze-client` command. It imports a game only once one is asked for."""
 
 import asyncio
-import getpass
 import math
-import shlex
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import click
 
-from maze_client.cli_options import ascii_option, joining_options
-from maze_client.net.address import Address
-from maze_client.net.connection import Connection
-from maze_client.net.download import fetch_json
-from maze_client.net.identity import kept_looks, name_to_use, player_secret, server_key
-from maze_client.net.other_player import become_player
-from maze_client.terminal.drawing.invitation import Invitation
+from maze_client.cli_options import Preferences, ascii_option, joining_options
+from maze_client.net.memory import FileMemory, Memory
 from maze_client.terminal.fullscreen import own_terminal, run_fullscreen
 from maze_client.terminal.keys import LAYOUTS
-from maze_client.terminal.screens.play import PlayScreen
 from maze_client.terminal.terminal import Terminal
-from maze_client.tools import tables
+from maze_shared.cli.help import GroupedCommand, heading
 from maze_shared.cli.options import (
     CLICK_SETTINGS,
     data_option,
     examples,
-    flags_for,
     race_options,
+    room_options,
     secret_option,
     version_option,
     was_typed,
 )
 from maze_shared.cli.run import run_command, tell
 from maze_shared.errors import BadInput
-from maze_shared.names import clean_name, plain
+from maze_shared.names import plain
 from maze_shared.options.option import flag
-from maze_shared.options.race_options import RaceOptions, parse_options
-from maze_shared.options.room_options import ROOM_FLAGS, RoomOptions
-from maze_shared.options.settings import command_options, guest_options
-from maze_shared.protocol.api import ListedRoom
-from maze_shared.protocol.limits import VERSION
-from maze_shared.protocol.links import http_url, room_link, with_password
-from maze_shared.protocol.messages import Hello, Ready
 
 _TILES_WORTH_A_WORD = 250_000  # about a second of work
-_CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch": ("ready",)}
+_CLASHES = {
+    "solo": ("host", "room", "new", "watch", "nearby"),
+    "new": ("room",),
+    "watch": ("ready",),
+}
+_SAY_WHERE_TO_GO = ("host", "room", "solo", "new", "watch", "rooms", "nearby", "player")
 
 
 @click.command(
     "maze-client",
+    cls=GroupedCommand,
     context_settings=CLICK_SETTINGS,
     epilog=examples(
+        "maze-client",
+        "maze-client 192.168.1.20 --name Ada",
         "maze-client --solo --bots dfs",
-        "maze-client --host 192.168.1.20 --name Ada",
         "maze-client --host 192.168.1.20 --watch",
         "maze-client --host wss://maze.example.org --new --size 61x31 --fog 3",
     ),
 )
+@click.argument("where", metavar="[HOST|LINK]", required=False)
+@heading("To play")
 @joining_options
 @click.option("--watch", is_flag=True, help="Watch, and do not race.")
-@click.option("--new", is_flag=True, help="Make a room of your own on the server, and host it.")
-@click.option("--rooms", is_flag=True, help="List the server's rooms, and do not join.")
 @click.option("--solo", is_flag=True, help="Play alone or against house bots, with no server.")
-@secret_option("--host-key", "The room's key, to start races, kick and watch fog.")
-@secret_option(
-    "--player", "Race from now on as the player with this link or secret, or 'previous'."
-)
+@click.option("--new", is_flag=True, help="Make a room of your own on the server, and host it.")
+@heading("To find a game")
+@click.option("--nearby", is_flag=True, help="List the servers on this network.")
+@click.option("--rooms", is_flag=True, help="List the server's rooms.")
+@heading("To suit yourself")
 @click.option("--ready", is_flag=True, help="Always be ready for the next race.")
 @click.option(
     "--keys",
@@ -78,89 +69,60 @@ _CLASHES = {"solo": ("host", "room", "new", "watch"), "new": ("room",), "watch":
 )
 @click.option("--bell", is_flag=True, help="Ring at the start, the win and the last seconds.")
 @ascii_option
-@flags_for(ROOM_FLAGS, "room_settings")
+@secret_option("--host-key", "The room's key, to start races, kick and watch fog.")
+@secret_option(
+    "--player", "Race from now on as the player with this link or secret, or 'previous'."
+)
+@room_options
 @race_options
+@heading("To keep your own results elsewhere")
 @data_option
 @version_option
 def play(
-    host: str,
-    name: str | None,
-    room: str | None,
-    password: str | None,
-    ca_file: Path | None,
-    watch: bool,
-    new: bool,
-    rooms: bool,
-    solo: bool,
-    host_key: str | None,
-    player: str | None,
-    ready: bool,
-    keys: str,
-    bell: bool,
-    room_settings: dict[str, object],
-    ascii: bool,
-    race: dict[str, object],
-    data: Path | str,
+    where: str | None, race: dict[str, object], room_settings: dict[str, object], **given: Any
 ) -> None:
-    """Race through a maze, or watch. The race options are for --solo and --new."""
-    _check_usage([*race, *room_settings], own_room=solo or new)
-    interface = _Interface(ascii, keys, ready, bell)
-    address = Address.parse("localhost" if solo else host, ca_file).in_room(room)
-    password = password or address.password
-    if rooms and not solo:
-        _print_rooms(address, password)
-        return
-    key = "solo" if solo else server_key(address)
-    if player:
-        become_player(key, player, None if solo else address, password)
-    hello = Hello(VERSION, "watcher" if watch else "racer", name_to_use(name))
-    hello.secret, (hello.colour, hello.character) = player_secret(key), kept_looks()
-    if solo:
-        hello.name = clean_name(hello.name or _login())  # it stays on this machine
-        options = command_options(race, room_settings | {"chat": False})
-        asyncio.run(_play_alone(*options, hello, data, interface))
-        return
-    hello.password, hello.host_key = password, None if new else host_key
-    if new:
-        parse_options(race)
-        address, hello.settings = replace(address, room=None), race | room_settings
-        guest_options(hello.settings)  # a mistake is told before connecting, and by its flag
-    connection = Connection(address, hello)
-    connection.always_ready = ready and not watch
-    connection.outlasts_server = True
-    join = f"maze-client --host {shlex.quote(address.typed)}"
-    if password:
-        join += " --password …"
-    asyncio.run(_play_online(connection, join, password, interface))
+    """Race through a maze, or watch. With no arguments, this opens a home screen.
 
-
-class _Interface(NamedTuple):
-    ascii: bool
-    layout: str
-    always_ready: bool
-    bell: bool
-
-    def terminal(self) -> Terminal:
-        return own_terminal(ascii=self.ascii, layout=self.layout)
-
-    async def play(
-        self, terminal: Terminal, connection: Connection, invitation: Invitation | None
-    ) -> None:
-        screen = PlayScreen(connection, terminal, invitation, bell=self.bell)
-        await run_fullscreen(terminal, screen, connection.lost())
-        if line := screen.line_to_share:
-            click.echo(plain(line, 2000))
-
-
-def _print_rooms(address: Address, password: str | None) -> None:
-    rows = (
-        [room.code, room.racers, room.phase, room.description]
-        for room in fetch_json(address, "/api/rooms", list[ListedRoom], password)
+    The options that choose a race are for --solo and --new.
+    """
+    _check_usage(where, [*race, *room_settings], own_room=given["solo"] or given["new"])
+    memory = FileMemory()
+    memory.keep_name(given["name"])
+    preferences = Preferences(
+        always_ready=given["ready"],
+        bell=given["bell"],
+        password=given["password"],
+        host_key=given["host_key"],
+        ca_file=given["ca_file"],
+        data=given["data"],
     )
-    tables.print_table(["Room", "Racers", "Phase", "Next race"], rows, "<><<")
+    if _opens_home():
+        from maze_client.home import stay_home
+
+        terminal = _terminal(given)
+        asyncio.run(run_fullscreen(terminal, stay_home(terminal, memory, preferences)))
+    elif given["nearby"]:
+        from maze_client.listings import print_nearby
+
+        asyncio.run(print_nearby())
+    elif given["solo"]:
+        _share(_play_alone(memory, preferences, race, room_settings, given))
+    else:
+        given["host"] = where or given["host"]
+        _share(_join(memory, preferences, race, room_settings, given))
 
 
-def _check_usage(race: Iterable[str], *, own_room: bool) -> None:
+def _opens_home() -> bool:
+    context = click.get_current_context()
+    has_arguments = any(map(was_typed, context.params))
+    sources = map(context.get_parameter_source, _SAY_WHERE_TO_GO)
+    return not has_arguments and click.core.ParameterSource.ENVIRONMENT not in sources
+
+
+def _check_usage(where: str | None, race: Iterable[str], *, own_room: bool) -> None:
+    for other in ("host", "solo", "nearby") if where else ():
+        if was_typed(other):
+            raise BadInput(f"a server's address and {flag(other)} do not go together: drop one")
     for name, others in _CLASHES.items():
         for other in others:
             if was_typed(name) and was_typed(other):
@@ -170,55 +132,74 @@ def _check_usage(race: Iterable[str], *, own_room: bool) -> None:
             raise BadInput(f"{flag(name)} is the host's to choose: add --new or --solo")
 
 
-def _login() -> str | None:
-    with suppress(KeyError, OSError):
-        return getpass.getuser()
-    return None
+def _terminal(given: dict[str, Any]) -> Terminal:
+    return own_terminal(ascii=given["ascii"], layout=given["keys"])
 
 
-async def _play_online(
-    connection: Connection, join: str, password: str | None, interface: _Interface
-) -> None:
-    terminal = interface.terminal()
-    async with connection:
-        welcome = connection.state.welcome
-        assert welcome
-        if connection.server.room:
-            join += f" --room {shlex.quote(welcome.room)}"
-        if welcome.host_key:
-            click.echo(f"Friends join with: {join}\nYour host key: {welcome.host_key}")
-        link = welcome.link or room_link(http_url(connection.server.url), welcome.room)
-        invitation = Invitation(
-            welcome.room if connection.server.room else None,
-            join,
-            link,
-            with_password(link, password),
-        )
-        await interface.play(terminal, connection, invitation)
-        connection.keep_seat = terminal.interrupted
-        if (own := connection.state.own) and own.player and not name_to_use(None):
-            name_to_use(own.name)  # the server made it up
+def _play_alone(
+    memory: Memory,
+    preferences: Preferences,
+    race: dict[str, object],
+    room: dict[str, object],
+    given: dict[str, Any],
+) -> str | None:
+    from maze_client.games import name_alone, play_alone
+    from maze_client.net.identity import SOLO_KEY
+    from maze_client.net.other_player import become_player
+    from maze_client.own_server import config_for
+    from maze_shared.options.settings import command_options
 
-
-async def _play_alone(
-    options: RaceOptions, room: RoomOptions, hello: Hello, data: Path | str, interface: _Interface
-) -> None:
-    from maze_client.solo import own_server  # a client that joins starts faster without these
-    from maze_shared.cli.first_course import first_course
-    from maze_shared.store.store import Store
-
+    if given["player"]:
+        become_player(memory, SOLO_KEY, given["player"], None, None)
+    options, room_settings = command_options(race, room | {"chat": False})
     if math.prod(options.size) > _TILES_WORTH_A_WORD:
         tell("Making the maze...")
-    factory, course = first_course(options, Store(data), hello.name or "")
-    terminal = interface.terminal()
-    if factory.file:
-        tell(factory.summary(course.maze, 0))
-    async with (
-        own_server(factory, course, data, hello, room) as address,
-        Connection(address, hello) as connection,
-    ):
-        connection.send(Ready(True, "always" if interface.always_ready else None))
-        await interface.play(terminal, connection, None)
+    config = config_for(options, room_settings, preferences.data, name_alone(memory))
+    terminal = _terminal(given)
+    if config.factory.file:
+        tell(config.factory.summary(config.course.maze, 0))
+    return asyncio.run(run_fullscreen(terminal, play_alone(terminal, memory, preferences, config)))
+
+
+def _join(
+    memory: Memory,
+    preferences: Preferences,
+    race: dict[str, object],
+    room: dict[str, object],
+    given: dict[str, Any],
+) -> str | None:
+    from maze_client.games import play_online
+    from maze_client.listings import print_rooms
+    from maze_client.net.address import Address
+    from maze_client.net.identity import player_secret, server_key
+    from maze_client.net.other_player import become_player
+    from maze_client.terminal.visiting import hello_from
+    from maze_shared.options.race_options import parse_options
+    from maze_shared.options.settings import guest_options
+
+    address = Address.parse(given["host"], preferences.ca_file).in_room(given["room"])
+    password = preferences.password or address.password
+    if given["rooms"]:
+        print_rooms(address, password)
+        return None
+    if given["player"]:
+        become_player(memory, server_key(address), given["player"], address, password)
+        memory.keep_name(given["name"])
+    hello = hello_from(memory, player_secret(server_key(address)), watches=given["watch"])
+    hello.password = password
+    if given["new"]:
+        address = replace(address, room=None)
+        hello.settings = race | room
+        parse_options(race)  # a mistake is told before connecting, and by its flag
+        guest_options(hello.settings)
+    else:
+        hello.host_key = preferences.host_key
+    return asyncio.run(play_online(_terminal(given), memory, preferences, address, hello))
+
+
+def _share(line: str | None) -> None:
+    if line:
+        click.echo(plain(line, 2000))
 
 
 def main() -> None:

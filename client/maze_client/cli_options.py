@@ -1,11 +1,24 @@
 """The options that the client's commands share."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from maze_shared.cli.options import CommandFunction, Decorator, secret_option, was_typed
 from maze_shared.errors import BadInput
+
+
+class Preferences(NamedTuple):
+    """What `maze-client` was told that holds for any game."""
+
+    always_ready: bool
+    bell: bool
+    password: str | None
+    host_key: str | None
+    ca_file: Path | None
+    data: Path | str
+
 
 ca_file_option = click.option(
     "--ca-file",

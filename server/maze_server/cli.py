@@ -12,18 +12,20 @@ from typing import Any
 
 import click
 
-from maze_server.banner import banner
+from maze_server.banner import SshDoor, banner
 from maze_server.config import Config
+from maze_server.hosting.door import check_door_is_installed
 from maze_server.hosting.ids import new_host_key
 from maze_server.net.sockets import affordable_connections, tls_context
 from maze_server.web.addresses import page_urls
 from maze_shared.cli.first_course import first_course
+from maze_shared.cli.help import GroupedCommand, heading
 from maze_shared.cli.options import (
     CLICK_SETTINGS,
     Decorator,
     examples,
-    flags_for,
     race_options,
+    room_options,
     secret_option,
     server_data_option,
     version_option,
@@ -33,7 +35,6 @@ from maze_shared.cli.run import run_command, tell
 from maze_shared.cli.signals import on_signals
 from maze_shared.errors import BadInput
 from maze_shared.options.race_options import BEST
-from maze_shared.options.room_options import ROOM_FLAGS
 from maze_shared.options.settings import command_options
 from maze_shared.protocol.limits import DEFAULT_PORT, MAX_PLAYERS
 from maze_shared.store.store import Store
@@ -50,6 +51,7 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
 
 @click.command(
     "maze-server",
+    cls=GroupedCommand,
     context_settings=CLICK_SETTINGS,
     epilog=examples(
         "maze-server --party",
@@ -57,11 +59,28 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
         "maze-server --bots dfs,floodfill@8 --min-players 0",
     ),
 )
-@click.option("--host", metavar="ADDR", help="The address to listen on. [every interface]")
-@_count("--port", 0, 65535, DEFAULT_PORT, "0 takes any free port.")
+@room_options
 @race_options
+@heading("To let people in")
+@_count("--port", 0, 65535, DEFAULT_PORT, "0 takes any free port.")
+@click.option("--host", metavar="ADDR", help="The address to listen on. [every interface]")
+@click.option(
+    "--ssh",
+    "ssh_port",
+    type=click.IntRange(0, 65535),
+    envvar="MAZE_SSH",
+    metavar="PORT",
+    help="Let people play over ssh too, with nothing installed.",
+)
+@secret_option("--password", "What everyone must give to get in.")
+@secret_option("--host-key", "The key to the host's powers. [made up, and printed]")
 @_count("--min-players", 0, MAX_PLAYERS, 1, "Racers to wait for. With 0, races follow each other.")
-@flags_for(ROOM_FLAGS, "room")
+@_count("--max-players", 1, MAX_PLAYERS, Config.max_players, "Seats in a room.")
+@click.option("--no-announce", is_flag=True, help="Stay off the lists of terminals nearby.")
+@click.option(
+    "--open", "open_page", is_flag=True, envvar="MAZE_OPEN", help="Open the page in a browser."
+)
+@heading("To teach a class")
 @click.option(
     "--class",
     "class_path",
@@ -70,32 +89,29 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
     metavar="FOLDER|ZIP",
     help="Seat each hand-in in it as a bot, in a sandbox, and open the /lab page.",
 )
-@_count("--max-players", 1, MAX_PLAYERS, Config.max_players, "Seats in a room.")
-@secret_option("--password", "What everyone must give to get in.")
-@secret_option("--host-key", "The key to the host's powers. [made up, and printed]")
-@click.option("--tls-cert", type=_FILE, help="Serve wss:// with this PEM certificate chain.")
-@click.option("--tls-key", type=_FILE, help="The certificate's private key.")
+@heading("To keep results elsewhere")
 @server_data_option
-@_count("--max-rooms", 0, 100_000, Config.max_rooms, "Rooms that guests may make.")
-@_count("--max-connections", 1, 1_000_000, Config.max_connections, "In all rooms together.")
-@click.option("--behind-proxy", is_flag=True, help="Take addresses from X-Forwarded-For.")
-@click.option("--cluster", metavar="URL", help="Join other servers through this Redis or Valkey.")
+@heading("To host in public")
 @click.option(
     "--public-url", metavar="URL", help="The URL at which players reach this very server."
 )
-@click.option(
-    "--open", "open_page", is_flag=True, envvar="MAZE_OPEN", help="Open the page in a browser."
-)
+@click.option("--tls-cert", type=_FILE, help="Serve wss:// with this PEM certificate chain.")
+@click.option("--tls-key", type=_FILE, help="The certificate's private key.")
+@click.option("--behind-proxy", is_flag=True, help="Take addresses from X-Forwarded-For.")
+@_count("--max-rooms", 0, 100_000, Config.max_rooms, "Rooms that guests may make.")
+@_count("--max-connections", 1, 1_000_000, Config.max_connections, "In all rooms together.")
+@click.option("--cluster", metavar="URL", help="Join other servers through this Redis or Valkey.")
 @version_option
 def serve(
     race: dict[str, object],
-    room: dict[str, object],
+    room_settings: dict[str, object],
     host_key: str | None,
     tls_cert: Path | None,
     tls_key: Path | None,
     max_connections: int,
     public_url: str | None,
     open_page: bool,
+    no_announce: bool,
     **settings: Any,
 ) -> None:
     """Host a maze race. Each option can also be a variable, such as MAZE_PASSWORD."""
@@ -107,18 +123,21 @@ def serve(
         r"(ws|http)s?://[\w.:\[\]-]+(/[\w./~-]*)?", public_url, re.ASCII
     ):
         raise BadInput("--public-url takes a URL such as https://maze.example.org")
-    options, room_options = command_options(race, room)
+    if settings["ssh_port"] is not None:
+        check_door_is_installed()
+    options, room = command_options(race, room_settings)
     if settings["class_path"]:
         from maze_server.programmes.final import check_fits_a_class
 
-        check_fits_a_class(options.chosen | asdict(room_options))
+        check_fits_a_class(options.chosen | asdict(room))
     if options.ghost == BEST:
         raise BadInput("--ghost best is for --solo: give a server a replay's id or file")
     factory, course = first_course(options, Store(settings["data"]))
     config = Config(
         factory=factory,
         course=course,
-        room=room_options,
+        room=room,
+        announce=not no_announce,
         folder=click.get_current_context().params["data"],
         sandbox=settings["class_path"] and _sandbox_for(settings["class_path"]),
         tls=tls_context(tls_cert, tls_key),
@@ -160,7 +179,8 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 async def _serve(config: Config, show_key: bool, open_page: bool) -> None:
     from maze_server.server import Server  # a worker process imports this module, and needs none
 
-    stop, drain = asyncio.Event(), asyncio.Event()
+    stop = asyncio.Event()
+    drain = asyncio.Event()
     on_signals(stop.set, "SIGINT", "SIGTERM", "SIGHUP")
     on_signals(drain.set, "SIGUSR1")
 
@@ -173,7 +193,8 @@ async def _serve(config: Config, show_key: bool, open_page: bool) -> None:
     async with Server(config) as server:
         with_qr = sys.stdout.isatty() and bool("▀▄".encode(sys.stdout.encoding, "ignore"))
         config = replace(config, host_key=server.rooms.host_key)  # a kept room keeps its key
-        click.echo(banner(config, server.port, show_key=show_key, with_qr=with_qr))
+        door = SshDoor(server.door.port, server.door.fingerprint) if server.door else None
+        click.echo(banner(config, server.port, show_key=show_key, with_qr=with_qr, door=door))
         if open_page:
             url = page_urls(config, server.port)[0]
             threading.Thread(target=_open_in_browser, args=[url], daemon=True).start()

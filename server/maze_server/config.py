@@ -35,6 +35,8 @@ class Config:
     behind_proxy: bool = False
     cluster: str | None = None
     public_url: str | None = None
+    announce: bool = False  # whether terminals nearby may be told of it
+    ssh_port: int | None = None
     class_path: Path | None = None  # a folder or a zip of hand-ins
     sandbox: Path | None = None  # the built one, to run those in
     solo: bool = False  # if so, results carry the best time, and settings have no limits

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 from maze_server.classroom.routes import Lab
 from maze_server.config import Config
 from maze_server.hosting.admission import AdmissionRules
+from maze_server.hosting.door import DoorProcess
 from maze_server.hosting.merges import Merges
 from maze_server.hosting.recorder import Recorder
 from maze_server.hosting.rooms import Rooms
@@ -17,6 +18,7 @@ from maze_server.net.sockets import listen
 from maze_server.net.tasks import BackgroundTasks, in_thread
 from maze_server.net.throttle import Throttle
 from maze_server.web.addresses import Addresses
+from maze_server.web.announcing import Announcement, is_announced
 from maze_server.web.api import Api
 from maze_server.web.app import make_app
 from maze_server.web.guard import Guard
@@ -45,7 +47,10 @@ class Server:
         self._cluster = cluster = self._make_cluster() if config.cluster else None
         self._addresses = addresses = Addresses(config)
         self._replays = Replays(recorder, cluster)
-        metrics, proxy_faults = Metrics(), ProxyFaults(config.public_url)
+        metrics = Metrics()
+        proxy_faults = ProxyFaults(config.public_url)
+        self.door = None if config.ssh_port is None else DoorProcess(config, config.ssh_port)
+        self._announcement: Announcement | None = None
         self._classroom = None
         if config.class_path and config.sandbox:
             from maze_server.classroom.final_runs import Classroom  # it needs the extra
@@ -74,7 +79,8 @@ class Server:
             lambda: rooms.draining,
         )
         handshakes = Handshakes(addresses, admission, proxy_faults, cluster)
-        slots = Slots(config.max_connections, behind_proxy=config.behind_proxy)
+        token = self.door.token if self.door else ""
+        slots = Slots(config.max_connections, behind_proxy=config.behind_proxy, door_token=token)
         self.gateway = Gateway(app, handshakes.answer, metrics, slots, config.tls)
         self.port = 0
 
@@ -87,6 +93,8 @@ class Server:
                 open_folder = partial(self.rooms.folder.open, self._config.public_url, self.port)
                 kept = await in_thread(open_folder)
             await self._recorder.prepare()
+            if self.door:
+                await self.door.open()
             if self._classroom:
                 await self._classroom.open()
             if self._cluster:
@@ -95,11 +103,17 @@ class Server:
         except BaseException:
             for opened in sockets:
                 opened.close()
+            if self.door:
+                await self.door.close()
             await self.rooms.folder.close()
             raise
         self.rooms.reopen(kept)
-        self._addresses.listening_on(self.port)
-        self.gateway.open(sockets)
+        self._addresses.listening_on(self.port, self.door.port if self.door else None)
+        self.gateway.open(sockets, self.door.sockets if self.door else [])
+        if self.door:
+            self._background.keep_running("the ssh door", self.door.start_again_when_it_ends)
+        if is_announced(self._config, sockets):
+            self._announcement = Announcement(self._config, sockets)
         return self
 
     async def __aexit__(self, *exception: object) -> None:
@@ -115,7 +129,10 @@ class Server:
             runner.stop()
             if runner.file:
                 runner.file.write()
+        if self.door:  # first, so that its visitors are told once, and in its own words
+            await self.door.close()
         leaving = [self._cluster.leave()] if self._cluster else []
+        leaving += [self._announcement.close()] if self._announcement else []
         leaving += [self._classroom.close()] if self._classroom else []
         parts = self.gateway, self._recorder, self.rooms.workers, self._replays.workers, self._lab
         await asyncio.gather(*(part.close() for part in parts), *leaving)

@@ -19,7 +19,9 @@ MOST_REQUEST_BYTES = 2**20
 IMPORTED_FIRST = (
     "maze_client.bot.cli",
     "maze_client.cli",
-    "maze_client.solo",
+    "maze_client.own_server",
+    "maze_client.errands",
+    "maze_client.home",
     "maze_client.tools.cli",
     "maze_server.cli",
     "maze_server.server",

@@ -14,6 +14,7 @@ from maze_client.net.address import Address
 from maze_client.net.connection import Connection
 from maze_client.net.identity import player_secret, secret_in, server_key
 from maze_shared.bots.failure import BotFailure
+from maze_shared.cli.help import GroupedCommand, heading
 from maze_shared.cli.options import CLICK_SETTINGS, examples, secret_option, version_option
 from maze_shared.cli.run import run_command, tell
 from maze_shared.cli.signals import run_until_stopped
@@ -27,6 +28,7 @@ from maze_shared.protocol.messages import Hello, Results
 
 @click.command(
     "maze-bot",
+    cls=GroupedCommand,
     context_settings=CLICK_SETTINGS,
     epilog=examples(
         "maze-bot floodfill",
@@ -35,9 +37,11 @@ from maze_shared.protocol.messages import Hello, Results
     ),
 )
 @click.argument("bot")
+@heading("To join a race")
 @joining_options
 @click.option("--races", type=click.IntRange(1), metavar="N", help="Stop after N. [never]")
 @secret_option("--player", "Race as the bot of this secret, or of this player's link.")
+@heading("To run a student's file")
 @sandbox_options
 @version_option
 def enter(

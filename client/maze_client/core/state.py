@@ -94,6 +94,11 @@ class State:
         return self.is_host and not (self.own and self.own.limited)
 
     @property
+    def is_choosing(self) -> bool:
+        """Whether this racer is the one to pick among the lobby's choices."""
+        return self.id is not None and self.lobby.chooser == self.id and not self.racing
+
+    @property
     def hunter(self) -> m.Player | None:
         if not self.race:
             return None

@@ -25,6 +25,8 @@ class Address:
     room: str | None = None  # if the URL named one
     ca_file: Path | None = None
     password: str | None = field(default=None, repr=False)  # if the URL had one after its #
+    # With these the ssh door vouches for a visitor. They go to no other server, so nor does it.
+    door_headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
     @classmethod
     def parse(cls, typed: str, ca_file: Path | None = None) -> "Address":

@@ -5,7 +5,8 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Self, TypeVar
+from functools import cached_property
+from typing import Any, Self
 from urllib.parse import quote
 
 import msgspec
@@ -15,15 +16,14 @@ from websockets.frames import CloseCode
 
 from maze_client.core.state import State
 from maze_client.net.address import Address
-from maze_client.net.download import fetch_json
-from maze_client.net.errors import Dropped, Refusal, explain
+from maze_client.net.api import Api
+from maze_client.net.errors import Dropped, NeedsPassword, Refusal, explain
 from maze_shared.clock import now_ms
 from maze_shared.errors import CommandError
+from maze_shared.names import plain
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, encode, from_server
 from maze_shared.protocol.limits import KEPT_MS
-
-T = TypeVar("T")
 
 PING_SECONDS = 2.0
 SILENCE_SECONDS = 10.0
@@ -38,6 +38,15 @@ _OUR_OBJECTIONS = (CloseCode.PROTOCOL_ERROR, CloseCode.INVALID_DATA, CloseCode.M
 
 # A line of websockets' own log would land in the middle of the screen.
 logging.getLogger("websockets").addHandler(logging.NullHandler())
+
+
+class _ConnectOnlyThere(connect):
+    """It follows no redirect."""
+
+    def process_redirect(self, exc: Exception) -> Exception | str:
+        if isinstance(super().process_redirect(exc), str):
+            return CommandError("That room is on another server: join it there.")
+        return exc
 
 
 class Connection:
@@ -85,10 +94,14 @@ class Connection:
     def secret(self) -> str | None:
         return self._hello.secret
 
-    async def fetch(self, path: str, kind: type[T]) -> T:
-        """An answer from the JSON API of the server that holds the room."""
-        password = self._hello.password
-        return await asyncio.to_thread(fetch_json, self.server, path, kind, password, self.secret)
+    @property
+    def password(self) -> str | None:
+        return self._hello.password
+
+    @cached_property
+    def api(self) -> Api:
+        """Of the server that holds the room."""
+        return Api(self.server, self.password, self.secret)
 
     async def lost(self) -> None:
         await asyncio.shield(self._task)
@@ -187,9 +200,10 @@ class Connection:
         path = "/new" if new else f"/room/{quote(address.room, '')}" if address.room else "/"
         # websockets takes even `ssl=None` as a choice, and then cannot follow a redirect to wss://.
         tls: dict[str, Any] = {"ssl": self._tls} if self._tls else {}
-        opening = connect(
+        opening = (_ConnectOnlyThere if address.door_headers else connect)(
             url := address.url + path + query,
             proxy=None if address.is_local else True,
+            additional_headers=address.door_headers,
             compression=None,
             ping_interval=None,
             open_timeout=_OPEN_SECONDS,
@@ -222,6 +236,8 @@ class Connection:
             raise Dropped(f"{self.server.url} does not answer: is it a Maze Race server?") from None
         except ConnectionClosed as closed:
             if isinstance(last, m.Error) and last.code not in m.HARMLESS_ERRORS:
+                if last.code == "bad_password":
+                    raise NeedsPassword(f"{plain(last.message)} Give it with --password.") from None
                 raise Refusal(last) from None
             if closed.sent and not closed.rcvd_then_sent and closed.sent.code in _OUR_OBJECTIONS:
                 raise ProtocolError("it sends a frame that is too large or malformed") from None

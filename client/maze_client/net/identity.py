@@ -1,4 +1,4 @@
-"""What a terminal remembers of its user: a secret for each server, its name and its looks."""
+"""The secret by which each server knows this user as a player."""
 
 import hashlib
 import re
@@ -7,26 +7,21 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import platformdirs
 from filelock import FileLock
 
 from maze_client.net.address import Address
+from maze_client.net.memory import state_folder
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.files import write_atomically
-from maze_shared.names import clean_name, plain
-from maze_shared.protocol.looks import CHARACTERS, COLOURS
 
+SOLO_KEY = "solo"  # in place of a server's, for games alone
 SECRET = re.compile(r"[!-~]{22,64}")
 # Releases before 4.0 kept a secret under each of these, and those players must stay within reach.
 _LOOPBACK_SPELLINGS = ("127.0.0.1", "::1", "0.0.0.0", "::", "127.0.1.1", "localhost.")
 
 
-def _folder() -> Path:
-    return platformdirs.user_state_path("maze-race", appauthor=False)
-
-
 def _path(key: str) -> Path:
-    return _folder() / "players" / hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
+    return state_folder() / "players" / hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
 
 
 def server_key(address: Address) -> str:
@@ -80,28 +75,3 @@ def _put_first(key: str, secret: str, *, unless_taken: bool) -> str:
             return kept[0]  # another client has just made one
         write_atomically(path, "\n".join(dict.fromkeys([secret, *kept])).encode())
     return secret
-
-
-def name_to_use(given: str | None) -> str | None:
-    """The name given, which is remembered, or else the last one. With none, the server picks."""
-    path = _folder() / "name"
-    name = plain(given or "", 64)
-    with suppress(OSError):
-        if clean_name(name, ""):
-            write_atomically(path, name.encode())
-        else:
-            name = plain(path.read_text("utf-8", "replace"), 64)
-    return name or None
-
-
-def keep_looks(colour: int, character: int) -> None:
-    with suppress(OSError):
-        write_atomically(_folder() / "looks", f"{COLOURS[colour]} {CHARACTERS[character]}".encode())
-
-
-def kept_looks() -> tuple[int | None, int | None]:
-    """The colour and character that were last chosen."""
-    with suppress(OSError, ValueError):
-        colour, character = (_folder() / "looks").read_text("ascii").split()
-        return COLOURS.index(colour), CHARACTERS.index(character)
-    return None, None

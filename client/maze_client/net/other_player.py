@@ -1,26 +1,24 @@
 """`--player`: becoming a player from another device, or the one that this terminal was before."""
 
-from contextlib import suppress
-
 import click
 
 from maze_client.net.address import Address
-from maze_client.net.download import NotFound, fetch_json
-from maze_client.net.identity import kept_secrets, name_to_use, secret_in, use_secret
+from maze_client.net.api import Api
+from maze_client.net.identity import kept_secrets, secret_in, use_secret
+from maze_client.net.memory import Memory
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import clean_name
-from maze_shared.protocol.api import Known
 
 
-def become_player(key: str, given: str, server: Address | None, password: str | None) -> None:
+def become_player(
+    memory: Memory, key: str, given: str, server: Address | None, password: str | None
+) -> None:
     """It asks first if that would put aside a player whom the server knows."""
 
     def name_of(secret: str) -> str | None:
-        with suppress(NotFound):
-            if server:
-                return clean_name(fetch_json(server, "/api/me", Known, password, secret).name)
-        return None
+        known = server and Api(server, password, secret).own_player()
+        return clean_name(known.name) if known else None
 
     kept = kept_secrets(key)
     if given == "previous" and len(kept) < 2:
@@ -42,4 +40,4 @@ def become_player(key: str, given: str, server: Address | None, password: str | 
             raise CommandError(f"nothing was changed: this terminal still races as {present}")
         tell(f"To be {present} again, give --player previous.")
     use_secret(key, secret)
-    name_to_use(name)
+    memory.keep_name(name)

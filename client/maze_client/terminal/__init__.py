@@ -1,1 +1,1 @@
-"""The terminal interface. Only `terminal` and `fullscreen` touch the terminal itself."""
+"""The terminal interface. Only `terminal`, `painter` and `fullscreen` touch the terminal itself."""

@@ -9,14 +9,18 @@ import sys
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from logging.handlers import MemoryHandler
-from typing import Any
+from typing import Any, TypeVar
 
 from prompt_toolkit.input import create_input
 from prompt_toolkit.output import create_output
 
-from maze_client.terminal.terminal import Screen, Terminal
+from maze_client.terminal.terminal import Terminal
 from maze_shared.cli.signals import on_signals
 from maze_shared.errors import BadInput
+
+T = TypeVar("T")
+
+_RESIZE_SECONDS = 0.5
 
 
 def has_terminal() -> bool:
@@ -30,10 +34,8 @@ def own_terminal(*, ascii: bool, layout: str = "qwerty") -> Terminal:
     return Terminal(create_input(), create_output(), ascii=ascii, layout=layout)
 
 
-async def run_fullscreen(
-    terminal: Terminal, screen: Screen, until: Awaitable[None] | None = None
-) -> None:
-    """As `Terminal.show`, but a signal or a fault anywhere in the process closes the screen."""
+async def run_fullscreen(terminal: Terminal, work: Awaitable[T]) -> T | None:
+    """Take the terminal over while `work` shows screens. A signal or a fault ends that."""
 
     def on_fault(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         terminal.close(context.get("exception") or RuntimeError(context["message"]))
@@ -41,29 +43,36 @@ async def run_fullscreen(
     loop = asyncio.get_running_loop()
     loop.set_exception_handler(on_fault)
     on_signals(terminal.interrupt, "SIGINT", "SIGTERM", "SIGHUP")
+    on_signals(terminal.resized, "SIGWINCH")
+    polling = asyncio.create_task(_poll_size(terminal))
     _allow_suspending(terminal)
     gc.freeze()  # or a full collection of all that start-up made would hold up a key
     try:
-        with _logs_kept_back():
-            await terminal.show(screen, until)
-    except (EOFError, OSError):
+        with _logs_kept_back(), terminal:
+            return await work
+    except OSError:
         if has_terminal():
             raise
-        terminal.interrupted = True  # its window was closed
+        terminal.interrupt()  # its window was closed
+        return None
     finally:
+        polling.cancel()
         loop.set_exception_handler(None)
+
+
+async def _poll_size(terminal: Terminal) -> None:
+    """Windows has no signal for a resize."""
+    while sys.platform == "win32":
+        await asyncio.sleep(_RESIZE_SECONDS)
+        terminal.refresh()
 
 
 def _allow_suspending(terminal: Terminal) -> None:
     """Have Ctrl-Z and SIGTSTP restore the terminal before they stop the process."""
     if sys.platform == "win32":
         return
-    import termios
-
-    as_found = termios.tcgetattr(sys.stdin)
 
     def stop(pid: int) -> None:
-        termios.tcsetattr(sys.stdin, termios.TCSANOW, as_found)  # prompt_toolkit leaves IXON off
         handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
         os.kill(pid, signal.SIGTSTP)
         signal.signal(signal.SIGTSTP, handler)

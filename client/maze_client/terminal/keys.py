@@ -6,6 +6,7 @@ plain letters. Those letters were never typed, so they are gathered here, and na
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 ARROWS = ("up", "right", "down", "left")
 _NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
@@ -16,6 +17,7 @@ _SEQUENCES = {
 # After Escape: the start of a control sequence, of a keypad's key, or of a string (ECMA-48, 5.4
 # and 5.6). rxvt ends some with `$`, and the Linux console's function keys begin with two brackets.
 _UNFINISHED = re.compile(r"\[\[?|\[[0-?]*[ -#%-/]*|O[0-9;]*|[\]P^_X][^\a]*")
+_WHEEL = {"64": "up", "65": "down", "SCROLL_UP": "up", "SCROLL_DOWN": "down"}
 _SEQUENCE_MS = 250  # a longer pause within one means that it was an Alt chord
 
 
@@ -34,7 +36,27 @@ def typed_as(keys: str, layout: str) -> str:
     return "".join(typed.get(key, key) for key in keys)
 
 
+class Click(NamedTuple):
+    """A press of the mouse's left button, on this cell."""
+
+    x: int
+    y: int
+
+
+def mouse_event(report: str) -> Click | str | None:
+    """A click, or the key that a turn of the wheel stands for."""
+    if xterm := re.fullmatch(r"\x1b\[<(\d{1,3});(\d{1,4});(\d{1,4})M", report):
+        button, x, y = map(int, xterm.groups())
+        return Click(x - 1, y - 1) if button == 0 else _WHEEL.get(str(button))
+    if windows := re.fullmatch(r"(\w+);(\w+);(\d+);(\d+)", report):
+        is_click = windows.group(1, 2) == ("LEFT", "MOUSE_DOWN")
+        return Click(int(windows[3]), int(windows[4])) if is_click else _WHEEL.get(windows[2])
+    return None
+
+
 class KeyDecoder:
+    """It gathers the letters that follow an Escape."""
+
     def __init__(self) -> None:
         self._sequence: str | None = None  # what has followed an Escape
         self._lapses_ms: int | None = None  # never within one read, however long that takes
@@ -43,7 +65,8 @@ class KeyDecoder:
         """The key that was pressed, if any. `more` says that others came in the same read."""
         lapsed = self._lapses_ms is not None and now_ms >= self._lapses_ms
         sequence = None if lapsed else self._sequence
-        self._sequence, self._lapses_ms = None, None if more else now_ms + _SEQUENCE_MS
+        self._sequence = None
+        self._lapses_ms = None if more else now_ms + _SEQUENCE_MS
         if key == "c-c":
             return key
         if key == "escape" and more:

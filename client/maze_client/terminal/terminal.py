@@ -1,29 +1,32 @@
-"""A terminal that shows one screen and hands it keys. Several can run in one process."""
+"""A terminal that shows one screen at a time and hands it keys. Several can run in one process."""
 
 import asyncio
-import sys
 from base64 import b64encode
-from collections.abc import Awaitable, Callable
-from typing import Protocol
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import ExitStack
+from typing import Protocol, Self
 
-from prompt_toolkit.application import Application, create_app_session, get_app, run_in_terminal
 from prompt_toolkit.input import Input
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import Layout, Window
-from prompt_toolkit.layout.mouse_handlers import MouseHandlers
-from prompt_toolkit.layout.screen import Char, WritePosition
-from prompt_toolkit.layout.screen import Screen as ScreenBuffer
 from prompt_toolkit.output import ColorDepth, Output
 
 from maze_client.terminal.drawing.canvas import Canvas, Capabilities
-from maze_client.terminal.keys import LAYOUTS, KeyDecoder
+from maze_client.terminal.keys import LAYOUTS, Click, KeyDecoder, mouse_event
+from maze_client.terminal.painter import Painter
 from maze_shared.clock import now_ms
 from maze_shared.names import plain
 
+_ESCAPE_SECONDS = 0.1  # an Escape that nothing has followed by then is the key itself
+_MOUSE = (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent)
+
 
 class Screen(Protocol):
-    """While one has a true `typing`, it gets letters as they were typed, and pastes too."""
+    """What a terminal can show."""
+
+    @property
+    def typing(self) -> bool:
+        """If so, it gets letters as they were typed, and pastes too."""
 
     def press(self, key: str, now_ms: int) -> None: ...
 
@@ -34,62 +37,79 @@ class Screen(Protocol):
 
 
 class Terminal:
+    """Use it with `with`: it is taken over inside, and is as it was found after."""
+
     def __init__(
         self, input: Input, output: Output, *, ascii: bool, layout: str = "qwerty"
     ) -> None:
-        self.layout = layout
         self.on_suspend: Callable[[], None] = lambda: None  # for Ctrl-Z
+        self.layout = layout
+        self.frame_ms = 0  # the least time between two frames, unless a key was pressed
+        self.is_stalled = False  # while its reader has fallen behind, frames are left out
+        self.has_quit = False  # if so, it shows no more screens
+        self.interrupted = False  # whether something other than its user made it quit
+        self._input = input
+        self._output = output
         self._decoder = KeyDecoder()
-        self.interrupted = False  # it was closed by something other than its user
-        self._input, self._output = input, output
-        self._ascii = ascii
+        self._painter = Painter(output)
+        has_colour = output.get_default_color_depth() != ColorDepth.MONOCHROME
+        capabilities = Capabilities(ascii, has_colour, output.encoding(), layout)
+        self._capabilities = capabilities._replace(ascii=ascii or not capabilities.can_encode("█"))
+        self._canvas = Canvas(0, 0, self._capabilities)
+        self._taken = ExitStack()
         self._screen: Screen | None = None
-        self._canvas = Canvas(0, 0, Capabilities())
+        self._closed: asyncio.Future[None] | None = None
         self._timer: asyncio.Handle | None = None
+        self._escape_timer: asyncio.Handle | None = None
         self._stale = False
+        self._next_frame_ms = 0
 
-    async def show(self, screen: Screen, until: Awaitable[None] | None = None) -> None:
-        """Run until the user leaves, or `until` ends. A failure is raised after tidying up."""
-        with create_app_session(self._input, self._output):
-            await self._show(screen, until)
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            stack.enter_context(self._input.raw_mode())
+            stack.enter_context(self._input.attach(self._read))
+            stack.enter_context(self._painter.full_screen())
+            self._taken = stack.pop_all()
+        return self
 
-    async def _show(self, screen: Screen, until: Awaitable[None] | None) -> None:
-        self._app = app = self._application()
-        capabilities = Capabilities(
-            self._ascii, app.color_depth != ColorDepth.MONOCHROME, app.output.encoding()
-        )
-        self._capabilities = Capabilities(
-            self._ascii or not capabilities.can_encode("█"),
-            capabilities.colour,
-            capabilities.encoding,
-        )
+    def __exit__(self, *exception: object) -> None:
+        if self._escape_timer:
+            self._escape_timer.cancel()
+        self._taken.close()
+
+    async def show(self, screen: Screen, until: Awaitable[object] | None = None) -> None:
+        """Return when the screen is closed, or `until` ends. A failure of either is raised."""
         loop = asyncio.get_running_loop()
+        closed = self._closed = loop.create_future()
         watch = asyncio.ensure_future(until or loop.create_future())
-
-        def begin() -> None:
-            self._screen = screen
-            watch.add_done_callback(
-                lambda _: self.close(None if watch.cancelled() else watch.exception())
-            )
-            self.refresh()
-
+        self._screen = screen
+        self.refresh()
         try:
-            await app.run_async(begin, set_exception_handler=False, handle_sigint=False)
+            if not self.has_quit:
+                await asyncio.wait([closed, watch], return_when=asyncio.FIRST_COMPLETED)
+                (closed if closed.done() else watch).result()
         finally:
             self._screen = None
             watch.cancel()
+            await asyncio.gather(watch, return_exceptions=True)
 
     def close(self, failure: BaseException | None = None) -> None:
-        if not self._screen or self._app.is_done:
+        """End the screen that is showing."""
+        self._screen = None
+        if not self._closed or self._closed.done():
             return
         if failure:
-            self._app.exit(exception=failure)
+            self._closed.set_exception(failure)
         else:
-            self._app.exit()
+            self._closed.set_result(None)
+
+    def quit(self) -> None:
+        self.has_quit = True
+        self.close()
 
     def interrupt(self) -> None:
         self.interrupted = True
-        self.close()
+        self.quit()
 
     def bell(self) -> None:
         self._output.bell()
@@ -101,8 +121,10 @@ class Terminal:
 
     def step_aside(self, action: Callable[[], None]) -> None:
         """Put the terminal as it was found, do something, and then draw the screen again."""
-        if self._screen and self._app.context:
-            self._app.context.copy().run(run_in_terminal, action)
+        self.__exit__()
+        action()
+        self.__enter__()
+        self.refresh()
 
     def refresh(self) -> None:
         """Bring the screen up to date soon. Many calls in one turn of the loop cost one."""
@@ -110,97 +132,91 @@ class Terminal:
             self._stale = True
             asyncio.get_running_loop().call_soon(self._update)
 
+    def resized(self) -> None:
+        """A window that was made smaller and then larger again has lost what it showed."""
+        self._painter.forget()
+        self.refresh()
+
     def _update(self) -> None:
         self._stale = False
         if self._timer:
             self._timer.cancel()
-        if not self._screen:
+        try:
+            wake_ms = self._screen and self._catch_up(self._screen)
+        except Exception as failure:
+            self.close(failure)
             return
-        wake_ms = self._screen.advance(now_ms())
-        shown = self._canvas
-        if self._paint(shown.width, shown.height).rows != shown.rows:
-            self._app.invalidate()
-        if wake_ms is not None:
+        if wake_ms:
             seconds = max(wake_ms - now_ms(), 1) / 1000
             self._timer = asyncio.get_running_loop().call_later(seconds, self._update)
 
-    def _paint(self, width: int, height: int) -> Canvas:
-        self._canvas = Canvas(width, height, self._capabilities)
-        if self._screen:
-            self._screen.draw(self._canvas, now_ms())
-        return self._canvas
+    def _catch_up(self, screen: Screen) -> int | None:
+        time_ms = now_ms()
+        wake_ms = screen.advance(time_ms)
+        if self.is_stalled:
+            return wake_ms
+        if time_ms < self._next_frame_ms:
+            return min(wake_ms or self._next_frame_ms, self._next_frame_ms)
+        self._next_frame_ms = time_ms + self.frame_ms
+        size = self._output.get_size()
+        self._canvas = Canvas(size.columns, size.rows, self._capabilities)
+        screen.draw(self._canvas, time_ms)
+        self._painter.paint(self._canvas)
+        return wake_ms
 
-    def picture(self, width: int, height: int) -> Canvas:
-        canvas = self._canvas
-        fits = (canvas.width, canvas.height) == (width, height)
-        return canvas if fits else self._paint(width, height)
-
-    def _application(self) -> Application[None]:
-        keys = KeyBindings()
-        # prompt_toolkit's own bindings name most keys, and would win over a wildcard.
-        for key in set(Keys) - {Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.WindowsMouseEvent}:
-            keys.add(key, eager=True)(self._on_key)
-        app: Application[None] = Application(
-            layout=Layout(_CanvasWindow(self.picture, self._output)),
-            key_bindings=keys,
-            full_screen=True,
-            max_render_postpone_time=None,
-            terminal_size_polling_interval=0.5 if sys.platform == "win32" else None,
+    def _read(self) -> None:
+        self._take(self._input.read_keys())
+        if self._input.closed:
+            self.interrupt()
+        if self._escape_timer:
+            self._escape_timer.cancel()
+        self._escape_timer = asyncio.get_running_loop().call_later(
+            _ESCAPE_SECONDS, lambda: self._take(self._input.flush_keys())
         )
-        app.ttimeoutlen = 0.1
-        return app
 
-    def _on_key(self, event: KeyPressEvent) -> None:
-        key = event.key_sequence[0].key
-        if not self._screen:
-            return
-        typing = getattr(self._screen, "typing", False)
-        if key == Keys.BracketedPaste:
-            for character in plain(event.data) if typing else "":
-                self._screen.press(character, now_ms())
-            self.refresh()
-            return
-        more = bool(self._app.key_processor.input_queue)
-        name = self._decoder.feed(key.value if isinstance(key, Keys) else key, now_ms(), more=more)
-        if name in ("c-c", "<sigint>"):
-            self.close()
-        elif name == "c-z":
+    def _take(self, presses: Sequence[KeyPress]) -> None:
+        try:
+            for number, press in enumerate(presses, 1):
+                self._take_one(press, more=number < len(presses))
+        except Exception as failure:
+            self.close(failure)
+
+    def _take_one(self, press: KeyPress, *, more: bool) -> None:
+        if press.key in _MOUSE:
+            event = mouse_event(press.data)
+            if isinstance(event, Click):
+                self._click(event)
+            elif event:
+                self._press(event)
+        elif press.key == Keys.BracketedPaste:
+            for character in plain(press.data) if self._screen and self._screen.typing else "":
+                self._press(character)
+        else:
+            key = press.key.value if isinstance(press.key, Keys) else press.key
+            if name := self._decoder.feed(key, now_ms(), more=more):
+                self._press(name)
+
+    def _press(self, key: str) -> None:
+        if key == "c-c":
+            self.quit()
+        elif key == "c-z":
             self.on_suspend()
-        elif name:
-            self._screen.press(name if typing else LAYOUTS[self.layout].get(name, name), now_ms())
+        elif screen := self._screen:
+            meant = key if screen.typing else LAYOUTS[self.layout].get(key, key)
+            screen.press(meant, now_ms())
+            self._show_at_once()
+
+    def _click(self, click: Click) -> None:
+        target = self._canvas.target_at(click.x, click.y)
+        if not (target and self._screen):
+            return
+        self._canvas.targets.clear()  # a second click waits to see what the first has done
+        if isinstance(target, str):
+            self._screen.press(target, now_ms())
+        else:
+            target()
+        self._show_at_once()
+
+    def _show_at_once(self) -> None:
+        self._next_frame_ms = 0
         self.refresh()
-
-
-class _CanvasWindow(Window):
-    """Copies a canvas to the screen, which is several times faster than a control would be."""
-
-    def __init__(self, picture: Callable[[int, int], Canvas], output: Output) -> None:
-        super().__init__()
-        self._picture, self._output = picture, output
-        self._shown: list[list[Char]] = []
-
-    def write_to_screen(
-        self,
-        screen: ScreenBuffer,
-        mouse_handlers: MouseHandlers,
-        write_position: WritePosition,
-        parent_style: str,
-        erase_bg: bool,
-        z_index: int | None,
-    ) -> None:
-        canvas = self._picture(write_position.width, write_position.height)
-        # prompt_toolkit compares two screens cell by cell, so a row that has not changed is left
-        # out of both. It has no last screen after a resize or a pause.
-        last = get_app().renderer.last_rendered_screen
-        for y, row in enumerate(canvas.rows):
-            if last:
-                last.data_buffer[y].clear()
-                if row == self._shown[y]:
-                    continue
-                last.data_buffer[y].update(enumerate(self._shown[y]))
-            screen.data_buffer[y].update(enumerate(row))
-        self._shown = canvas.rows
-        # prompt_toolkit moves the cursor by offsets, which a resize in mid-frame throws out.
-        self._output.cursor_goto(0, 0)
-        screen.height = canvas.height
-        screen.show_cursor = False

@@ -7,20 +7,32 @@ import click
 from maze_shared.cli.options import CLICK_SETTINGS, examples, version_option
 from maze_shared.cli.run import run_command
 
-_COMMANDS = {
-    "arena_command": ["arena"],
-    "debug_command": ["debug"],
-    "grade_command": ["grade"],
-    "maze_commands": ["generate", "solve"],
-    "mouse_command": ["mouse"],
-    "player_commands": [
-        *("copy-store", "hide-name", "merge-players", "rebuild-ratings", "remove-player")
-    ],
-    "replay_command": ["replay"],
-    "results_commands": ["prune", "results"],
-    "table_commands": ["leaderboard", "season"],
+# Under each heading of the help: the commands, and the module that each is in.
+_GROUPS = {
+    "To make and solve mazes": {"generate": "maze_commands", "solve": "maze_commands"},
+    "To write a bot": {
+        "debug": "debug_command",
+        "arena": "arena_command",
+        "mouse": "mouse_command",
+    },
+    "To teach a class": {"grade": "grade_command"},
+    "To look back at races": {
+        "replay": "replay_command",
+        "results": "results_commands",
+        "leaderboard": "table_commands",
+        "season": "table_commands",
+    },
+    "To look after a store": {
+        "merge-players": "player_commands",
+        "hide-name": "player_commands",
+        "remove-player": "player_commands",
+        "rebuild-ratings": "player_commands",
+        "prune": "results_commands",
+        "copy-store": "player_commands",
+    },
 }
-_MODULES = {name: module for module, names in _COMMANDS.items() for name in names}
+_MODULES = {name: module for group in _GROUPS.values() for name, module in group.items()}
+_SUMMARY_COLUMNS = 80
 
 
 class _Lab(click.Group):
@@ -34,6 +46,13 @@ class _Lab(click.Group):
             module = import_module(f"maze_client.tools.{_MODULES[name]}")
             self.add_command(getattr(module, name.replace("-", "_")))
         return self.commands.get(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _GROUPS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            rows = [(str(c.name), c.get_short_help_str(_SUMMARY_COLUMNS)) for c in commands]
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
 
 @click.group(

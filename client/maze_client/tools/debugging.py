@@ -55,7 +55,7 @@ def show_trace(
         terminal = own_terminal(ascii=ascii)
         screen = TraceScreen(title, maze, fog, record, terminal)
         try:
-            await run_fullscreen(terminal, screen)
+            await run_fullscreen(terminal, terminal.show(screen))
         finally:
             await screen.stop()
         return None

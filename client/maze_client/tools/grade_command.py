@@ -18,6 +18,7 @@ import click
 from maze_client.tools import tables
 from maze_client.tools.trials import Trial, trial_options
 from maze_shared import formatting
+from maze_shared.cli.help import GroupedCommand
 from maze_shared.cli.options import CLICK_SETTINGS, examples
 from maze_shared.cli.run import tell
 from maze_shared.cli.signals import run_until_stopped
@@ -60,6 +61,7 @@ _CSV_COLUMNS_OF_SEARCHES = "best_routes mean_expanded expanded_ratio like"
 
 
 @click.command(
+    cls=GroupedCommand,
     context_settings=CLICK_SETTINGS,
     epilog=examples(
         "maze-lab grade submissions.zip --fog 2 --csv --out feedback > marks.csv",

@@ -12,6 +12,7 @@ from maze_client.tools import tables
 from maze_client.tools.picture_option import output_option, save_picture
 from maze_shared import formatting
 from maze_shared.cli.courses import course_factory
+from maze_shared.cli.help import GroupedCommand
 from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput
@@ -25,6 +26,7 @@ from maze_shared.options.race_options import parse_options
 
 
 @click.command(
+    cls=GroupedCommand,
     context_settings=CLICK_SETTINGS,
     epilog=examples("maze-lab generate --algorithm wilson --size 61x31 > maze.txt"),
 )
@@ -40,6 +42,7 @@ def generate(output: Path | None, race: dict[str, object]) -> None:
 
 
 @click.command(
+    cls=GroupedCommand,
     context_settings=CLICK_SETTINGS,
     epilog=examples(
         "maze-lab solve maze.txt",
@@ -197,5 +200,5 @@ def _animate(maze: Maze, solvers: list[str], *, ascii: bool) -> str:
         return solvers[0]
     terminal = own_terminal(ascii=ascii)
     screen = SearchScreen(maze, solvers, terminal.close)
-    asyncio.run(run_fullscreen(terminal, screen))
+    asyncio.run(run_fullscreen(terminal, terminal.show(screen)))
     return screen.solvers[0]

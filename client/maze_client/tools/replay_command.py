@@ -65,9 +65,9 @@ def _find(source: str, data: Path | str, host: str | None, ca_file: Path | None)
         return read_replay_file(Path(source))
     if host := server_to_ask(host):
         from maze_client.net.address import Address  # ssl and urllib are slow to import
-        from maze_client.net.download import download_replay
+        from maze_client.net.api import Api
 
-        return download_replay(Address.parse(host, ca_file), source)
+        return Api(Address.parse(host, ca_file), None).replay_file(source)
     store = Store(data)
     if (file := store.replay(source.lower())) is None:
         raise CommandError(
@@ -95,4 +95,5 @@ def _play(record: Replay, *, ascii: bool) -> None:
     from maze_client.terminal.screens.replay import ReplayScreen
 
     terminal = own_terminal(ascii=ascii)
-    asyncio.run(run_fullscreen(terminal, ReplayScreen(played(record), terminal.close)))
+    screen = ReplayScreen(played(record), terminal.close)
+    asyncio.run(run_fullscreen(terminal, terminal.show(screen)))

@@ -35,6 +35,6 @@ def ask_server(
     host: str, ca_file: Path | None, password: str | None, path: str, kind: type[T]
 ) -> T:
     from maze_client.net.address import Address  # ssl and urllib are slow to import
-    from maze_client.net.download import fetch_json
+    from maze_client.net.api import Api
 
-    return fetch_json(Address.parse(host, ca_file), path, kind, password)
+    return Api(Address.parse(host, ca_file), password).get(path, kind)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import click
 
 from maze_shared.cli.courses import course_factory
-from maze_shared.cli.options import CommandFunction, flags_for, was_typed
+from maze_shared.cli.options import CommandFunction, race_flags, was_typed
 from maze_shared.errors import BadInput
 from maze_shared.mazes.course import Course
 from maze_shared.options.course_factory import CourseFactory
@@ -57,7 +57,7 @@ def trial_options(handler: CommandFunction) -> CommandFunction:
 
     rows = {name: row for name, row in OPTIONS.items() if name != "maze"}
     rows["seed"] = replace(rows["seed"], help="The first maze's seed. [a new one]")
-    return maze_option(flags_for(rows, "race")(gather))
+    return maze_option(race_flags(rows)(gather))
 
 
 def maze_files(typed: Iterable[str]) -> Iterator[Path]:

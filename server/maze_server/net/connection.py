@@ -24,6 +24,7 @@ from maze_server.net.tasks import BackgroundTasks
 from maze_shared.clock import now_ms
 from maze_shared.protocol import limits
 from maze_shared.protocol.codec import ProtocolError
+from maze_shared.protocol.door import TOKEN_HEADER
 from maze_shared.protocol.json_codec import SUBPROTOCOL
 from maze_shared.protocol.messages import Error, Message
 
@@ -178,7 +179,7 @@ class Connection(asyncio.BufferedProtocol):
         if SUBPROTOCOL in map(str.strip, offered):
             self.format, self._ws.available_subprotocols = JSON, [Subprotocol(SUBPROTOCOL)]
             self.reader = MessageReader(self._ws, JSON, now_ms())
-        self.slot.note_forwarded(header(request, "X-Forwarded-For"))
+        self.slot.note_forwarded(header(request, "X-Forwarded-For"), header(request, TOKEN_HEADER))
         if self.slot.refusal:
             self._pool.metrics.drops.labels("crowded").inc()
             answer: Refusal | MessageHandler = Refusal(503, self.slot.refusal)

@@ -15,11 +15,13 @@ from maze_server.net.slots import Slot, Slots
 from maze_shared.clock import now_ms
 from maze_shared.protocol import limits
 
-_SHUTTING_DOWN = "The server is shutting down. Its rooms and match points end with it."
+_SHUTTING_DOWN = "The server is shutting down."
 _BUSY = b"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
 
 
 class Gateway:
+    """Each connection begins as HTTP, and may become a WebSocket."""
+
     def __init__(
         self,
         app: ASGIApp,
@@ -35,11 +37,11 @@ class Gateway:
         self._sockets: list[socket.socket] = []
         metrics.connections.set_function(lambda: slots.admitted[None] + slots.refused[None])
 
-    def open(self, sockets: list[socket.socket]) -> None:
-        self._sockets = sockets
+    def open(self, sockets: list[socket.socket], without_tls: list[socket.socket]) -> None:
+        self._sockets = sockets + without_tls
         self.pool.background.keep_running("the check of deadlines", self._sweep)
-        for listening in sockets:
-            accept = partial(self._accept, listening)
+        for listening in self._sockets:
+            accept = partial(self._accept, listening, self._tls if listening in sockets else None)
             self.pool.background.keep_running("the accepting of connections", accept)
 
     async def close(self) -> None:
@@ -67,7 +69,7 @@ class Gateway:
         for request in list(self.http.connections):
             request.check(now_ms)
 
-    async def _accept(self, listening: socket.socket) -> None:
+    async def _accept(self, listening: socket.socket, tls: ssl.SSLContext | None) -> None:
         # Accepting by hand counts a connection before its TLS handshake, not after.
         while True:
             try:
@@ -76,7 +78,7 @@ class Gateway:
                 await asyncio.sleep(0.05)
                 continue
             if (slot := self._slot_for(address[0])).can_be_answered:
-                self.pool.background.start(self._attach(slot, accepted))
+                self.pool.background.start(self._attach(slot, accepted, tls))
                 continue
             slot.release()
             self.pool.metrics.drops.labels("crowded").inc()
@@ -93,14 +95,16 @@ class Gateway:
             idle.abort()
         return self._slots.take(address)
 
-    async def _attach(self, slot: Slot, accepted: socket.socket) -> None:
+    async def _attach(
+        self, slot: Slot, accepted: socket.socket, tls: ssl.SSLContext | None
+    ) -> None:
         try:
             accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             await asyncio.get_running_loop().connect_accepted_socket(
                 partial(HttpConnection, self.http, slot),
                 accepted,
-                ssl=self._tls,
-                ssl_handshake_timeout=limits.HELLO_MS / 1000 if self._tls else None,
+                ssl=tls,
+                ssl_handshake_timeout=limits.HELLO_MS / 1000 if tls else None,
             )
         except OSError:
             slot.release()

@@ -1,24 +1,16 @@
 """Counting open connections against the server's limit, and against each address's part of it."""
 
+import hmac
 import ipaddress
 from collections import Counter
 from contextlib import suppress
+
+from maze_shared.protocol.links import subscriber_network
 
 SPARE_CONNECTIONS = 64  # kept open past the limit, just long enough to be told so
 _SPARE_FOR_ONE_ADDRESS = 16
 _SERVER_FULL = "The server has all the connections it can hold. Try again soon."
 _ADDRESS_FULL = "Your address has all the connections that one address may hold. Close some."
-
-
-def subscriber_network(address: str) -> str:
-    """One name for all the addresses that one subscriber is likely to have."""
-    try:
-        ip = ipaddress.ip_address(address)
-    except ValueError:
-        return "unknown"
-    if ip.version == 4:
-        return str(ip)
-    return str(ip.ipv4_mapped or ipaddress.ip_network((int(ip), 64), strict=False))
 
 
 def most_for_one_address(limit: int) -> int:
@@ -34,14 +26,22 @@ def _is_loopback(address: str) -> bool:
 
 
 class Slots:
-    def __init__(self, limit: int, *, behind_proxy: bool) -> None:
-        self.limit, self.behind_proxy = limit, behind_proxy
+    """The counts of all connections."""
+
+    def __init__(self, limit: int, *, behind_proxy: bool, door_token: str = "") -> None:
+        self.limit = limit
+        self.behind_proxy = behind_proxy
+        self._door_token = door_token.encode()
         # Each has a count for every network that is limited, and under None the count of all.
         self.admitted: Counter[str | None] = Counter()
         self.refused: Counter[str | None] = Counter()
 
     def take(self, address: str) -> "Slot":
         return Slot(self, address, limited=not (self.behind_proxy or _is_loopback(address)))
+
+    def is_door(self, token: str) -> bool:
+        given = token.encode(errors="replace")
+        return bool(given) and hmac.compare_digest(given, self._door_token)
 
 
 class Slot:
@@ -67,15 +67,18 @@ class Slot:
             refused[None] <= SPARE_CONNECTIONS and own <= _SPARE_FOR_ONE_ADDRESS
         )
 
-    def note_forwarded(self, header: str) -> None:
-        """Behind a proxy, the last entry of `X-Forwarded-For` is the client's real address."""
-        if self._slots.behind_proxy and header and self.is_open:
+    def note_forwarded(self, header: str, door_token: str) -> None:
+        """From a proxy or the ssh door, the last entry of `X-Forwarded-For` is the real address."""
+        is_believed = self._slots.behind_proxy or self._slots.is_door(door_token)
+        if is_believed and header and self.is_open:
             self.release()
-            self.network, self.limited = subscriber_network(header.rpartition(",")[2].strip()), True
+            self.network = subscriber_network(header.rpartition(",")[2].strip())
+            self.limited = True
             self._count()
 
     def release(self) -> None:
-        counts, self._counted_in = self._counted_in, None
+        counts = self._counted_in
+        self._counted_in = None
         if counts is not None:
             for key in self._keys():
                 counts[key] -= 1
@@ -83,7 +86,8 @@ class Slot:
                     del counts[key]
 
     def _count(self) -> None:
-        slots, self.refusal = self._slots, None
+        slots = self._slots
+        self.refusal = None
         if slots.admitted[None] >= slots.limit:
             self.refusal = _SERVER_FULL
         elif self.limited and slots.admitted[self.network] >= most_for_one_address(slots.limit):

@@ -13,7 +13,11 @@ from maze_shared.errors import BadInput, CommandError
 _FILES_FOR_THE_REST = 64  # the store, Redis, pipes and the loop itself
 
 
-def listen(host: str | None, port: int) -> list[socket.socket]:
+class PortInUse(CommandError):
+    """Another program listens there."""
+
+
+def listen(host: str | None, port: int, flag: str = "--port") -> list[socket.socket]:
     """Sockets on every address of `host`, or on every interface, all with the same port."""
     sockets: list[socket.socket] = []
     try:
@@ -31,10 +35,10 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
     except OSError as error:
         for opened in sockets:
             opened.close()
-        why = "it is already in use" if error.errno == errno.EADDRINUSE else error.strerror
-        raise CommandError(
-            f"cannot listen on port {port}: {why}. Choose another with --port"
-        ) from None
+        is_in_use = error.errno == errno.EADDRINUSE
+        why = "it is already in use" if is_in_use else error.strerror
+        words = f"cannot listen on port {port}: {why}. Choose another with {flag}"
+        raise (PortInUse if is_in_use else CommandError)(words) from None
     if not sockets:
         raise CommandError(f"{host} is not an address of this machine: check --host")
     return sockets

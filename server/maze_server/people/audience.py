@@ -23,6 +23,7 @@ class Member:
         "page_url",
         "player",
         "server_url",
+        "ssh_port",
         "watches",
     )
 
@@ -32,6 +33,7 @@ class Member:
         self.has_key = has_key  # the room's host key
         self.page_url = page_url  # the server's, if it is better to share than the one it came by
         self.server_url = server_url  # that one, or else the one it came by
+        self.ssh_port: int | None = None  # of the server's ssh door
         self.name = ""  # as it was asked for, and empty if none was
         self.colour: int | None = None  # likewise
         self.character: int | None = None

@@ -14,7 +14,6 @@ from maze_shared.formatting import (
     count,
     ordinal,
     race_time,
-    rating,
     teams_win,
     time_against,
     who_wins,
@@ -166,7 +165,8 @@ class Report:
 
     def _rating_lines(self, entry: Entry) -> Iterator[str]:
         if moved := self._new_rating(entry):
-            yield f"Your rating is {rating(moved.rating, moved.provisional)} ({moved.change:+})"
+            so_far = " so far" if moved.provisional else ""
+            yield f"Your rating{so_far} is {moved.rating} ({moved.change:+})"
         elif self._live.plan.stakes.promised_rating:
             yield self._why_no_rating(entry)
 

@@ -44,6 +44,7 @@ def welcome_for(member: Member, room: RoomParts, races: Races) -> m.Welcome:
     seat = room.seats.of(member)
     welcome = m.Welcome(VERSION, FEATURES.split(), setup.code, room.races_started, run=setup.run)
     welcome.link = member.page_url and room_link(member.page_url, setup.code)
+    welcome.ssh_port = member.ssh_port
     welcome.host = room.entrance.hosts.is_host(member) or None
     if not seat:
         return welcome

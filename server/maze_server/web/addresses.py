@@ -60,8 +60,10 @@ class Addresses:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._best_page_url: str | None = None
+        self.ssh_port: int | None = None
 
-    def listening_on(self, port: int) -> None:
+    def listening_on(self, port: int, ssh_port: int | None) -> None:
+        self.ssh_port = ssh_port
         self._best_page_url = page_urls(self._config, port)[0]
 
     def websocket_url(self, host: str) -> str:

@@ -18,6 +18,7 @@ from maze_server.web.proxies import ProxyFaults
 from maze_server.web.replays import Replays
 from maze_server.web.responses import text
 from maze_shared.errors import CommandError
+from maze_shared.protocol.door import TOKEN_HEADER
 
 _MONITORING = ("/healthz", "/metrics")
 _SENTENCES = {404: "There is nothing at that address.", 405: "That method is not answered here."}
@@ -32,7 +33,8 @@ class _Limits:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, app = Request(scope), self._app
         slot = request.state.slot
-        slot.note_forwarded(",".join(request.headers.getlist("X-Forwarded-For")))
+        forwarded = ",".join(request.headers.getlist("X-Forwarded-For"))
+        slot.note_forwarded(forwarded, request.headers.get(TOKEN_HEADER, ""))
         if slot.refusal and scope["path"] not in _MONITORING:
             self._metrics.drops.labels("crowded").inc()
             app = text(503, slot.refusal, {"Connection": "close"})

@@ -25,7 +25,8 @@ class Moved:
     """A page cannot follow a redirect of its handshake, so its `hello` is told where to go."""
 
     def __init__(self, connection: Connection, url: str) -> None:
-        self._connection, self._url = connection, url
+        self._connection = connection
+        self._url = url
 
     def received(self, data: bytes, now_ms: int) -> None:
         self._connection.dismiss("moved", "That room is on another server.", self._url)
@@ -38,6 +39,8 @@ class Moved:
 
 
 class Handshakes:
+    """It answers each with a refusal, a redirect, or the handler of its messages."""
+
     def __init__(
         self,
         addresses: Addresses,
@@ -45,20 +48,25 @@ class Handshakes:
         proxy_faults: ProxyFaults,
         cluster: "Cluster | None",
     ) -> None:
-        self._addresses, self._rules, self._cluster = addresses, rules, cluster
+        self._addresses = addresses
+        self._rules = rules
+        self._cluster = cluster
         self._proxy_faults = proxy_faults
 
     async def answer(self, connection: Connection, request: Request) -> Refusal | MessageHandler:
         path, _, query = request.path.partition("?")
         if not re.fullmatch(r"/|/new|/room/[^/]{1,64}/?", path):
             return Refusal(404, "There is nothing at that address.")
-        host, is_page = header(request, "Host"), connection.format is JSON
+        host = header(request, "Host")
+        is_page = connection.format is JSON
         if why := self._proxy_faults.wrong_origin(header(request, "Origin"), host):
             return Refusal(403, why)
         addresses = self._addresses
         member = Member(
-            page_url=addresses.better_page_url(host), server_url=addresses.shared_url(host)
+            page_url=addresses.better_page_url(host),
+            server_url=addresses.shared_url(host),
         )
+        member.ssh_port = addresses.ssh_port
         admit = partial(Admission, self._rules, connection, member=member)
         if path == "/new":
             if not (placed := await self._place(query)):

@@ -1,16 +1,18 @@
 """The options and help settings that the commands share."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
+from maze_shared.cli.help import heading
 from maze_shared.errors import BadInput
 from maze_shared.files import default_folder
 from maze_shared.options.option import Option, flag
 from maze_shared.options.race_options import OPTIONS
+from maze_shared.options.room_options import ROOM_FLAGS
 from maze_shared.rules import pace
 
 CommandFunction = Callable[..., Any]
@@ -28,7 +30,9 @@ def examples(*lines: str) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
 
 
-def flags_for(rows: Mapping[str, Option], argument: str) -> Decorator:
+def _flags_for(
+    rows: Mapping[str, Option], argument: str, title_of: Callable[[Option], str]
+) -> Decorator:
     """Add a flag for each row. Those that were given reach the handler unparsed, in one dict."""
 
     def decorate(handler: CommandFunction) -> CommandFunction:
@@ -44,6 +48,7 @@ def flags_for(rows: Mapping[str, Option], argument: str) -> Decorator:
 
         for name, option in reversed(list(rows.items())):
             _flag_for(name, option)(gather)
+            heading(title_of(option))(gather)
         return gather
 
     return decorate
@@ -59,11 +64,24 @@ def _flag_for(name: str, option: Option) -> Decorator:
             callback=_only_one,
             help=option.help,
         )
+    if option.names:
+        complete = functools.partial(_complete, option.names)
+        return click.option(
+            flag(name), metavar=option.metavar, help=option.help, shell_complete=complete
+        )
     if option.metavar:
         return click.option(flag(name), metavar=option.metavar, help=option.help)
     if option.off_flag:
         return click.option(f"{flag(name)}/{option.off_flag}", default=True, help=option.help)
     return click.option(flag(name), is_flag=True, default=False, help=option.help)
+
+
+def _complete(
+    names: Collection[str], context: click.Context, option: click.Parameter, typed: str
+) -> list[str]:
+    """In a list of names, the last is completed."""
+    earlier, comma, last = typed.rpartition(",")
+    return [earlier + comma + name for name in names if name.startswith(last)]
 
 
 def _only_one(context: click.Context, option: click.Parameter, given: Sequence[str]) -> str | None:
@@ -73,7 +91,22 @@ def _only_one(context: click.Context, option: click.Parameter, given: Sequence[s
     return next(iter(given), None)
 
 
-race_options = flags_for(OPTIONS, "race")
+def _race_heading(option: Option) -> str:
+    if option.main:
+        return "To choose the race"
+    return "To have one particular maze" if option.sources else "To set the clock"
+
+
+def _room_heading(option: Option) -> str:
+    return "To play a party or a match" if option.main else "To run the room"
+
+
+def race_flags(rows: Mapping[str, Option]) -> Decorator:
+    return _flags_for(rows, "race", _race_heading)
+
+
+race_options = race_flags(OPTIONS)
+room_options = _flags_for(ROOM_FLAGS, "room_settings", _room_heading)
 
 
 folder_option = click.option(

@@ -1,6 +1,6 @@
 """The row that declares an option. Flags, settings, limits and forms are all made from it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields
 from typing import Any, TypeVar
 
@@ -32,7 +32,8 @@ class Option:
     choices: Mapping[Any, str] = field(default_factory=dict)  # what a form offers, with the words
     example: str = ""  # of a value that may be typed into a form, if any other is allowed
     off_flag: str = ""  # for a switch that is on by default, the flag that turns it off
-    main: bool = False  # a form shows it before the rest
+    main: bool = False  # a form and the help show it before the rest
+    names: Collection[str] = ()  # the values that a shell completes
 
     def default(self, value: T) -> T:
         """The dataclass field that holds this option."""

@@ -41,7 +41,7 @@ class RaceOptions:
     # fmt: off
     mode: str = Option(
         "Mode", read.one_of(MODES), "NAME", f"One of {', '.join(MODES)}. [{USUAL_MODE.name}]",
-        public=as_is, sources=_ANY_MAZE, main=True,
+        public=as_is, sources=_ANY_MAZE, main=True, names=MODES,
         choices={name: mode.label for name, mode in MODES.items()},
     ).default(USUAL_MODE.name)
     size: Point = Option(
@@ -51,7 +51,7 @@ class RaceOptions:
     ).default((39, 21))
     algorithm: str = Option(
         "Generator", read.one_of(GENERATORS), "NAME", f"One of {', '.join(GENERATORS)}. [prim]",
-        public=as_is, sources=(Generated,), main=True,
+        public=as_is, sources=(Generated,), main=True, names=GENERATORS,
         choices={"prim": "Prim: short dead ends", "backtracker": "Backtracker: long corridors",
                  "kruskal": "Kruskal: an even texture", "wilson": "Wilson: anything goes"},
     ).default("prim")
@@ -77,7 +77,7 @@ class RaceOptions:
     format: str | None = Option(
         "Format", read.one_of(FORMAT_NAMES), "NAME",
         f"That file's format: {', '.join(FORMAT_NAMES)}.",
-        public=None, parse_sent=read.never_sent, sources=_ANY_MAZE,
+        public=None, parse_sent=read.never_sent, sources=_ANY_MAZE, names=FORMAT_NAMES,
     ).default(None)
     start: Point | str | None = Option(
         "Start", read.end_or_glyph, "WHERE", "X,Y, centre, random, farthest, or a file's glyph.",
@@ -125,7 +125,7 @@ class RaceOptions:
     bots: tuple[read.HouseBot, ...] = Option(
         "House bots", read.house_bots, "NAME[@SPEED],...", f"House bots: {', '.join(STRATEGIES)}.",
         public=read.house_bots_text, guest_limit=at_most(8, measure=len),
-        example="dfs,astar@8", main=True,
+        example="dfs,astar@8", main=True, names=STRATEGIES,
         choices={"": "None", "dfs@4": "One that wanders", "floodfill@4": "One that knows the way",
                  "floodfill@8": "One that is quick too", "dfs@6,floodfill@4,astar@6": "Three"},
     ).default(())

@@ -110,19 +110,19 @@ def describe_settings(settings: Mapping[str, Any]) -> list[str]:
     if settings.get("daily"):
         return ["the daily maze", *ghost]
     size = "micromouse" if settings.get("micromouse") else str(settings.get("size"))
-    words = [f"{size.replace('x', '×')} {settings.get('algorithm', 'maze')}"]
+    words = [f"a {size.replace('x', '×')} maze"]
     if maze := settings.get("maze"):
         words = ["a maze file" if maze == "file" else f"the {maze} maze"]
     if (mode := settings.get("mode", USUAL_MODE.name)) != USUAL_MODE.name:
         words.insert(0, mode)
     if settings.get("loops"):
         words.append("loops")
-    if fog := settings.get("fog"):
-        words.append(f"fog {fog}")
+    if settings.get("fog"):
+        words.append("fog")
     if gems := settings.get("gems"):
         words.append("1 gem" if gems == 1 else f"{gems} gems")
     if (speed := settings.get("speed", RaceOptions.speed)) != RaceOptions.speed:
-        words.append(f"pace {speed}")
+        words.append(f"{speed} steps a second")
     if teams := settings.get("teams"):
         words.append(f"{teams} teams")
     if settings.get("head_starts"):

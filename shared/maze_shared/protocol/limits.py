@@ -2,6 +2,7 @@
 
 VERSION = 1
 DEFAULT_PORT = 8765
+NEARBY_SERVICE = "_maze-race._tcp.local."
 
 MAX_SPEED = 1000
 MAX_FOG = 16

@@ -300,6 +300,7 @@ class Welcome(Message):
     gems: GemIndexes | None = None
     twin: Count | None = None
     run: str | None = None
+    ssh_port: Annotated[int, Meta(ge=1, le=65535)] | None = None
 
 
 class Players(Message):

@@ -1,144 +1,158 @@
 """A maze on the canvas: its ground, the marks on it, and their name tags."""
 
-from functools import cache, reduce
+from functools import reduce
+from math import ceil
 from operator import or_
 
-from prompt_toolkit.layout.screen import Char
-
 from maze_client.terminal.drawing import style
-from maze_client.terminal.drawing.canvas import Area, Canvas, Capabilities, cells
-from maze_client.terminal.drawing.inks import OVERLAYS, ROUTE, TRAIL, ink
+from maze_client.terminal.drawing.canvas import BLANK, Area, Canvas, Cell, cells
+from maze_client.terminal.drawing.ground import REMEMBERED, shared_row, tile_row
+from maze_client.terminal.drawing.inks import OVERLAYS
 from maze_client.terminal.drawing.shrunk import shrunk_row
 from maze_client.terminal.drawing.zoom import Zoom
-from maze_shared.mazes.grid import Maze, Point
+from maze_shared.mazes.grid import WALL, Maze, Point
 from maze_shared.names import columns
-from maze_shared.rules.sight import window
 
+Overlay = bytes | bytearray | None
 
-@cache
-def _blocks(
-    capabilities: Capabilities, zoom: Zoom, row: int, dim: bool
-) -> list[list[tuple[Char, ...]]]:
-    """One row of cells of a tile, by its kind and then by its overlay."""
-    wall = (
-        ("▒" if dim and not capabilities.colour else "█"),
-        style.REMEMBERED if dim else style.WALL,
-    )
-
-    def floor(overlay: int) -> tuple[Char, ...]:
-        inks = [ink(overlay)] if row == (zoom.rows - 1) // 2 else []
-        if inks and overlay == TRAIL | ROUTE and zoom.columns > 1:
-            inks = [ink(TRAIL), ink(ROUTE)]
-        run = cells(capabilities, " " * ((zoom.columns - 1) // 2))
-        run += tuple(cells(capabilities, *each)[0] for each in inks)
-        return run + cells(capabilities, " " * (zoom.columns - len(run)))
-
-    return [
-        [floor(overlay) for overlay in OVERLAYS],
-        [cells(capabilities, wall[0] * zoom.columns, wall[1])] * len(OVERLAYS),
-        [cells(capabilities, "░" * zoom.columns, style.UNSEEN)] * len(OVERLAYS),
-    ]
+_WITHOUT_COLOUR = bytes(overlay % len(OVERLAYS) for overlay in range(256))
+_TAG_ROWS = (0, -1, 1, -2, 2, -3, 3, -4, 4)  # above or below its mark, the best first
 
 
 class Board:
+    """The part of a maze that is in view, in the middle of an area."""
+
     def __init__(
         self, canvas: Canvas, area: Area, maze: Maze, zoom: Zoom, corner: Point = (0, 0)
     ) -> None:
-        self.canvas, self.maze, self.zoom = canvas, maze, zoom
-        whole_width, whole_height = zoom.size(maze)
-        width = max(min(whole_width, area.width // zoom.columns * zoom.columns), 0)
-        height = max(min(whole_height, area.height // zoom.rows * zoom.rows), 0)
-        x, y = area.x + (area.width - width) // 2, area.y + (area.height - height) // 2
-        self.area = Area(x, y, width, height)
-        self.xs = range(maze.width)[corner[0] :][: width // zoom.columns * zoom.across]
-        self.ys = range(maze.height)[corner[1] :][: height // zoom.rows * zoom.down]
-        self._taken: set[Point] = set()  # the cells that a tag must not cover
+        self.canvas = canvas
+        self.maze = maze
+        self.zoom = zoom
+        blocks_across = max(area.width // zoom.columns, 0)
+        blocks_down = max(int(area.height / zoom.rows), 0)
+        self.xs = range(maze.width)[corner[0] :][: blocks_across * zoom.across]
+        self.ys = range(maze.height)[corner[1] :][: blocks_down * zoom.down]
+        width = ceil(len(self.xs) / zoom.across) * zoom.columns
+        self.area = area.middle(width, ceil(ceil(len(self.ys) / zoom.down) * zoom.rows))
+        self._taken: list[Area] = []  # what a tag must not cover
 
-    def spot(self, tile: int) -> Point | None:
-        """The top left cell of a tile, if it is in view."""
-        (x, y), zoom = self.maze.point(tile), self.zoom
+    def spot(self, tile: int) -> Area | None:
+        """The cells that a tile has to itself, if it is in view."""
+        x, y = self.maze.point(tile)
         if x not in self.xs or y not in self.ys:
             return None
-        return (
-            self.area.x + (x - self.xs.start) // zoom.across * zoom.columns,
-            self.area.y + (y - self.ys.start) // zoom.down * zoom.rows,
-        )
+        zoom = self.zoom
+        left = self.area.x + (x - self.xs.start) // zoom.across * zoom.columns
+        rows = zoom.whole_rows((y - self.ys.start) // zoom.down)
+        return Area(left, self.area.y + rows.start, zoom.columns, len(rows))
 
-    def ground(self, overlay: bytes | bytearray | None, sight: Point | None = None) -> None:
+    def ground(self, overlay: Overlay, sight: Point | None = None) -> None:
         """`sight` is the tile and the radius outside of which walls are only remembered."""
-        maze, zoom = self.maze, self.zoom
-        if not self.xs:
-            return
-        for y in self.ys[:: zoom.down]:
-            span = slice(y * maze.width + self.xs.start, y * maze.width + self.xs.stop)
-            if zoom.down == 1:
-                self._tiles(span, overlay, dim=bool(sight))
-            elif spot := self.spot(span.start):
-                below = range(span.start, len(maze.tiles), maze.width)[: zoom.down]
-                self.canvas.put(*spot, self._shrunk(below, overlay))
-        for span in window(maze, *sight) if sight and zoom.down == 1 else ():
-            row = span.start - span.start % maze.width
-            first, last = max(span.start, row + self.xs.start), min(span.stop, row + self.xs.stop)
-            self._tiles(slice(first, last), overlay, dim=False)
+        if self.xs and self.zoom.down > 1:
+            for row, y in enumerate(self.ys[:: self.zoom.down], self.area.y):
+                self.canvas.put(self.area.x, row, self._shrunk(y, overlay))
+        elif self.xs:
+            self._whole_tiles(overlay, sight)
 
     def goals(self, held: int | None = None) -> None:
         """The gems that are not `held`, and the goals, which are shut while any are left."""
         gems = self.maze.gems_left(held or 0)
         for goal in self.maze.goals:
-            self.mark(goal, "⊗" if gems and held is not None else "*", style.GOAL)
+            if gems and held is not None:
+                self.mark(goal, "⊗", style.GOAL)
+            else:
+                self.mark(goal, "*", style.SOLID_GOAL)
         for gem in gems:
-            self.mark(gem, "◆", style.GEM)
+            self.gem(gem)
 
-    def mark(self, tile: int, glyphs: str, colour: str) -> None:
+    def gem(self, tile: int) -> None:
+        self.mark(tile, "◆", style.SOLID_GEM if self.zoom.columns > 2 else style.GEM)
+
+    def mark(self, tile: int, glyphs: str, look: str) -> None:
+        """It fills its tile, so a solid style makes a block."""
         if not (spot := self.spot(tile)):
             return
-        (x, y), zoom = spot, self.zoom
-        if columns(glyphs[0]) > zoom.columns:
-            glyphs = "o"
-        if zoom.rows > 1:
-            colour += " reverse"
-            block = cells(self.canvas.capabilities, " " * zoom.columns, colour)
-            for row in range(zoom.rows):
-                self.canvas.put(x, y + row, block)
-        inset = (zoom.columns - 1) // 2
-        text = [(colour, glyphs + " ")]
-        self.canvas.write(x + inset, y + (zoom.rows - 1) // 2, text, zoom.columns - inset)
-        self._taken.update((x + a, y + b) for a in range(zoom.columns) for b in range(zoom.rows))
+        canvas = self.canvas
+        run = cells(canvas.capabilities, glyphs, look)[: spot.width]
+        space = cells(canvas.capabilities, " ", look)
+        before = (spot.width - len(run)) // 2
+        after = spot.width - len(run) - before
+        middle = spot.y + (spot.height - 1) // 2
+        for y in range(spot.y, spot.bottom):
+            line = space * before + run + space * after if y == middle else space * spot.width
+            canvas.put(spot.x, y, line)
+        if self.zoom.rows % 1 and "reverse" in look:
+            self._half_row(tile, spot, style.foreground(look))
+        self._taken.append(spot)
 
-    def dot(self, tile: int, colour: str) -> None:
-        if spot := self.spot(tile):
-            x, y = spot[0] + (self.zoom.columns - 1) // 2, spot[1] + (self.zoom.rows - 1) // 2
-            self.canvas.write(x, y, [(colour, "·")])
-
-    def tag(self, tile: int, name: str, colour: str) -> None:
+    def tag(self, tile: int, name: str, look: str) -> None:
         """Name a mark, in the nearest place that hides no other mark or tag."""
         if not (spot := self.spot(tile)):
             return
-        (x, y), width, area = spot, columns(name), self.area
-        for dy in (0, -1, 1, -2, 2, -3, 3, -4, 4):
-            for left in (x + self.zoom.columns + 1, x - width - 1):
-                needed = {(left + dx, y + dy) for dx in range(-1, width + 1)}  # and a gap each side
-                inside = area.y <= y + dy < area.y + area.height
-                inside &= area.x <= left <= max(area.x + area.width - width, area.x + 3)
-                if inside and needed.isdisjoint(self._taken):
-                    self._taken.update((left + dx, y + dy) for dx in range(width))
-                    self.canvas.write(left, y + dy, [(colour + " reverse", name)])
+        area = self.area
+        width = columns(name)
+        last_left = max(area.right - width, area.x + 3)
+        for y in (spot.y + rows for rows in _TAG_ROWS if area.y <= spot.y + rows < area.bottom):
+            for left in (spot.right + 1, spot.x - width - 1):
+                with_gaps = Area(left - 1, y, width + 2, 1)
+                if area.x <= left <= last_left and not any(map(with_gaps.overlaps, self._taken)):
+                    self._taken.append(with_gaps.inset(1))
+                    self.canvas.write(left, y, [(look, name)])
                     return
 
-    def _tiles(self, span: slice, overlay: bytes | bytearray | None, *, dim: bool) -> None:
-        if not (spot := self.spot(span.start)):
-            return
-        kinds = self.maze.tiles[span]
-        tiles = list(zip(kinds, overlay[span] if overlay else bytes(len(kinds)), strict=True))
-        for row in range(self.zoom.rows):
-            blocks = _blocks(self.canvas.capabilities, self.zoom, row, dim)
-            run = [cell for kind, over in tiles for cell in blocks[kind][over]]
-            self.canvas.put(spot[0], spot[1] + row, run)
+    def _half_row(self, tile: int, spot: Area, colour: str) -> None:
+        """Colour a tile's half of the row that it shares."""
+        is_upper = (self.maze.point(tile)[1] - self.ys.start) % 2 == 0
+        y = spot.bottom if is_upper else spot.y - 1
+        own_half, other_half = "▀▄" if is_upper else "▄▀"
+        under = self.canvas.rows[y][spot.x] if y < self.canvas.height else BLANK
+        look = f"fg:{colour}"
+        if under.char == other_half:
+            if not self.canvas.capabilities.colour:
+                return
+            look += f" bg:{style.foreground(under.style)}"
+        self.canvas.write(spot.x, y, [(look, own_half * spot.width)])
 
-    def _shrunk(self, rows: range, overlay: bytes | bytearray | None) -> list[Char]:
-        """One row of cells for the rows of tiles that start at these tiles."""
-        width = len(self.xs)
-        merged = [int.from_bytes(overlay[row : row + width]) for row in rows] if overlay else []
-        overlays = reduce(or_, merged, 0).to_bytes(width)
-        tiles = [self.maze.tiles[row : row + width] for row in rows]
+    def _whole_tiles(self, overlay: Overlay, sight: Point | None) -> None:
+        area = self.area
+        zoom = self.zoom
+        capabilities = self.canvas.capabilities
+        bare = bytes(len(self.xs))
+        kinds = [self._kinds(y, sight) for y in self.ys] + [bare]
+        for index, y in enumerate(self.ys):
+            rows = zoom.whole_rows(index)
+            middle = rows[(len(rows) - 1) // 2]
+            for row in rows:
+                overlays = bytes(overlay[self._span(y)]) if overlay and row == middle else bare
+                run = tile_row(capabilities, zoom.columns, kinds[index], overlays)
+                self.canvas.put(area.x, area.y + row, run)
+            if zoom.rows % 1 and index % 2 == 0:
+                run = shared_row(capabilities, zoom.columns, kinds[index], kinds[index + 1])
+                self.canvas.put(area.x, area.y + rows.stop, run)
+
+    def _span(self, y: int) -> slice:
+        """The tiles of a row that are in view."""
+        first = y * self.maze.width + self.xs.start
+        return slice(first, first + len(self.xs))
+
+    def _kinds(self, y: int, sight: Point | None) -> bytes:
+        kinds = bytes(self.maze.tiles[self._span(y)])
+        if not sight:
+            return kinds
+        tile, radius = sight
+        seer_x, seer_y = self.maze.point(tile)
+        dim = kinds.replace(bytes([WALL]), bytes([REMEMBERED]))
+        if abs(y - seer_y) > radius:
+            return dim
+        first = max(seer_x - radius - self.xs.start, 0)
+        last = max(seer_x + radius + 1 - self.xs.start, 0)
+        return dim[:first] + kinds[first:last] + dim[last:]
+
+    def _shrunk(self, top: int, overlay: Overlay) -> list[Cell]:
+        """One row of cells, for the rows of tiles from `top` down."""
+        spans = [self._span(y) for y in range(top, self.maze.height)[: self.zoom.down]]
+        # As numbers, whole rows of flags are merged at once.
+        numbers = [int.from_bytes(overlay[span]) for span in spans] if overlay else []
+        overlays = reduce(or_, numbers, 0).to_bytes(len(self.xs)).translate(_WITHOUT_COLOUR)
+        tiles = [self.maze.tiles[span] for span in spans]
         return shrunk_row(self.canvas.capabilities, self.zoom, tiles, overlays)

@@ -2,17 +2,33 @@
 
 from maze_client.terminal.drawing import style
 
-TRAIL, ROUTE, FRONTIER, ABANDONED = 1, 2, 4, 8
+TRAIL = 1
+ROUTE = 2
+FRONTIER = 4
+ABANDONED = 8
 OVERLAYS = range(16)
 _INKS = {
-    TRAIL: ("·", style.TRAIL),
+    TRAIL: ("·", style.GOLD),
     ROUTE: ("∘", style.ROUTE),
-    TRAIL | ROUTE: ("•", style.TRAIL),
+    TRAIL | ROUTE: ("•", style.GOLD),
     FRONTIER: ("+", style.ROUTE),
     ABANDONED: ("x", style.FAINT),
 }
 
 
+def trail_of(colour: int) -> int:
+    """The overlay of a trail in a racer's colour."""
+    return TRAIL | (colour + 1) * len(OVERLAYS)
+
+
 def ink(overlay: int) -> tuple[str, str]:
     """The glyph and style of an overlay that has only one cell."""
-    return _INKS.get(overlay) or _INKS.get(overlay & -overlay, (" ", ""))
+    colour, flags = divmod(overlay, len(OVERLAYS))
+    lowest_flag = flags & -flags
+    glyph, look = _INKS.get(flags) or _INKS.get(lowest_flag, (" ", ""))
+    return glyph, style.RACERS[colour - 1] if colour else look
+
+
+def in_colour(flags: bytes | bytearray, colour: int) -> bytearray:
+    """A trail's flags, as an overlay in a racer's colour."""
+    return bytearray(flags).replace(bytes([TRAIL]), bytes([trail_of(colour)]))

@@ -1,36 +1,45 @@
 """For a maze that does not fit: where the view is in it, and which way the goal lies."""
 
+from maze_client.core.race_state import RaceState
 from maze_client.core.ranking import Rank
-from maze_client.core.state import State
-from maze_client.terminal.drawing import standings, style, zoom
+from maze_client.terminal.drawing import style, zoom
 from maze_client.terminal.drawing.board import Board
 from maze_client.terminal.drawing.canvas import Area, Canvas
+from maze_client.terminal.drawing.looks import Looks
 from maze_shared.mazes.grid import Maze
 
 _ARROWS = ("↖↑↗", "←*→", "↙↓↘")
 
 
 def draw_minimap(
-    canvas: Canvas, panel: Area, view: Board, state: State, ranks: list[Rank], focus: int, held: int
+    canvas: Canvas,
+    panel: Area,
+    view: Board,
+    race: RaceState,
+    looks: Looks,
+    ranks: list[Rank],
+    focus: int,
+    chosen: int | None,
 ) -> int:
     """Draw at the top of the panel, and return the rows used."""
     maze = view.maze
     small = zoom.overview(maze, panel._replace(height=panel.height // 2 - 1))
     area = panel._replace(height=small.size(maze)[1])
     board = Board(canvas, area, maze, small)
-    corners = maze.tile_at(view.xs[0], view.ys[0]), maze.tile_at(view.xs[-1], view.ys[-1])
-    for y in range(area.y, area.y + area.height):
-        canvas.write(board.area.x, y, [(style.UNSEEN, "░" * board.area.width)])
-    (left, top), (right, bottom) = (board.spot(corner) or (0, 0) for corner in corners)
-    for y in range(top, bottom + 1):
-        canvas.write(left, y, [(style.WALL, "▒" * (right - left + 1))])
-    for player, _, tile, *_ in ranks[: area.width * area.height]:
-        if tile is not None:
-            board.mark(tile, "•", standings.colour(state, player.id))
+    canvas.fill(board.area, style.UNSEEN, "░")
+    first = board.spot(maze.tile_at(view.xs[0], view.ys[0]))
+    last = board.spot(maze.tile_at(view.xs[-1], view.ys[-1]))
+    if first and last:
+        in_view = first._replace(width=last.right - first.x, height=last.bottom - first.y)
+        canvas.fill(in_view, style.WALL, "▒")
+    for rank in ranks[: area.width * area.height]:
+        if rank.tile is not None:
+            board.mark(rank.tile, "•", looks.colour(rank.player.id))
+    held = race.held_by(chosen)
     board.goals(held)
-    board.mark(focus, "@", style.YOU)
-    if state.race and (targets := state.race.targets(held)):
-        canvas.centre(panel, area.y + area.height, [(style.GOAL, pointer(maze, focus, targets))])
+    board.mark(focus, "@", style.HEADLINE)
+    if targets := race.targets(held):
+        canvas.centre(panel, area.bottom, [(style.GOAL, pointer(maze, focus, targets))])
     return area.height + 2
 
 

@@ -1,39 +1,51 @@
 """The podium at the end of a match."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from maze_client.terminal.drawing import style
 from maze_client.terminal.drawing.canvas import Area, Canvas, Text
+from maze_client.terminal.drawing.lettering import large_number
 from maze_shared import formatting
-from maze_shared.names import wrap
-from maze_shared.protocol import messages as m
 
-_STEPS = ((2, 4), (1, 6), (3, 3))  # from the left: each step's place, and its height
-_WIDTH = 12
+_PLACES = (2, 1, 3)  # from the left
+_HEIGHTS = {1: 1.0, 2: 0.7, 3: 0.45}  # as shares of the tallest step
+_WIDEST_STEP = 64
+_ROWS_FOR_A_NUMBER = 5
+_ROWS_ABOVE = 2  # the tallest step: for a name and the sparks
 
 
-def draw_podium(canvas: Canvas, area: Area, table: Sequence[m.Score]) -> None:
-    left = area.x + max((area.width - 3 * (_WIDTH + 1)) // 2, 0)
-    floor = area.y + min((area.height + 11) // 2, area.height)
-    for index, (place, height) in enumerate(_STEPS):
-        if not (scores := [score for score in table if score.place == place]):
+class Standing(NamedTuple):
+    """A racer or a team."""
+
+    label: Text
+    place: int
+    points: int
+
+
+def draw_podium(canvas: Canvas, area: Area, standings: Sequence[Standing]) -> None:
+    """It fills the area."""
+    pitch = min(area.width // len(_PLACES), _WIDEST_STEP)
+    left = area.x + (area.width - pitch * len(_PLACES) + 1) // 2
+    for index, place in enumerate(_PLACES):
+        here = [each for each in standings if each.place == place]
+        if not here:
             continue
-        step = Area(left + index * (_WIDTH + 1), floor - height, _WIDTH, height)
-        colour = style.TRAIL if place == 1 else style.WALL
-        canvas.lines(step, [[(colour, "█" * _WIDTH)]] * height)
-        canvas.centre(
-            step, step.y + 1, [(f"{colour} bold reverse", f" {formatting.ordinal(place)} ")]
-        )
-        added = {score.season_points for score in scores}
-        if len(added) == 1 and (points := added.pop()):
-            canvas.centre(step, step.y + 2, [(f"{colour} reverse", f"month +{points}")])
-        lines: list[Text] = [[(style.FAINT, formatting.count(scores[0].points, "point"))]]
-        for score in scores[:3]:
-            look = style.STRONG if score.colour is None else style.racer(score.colour)
-            lines += ([(look, part)] for part in reversed(wrap(score.name, _WIDTH)))
-        if len(scores) > 3:
-            lines.append([(style.FAINT, f"and {len(scores) - 3} more")])
+        tallest = area.height - _ROWS_ABOVE - min(len(here) - 1, area.height // 4)
+        height = max(round(tallest * _HEIGHTS[place]), 1)
+        step = Area(left + index * pitch, area.bottom - height, pitch - 1, height)
+        medal = style.MEDALS[place - 1]
+        canvas.fill(step, medal)
+        words = f"{formatting.ordinal(place)} · {formatting.count(here[0].points, 'point')}"
+        has_room = height > _ROWS_FOR_A_NUMBER and canvas.capabilities.half_blocks
+        face = [*large_number(str(place)), words] if has_room else [words]
+        for y, row in enumerate(face, step.y + (height - len(face)) // 2):
+            canvas.centre(step, y, [(f"{medal} bold", row)])
+        room = step.y - area.y
+        lines = [each.label for each in here]
+        if len(lines) > room > 0:
+            lines[room - 1 :] = [[(style.FAINT, f"and {len(lines) - room + 1} more")]]
         if place == 1:
-            lines.append([(style.TRAIL, "\\ * * * /")])
-        for y, line in zip(range(step.y - 1, area.y - 1, -1), lines, strict=False):
+            lines.insert(0, [(style.GOLD, "\\ * * * /")])
+        for y, line in zip(range(step.y - 1, area.y - 1, -1), reversed(lines), strict=False):
             canvas.centre(step, y, line)

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from functools import cache, reduce
 from operator import or_
 
-from prompt_toolkit.layout.screen import Char
-
 from maze_client.terminal.drawing import style
-from maze_client.terminal.drawing.canvas import Capabilities, cells
+from maze_client.terminal.drawing.canvas import Capabilities, Cell, cells
 from maze_client.terminal.drawing.inks import OVERLAYS, ink
 from maze_client.terminal.drawing.zoom import BRAILLE, HALF_BLOCKS, Zoom
 from maze_shared.mazes.grid import FLOOR, UNSEEN, WALL
@@ -20,9 +18,10 @@ _DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))  # of U+2800, b
 
 def shrunk_row(
     capabilities: Capabilities, zoom: Zoom, rows: Sequence[Tiles], overlays: bytes
-) -> list[Char]:
+) -> list[Cell]:
     """`overlays` are those of all the rows, merged."""
-    width, across = len(overlays), zoom.across
+    width = len(overlays)
+    across = zoom.across
     if zoom == HALF_BLOCKS:
         upper, lower, *_ = *rows, bytes(width)
         halves = _halves(capabilities)
@@ -36,27 +35,28 @@ def shrunk_row(
 
 
 def _wall_over(overlay: int) -> str:
-    return style.WALL + (" bg" + ink(overlay)[1][2:] if overlay else "")
+    return style.WALL + (f" bg:{style.foreground(ink(overlay)[1])}" if overlay else "")
 
 
 @cache
-def _halves(capabilities: Capabilities) -> list[list[list[Char]]]:
+def _halves(capabilities: Capabilities) -> list[list[list[Cell]]]:
     """The cell for two tiles, by the upper one's kind, the lower one's, and their overlay."""
 
-    def cell(upper: int, lower: int, overlay: int) -> Char:
+    def cell(upper: int, lower: int, overlay: int) -> Cell:
         glyph, colour = ink(overlay)
         if WALL in (upper, lower):
             glyph = "█" if upper == lower else "▀" if upper == WALL else "▄"
             colour = _wall_over(overlay)
         elif UNSEEN in (upper, lower):
-            glyph, colour = "░", style.UNSEEN
+            glyph = "░"
+            colour = style.UNSEEN
         return cells(capabilities, glyph, colour)[0]
 
     return [[[cell(a, b, overlay) for overlay in OVERLAYS] for b in _KINDS] for a in _KINDS]
 
 
 @cache
-def _braille(capabilities: Capabilities) -> list[tuple[Char, ...]]:
+def _braille(capabilities: Capabilities) -> list[tuple[Cell, ...]]:
     """The cell for eight tiles, by their overlay and then their walls' dots. The last is fog."""
     patterns = "".join(chr(0x2800 + dots) for dots in range(256))
     fog = cells(capabilities, "░", style.UNSEEN)

@@ -1,106 +1,129 @@
-"""Who leads, as one line or as a panel of progress bars."""
+"""Who leads: as lines under the maze, as a panel beside it, or as lanes in its place."""
 
 from collections.abc import Iterator
 
 from maze_client.core.ranking import Rank
 from maze_client.core.state import State
 from maze_client.terminal.drawing import style
-from maze_client.terminal.drawing.canvas import Area, Canvas, Text, width_of
+from maze_client.terminal.drawing.canvas import Area, Canvas, Text, padded, width_of
+from maze_client.terminal.drawing.looks import Looks
 from maze_shared import formatting
-from maze_shared.names import clip, columns
-from maze_shared.protocol.messages import Player
+
+_LONGEST_LABEL = 26  # columns
+_NARROWEST_ITEM = 10  # columns, of a racer in a line
+_LANE_LABEL = 24
+_FIGURE = 8
+_TALLEST_LANE = 5
 
 
-def colour(state: State, id: int) -> str:
-    if not (player := state.players.get(id)):
-        return style.FAINT
-    return (
-        style.GHOST if player.ghost else style.racer(id if player.colour is None else player.colour)
-    )
+class Standings:
+    """`chosen` is the racer that is being followed."""
+
+    def __init__(self, state: State, looks: Looks, ranks: list[Rank], chosen: int | None) -> None:
+        self._looks = looks
+        self._ranks = ranks
+        self._chosen = chosen
+        self._always_shown = chosen or state.id
+        self._together = bool(state.race and state.race.together)
+
+    def draw_lines(self, canvas: Canvas, area: Area) -> None:
+        """As many whole racers as fit, and then how many more there are."""
+        most = area.height * max(area.width // _NARROWEST_ITEM, 1)
+        ranks = self._leaders(most)
+        items = [self._item(rank) for rank in ranks]
+        while True:
+            left_out = len(self._ranks) - len(items)
+            more: list[Text] = [[(style.FAINT, f" +{left_out} more")]] if left_out else []
+            lines = _flow([*items, *more], area.width)
+            if len(lines) <= area.height or len(items) <= 1:
+                break
+            last = -2 if ranks[-1].player.id == self._always_shown else -1
+            del items[last], ranks[last]
+        for y, line in zip(range(area.y, area.bottom), lines, strict=False):
+            canvas.centre(area, y, line)
+
+    def draw_panel(self, canvas: Canvas, area: Area) -> None:
+        canvas.lines(area, self._panel_lines(area))
+
+    def draw_lanes(self, canvas: Canvas, area: Area) -> None:
+        """They fill the area. Racers keep their lanes while all fit, so that the eye can follow."""
+        ranks = self._leaders(area.height)
+        if len(ranks) == len(self._ranks):
+            ranks.sort(key=lambda rank: rank.player.id)
+        pitch = min(area.height // max(len(ranks), 1), _TALLEST_LANE)
+        thickness = max(pitch - 1, 1)
+        top = area.y + (area.height - pitch * len(ranks) + pitch - thickness) // 2
+        label_width = min(_LANE_LABEL, area.width // 3)
+        length = area.width - label_width - _FIGURE - 7
+        for index, rank in enumerate(ranks):
+            lane = Area(area.x + label_width + 4, top + index * pitch, length, thickness)
+            y = lane.y + (thickness - 1) // 2
+            done = max(round((rank.progress or 0) * length), 2)
+            canvas.fill(lane, style.UNSEEN, "░")
+            canvas.fill(lane._replace(width=done), self._looks.solid(rank.player))
+            canvas.fill(Area(lane.right, lane.y, 2, thickness), style.SOLID_GOAL)
+            canvas.write(lane.right, y, [(style.SOLID_GOAL, "*")])
+            canvas.write(lane.x + done - 2, y, self._looks.badge(rank.player))
+            canvas.write(area.x, y, [self._place(rank), *self._label(rank, label_width)])
+            canvas.write(lane.right + 3, y, [(style.STRONG, self._figure(rank))])
+
+    def _panel_lines(self, area: Area) -> Iterator[Text]:
+        has_bars = 2 * len(self._ranks) <= area.height
+        for rank in self._leaders(area.height):
+            figure = self._figure(rank)
+            room = area.width - len(figure) - 3
+            yield [self._place(rank), *padded(self._label(rank, room - 1), room), ("", figure)]
+            if has_bars:
+                yield [("", "   "), *self._bar(rank, area.width - 3)]
+
+    def _leaders(self, most: int) -> list[Rank]:
+        """With this racer in the last place shown, if it would be left out."""
+        most = max(most, 0)
+        own = [rank for rank in self._ranks[most:] if rank.player.id == self._always_shown]
+        return self._ranks[: max(most - len(own), 0)] + own
+
+    def _item(self, rank: Rank) -> Text:
+        place = f" {rank.place} " if rank.place else " "
+        figure = f" {self._figure(rank):<3} "
+        return [(style.FAINT, place), *self._label(rank, _LONGEST_LABEL), ("", figure)]
+
+    def _place(self, rank: Rank) -> tuple[str, str]:
+        return style.FAINT, f"{rank.place or '':>2} "
+
+    def _label(self, rank: Rank, width: int) -> Text:
+        return self._looks.label(rank.player, width, chosen=rank.player.id == self._chosen)
+
+    def _figure(self, rank: Rank) -> str:
+        player = rank.player
+        if self._together:
+            return "" if player.took is None else f"◆{player.took}"
+        if player.time_ms is not None:
+            return formatting.race_time(player.time_ms)
+        if player.score is not None:
+            return f"◆{player.score}"
+        gems = "" if rank.gems is None else f"◆{rank.gems} "
+        percent = "" if rank.progress is None else f"{int(round(100 * rank.progress, 6))}%"
+        return (gems + percent).rstrip()
+
+    def _bar(self, rank: Rank, width: int) -> Text:
+        if rank.progress is None:
+            return []
+        done = round(rank.progress * width)
+        return [
+            (self._looks.colour(rank.player.id), "━" * done),
+            (style.FAINT, "─" * (width - done)),
+        ]
 
 
-def letter(state: State, player: Player) -> str:
-    if player.id == state.id:
-        return "@"
-    return "&" if player.ghost else next((c for c in player.name if c.isalnum()), "?").upper()[0]
-
-
-def label(state: State, player: Player, width: int, *, chosen: bool = False) -> Text:
-    """A name and what is special about its racer, in `width` columns or fewer."""
-    notes = {
-        " away": not player.connected,
-        " unrated": player.twin and player.id == state.id,
-        " idle": player.idle,
-        " hunts": player.minotaur and state.racing and not player.bot,
-        # Beside a race's results, these two would pass for that race's.
-        f" +{player.head_start}%": player.head_start and (state.racing or not state.race),
-        f" ×{player.worth}": player.worth and (state.racing or not state.race),
-        " bot": player.bot and not player.ghost,
-    }
-    notes[" host"] = player.host and len(state.players) > 1 and not state.racing
-    note = next((note for note, holds in notes.items() if holds), "")
-    name, room = player.name, width - len(note)
-    if columns(name) > room:
-        name = clip(name, room - 1) + ("…" if room > 0 else "")
-    return [(colour(state, player.id) + (" reverse" if chosen else ""), name), (style.FAINT, note)]
-
-
-def padded(text: Text, width: int) -> Text:
-    return [*text, ("", " " * (width - width_of(text)))]
-
-
-def _figure(rank: Rank) -> str:
-    if rank.player.time_ms is not None:
-        return formatting.race_time(rank.player.time_ms)
-    if rank.player.score is not None:
-        return f"◆{rank.player.score}"
-    gems = "" if rank.gems is None else f"◆{rank.gems} "
-    return (
-        gems + ("" if rank.progress is None else f"{int(rank.progress * 100 + 1e-9)}%")
-    ).rstrip()
-
-
-def draw_line(canvas: Canvas, y: int, state: State, ranks: list[Rank], chosen: int | None) -> None:
-    text: list[tuple[str, str]] = []
-    for rank in _with_own(ranks, chosen or state.id, max(canvas.width // 13, 1)):
-        text.append((style.FAINT, f" {rank.place or '–'} "))
-        text += label(state, rank.player, 21, chosen=rank.player.id == chosen)
-        text.append(("", f" {_figure(rank):<3} "))
-    canvas.write(0, y, text)
-
-
-def draw_panel(
-    canvas: Canvas, area: Area, state: State, ranks: list[Rank], chosen: int | None
-) -> None:
-    roomy = 2 * len(ranks) <= area.height
-
-    def lines() -> Iterator[Text]:
-        for rank in _with_own(ranks, chosen or state.id, area.height):
-            place, figure = f"{rank.place or '–':>2} ", _figure(rank)
-            room = area.width - len(place) - len(figure) - 1
-            inline = 0 if roomy else max(area.width - 26, 0)
-            name = label(state, rank.player, room - inline, chosen=rank.player.id == chosen)
-            if inline:
-                name = [*padded(name, 15), ("", " "), *_bar(state, rank, inline)]
-            yield [(style.FAINT, place), *padded(name, room + 1), ("", figure)]
-            if roomy:
-                yield [("", "   "), *_bar(state, rank, area.width - 3)]
-
-    canvas.lines(area, lines())
-
-
-def _bar(state: State, rank: Rank, width: int) -> Text:
-    if (progress := rank.progress) is None:
-        return []
-    done = round(progress * width)
-    return [(colour(state, rank.player.id), "━" * done), (style.FAINT, "─" * (width - done))]
-
-
-def _with_own(ranks: list[Rank], id: int | None, most: int) -> list[Rank]:
-    """The leaders, with one racer in the last place shown if it would be left out."""
-    own = [rank for rank in ranks[max(most, 0) :] if rank.player.id == id]
-    return ranks[: max(most - len(own), 0)] + own
-
-
-def ready_mark(player: Player | None) -> tuple[str, str]:
-    return (style.YOU, "✓ ") if player and player.ready else (style.FAINT, "– ")
+def _flow(items: list[Text], width: int) -> list[Text]:
+    """Lines on which no item is cut in two."""
+    lines: list[list[tuple[str, str]]] = []
+    room = 0
+    for item in items:
+        needed = width_of(item)
+        if needed > room:
+            lines.append([])
+            room = width
+        lines[-1] += item
+        room -= needed
+    return list(lines)

@@ -2,8 +2,9 @@
 
 from maze_client.core.state import State
 from maze_client.net.connection import Connection
-from maze_client.terminal.drawing import standings, style
+from maze_client.terminal.drawing import style
 from maze_client.terminal.drawing.canvas import Area, Canvas, Text
+from maze_client.terminal.drawing.looks import Looks
 from maze_client.terminal.keys import ARROWS, edited
 from maze_client.terminal.screens.layers import Layer
 from maze_shared.names import columns, plain, wrap
@@ -22,8 +23,11 @@ class ChatInput(Layer):
 
     def __init__(self, connection: Connection) -> None:
         super().__init__()
-        self._connection, self._state = connection, connection.state
-        self._text = self._sent = self._refusal = ""
+        self._connection = connection
+        self._state = connection.state
+        self._text = ""
+        self._sent = ""
+        self._refusal = ""
 
     def press(self, key: str, now_ms: int) -> bool:
         self._refusal = ""
@@ -39,20 +43,23 @@ class ChatInput(Layer):
             self._text = edited(self._text, key, MAX_SAID_CHARACTERS)
         elif self._connection.online:
             self._connection.send(m.Say(self._text))
-            self._text, self._sent = "", self._text
+            self._sent = self._text
+            self._text = ""
         return True
 
     def hear(self, message: m.FromServer) -> None:
         if isinstance(message, m.Error) and message.request == "say":
             self._refusal = plain(message.message, 60)
-            self._text, self._sent = f"{self._sent} {self._text}".strip(), ""
+            self._text = f"{self._sent} {self._text}".strip()
+            self._sent = ""
 
     def race_starts(self, *, racing: bool) -> None:
         if not self._text:
             self.close()
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
-        text, hint = plain(self._text), self._refusal
+        text = plain(self._text)
+        hint = self._refusal
         if self._text.endswith(" "):
             text += " "
         if self._state.racing:
@@ -62,7 +69,12 @@ class ChatInput(Layer):
             hint += "  Esc"
         while text and columns(text) > canvas.width - len(hint) - 10:
             text = text[1:]
-        line = [(style.STRONG, " Say: "), ("", text), (style.BAR, " "), (style.FAINT, f"  {hint}")]
+        line = [
+            (style.STRONG, " Say: "),
+            ("", text),
+            (style.CHOSEN, " "),
+            (style.FAINT, f"  {hint}"),
+        ]
         canvas.write(0, canvas.height - 1, [*line, ("", " " * canvas.width)])
 
 
@@ -70,11 +82,12 @@ def draw_chat(canvas: Canvas, area: Area, state: State) -> Area:
     """Draw the last few lines at the bottom of an area, and return the rest of it."""
     lines: list[Text] = []
     for said in list(state.chat)[-_MOST_LINES:]:
-        colour = style.FAINT if said.id is None else standings.colour(state, said.id)
+        colour = Looks(state).colour(said.id)
         name = f"{said.name} (watching): " if said.id is None else f"{said.name}: "
-        first, *rest = wrap(said.text, area.width - 2, columns(name))
-        lines += [[(colour, " " + name), ("", first)], *([("", " " + line)] for line in rest)]
-    lines = lines[len(lines) - min(len(lines), _MOST_LINES, max(area.height // 4, 0)) :]
+        first, *rest = wrap(said.text, area.width, columns(name))
+        lines += [[(colour, name), ("", first)], *([("", line)] for line in rest)]
+    most = min(len(lines), _MOST_LINES, max(area.height // 3, 0))
+    lines = lines[len(lines) - most :]
     rest_of_area = area._replace(height=area.height - len(lines))
     canvas.lines(area._replace(y=area.y + rest_of_area.height), lines)
     return rest_of_area

@@ -1,17 +1,20 @@
-"""What can lie over the game in a terminal. The top layer gets the keys first."""
+"""What can lie over a screen. The top layer gets the keys first."""
 
 from collections.abc import Callable
 
 from maze_client.core.state import NOTICE_MS
-from maze_client.terminal.drawing import status_lines
-from maze_client.terminal.drawing.canvas import Canvas
+from maze_client.terminal.drawing import status_lines, style
+from maze_client.terminal.drawing.canvas import Canvas, Text
 from maze_client.terminal.terminal import Screen
+from maze_shared.names import plain, wrap
 from maze_shared.protocol import messages as m
 
 
 class Layer:
+    """It is dropped once it has closed."""
+
     typing = False  # if so, it gets letters as they were typed, and pastes too
-    covers = False  # if so, the game is not drawn under it
+    covers = False  # if so, nothing is drawn under it
 
     def __init__(self) -> None:
         self.open = True
@@ -28,7 +31,7 @@ class Layer:
 
     def race_starts(self, *, racing: bool) -> None:
         """`racing` is false for a watcher."""
-        if self.covers:
+        if self.covers or racing:
             self.close()
 
     def advance(self, now_ms: int) -> int | None:
@@ -41,20 +44,38 @@ class Layer:
 class Picture(Layer):
     """It shows until the next key. Any key but its own then does what it would have done."""
 
-    def __init__(self, draw: Callable[[Canvas, int], None], *keys: str, covers: bool) -> None:
+    def __init__(self, draw: Callable[[Canvas, int], object], *keys: str, covers: bool) -> None:
         """With no `keys`, the next key only closes it."""
         super().__init__()
-        self._draw, self._keys, self.covers = draw, keys, covers
+        self.covers = covers
+        self._draw = draw
+        self._keys = keys
 
     def press(self, key: str, now_ms: int) -> bool:
         self.close()
-        return not self._keys or key.lower() in self._keys
+        return not self._keys or key.lower() in (*self._keys, "escape")
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
         self._draw(canvas, now_ms)
 
 
+def copied(text: str) -> Picture:
+    """Text that was sent to the clipboard, shown alone so that it can be selected too."""
+
+    def draw(canvas: Canvas, now_ms: int) -> None:
+        lines: list[Text] = []
+        for paragraph in text.splitlines():
+            lines += ([("", line)] for line in wrap(plain(paragraph, 2000), canvas.width - 2))
+        canvas.lines(canvas.body.inset(1, 1), lines)
+        status_lines.status_bar(canvas, ["Copied, if this terminal allows it. If not, select it."])
+        status_lines.notice(canvas, "Any key goes back.", style.FAINT)
+
+    return Picture(draw, covers=True)
+
+
 class WholeScreen(Layer):
+    """One screen in front of another."""
+
     covers = True
 
     def __init__(self, make: Callable[[Callable[[], None]], Screen]) -> None:
@@ -76,10 +97,12 @@ class WholeScreen(Layer):
 class Question(Layer):
     """One of `keys` confirms it. Any other key, or a few seconds, takes it back."""
 
-    def __init__(self, text: str, action: Callable[[], None], now_ms: int, *keys: str) -> None:
+    def __init__(self, text: str, action: Callable[[], None], *keys: str) -> None:
         super().__init__()
-        self._text, self._action, self._keys = text, action, keys
-        self._lapses_ms = now_ms + NOTICE_MS
+        self._text = text
+        self._action = action
+        self._keys = keys
+        self._lapses_ms: int | None = None
 
     def press(self, key: str, now_ms: int) -> bool:
         self.close()
@@ -87,7 +110,11 @@ class Question(Layer):
             self._action()
         return confirmed
 
+    def race_starts(self, *, racing: bool) -> None:
+        pass
+
     def advance(self, now_ms: int) -> int | None:
+        self._lapses_ms = self._lapses_ms or now_ms + 2 * NOTICE_MS
         if now_ms >= self._lapses_ms:
             self.close()
         return self._lapses_ms

@@ -1,30 +1,33 @@
-"""The results of the last race: its maze or the match's podium, its table and its figures."""
+"""The results of the last race: how I did, then its table, beside its maze or under a podium."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from maze_client.core.race_state import RaceState
 from maze_client.core.show import SHOW_MS, trails_at
 from maze_client.core.state import State
-from maze_client.terminal.drawing import standings, style, zoom
+from maze_client.terminal.drawing import style, zoom
 from maze_client.terminal.drawing.board import Board
 from maze_client.terminal.drawing.canvas import Area, Canvas, Text
-from maze_client.terminal.drawing.inks import ROUTE, TRAIL, ink
-from maze_client.terminal.drawing.podium import draw_podium
-from maze_client.terminal.drawing.standings import ready_mark
+from maze_client.terminal.drawing.inks import ROUTE, in_colour, ink, trail_of
+from maze_client.terminal.drawing.looks import Looks, team_label
+from maze_client.terminal.drawing.podium import Standing, draw_podium
 from maze_client.terminal.screens.chat import draw_chat
 from maze_client.terminal.screens.lobby import next_lines
+from maze_client.terminal.screens.score_tables import ScoreTables, player_of, team_lines
 from maze_shared import formatting
 from maze_shared.names import wrap
 from maze_shared.protocol import messages as m
-from maze_shared.protocol.messages import Player, Results, Standing
 
-_TABLE = 40  # columns
+_PANEL = 40  # columns, at least
+_WIDEST_PANEL = 56
+_NARROWEST_PICTURE = 20
+_SHORTEST_PANEL = 24  # rows, where the window has them
+_FEWEST_ROWS = 4  # of the table, with its heading
+_PODIUM_LABEL = 22
 
 
-def with_route(race: RaceState, trail: bytes | bytearray | None) -> bytearray:
-    overlay = bytearray(trail or len(race.maze.tiles))
+def with_route(race: RaceState, overlay: bytearray | None) -> bytearray:
+    overlay = overlay or bytearray(len(race.maze.tiles))
     for tile in race.routes.route(race.maze.start) if race.routes else ():
         overlay[tile] |= ROUTE
     return overlay
@@ -33,169 +36,129 @@ def with_route(race: RaceState, trail: bytes | bytearray | None) -> bytearray:
 def draw_results(
     canvas: Canvas, area: Area, state: State, race: RaceState, chosen: int | None, shown_ms: int
 ) -> None:
-    results = race.results
-    legend: list[int] = []
-    assert results
-    table = Area(max((area.width - _TABLE) // 2, 0), area.y + 1, _TABLE, area.height - 1)
-    if area.width > _TABLE + 20:
-        picture = area._replace(width=area.width - _TABLE - 1)
-        if results.match and race.ends_match:
-            picture = picture._replace(
-                x=max(picture.width - 42, 0) // 2, width=min(picture.width, 42)
-            )
-            draw_podium(canvas, picture, results.match.table)
-        else:
-            picture, legend = _draw_maze(canvas, picture, state, race, shown_ms)
-        top = max(min(picture.y, area.height // 2 - 8), area.y)
-        table = Area(picture.x + picture.width + 1, top, _TABLE, area.y + area.height - top)
-    table = draw_chat(canvas, table, state)
-    upcoming = [[("", "  "), *line] for line in next_lines(state, 38)]
-    award = _award(results, chosen or state.id)
-    facts = [*award, *_summary(race), *upcoming, *_facts(race, results, legend)]
-    most = max(table.height - len(facts) - 4, table.height // 2, 3)
-    rows = (
-        _match_rows(state, results, results.match) if results.match else _race_rows(state, results)
-    )
-    last = "Rtg" if _is_rated(results) else "Wins"
-    first = "Score" if race.scored else "Time"
-    heading = f"{first:>8}{'Steps' if race.maze.gems else 'Moves':>6}{last:>5}"
-    if results.match:
-        heading = f"{first:>8}{'Points':>11}"
-    own = [row for row in rows[most:] if row.id == (chosen or state.id)]
-    lines = [_line(state, row, chosen) for row in rows[: most - len(own)] + own]
-    headline = [("", " "), (style.HEADLINE, f" {results.text} ")]
-    canvas.lines(
-        table, [headline, [], [(style.FAINT, f"{'':4}{'Racer':16}{heading}")], *lines, [], *facts]
-    )
-
-
-def _draw_maze(
-    canvas: Canvas, area: Area, state: State, race: RaceState, shown_ms: int
-) -> tuple[Area, list[int]]:
-    """Return where it went, and the overlays that need explaining."""
-    used = zoom.whole(race.maze, area, canvas.capabilities, narrow_first=True)
-    board = Board(canvas, area, race.maze, used)
-    overlay = with_route(race, None if race.scored else race.trail)
-    board.ground(overlay)
-    # Where a cell holds several tiles, a mark would hide their walls.
-    trails = race.results.trails if race.results and used.down == used.across == 1 else None
-    paths = dict(trails_at(race.maze, trails or [], shown_ms))
-    for id, tiles in reversed(paths.items()):
-        for tile in (tile for tile in set(tiles) if not overlay[tile]):
-            board.dot(tile, standings.colour(state, id))
-    board.goals()
-    for id, tiles in reversed(paths.items()) if shown_ms < SHOW_MS else ():
-        if player := state.players.get(id):
-            board.mark(tiles[-1], standings.letter(state, player), standings.colour(state, id))
-    if race.me and (shown_ms >= SHOW_MS or state.id not in paths):
-        board.mark(race.me.racer.tile, "@", standings.colour(state, state.id or -1))
-    if race.scored or not race.me:
-        return board.area, [ROUTE] if race.maze.goals else []
-    return board.area, [ROUTE, TRAIL, TRAIL | ROUTE] if used.columns == 1 else [ROUTE, TRAIL]
-
-
-class _Row(NamedTuple):
-    id: int | None
-    name: str
-    place: Text  # four columns
-    figures: Text
-
-
-def _time(standing: Standing | None) -> str:
-    """Or its score, or how far it got."""
-    if standing and standing.score is not None:
-        return str(standing.score)
-    if standing and standing.time_ms is None and standing.progress:
-        return f"{standing.progress}%"
-    return formatting.race_time(standing.time_ms if standing else None)
-
-
-def _change(row: Standing | None) -> tuple[str, str]:
-    if not row or row.rating_change is None:
-        return "", "    "
-    return style.YOU if row.rating_change > 0 else style.FAINT, f"{row.rating_change:+4}"
-
-
-def _is_rated(results: Results) -> bool:
-    return any(row.rating is not None for row in results.standings)
-
-
-def _race_rows(state: State, results: Results) -> list[_Row]:
-    raced, rows = {row.id: row for row in results.standings}, []
-    for id in raced | {id: None for id, player in state.players.items() if not player.ghost}:
-        row, here = raced.get(id), state.players.get(id)
-        moves = "–" if not row else row.moves if row.steps is None else row.steps
-        figures = f"{_time(row):>8}{moves:>6}"
-        last = _change(row) if _is_rated(results) else ("", f"{here.wins if here else '–':>4}")
-        place = [(style.FAINT, f"{(row and row.place) or '–':>3} ")]
-        name = row.name if row else state.players[id].name
-        rows.append(_Row(id, name, place, [("", figures), last, ("", " ")]))
-    return rows
-
-
-def _match_rows(state: State, results: Results, match: m.MatchTable) -> list[_Row]:
-    raced, rows = {row.id: row for row in results.standings}, []
-    before = sorted(score.points - score.gained for score in match.table)
-    for score in match.table:
-        was = 1 + len(before) - bisect_right(before, score.points - score.gained)
-        change = ("", " ")
-        if match.race > 1 and was != score.place:
-            change = (style.YOU, "↑") if was > score.place else (style.FAINT, "↓")
-        figures = [
-            ("", f"{_time(raced.get(score.id or -1)):>8}"),
-            (style.TRAIL, f"{f'+{score.gained}' if score.gained else '':>6}"),
-            (style.STRONG, f"{score.points:>4} "),
-        ]
-        id = score.id or score.left_id
-        rows.append(_Row(id, score.name, [(style.FAINT, f"{score.place:>3}"), change], figures))
-    listed = {row.id for row in rows}
-    newcomers = (player for player in state.players.values() if player.id not in listed)
-    for player in newcomers:
-        points = "" if player.points is None else player.points
-        rows.append(_Row(player.id, player.name, [(style.FAINT, "  – ")], [("", f"{points:>18} ")]))
-    return rows
-
-
-def _line(state: State, row: _Row, chosen: int | None) -> Text:
-    here = state.players.get(row.id or -1)
-    player = here or Player(row.id or 0, row.name, False, False, True, 0)
-    name = standings.label(state, player, 16, chosen=here is not None and row.id == chosen)
-    ready = [ready_mark(here)] if here and here.ready else []
-    return [*row.place, *standings.padded(name, 16), *row.figures, *ready]
-
-
-def _award(results: Results, id: int | None) -> Iterator[Text]:
-    for score in results.match.table if results.match else ():
-        if score.award and id and score.id == id:
-            words = wrap(f"{score.award.title}! {score.award.text}", 38)
-            yield from ([(style.TRAIL + " bold", f"  {line}")] for line in words)
-
-
-def _summary(race: RaceState) -> Iterator[Text]:
-    if not (summary := race.summary):
+    assert race.results
+    looks = Looks(state)
+    tables = ScoreTables(state, looks, race, race.results, chosen)
+    if race.results.match and race.ends_match:
+        _draw_match_end(canvas, area, state, race, tables, looks)
         return
+    panel = area.middle(_WIDEST_PANEL, area.height)
+    legend: list[Text] = []
+    if area.width > _PANEL + _NARROWEST_PICTURE:
+        room = area._replace(width=area.width - _PANEL - 1)
+        used = zoom.whole(race.maze, room, canvas.capabilities, narrow_first=True)
+        columns, rows = used.size(race.maze)
+        both = area.middle(columns + _WIDEST_PANEL, max(rows, _SHORTEST_PANEL))
+        board = Board(canvas, both._replace(width=columns), race.maze, used)
+        _draw_maze(board, state, looks, race, shown_ms)
+        panel = Area(both.x + columns + 1, both.y, both.width - columns - 1, both.height)
+        legend = list(_legend(race, race.results))
+    panel = draw_chat(canvas, panel, state)
+    above = [*_how_i_did(race, race.results, panel.width), *team_lines(race.results.teams), []]
+    below = [[], *next_lines(state, panel.width), *legend]
+    table = tables.lines(panel.width, max(panel.height - len(above) - len(below), _FEWEST_ROWS))
+    canvas.lines(panel, [*above, *table, *below])
+
+
+def draw_details(results: m.Results, canvas: Canvas, now_ms: int) -> None:
+    """What it takes to race this maze again, or to see this race again."""
+    facts = {"Seed": results.seed, "Replay": results.replay}
+    lines: list[Text] = []
+    for name, value in facts.items():
+        lines.append([(style.FAINT, f"{name:8}"), ("", "none" if value is None else str(value))])
+    lines += [[], [(style.FAINT, "--seed makes this maze again.")]]
+    lines.append([(style.FAINT, "maze-lab replay plays this race again.")])
+    canvas.box(canvas.whole, lines, title="The last race")
+
+
+def _draw_match_end(
+    canvas: Canvas, area: Area, state: State, race: RaceState, tables: ScoreTables, looks: Looks
+) -> None:
+    results = race.results
+    assert results and results.match
+    area = draw_chat(canvas, area.inset(1, area.height // _SHORTEST_PANEL), state)
+    if results.teams:
+        steps = [Standing(team_label(row.team), row.place, row.points) for row in results.teams]
+    else:
+        steps = [
+            Standing(looks.label(player_of(state, row), _PODIUM_LABEL), row.place, row.points)
+            for row in results.match.table
+        ]
+    above = list(_how_the_match_went(state, race, results, area.width))
+    table = tables.lines(area.width, max((area.height - len(above)) // 2, _FEWEST_ROWS))
+    for y, line in enumerate(above, area.y):
+        canvas.centre(area, y, line)
+    podium = area.below(len(above))
+    podium = podium._replace(height=podium.height - len(table) - 1)
+    draw_podium(canvas, podium, steps)
+    for y, line in zip(range(podium.bottom + 1, area.bottom), table, strict=False):
+        canvas.centre(area, y, line)
+
+
+def _how_the_match_went(
+    state: State, race: RaceState, results: m.Results, width: int
+) -> Iterator[Text]:
+    table = results.match.table if results.match else []
+    own = next((row for row in table if row.id and row.id == state.id), None)
+    if not own:
+        yield _headline(results.text)
+        return
+    team = next((row for row in results.teams or () if row.team == own.team), None)
+    who, score = ("Your team", team) if team else ("You", own)
+    points = formatting.count(score.points, "point")
+    verdict = _headline(f"{who} came {formatting.ordinal(score.place)}, with {points}")
+    yield [*verdict, (style.STRONG, f"  {results.text}")]
+    if own.award:
+        yield from _wrapped(style.GOLD, f"{own.award.title}! {own.award.text}", width)
+    yield from _wrapped(style.FAINT, " · ".join(race.summary.lines if race.summary else ()), width)
+
+
+def _how_i_did(race: RaceState, results: m.Results, width: int) -> Iterator[Text]:
+    """And then who won. Someone who took no step is told only that."""
+    summary = race.summary or m.Summary(race.number, [])
+    for line in wrap(summary.text or results.text, width - 2):
+        yield _headline(line)
+    for line in summary.lines:
+        yield from _wrapped("", line, width)
     if summary.text:
-        yield from _wrapped(style.STRONG, summary.text)
-    if summary.share and not race.ends_match:
-        yield from _wrapped(style.TRAIL, summary.share)
-    for sentence in summary.lines:
-        yield from _wrapped("", sentence)
+        yield []
+        yield from _wrapped(style.STRONG, results.text, width)
 
 
-def _wrapped(look: str, words: str) -> list[Text]:
-    return [[(look, f"  {line}")] for line in wrap(words, 38)]
+def _headline(words: str) -> Text:
+    return [(style.HEADLINE, f" {words} ")]
 
 
-def _facts(race: RaceState, results: Results, legend: list[int]) -> Iterator[Text]:
-    unit = "step" if race.maze.gems else "move"
-    shortest = f"shortest route, {formatting.count(results.shortest, unit)}"
-    meanings = {ROUTE: shortest, TRAIL: "your trail", TRAIL | ROUTE: "both"}
-    for overlay in legend:
-        glyph, colour = ink(overlay)
-        yield [(colour, f"  {glyph} "), ("", meanings[overlay])]
+def _wrapped(look: str, words: str, width: int) -> list[Text]:
+    return [[(look, line)] for line in wrap(words, width)]
+
+
+def _draw_maze(board: Board, state: State, looks: Looks, race: RaceState, shown_ms: int) -> None:
+    overlay = bytearray(len(race.maze.tiles))
+    if race.trail and state.id and not race.scored:
+        overlay = in_colour(race.trail, looks.number(state.id))
+    # Where a cell holds several tiles, trails could not be told apart.
+    trails = race.results.trails if race.results and board.zoom.down == 1 else None
+    paths = dict(trails_at(race.maze, trails or [], shown_ms))
+    for id, tiles in paths.items():
+        trail = trail_of(looks.number(id))
+        for tile in tiles:
+            overlay[tile] = overlay[tile] or trail
+    board.ground(with_route(race, overlay))
+    board.goals()
+    standing = {id: tiles[-1] for id, tiles in paths.items()} if shown_ms < SHOW_MS else {}
+    if race.me and state.id:
+        standing.setdefault(state.id, race.me.racer.tile)
+    for id, tile in sorted(standing.items(), key=lambda each: each[0] == state.id):
+        if player := state.players.get(id):
+            board.mark(tile, looks.mark(player, board.zoom.columns), looks.solid(player))
+
+
+def _legend(race: RaceState, results: m.Results) -> Iterator[Text]:
+    if race.maze.goals:
+        glyph, look = ink(ROUTE)
+        length = formatting.count(results.shortest, "step" if race.maze.gems else "move")
+        yield [(look, f"{glyph} "), (style.FAINT, f"shortest route, {length}")]
     if results.best:
         best = f"{formatting.race_time(results.best.time_ms)} s by {results.best.name}"
-        yield [(style.FAINT, "  Best    "), (style.STRONG, best)]
-    for name, value in (("Seed", results.seed), ("Replay", results.replay)):
-        if value is not None:
-            yield [(style.FAINT, f"  {name:8}"), ("", str(value))]
+        yield [(style.FAINT, "Best "), (style.STRONG, best)]

@@ -1,5 +1,6 @@
 """The host's form for the room's settings. It keeps its edits until the server accepts them."""
 
+from functools import partial
 from typing import Any
 
 from maze_client.net.connection import Connection
@@ -12,9 +13,8 @@ from maze_shared.options.form import FIELDS, PRESETS, Field
 from maze_shared.protocol import messages as m
 
 _OFF_ON = [(False, "Off"), (True, "On")]
-_PRESET = Field(
-    "preset", "Preset", None, [(None, "Your own"), *((n, n) for n in PRESETS)], "", True, []
-)
+_PRESETS = [(None, "Your own"), *((name, name) for name in PRESETS)]
+_PRESET = Field("preset", "Preset", None, _PRESETS, "", True, [])
 _ROWS = [
     _PRESET,
     *(field for field in FIELDS if field.main and field.choices),
@@ -23,33 +23,49 @@ _ROWS = [
 ]
 _HIDDEN = "(set)"  # a seed or a ghost, which the server does not tell
 _WIDTH = 52
+_LABEL = 20
+_LONGEST_VALUE = 60
+_KEYS_BEFORE_APPLY = "↑ ↓ choose   ← → change   "
 
 
 class SettingsForm(Layer):
+    """One row for each setting that has a use beside the others."""
+
     typing = True
 
     def __init__(self, connection: Connection) -> None:
         super().__init__()
         self._connection = connection
         self._changes: dict[str, Any] = {}
-        self._row = 0
-        self._typed = self._refusal = ""
+        self._row = _PRESET
+        self._typed = ""
+        self._refusal = ""
         self._sent = False
 
+    @property
+    def _rows(self) -> list[Field]:
+        settings = self._connection.state.lobby.settings | self._changes
+        rows = [row for row in _ROWS if not any(map(settings.get, row.hidden_by))]
+        return rows if self._row in rows else [self._row, *rows]
+
     def press(self, key: str, now_ms: int) -> bool:
-        row, self._refusal = _ROWS[self._row], ""
-        changes = {name: value for name, value in self._changes.items() if name != "preset"}
+        row = self._row
+        self._refusal = ""
+        useful = {row.name for row in self._rows if row is not _PRESET}
+        changes = {name: value for name, value in self._changes.items() if name in useful}
         if key == "escape" or (key == "enter" and not changes):
             self._finish()
         elif key == "enter":
             self._connection.send(m.Configure(changes))
             self._sent = True
         elif key in ("up", "down", "tab", "s-tab"):
-            self._go_to(self._row + (1 if key in ("down", "tab") else -1))
+            rows = self._rows
+            step = 1 if key in ("down", "tab") else -1
+            self._go_to(rows[(rows.index(row) + step) % len(rows)])
         elif key in ("left", "right", "space"):
             self._cycle(row, -1 if key == "left" else 1)
         elif row.example:
-            self._typed = edited(self._typed, key, 60)
+            self._typed = edited(self._typed, key, _LONGEST_VALUE)
             self._set(row, plain(self._typed) or self._before(row))
         return True
 
@@ -57,21 +73,19 @@ class SettingsForm(Layer):
         if isinstance(message, m.Configured) and self._sent:
             self._finish()
         elif isinstance(message, m.Error) and message.request == "configure":
-            self._refusal, self._sent = plain(message.message, 200), False
-            names = [row.name for row in _ROWS]
-            self._go_to(names.index(message.option) if message.option in names else self._row)
-
-    def race_starts(self, *, racing: bool) -> None:
-        if racing:
-            self.close()
+            self._refusal = plain(message.message, 200)
+            self._sent = False
+            self._go_to(next((row for row in _ROWS if row.name == message.option), self._row))
 
     def _finish(self) -> None:
-        self._changes, self._sent = {}, False
-        self._go_to(0)
+        self._changes = {}
+        self._sent = False
+        self._go_to(_PRESET)
         self.close()
 
-    def _go_to(self, row: int) -> None:
-        self._row, self._typed = row % len(_ROWS), ""
+    def _go_to(self, row: Field) -> None:
+        self._row = row
+        self._typed = ""
 
     def _before(self, row: Field) -> Any:
         lobby = self._connection.state.lobby
@@ -82,7 +96,8 @@ class SettingsForm(Layer):
         return self._changes.get(row.name, self._before(row))
 
     def _cycle(self, row: Field, step: int) -> None:
-        choices, value = [choice for choice, _ in row.choices], self._value(row)
+        choices = [choice for choice, _ in row.choices]
+        value = self._value(row)
         index = choices.index(value) + step if value in choices else 0
         self._typed = ""
         self._set(row, choices[index % len(choices)])
@@ -96,20 +111,31 @@ class SettingsForm(Layer):
             del self._changes[row.name]
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
+        rows = self._rows
         refusal = wrap(self._refusal, _WIDTH) if self._refusal else []
         most = max(canvas.height - 7 - len(refusal), 1)
-        first = min(max(self._row - most // 2, 0), max(len(_ROWS) - most, 0))
-        lines: list[Text] = []
-        for row in _ROWS[first : first + most]:
-            value, here = self._value(row), row is _ROWS[self._row]
-            words = clip(dict(row.choices).get(value, str(value)), 28)
-            look = style.TRAIL if row.name in self._changes else ""
-            cell = f"← {words:28} →" if here else f"  {words:28}  "
-            lines.append([(style.STRONG, f"{row.label:20}"), (style.BAR if here else look, cell)])
-        row = _ROWS[self._row]
-        hint = f"Or type a value, such as {row.example}." if row.example else ""
-        more = "↓ more" if first + most < len(_ROWS) else ""
+        first = min(max(rows.index(self._row) - most // 2, 0), max(len(rows) - most, 0))
+        shown = rows[first : first + most]
+        lines = list(map(self._line, shown))
+        hint = f"Or type a value, such as {self._row.example}." if self._row.example else ""
+        more = "↓ more" if first + most < len(rows) else ""
         lines += ([(style.URGENT, line)] for line in refusal)
         lines.append([(style.FAINT, f"{hint:46}{more}")])
-        lines.append([(style.FAINT, "↑ ↓ choose   ← → change   Enter apply   Esc cancel")])
-        canvas.box(Area(0, 1, canvas.width, canvas.height - 2), lines, style.WALL)
+        lines.append([(style.FAINT, f"{_KEYS_BEFORE_APPLY}Enter apply   Esc cancel")])
+        inside = canvas.box(canvas.body, lines, title="The next race")
+        for y, row in enumerate(shown, inside.y):
+            place = Area(inside.x, y, inside.width, 1)
+            canvas.on_click(place, "right" if row is self._row else partial(self._go_to, row))
+            if row is self._row:
+                canvas.on_click(place._replace(width=_LABEL + 2), "left")
+        apply = Area(inside.x + len(_KEYS_BEFORE_APPLY), inside.bottom - 1, 11, 1)
+        canvas.on_click(apply, "enter")
+        canvas.on_click(apply._replace(x=apply.right + 3), "escape")
+
+    def _line(self, row: Field) -> Text:
+        value = self._value(row)
+        words = clip(dict(row.choices).get(value, str(value)), 28).ljust(28)
+        label = style.STRONG, row.label.ljust(_LABEL)
+        if row is self._row:
+            return [label, (style.CHOSEN, f"← {words} →")]
+        return [label, (style.GOLD if row.name in self._changes else "", f"  {words}  ")]

@@ -3,13 +3,15 @@
 import asyncio
 import math
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 
 from maze_client.core.trace import Frame, Trace
 from maze_client.terminal.drawing import status_lines, style, zoom
 from maze_client.terminal.drawing.board import Board
 from maze_client.terminal.drawing.camera import Camera
 from maze_client.terminal.drawing.canvas import Area, Canvas, Text
+from maze_client.terminal.screens.keyed import Key, KeyedScreen
 from maze_client.terminal.screens.speed import Speed
 from maze_client.terminal.terminal import Terminal
 from maze_shared.mazes.grid import Maze
@@ -19,10 +21,6 @@ from maze_shared.names import indented_plain, plain, wrap
 Recorder = Callable[[Trace, Callable[[], Awaitable[None]]], Awaitable[None]]
 
 _SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)  # steps a second
-_STEPS = {
-    **{"n": 1, "right": 1, ".": 1, "end": math.inf},
-    **{"b": -1, "left": -1, ",": -1, "home": -math.inf},
-}
 _FRAME_MS = 40
 _PANEL = 34  # columns, at least
 _COLOURS = {
@@ -32,18 +30,26 @@ _COLOURS = {
 }
 
 
-class TraceScreen:
+class TraceScreen(KeyedScreen):
+    """The bot is run only as far as the frame that is wanted."""
+
     def __init__(
         self, title: str, maze: Maze, fog: int, record: Recorder, terminal: Terminal
     ) -> None:
-        self._title, self._record, self._terminal = title, record, terminal
+        super().__init__()
+        self._title = title
+        self._record = record
+        self._terminal = terminal
         self.trace = Trace(maze, fog)
         self._camera = Camera()
         self._wanted = 0.0  # the frame to show
         self._more_wanted = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
-        self._speed, self._moved_ms = Speed(_SPEEDS, 10), 0
-        self._playing, self._following, self._lifted = True, False, False
+        self._speed = Speed(_SPEEDS, 10)
+        self._moved_ms = 0
+        self._playing = True
+        self._following = False
+        self._lifted = False
 
     async def stop(self) -> None:
         if task := self._task:
@@ -67,26 +73,40 @@ class TraceScreen:
             self._terminal.close(error)
         self._terminal.refresh()
 
-    def press(self, key: str, now_ms: int) -> None:
-        self._speed.press(key)
-        match key := key.lower():
-            case "q":
-                self._terminal.close()
-            case "space":
-                self._playing, self._wanted = not self._playing, max(self.trace.index, 0)
-            case "f":
-                self._following = not self._following
-            case "v":
-                self._lifted = not self._lifted
-            case "r":
-                self.trace, self._wanted = Trace(self.trace.maze, self.trace.fog), 0
-                self._task = asyncio.create_task(self._run(self.trace, self._task))
-            case _ if key in _STEPS:
-                at_shown = self._playing or self._wanted == math.inf
-                here = self.trace.index if at_shown else self._wanted
-                self._playing, self._wanted = False, max(here + _STEPS[key], 0)
+    def keys(self) -> Iterator[Key]:
+        yield Key("space", "pause, or play", self._play_or_pause, "pause")
+        yield Key("n right .", "take one step", partial(self._move, 1), "step")
+        yield Key("b left ,", "go back one step", partial(self._move, -1), "back")
+        yield Key("r", "load the bot again, and start over", self._reload, "reload")
+        yield Key("v", "lift the fog, or drop it", self._swap_fog, "lift fog")
+        yield Key("end", "go to the end", partial(self._move, math.inf), "to the end")
+        yield Key("home", "go to the start", partial(self._move, -math.inf))
+        yield from self._speed.keys()
+        yield Key("f", "follow the bot closely", self._swap_following, "follow")
+        yield Key("q", "quit", self._terminal.close, "quit")
 
-    def advance(self, now_ms: int) -> int | None:
+    def _play_or_pause(self) -> None:
+        self._playing = not self._playing
+        self._wanted = max(self.trace.index, 0)
+
+    def _move(self, frames: float) -> None:
+        is_at_shown = self._playing or self._wanted == math.inf
+        here = self.trace.index if is_at_shown else self._wanted
+        self._playing = False
+        self._wanted = max(here + frames, 0)
+
+    def _reload(self) -> None:
+        self.trace = Trace(self.trace.maze, self.trace.fog)
+        self._wanted = 0
+        self._task = asyncio.create_task(self._run(self.trace, self._task))
+
+    def _swap_fog(self) -> None:
+        self._lifted = not self._lifted
+
+    def _swap_following(self) -> None:
+        self._following = not self._following
+
+    def catch_up(self, now_ms: int) -> int | None:
         trace = self.trace
         self._task = self._task or asyncio.create_task(self._run(trace, None))
         if self._playing and self._wanted < len(trace.frames):
@@ -103,8 +123,9 @@ class TraceScreen:
     def _at_end(self) -> bool:
         return self.trace.ending is not None and self.trace.index == len(self.trace.frames) - 1
 
-    def draw(self, canvas: Canvas, now_ms: int) -> None:
-        trace, maze = self.trace, self.trace.maze
+    def draw_own(self, canvas: Canvas, now_ms: int) -> None:
+        trace = self.trace
+        maze = trace.maze
         frame = (
             trace.frames[trace.index] if trace.index >= 0 else Frame(maze.start, 0, "", "", (), {})
         )
@@ -123,7 +144,7 @@ class TraceScreen:
         for tile, (colour, text) in trace.marks.items():
             _draw_mark(board, tile, colour, text)
         board.goals(frame.held)
-        board.mark(frame.tile, "@", style.YOU)
+        board.mark(frame.tile, "@", style.HEADLINE)
         left = board.area.x + board.area.width + 1
         panel = Area(left, 1, canvas.width - left, area.height)
         canvas.lines(panel, self._panel(frame, panel))
@@ -131,16 +152,6 @@ class TraceScreen:
         pace = f"{self._speed.value} a second" if self._playing else "paused"
         status_lines.status_bar(
             canvas, facts, [(style.BAR, "ended " if self._at_end else f"{pace} ")]
-        )
-        hints = [
-            ("Space", "pause"),
-            ("n b", "step, back"),
-            ("r", "reload"),
-            ("v", "lift fog"),
-            ("+ -", "speed"),
-        ]
-        status_lines.key_hints(
-            canvas, [*hints, ("End", "to the end"), ("f", "follow"), ("q", "quit")]
         )
 
     def _panel(self, frame: Frame, panel: Area) -> list[Text]:
@@ -169,7 +180,6 @@ def _draw_mark(board: Board, tile: int, colour: str | None, text: str | None) ->
     paint = given if re.fullmatch("#[0-9a-f]{6}", given) else _COLOURS.get(given, _COLOURS["grey"])
     look = f"fg:#ffffff bg:{paint}" if colour or not text else style.ROUTE
     blank = " " if board.canvas.capabilities.colour else "o"
-    width = board.zoom.columns
-    for row in range(board.zoom.rows):
-        glyphs = plain(text or "", width) if row == (board.zoom.rows - 1) // 2 else ""
-        board.canvas.write(spot[0], spot[1] + row, [(look, (glyphs or blank).ljust(width))], width)
+    board.canvas.fill(spot, look, blank)
+    glyphs = plain(text or "", spot.width) or blank
+    board.canvas.write(spot.x, spot.y + (spot.height - 1) // 2, [(look, glyphs)], spot.width)

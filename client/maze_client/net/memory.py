@@ -1,0 +1,97 @@
+"""What a client remembers of its user: a name, looks, servers and recent races."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+from maze_shared.files import write_atomically
+from maze_shared.names import clean_name, plain
+from maze_shared.protocol.looks import CHARACTERS, COLOURS
+
+_LONGEST_NAME = 64  # columns. The server cuts it further, and says so
+_MOST_SERVERS = 4
+_MOST_REPLAYS = 9
+
+
+class RecentReplay(msgspec.Struct, frozen=True):
+    """A race that this user saw to its end."""
+
+    id: str
+    words: str
+    day: str
+    server: str = ""  # as --host takes it
+    folder: str = ""  # or else the data folder of a game that this client ran itself
+
+
+def state_folder() -> Path:
+    return platformdirs.user_state_path("maze-race", appauthor=False)
+
+
+class Memory:
+    """It lasts as long as its process, and touches no file."""
+
+    def __init__(self) -> None:
+        self._notes: dict[str, str] = {}
+
+    def name(self) -> str | None:
+        """The last one that was given. With none, a server picks."""
+        return plain(self._read("name"), _LONGEST_NAME) or None
+
+    def keep_name(self, name: str | None) -> None:
+        if name and clean_name(name, ""):
+            self._write("name", plain(name, _LONGEST_NAME))
+
+    def looks(self) -> tuple[int | None, int | None]:
+        """The colour and character that were last chosen."""
+        with suppress(ValueError):
+            colour, character = self._read("looks").split()
+            return COLOURS.index(colour), CHARACTERS.index(character)
+        return None, None
+
+    def keep_looks(self, colour: int, character: int) -> None:
+        self._write("looks", f"{COLOURS[colour]} {CHARACTERS[character]}")
+
+    def servers(self) -> list[str]:
+        """As --host takes them, the latest first."""
+        return [plain(host) for host in self._read("servers").split()][:_MOST_SERVERS]
+
+    def keep_server(self, host: str) -> None:
+        self._write("servers", "\n".join(dict.fromkeys([host, *self.servers()])))
+
+    def replays(self) -> list[RecentReplay]:
+        """The latest first."""
+        with suppress(ValueError):
+            return msgspec.json.decode(self._read("replays"), type=list[RecentReplay])
+        return []
+
+    def keep_replays(self, newest: list[RecentReplay]) -> None:
+        if newest:
+            by_id = {replay.id: replay for replay in (*newest, *self.replays())}
+            kept = list(by_id.values())[:_MOST_REPLAYS]
+            self._write("replays", msgspec.json.encode(kept).decode())
+
+    def _read(self, subject: str) -> str:
+        return self._notes.get(subject, "")
+
+    def _write(self, subject: str, note: str) -> None:
+        self._notes[subject] = note
+
+
+class FileMemory(Memory):
+    """In the user's own folder. Where that cannot be written, it lasts for this run."""
+
+    def _read(self, subject: str) -> str:
+        with suppress(OSError):
+            return super()._read(subject) or self._path(subject).read_text("utf-8", "replace")
+        return ""
+
+    def _write(self, subject: str, note: str) -> None:
+        try:
+            write_atomically(self._path(subject), note.encode())
+        except OSError:
+            super()._write(subject, note)
+
+    def _path(self, subject: str) -> Path:
+        return state_folder() / subject
