@@ -73,7 +73,7 @@ class ServerProcess:
     def __init__(self, process, folder):
         self.process = process
         self._folder = folder
-        self.url = self.wait_for(r"wss?://127\.0\.0\.1:\d+(?=\s)")[0]
+        self.url = self.wait_for(r"wss?://[\d.]+:\d+(?=\s)")[0]
         self.port = int(self.url.rpartition(":")[2])
 
     @property

@@ -72,6 +72,11 @@ class Terminal:
     def type(self, keys):
         os.write(self._master, keys.encode())
 
+    def click(self, words):
+        """On the first place that shows them, once one does."""
+        before = self.wait_for(f"(?s)(.*?){words}")[1].split("\n")
+        self.type(f"\x1b[<0;{len(before[-1]) + 1};{len(before)}M")
+
     def resize(self, columns, rows):
         with self._lock:
             self.screen.resize(rows, columns)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import secrets
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 
@@ -19,7 +20,7 @@ from maze_client.terminal.screens.room_keys import Visit
 from maze_client.terminal.terminal import Terminal
 from maze_client.terminal.visiting import hello_from, invitation_to, play
 from maze_shared.errors import CommandError
-from maze_shared.names import plain
+from maze_shared.names import made_up_name, plain
 from maze_shared.protocol.api import Known
 from maze_shared.protocol.links import room_code
 
@@ -140,7 +141,10 @@ class Session(asyncssh.SSHServerSession[bytes]):
         if secret and not (watches or known or memory.name()):
             memory.keep_name(await ask(terminal, "Welcome! What should the others call you?"))
         hello = hello_from(memory, secret, watches=watches)
-        hello.name = known.name if known else hello.name
+        if known:  # it may have been renamed on another device
+            hello.name = known.name
+        elif not secret:
+            hello.name = made_up_name(secrets.randbits(32))
         async with AsyncExitStack() as stack:
 
             async def connect(password: str | None) -> Connection:

@@ -5,11 +5,19 @@ import click
 import pytest
 
 from maze_client.net.address import Address
-from maze_client.net.identity import name_to_use, player_secret, server_key, use_secret
+from maze_client.net.identity import player_secret, server_key, use_secret
+from maze_client.net.memory import FileMemory
 from maze_client.net.other_player import become_player
 from maze_shared.errors import CommandError
 from tests.support.servers import hosted
 from tests.support.wire import Wire
+
+
+def name_to_use(given):
+    """As a new run of the client would have it."""
+    memory = FileMemory()
+    memory.keep_name(given)
+    return memory.name()
 
 
 def secret_for(typed):
@@ -53,7 +61,9 @@ async def test_another_player_is_looked_up_asked_about_and_can_be_left_again(tmp
             await wire.join(server.url, name=name, secret=secret)
 
         async def become(given):
-            await asyncio.to_thread(become_player, "key", given, Address.parse(server.url), None)
+            await asyncio.to_thread(
+                become_player, FileMemory(), "key", given, Address.parse(server.url), None
+            )
             return player_secret("key"), name_to_use(None)
 
         link = f"http://host/#player={bob}"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -10,14 +11,18 @@ from hypothesis import strategies as st
 
 from maze_client.core.ranking import ranking
 from maze_client.core.state import State
-from maze_client.terminal.drawing import zoom
+from maze_client.net.memory import Memory
+from maze_client.terminal.drawing import style, zoom
 from maze_client.terminal.drawing.board import Board
 from maze_client.terminal.drawing.camera import Camera
 from maze_client.terminal.drawing.canvas import Area, Canvas, Capabilities
 from maze_client.terminal.drawing.invitation import Invitation
 from maze_client.terminal.drawing.minimap import pointer
-from maze_client.terminal.screens.leaderboard import _page_lines, draw_own_player
+from maze_client.terminal.screens.home import HomeScreen, ServerRow
+from maze_client.terminal.screens.leaderboard import _page_lines
 from maze_client.terminal.screens.play import PlayScreen
+from maze_client.terminal.screens.profile import draw_own_player
+from maze_client.terminal.screens.room_keys import Visit
 from maze_client.terminal.screens.search import SearchScreen
 from maze_shared.formatting import ordinal, who_wins
 from maze_shared.names import columns
@@ -48,18 +53,41 @@ MAZES = [
 ]
 
 
-def game(state):
-    link = SimpleNamespace(state=state, online=True, send=lambda message: None)
-    return PlayScreen(
-        link,
-        SimpleNamespace(refresh=None, layout="qwerty"),
-        Invitation(
-            "ACDEFH",
-            "maze-client --room ACDEFH",
-            "http://192.0.2.7:8765/room/ACDEFH",
-            "http://192.0.2.7:8765/room/ACDEFH",
-        ),
-    )
+LINK = "http://192.0.2.7:8765/room/ACDEFH"
+COMMAND = "maze-client --host 192.0.2.7 --room ACDEFH --password …"
+SSH = "ssh -t -p 2222 192.0.2.7 ACDEFH"
+INVITATION = Invitation("ACDEFH", COMMAND, SSH, LINK, f"{LINK}#password=sesame")
+
+
+def game(state, invitation=INVITATION):
+    sent = []
+    link = SimpleNamespace(state=state, online=True, send=sent.append, secret=None, rejoin=print)
+    screen = PlayScreen(Visit(link, SimpleNamespace(refresh=None), Memory(), invitation))
+    screen.sent = sent
+    return screen
+
+
+def home():
+    screen = HomeScreen(SimpleNamespace(refresh=str, close=str, quit=str), Memory())
+    screen.offer([ServerRow(f"10.0.0.{n}", "小明" * 4, f"10.0.0.{n}, password") for n in range(12)])
+    return screen
+
+
+def after_a_race(state, *, last=False, teams=None):
+    """Bob has won, in a match in which Ada has more points than fit a small column."""
+    standings = [m.Standing(2, "Bob", 90, 1, 12_450), m.Standing(1, "Ada", 90, 2, 13_000)]
+    award = m.Award("Pathfinder", "Found the way.")
+    table = [m.Score("Bob", 158, 90, 1, 2, award=award), m.Score("Ada", 120, 1, 2, 1, award=award)]
+    match = m.MatchTable(5 if last else 2, 5, table)
+    state.receive(m.Summary(1, ["Your rating is 1658 (+158)"], text="You made it! 2nd"), 0)
+    results = m.Results(1, standings, 5, 2**53, "r" * 20, match=match, text="Bob wins", teams=teams)
+    state.receive(results, 0)
+    state.receive(m.Phase("lobby", 1, 0), 0)
+    return state
+
+
+def text_of(screen, *size, **more):
+    return "\n".join(lines(screen, *size, **more))
 
 
 def lines(screen, width=80, height=24, capabilities=LOOKS[0], now_ms=0):
@@ -74,23 +102,29 @@ def lines(screen, width=80, height=24, capabilities=LOOKS[0], now_ms=0):
     st.integers(1, 130),
     st.integers(1, 45),
     st.sampled_from(LOOKS),
-    st.sampled_from(["countdown", "racing", "results", "lobby", "search"]),
+    st.sampled_from(["countdown", "racing", "results", "podium", "lobby", "search", "home"]),
     st.sampled_from([1, None]),
     st.sampled_from([0, 2]),
-    st.lists(st.sampled_from(["tab", "?", "f", "z"]), max_size=2),
+    st.lists(st.sampled_from(["tab", "?", "f", "z", "m"]), max_size=2),
 )
 def test_every_view_fills_any_window_exactly(
     course, width, height, capabilities, moment, id, fog, keys
 ):
-    state = racing(course, id=id, fog=fog, clock_ms=-2000 if moment == "countdown" else 0)
+    state = racing(course, id=id, fog=fog, clock_ms=-4000 if moment == "countdown" else 0)
     state.receive(m.Players([player(2, "小明e\u0301" * 4, bot=True), player(3, "🙂")], []), 0)
     if moment == "results":
         state.receive(m.Results(1, [m.Standing(2, "小明" * 4, 9, 1, 450)], 5, 2**53, "r" * 20), 0)
+    if moment == "podium":
+        after_a_race(state, last=True)
+    if moment == "countdown":
+        state.race.round = m.Round("Sprint", "Reach the star first.")
     if moment in ("results", "lobby"):
         state.receive(m.Phase("lobby", 1, 0), 0)
     screen = (
         SearchScreen(course, ["bfs", "astar"][: 1 + fog % 2], print)
         if moment == "search"
+        else home()
+        if moment == "home"
         else game(state)
     )
     for key in keys:
@@ -104,8 +138,8 @@ def test_the_default_maze_fits_80_by_24_with_all_around_it():
     drawn = lines(game(racing(generated("39x21"))))
     assert drawn[0].split()[:6] == ["Moves:", "0", "0:00", "1st", "of", "2"]
     assert drawn[1] == drawn[21] == " " + "█" * 78 + " "
-    assert drawn[22].split() == ["1", "Ada", "0%", "1", "Bob", "0%"]
-    assert drawn[23].rstrip().endswith("u undo  z zoom  ? help  q quit")
+    assert drawn[22].split() == ["1", "@", "Ada", "0%", "1", "Bo", "Bob", "0%"]
+    assert drawn[23].rstrip().endswith("u undo  ? help  q quit")
 
 
 def test_a_wide_window_gets_progress_bars():
@@ -113,7 +147,8 @@ def test_a_wide_window_gets_progress_bars():
     state.step("EE", 0)
     text = "\n".join(lines(game(state), 120, 30))
     assert "40%" in text
-    assert "━" * 9 + "─" * 13 in text
+    done, left = map(len, re.search("(━+)(─+)", text).groups())
+    assert round(done / (done + left), 1) == 0.4
 
 
 @pytest.mark.parametrize("fog", [0, 2])
@@ -159,7 +194,7 @@ def test_fog_tells_seen_from_remembered_from_unseen_with_no_colour():
     state.receive(m.Reveal([9, 10, 11, 12], [*range(5), 8, *range(16, 21)]), 0)
     state.step("EE", 0)
     drawn = [line.strip() for line in lines(game(state), 20, 6, Capabilities(colour=False))]
-    assert drawn[1:3] == ["▒▒▒▒██████░░░░░░", "▒▒B · @   ░░* ░░"]
+    assert drawn[1:3] == ["▒▒▒▒██████░░░░░░", "▒▒Bo· @   ░░* ░░"]
 
 
 def test_the_lobby_draws_before_the_server_has_spoken_even_in_one_cell():
@@ -215,10 +250,11 @@ def test_places_and_winners_in_words():
 )
 def test_a_player_is_told_to_scan_only_beside_a_code(link, height, scan):
     screen = SimpleNamespace(
-        draw=lambda canvas, _: draw_own_player(canvas, State(), link, "a" * 32)
+        draw=lambda canvas, _: draw_own_player("Ada", link, "a" * 32, canvas, 0)
     )
     text = "".join(lines(screen, 100, height))
     assert ("Scan this" in text, "--player" in text) == (scan, True)
+    assert (f"{link}#player={'a' * 32}" in text) == bool(link)
 
 
 @pytest.mark.parametrize(("races", "chart"), [(1, "▁█  1500 to 1658"), (2, "▁  1658 to 1658")])
@@ -246,5 +282,173 @@ def test_the_minotaur_is_not_drawn_as_a_letter_that_a_racer_could_have():
     state = racing(HALL)
     state.receive(m.Players([player(2, "Max", minotaur=True)], []), 0)
     state.receive(m.Tick([m.Row(2, 4, 1, 3)]), 0)
-    drawn = lines(game(state), capabilities=Capabilities(colour=False), now_ms=5000)
+    drawn = lines(game(state), 20, 6, Capabilities(colour=False), now_ms=5000)
     assert any(re.search(r"@.*\}\{.*\*", line) for line in drawn)
+
+
+@pytest.mark.parametrize(
+    ("window", "maze_cells"), [((80, 24), (78, 21)), ((120, 40), (117, 32)), ((200, 55), (156, 42))]
+)
+def test_the_maze_fills_the_window(window, maze_cells):
+    rows = [
+        line
+        for line in lines(game(racing(generated("39x21"))), *window)
+        if "█" in line or "▀" in line
+    ]
+    assert (rows[0].count("█"), len(rows)) == maze_cells
+
+
+@pytest.mark.parametrize("size", ["39x21", "75x21"])
+def test_racers_with_one_initial_have_different_marks_with_no_colour(size):
+    course = generated(size)
+    state = racing(course, id=None)
+    state.receive(m.Players([player(2, "Alan"), player(3, "Amir")], []), 0)
+    corners = [(1, 1), (37, 1), (1, 19)]
+    state.receive(m.Tick([m.Row(id, *at, 1) for id, at in enumerate(corners, 1)]), 0)
+    drawn = lines(game(state), capabilities=Capabilities(ascii=True, colour=False))
+    wide = 80 // course.width
+    left = drawn[1].index("#")
+    marks = [drawn[1 + y][left + wide * x :][:wide] for x, y in corners]
+    assert marks == (["Ad", "Al", "Am"] if wide == 2 else ["A", "L", "M"])
+
+
+def contrast(one, other):
+    def luminance(colour):
+        parts = [part / 255 for part in bytes.fromhex(colour[1:])]
+        linear = [p / 12.92 if p <= 0.04045 else ((p + 0.055) / 1.055) ** 2.4 for p in parts]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    return max(luminance(one), luminance(other)) / min(luminance(one), luminance(other))
+
+
+def test_every_style_reads_on_a_light_theme_and_on_a_dark_one():
+    named = [value for name, value in vars(style).items() if name.isupper() and name[0] != "_"]
+    looks = [look for each in named for look in ([each] if isinstance(each, str) else each)]
+    coloured = [re.findall("#[0-9a-f]{6}", look) for look in looks if "fg:" in str(look)]
+    assert len(coloured) > 40
+    for ink, *paper in coloured:
+        assert min(contrast(ink, each) for each in paper or ("#000000", "#ffffff")) >= 3, ink
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_card_covers_neither_the_start_nor_the_goal(seed):
+    options = parse_options({"size": "21x15", "start": "random", "goal": "random"})
+    state = racing(CourseFactory.of(options).maze(seed), clock_ms=-4000)
+    state.race.round = m.Round("Minotaur", "Take gems, and keep away from the Minotaur. " * 2)
+    state.receive(m.Players([player(1, "Ada", head_start=30)], []), 0)
+    text = "\n".join(lines(game(state))[1:-1])
+    assert all(part in text for part in ("Take gems", "Head start 30%", "@+", "*"))
+
+
+def test_results_lead_with_how_i_did_and_keep_the_seed_one_key_away():
+    screen = game(after_a_race(racing(generated("39x21"))))
+    text = text_of(screen)
+    assert text.index("You made it! 2nd") < text.index("Bob wins")
+    assert re.search(r"1 Bo Bob +12.450 +\+90 +158", text)
+    assert str(2**53) not in text
+    screen.press("f", 0)
+    assert re.search(f"(?s)Seed +{2**53}.*Replay +r{{20}}", text_of(screen))
+
+
+def test_the_podium_is_the_teams_where_there_are_teams():
+    state = racing(HALL)
+    teams = [m.TeamScore(1, "Squares", 3, 12, 1), m.TeamScore(0, "Circles", 1, 9, 2)]
+    after_a_race(state, last=True, teams=teams).race.results.match.table[1].team = 0
+    text = text_of(game(state))
+    assert "Your team came 2nd, with 9 points" in text
+    assert re.search("(?s)■  Squares.*1st · 12 points", text)
+    assert text.count("Pathfinder") == 3
+
+
+@pytest.mark.parametrize("racers", [2, 7, 60])
+def test_no_name_in_the_standings_is_cut_by_the_edge(racers):
+    state = racing(generated("39x21"))
+    state.receive(m.Players([player(id, f"Wilhelmina{id}x") for id in range(2, racers + 1)], []), 0)
+    line = lines(game(state))[22]
+    shown = len(re.findall(r"Wilhelmina\d+x", line))
+    more = re.search(r"\+(\d+) more", line)
+    assert line.count("Wilhelmina") == shown
+    assert 1 + shown + int(more[1] if more else 0) == racers
+
+
+def test_a_watcher_with_no_maze_gets_lanes_across_the_window():
+    state = racing(HALL, id=None, fog=1)
+    state.receive(m.Progress([m.ProgressRow(1, 5), m.ProgressRow(2, 0)]), 0)
+    ada, bob = (line for line in lines(game(state), 200, 55) if "*" in line)
+    assert bob.count("░") > 150
+    assert abs(2 * ada.count("░") - bob.count("░")) < 5
+
+
+def test_a_watcher_sees_each_trail_in_its_racers_colour():
+    state = racing(HALL, id=None)
+    screen = game(state)
+    lines(screen)
+    state.receive(m.Tick([m.Row(2, 4, 1, 3)]), 0)
+    canvas = Canvas(20, 6, LOOKS[0])
+    state.receive(m.Players([], [1]), 0)
+    screen.draw(canvas, 0)
+    assert {cell.style for row in canvas.rows for cell in row if cell.char == "·"} == {
+        style.RACERS[2]
+    }
+
+
+def test_the_lobby_shows_every_way_in_beside_the_qr_code_at_80_by_24():
+    state = racing(HALL)
+    state.receive(m.Phase("lobby", 1, 0), 0)
+    text = text_of(game(state, INVITATION._replace(scanned=LINK)))
+    assert all(way in text for way in (LINK, COMMAND, SSH, "█▀▀▀▀▀█"))
+    assert all(way in text_of(game(state)) for way in (LINK, COMMAND, SSH))
+
+
+def test_a_game_alone_shows_no_host_ping_or_kick():
+    state = racing(HALL)
+    state.round_trips.append(1)
+    state.receive(m.Players([player(1, "Ada", host=True), player(2, "dfs", bot=True)], []), 0)
+    screen = game(state, None)
+    seen = ""
+    for _ in range(2):
+        for key in ("tab", "?"):
+            screen.press(key, 0)
+            seen += text_of(screen)
+        after_a_race(state)
+    assert "undo a step" in seen
+    assert not re.search(r"\bhost|ping|kick", seen)
+
+
+def test_the_help_has_one_whole_line_for_each_key_of_the_busiest_screen():
+    state = after_a_race(racing(HALL))
+    state.receive(m.Players([player(1, "Ada", host=True, team=0)], []), 0)
+    teams = [m.TeamScore(0, "Circles", 0, 0, 1)]
+    settings = {"chat": True, "head_starts": True, "teams": 2}
+    offers = dict.fromkeys(["again", "can_wait", "can_restart", "can_change_team"], True)
+    state.receive(m.Lobby(1, settings=settings, teams=teams, **offers), 0)
+    screen = game(state)
+    screen.press("?", 0)
+    text = text_of(screen)
+    assert [key.does for key in screen.keys() if f" {key.does} " not in text] == []  # noqa: SIM118
+    assert "undo" not in text
+    for key in "vV":
+        screen.press(key, 0)
+    assert screen.sent == [m.Team(1), m.Shuffle()]
+
+
+def test_an_expedition_says_who_took_what_and_when_the_goal_opens():
+    course = maze("#######", "#S   E#", "#######")
+    course = replace(course, gems=(course.tile_at(2, 1), course.tile_at(3, 1)))
+    state = racing(course, clock_ms=5000)
+    state.race.together = True
+    state.race.words = m.Words(goal_open="The star is open!")
+    screen = game(state)
+    state.receive(m.Players([player(2, "Bob", took=1)], []), 0)
+    state.receive(m.Gems([], [m.GemTaken(0, [2], 4900)]), 0)
+    assert re.search("(?s)◆◇.*Bob took a ◆ · 1 to go.*Bob +◆1", text_of(screen))
+    state.receive(m.Gems([], [m.GemTaken(1, [2], 4950)]), 0)
+    assert re.search("◆◆.*The star is open!", text_of(screen))
+
+
+def test_a_server_that_appears_does_not_take_the_place_of_the_chosen_one():
+    screen = home()
+    screen.press("down", 0)
+    screen.offer([ServerRow(host, host, "") for host in ("new", "10.0.0.0", "10.0.0.1")])
+    screen.press("enter", 0)
+    assert (screen.choice.errand, screen.choice.server.host) == ("join", "10.0.0.1")

@@ -10,6 +10,7 @@ from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from maze_client.terminal.drawing.canvas import Area
 from maze_client.terminal.keys import KeyDecoder
 from maze_client.terminal.terminal import Terminal
 from tests.support.servers import eventually
@@ -17,6 +18,8 @@ from tests.support.servers import eventually
 
 class Echo:
     """A screen that shows the keys that it was given."""
+
+    typing = False
 
     def __init__(self):
         self.keys = []
@@ -29,6 +32,12 @@ class Echo:
 
     def draw(self, canvas, now_ms):
         canvas.write(0, 0, [("", "+".join(self.keys))])
+        canvas.on_click(Area(5, 1, 3, 1), "clicked")
+
+
+async def run(terminal, screen):
+    with terminal:
+        await terminal.show(screen)
 
 
 @pytest.fixture
@@ -41,7 +50,7 @@ def show():
             output = Vt100_Output(screen.drawn, lambda: Size(3, 40), enable_cpr=False)
             output.encoding = lambda: "utf-8"
             screen.task = asyncio.create_task(
-                Terminal(screen.input, output, ascii=False).show(screen)
+                run(Terminal(screen.input, output, ascii=False), screen)
             )
             return screen
 
@@ -103,3 +112,15 @@ def test_a_pause_ends_a_sequence_only_between_reads(one_read, last):
     decoder.feed("escape", 0, more=True)
     decoder.feed("[", 0, more=one_read)
     assert decoder.feed("q", 1000, more=False) == last
+
+
+async def test_a_click_does_what_is_under_it_and_the_wheel_moves(show):
+    screen = show()
+    await eventually(lambda: "\x1b[?1000h" in screen.drawn.getvalue())
+    beside, on, released, wheel = "0;5;2M", "0;6;2M", "0;6;2m", "65;1;1M"
+    screen.input.send_text(
+        "".join(f"\x1b[<{each}" for each in (beside, on, released, wheel)) + "\x03"
+    )
+    await screen.task
+    assert screen.keys == ["clicked", "down"]
+    assert "\x1b[?1000l" in screen.drawn.getvalue()

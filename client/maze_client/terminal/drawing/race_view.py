@@ -167,6 +167,7 @@ def _layout(canvas: Canvas, maze: Maze, *, follows: bool) -> _Layout:
         gap = int(body.bottom - shown.bottom > 2)
         return _Layout(shown, best, body.below(shown.bottom - body.y + gap), False)
     columns, rows = beside_panel.size(maze)
-    both = body.middle(columns + _WIDEST_PANEL, max(rows, _SHORTEST_PANEL))
+    panel_width = min(max(body.width - columns - 2, _PANEL), _WIDEST_PANEL)
+    both = body.middle(columns + panel_width, max(rows, _SHORTEST_PANEL))
     panel = Area(both.x + columns + 1, both.y, both.width - columns - 2, body.bottom - both.y)
     return _Layout(both._replace(width=columns), beside_panel, panel, True)

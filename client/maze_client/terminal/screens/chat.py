@@ -12,7 +12,7 @@ from maze_shared.options.form import PHRASES
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import MAX_SAID_CHARACTERS
 
-_MOST_LINES = 4
+_MOST_SAID = 6
 _PHRASE_KEYS = {f"f{number}": phrase for number, phrase in enumerate(PHRASES, 1)}
 
 
@@ -81,12 +81,12 @@ class ChatInput(Layer):
 def draw_chat(canvas: Canvas, area: Area, state: State) -> Area:
     """Draw the last few lines at the bottom of an area, and return the rest of it."""
     lines: list[Text] = []
-    for said in list(state.chat)[-_MOST_LINES:]:
+    for said in list(state.chat)[-_MOST_SAID:]:
         colour = Looks(state).colour(said.id)
         name = f"{said.name} (watching): " if said.id is None else f"{said.name}: "
         first, *rest = wrap(said.text, area.width, columns(name))
         lines += [[(colour, name), ("", first)], *([("", line)] for line in rest)]
-    most = min(len(lines), _MOST_LINES, max(area.height // 3, 0))
+    most = min(len(lines), max(area.height // 3, 0))
     lines = lines[len(lines) - most :]
     rest_of_area = area._replace(height=area.height - len(lines))
     canvas.lines(area._replace(y=area.y + rest_of_area.height), lines)

@@ -152,7 +152,7 @@ class RoomKeys:
         if state.own:
             form = partial(ProfileForm, self._connection, self._visit.memory, state.own)
             hint = "" if state.race else "name"
-            yield Key("m", "change your name and looks", lambda: open(form()), hint)
+            yield Key("m", "change name and looks", lambda: open(form()), hint)
         if lobby.settings.get("chat"):
             yield Key("t /", "talk", partial(open, self._chat), "talk")
         yield from () if state.is_choosing else self._reacting_keys("")
