@@ -35,6 +35,8 @@ class Config:
     behind_proxy: bool = False
     cluster: str | None = None
     public_url: str | None = None
+    announce: bool = False  # whether terminals nearby may be told of it
+    ssh_port: int | None = None
     class_path: Path | None = None  # a folder or a zip of hand-ins
     levels_folder: Path | None = None  # if the lab's levels are not the built-in ones
     sandbox: Path | None = None  # the built one, to run those in
