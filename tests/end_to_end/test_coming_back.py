@@ -1,5 +1,7 @@
 """In a terminal: a closed window, a second one, a change of role, and slips in a form."""
 
+import pytest
+
 from tests.support.browser import CLASSIC, ROUTE
 from tests.support.redis import reserved_port
 from tests.support.terminal import DOWN, KEYS, RIGHT
@@ -41,15 +43,37 @@ def test_options_keep_their_edits_after_a_refusal(serve, client):
     host.type("o" + DOWN * 3 + RIGHT + "\x1b[A" + "999x5\r")
     host.wait_for("most 201x201")
     host.type("11x11\r")
-    assert "prim" not in host.wait_for(r"Next: 11.11 \w+")[0]
+    host.wait_for("Next: 11.11 maze")
+    host.type("o")
+    host.click("Backtracker")
+    host.wait_for("← Backtracker")
+    host.click("Backtracker")
+    host.wait_for("← Kruskal")
 
 
-def test_after_a_crash_the_screen_says_what_was_lost(serve, client, stack):
-    port = stack.enter_context(reserved_port())
-    server = serve("--port", port)
+@pytest.mark.parametrize("ending", ["kill", "terminate"])
+def test_a_terminal_outlasts_its_server_and_keeps_its_points(serve, client, stack, ending):
+    options = "--port", stack.enter_context(reserved_port()), "--match", 3, *CLASSIC
+    server = serve(*options)
     ada = client("--host", server.url, "--name", "Ada")
     ada.wait_for("1 racer here")
-    server.process.kill()
+    ada.type("\r")
+    ada.wait_for("Moves: 0 ")
+    ada.type(WAY)
+    ada.wait_for("Race 1 of 3 is over")
+    getattr(server.process, ending)()
+    server.process.wait()
     ada.wait_for("Connection lost")
-    serve("--port", port)
-    assert ada.wait_for("server has restarted")
+    serve(*options)
+    assert ada.wait_for("(?s)race 2 of 3.*Ada +1 point.*Your room and your points are as they were")
+
+
+def test_a_host_whose_key_has_changed_comes_back_without_it_and_is_told(serve, client, stack):
+    port = stack.enter_context(reserved_port())
+    server = serve("--port", port, "--host-key", "old")
+    ada = client("--host", server.url, "--name", "Ada", "--host-key", "old")
+    ada.wait_for("Ada, host")
+    server.process.terminate()
+    server.process.wait()
+    serve("--port", port, "--host-key", "new")
+    assert "Ada, host" not in ada.wait_for("you are back without one").string

@@ -31,7 +31,7 @@ def test_help_shows_an_example(line):
         ("maze-client --host a:99999", "--host takes"),
         ("maze-client --colour", "No such option"),
         ("maze-client --port 9000", "--host localhost:9000"),
-        ("maze-client KX7MRE", "(KX7MRE). See"),
+        ("maze-client here --host there", "drop one"),
         ("maze-lab results --data nowhere", "is not a folder"),
         ("maze-lab prune --older-than 1 --data nowhere", "is not a folder"),
         ("maze-bot nobody", "there is no bot 'nobody'"),
@@ -74,6 +74,7 @@ def test_nothing_posix_only_is_imported_by_the_projects_own_modules():
     script = """
 import importlib, pkgutil, sys
 import asyncio, click, filelock, getpass, ifaddr, platformdirs, prometheus_client, prompt_toolkit
+import asyncssh, zeroconf
 sys.modules.update(dict.fromkeys(["fcntl", "pty", "pwd", "resource", "termios", "tty", "uvloop"]))
 for name in ("maze_shared", "maze_server", "maze_client"):
     for module in pkgutil.walk_packages(importlib.import_module(name).__path__, name + "."):
@@ -98,3 +99,32 @@ def test_a_bot_is_not_given_the_servers_secrets(tmp_path):
     line = "maze-lab", "arena", "nos*.py", "--races", 1
     done = run(*line, cwd=tmp_path, env=env | {"OWN": "sesame"}, limits=PATIENT_WITH_BOTS)
     assert "nosy crashed: Exception: ['sesame']" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("maze-server --mode ex", ["expedition"]),
+        ("maze-client --bots dfs,fl", ["dfs,floodfill"]),
+        ("maze-lab generate --algorithm k", ["kruskal"]),
+    ],
+)
+def test_a_shell_completes_the_values_of_options(line, offered):
+    name, *words = line.split()
+    variable = f"_{name.upper().replace('-', '_')}_COMPLETE"
+    done = run(name, env={variable: "bash_complete", "COMP_WORDS": line, "COMP_CWORD": len(words)})
+    assert done.stdout.split() == [f"plain,{value}" for value in offered]
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "heading", "under_it"),
+    [
+        ("maze-client", "To play:", "To choose the race:", "--mode"),
+        ("maze-server", "To play a party or a match:", "To host in public:", "--public-url"),
+        ("maze-lab", "To make and solve mazes:", "To write a bot:", "debug"),
+    ],
+)
+def test_help_is_grouped_by_what_a_person_wants_to_do(name, first, heading, under_it):
+    lines = run(name, "--help").stdout.splitlines()
+    assert next(line for line in lines if line.startswith("To ")) == first
+    assert lines[lines.index(heading) + 1].split()[0] == under_it

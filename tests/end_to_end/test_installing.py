@@ -33,6 +33,8 @@ case "$1 $2" in
 esac
 """
 
+SSH = "asyncssh>=2.25"
+
 
 class Clone:
     """A folder with the project's Makefile, in which `python3` is a good Python."""
@@ -82,14 +84,14 @@ def test_an_old_python_is_named_and_a_newer_one_is_needed_only_once(clone):
     assert not (clone.folder / ".venv").exists()
     assert clone.hosts("PYTHON=newer")
     assert clone.hosts()
-    assert clone.installs == [".[classroom]"]
+    assert clone.installs == [".[classroom]", SSH]
 
 
 def test_a_wrong_python_is_named_and_spoils_nothing(clone):
     assert clone.hosts()
     assert "nowhere is not a Python that runs" in clone.make_run("PYTHON=nowhere").stderr
     assert clone.hosts("PYTHON=python3")
-    assert len(clone.installs) == 1
+    assert len(clone.installs) == 2
 
 
 @pytest.mark.parametrize("why", ["another is asked for", "its Python has gone", "it has moved"])
@@ -126,13 +128,13 @@ def test_new_dependencies_are_installed_into_the_venv_that_is_there(clone):
     (clone.folder / ".venv" / "kept").touch()
     os.utime(clone.folder / ".venv" / "installed", (0, 0))
     assert clone.hosts()
-    assert (len(clone.installs), (clone.folder / ".venv" / "kept").exists()) == (2, True)
+    assert (len(clone.installs), (clone.folder / ".venv" / "kept").exists()) == (4, True)
 
 
 def test_with_no_wheel_for_the_sandbox_the_rest_is_installed(clone):
     (clone.folder / "no wheels").touch()
     done = clone.make_run()
-    assert (done.stdout, clone.installs) == ("hosting\n", [".[classroom]", "."])
+    assert (done.stdout, clone.installs) == ("hosting\n", [".[classroom]", ".", SSH])
     assert "Only --class and grade need it" in done.stderr
 
 

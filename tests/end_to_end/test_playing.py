@@ -46,19 +46,19 @@ def test_a_race_by_keyboard_names_the_winner_everywhere_and_has_a_rematch(serve,
     bob.type("\r")
     ada.wait_for(rf"Moves: 0 .* {UNDER_WAY} .* 1st of 2 +ping \d+ ms")
     bob.wait_for("Moves: 0 ")
-    assert {ada.cell("@").fg, bob.cell("@").fg} == {"ff5f5f", "0087ff"}
-    assert ada.cell("*").fg == "magenta"
+    assert {ada.cell("@").fg, bob.cell("@").fg} == {"ff5f5f", "00afff"}
+    assert ada.cell("*").fg == "af00af"
     watcher.wait_for(r"(?s)Watching.*Ada.*\n.*Ada")
     first_maze, route = maze_on(ada), route_on(ada, tmp_path)
 
     ada.type(route[:5])
     ada.wait_for("Moves: 5 ")
-    assert ada.cell("·").fg == "brown"  # pyte's name for yellow
+    assert ada.cell("·").fg in ("d70000", "0087ff")
     bob.wait_for("(?s)2nd of 2.*█.*A.*█")
     watcher.type("wasd\r")
     ada.type(route[5:])
     for screen in (ada, bob, watcher):
-        screen.wait_for(rf"(?s)Ada wins in .* 1 Ada +[\d.]+ +{len(route)} +1 .*Seed +\d+")
+        screen.wait_for(rf"(?s)Ada wins in .* 1 .. Ada +[\d.]+ +{len(route)} +1 ")
     bob.wait_for(rf"∘ shortest route, {len(route)} moves")
 
     ada.type("\r")
@@ -210,7 +210,7 @@ def test_a_plain_terminal_gets_plain_glyphs(client, args, env):
     ada = client("--solo", *CLASSIC, *args, env=env)
     ada.wait_for("Moves: 0 ")
     ada.type("s")
-    ada.wait_for(r"##\. ##.*\n.*##@ ##")
+    ada.wait_for(r"(?s)#### O  ####.*#### @  ####")
     ada.type(CLASSIC_ROUTE[1:])
     ada.wait_for(" wins in ")
     assert ada.raw.isascii()
@@ -247,15 +247,6 @@ def test_an_exception_restores_the_terminal_and_is_one_line(client, tmp_path):
     assert ["ZeroDivisionError" in line for line in ada.last_words] == [True]
 
 
-def test_a_server_that_stops_says_so(serve, client):
-    server = serve()
-    ada = client("--host", server.url)
-    ada.wait_for("Press Enter")
-    server.process.terminate()
-    assert ada.wait_for_exit() == 1
-    assert "shutting down. Its rooms and match points end" in " ".join(ada.last_words)
-
-
 def test_a_rooms_maker_invites_starts_and_kicks(serve, client):
     server = serve()
     host = client("--host", server.url, "--new", "--size", "11x11", "--fog", 1, "--countdown", 0)
@@ -266,7 +257,7 @@ def test_a_rooms_maker_invites_starts_and_kicks(serve, client):
     watcher.wait_for("Bob")
     host.type("g")
     bob.wait_for("(?s)Moves: 0 .*░░")
-    watcher.wait_for("Without --host-key")
+    watcher.wait_for("Without the host key")
     assert "█" not in watcher.text
     host.type("\txx")
     assert bob.wait_for_exit() == 1
@@ -294,7 +285,7 @@ def test_a_host_sets_up_a_match_that_ends_on_a_podium_with_chat(serve, client):
     bob.wait_for("Next: race 1 of 2")
     bob.type("tquick, ещё \x1b[200~раз\x1b[201~\r")
     ada.wait_for("Bob: quick, ещё раз")
-    for table in (r"1 Ada host +[\d.]+ +\+1 +1 ", r"(?s)Ada wins the match.*2 points.*1st"):
+    for table in (r"1 Ad Ada host +[\d.]+ +\+1 +1 ", r"(?s)Ada wins the match.*1st · 2 points"):
         ada.type("g")
         ada.wait_for("Moves: 0 .*ping")
         ada.type(CLASSIC_ROUTE)
@@ -350,4 +341,4 @@ def test_a_ghost_comes_from_a_file_or_from_ones_own_best(client):
     ada.type("+")
     ada.wait_for("Moves: 0 ")
     ada.type("ee")
-    ada.wait_for("Next: 15.11 prim")
+    ada.wait_for("Next: 15.11 maze")

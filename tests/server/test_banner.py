@@ -1,11 +1,12 @@
 """The lines that a server prints for people to type."""
 
+import re
 from types import SimpleNamespace
 
 import ifaddr
 import pytest
 
-from maze_server.banner import banner
+from maze_server.banner import SshDoor, banner
 from maze_server.config import Config
 from maze_server.web import addresses as web_addresses
 from maze_shared.cli.qr import qr_lines
@@ -36,9 +37,9 @@ def lines(port=8765, *, fog=0, show_key=True, **fields):
     ],
 )
 def test_the_commands_for_racing_watching_and_hosting(fields, arguments):
-    assert [line for line in lines(**fields) if line.startswith("maze-client")] == [
+    assert re.findall("maze-client.*", "\n".join(lines(**fields))) == [
         f"maze-client --host {arguments}{more}"
-        for more in ("", " --watch", " --watch --host-key sesame")
+        for more in (" --watch", " --watch --host-key sesame", "")
     ]
 
 
@@ -61,24 +62,26 @@ def test_on_every_interface_it_offers_usable_addresses(monkeypatch, addresses, o
     assert hosts == ["localhost", *offered]
 
 
-def test_the_link_for_phones_is_not_localhost_and_has_a_qr_code(monkeypatch):
-    adapter = SimpleNamespace(ips=[SimpleNamespace(ip="192.0.2.7")])
+def test_a_window_of_24_lines_ends_with_the_qr_code_and_every_way_in(monkeypatch):
+    adapter = SimpleNamespace(ips=[SimpleNamespace(ip="192.168.100.107")])
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
     factory = CourseFactory.of(RaceOptions(size=(5, 5)))
-    text = banner(
-        Config(factory, factory.course(0), None, host=None), 8765, show_key=True, with_qr=True
-    )
-    link, *code, _ = text.partition("browser:\n")[2].splitlines()
-    assert link == "  http://192.0.2.7:8765/"
-    assert code == [
-        f"  \x1b[38;5;16m\x1b[48;5;231m{line}\x1b[0m" for line in qr_lines(link.strip())
-    ]
-    assert len(code) <= 20
+    config = Config(factory, factory.course(0), None, host=None, password="x", class_path="class")
+    text = banner(config, 8765, show_key=True, with_qr=True, door=SshDoor(2222, "SHA256:x"))
+    window = "\n".join(text.splitlines()[-23:])
+    link = "http://192.168.100.107:8765/"
+    code = "".join(f"  \x1b[38;5;16m\x1b[48;5;231m{line}\x1b[0m\n" for line in qr_lines(link))
+    words = window.partition(code)[2]
+    ways = [link, "maze-client --host 192.168.100.107 --password", "ssh -p 2222 192.168.100.107"]
+    assert all(way in words for way in ways)
+    assert max(map(len, words.splitlines())) <= 80
 
 
 def test_the_default_routes_address_comes_first(monkeypatch):
     adapter = SimpleNamespace(ips=[SimpleNamespace(ip=ip) for ip in ("198.51.100.1", "192.0.2.7")])
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
     monkeypatch.setattr(web_addresses, "default_route_addresses", lambda: ["192.0.2.7"])
-    links = [line for line in lines(host=None) if line.startswith("http")]
-    assert links == ["http://192.0.2.7:8765/", "http://198.51.100.1:8765/"]
+    text = "\n".join(lines(host=None))
+    assert re.search(
+        "(?s)other addresses:\nhttp://198.51.100.1:8765/.*phone: +http://192.0.2.7", text
+    )

@@ -110,7 +110,7 @@ def describe_settings(settings: Mapping[str, Any]) -> list[str]:
     if settings.get("daily"):
         return ["the daily maze", *ghost]
     size = "micromouse" if settings.get("micromouse") else str(settings.get("size"))
-    words = [f"a {size.replace('x', '×')} maze"]
+    words = [f"{size.replace('x', '×')} maze"]
     if maze := settings.get("maze"):
         words = ["a maze file" if maze == "file" else f"the {maze} maze"]
     if (mode := settings.get("mode", USUAL_MODE.name)) != USUAL_MODE.name:

@@ -77,3 +77,13 @@ async def test_another_player_is_looked_up_asked_about_and_can_be_left_again(tmp
         "This terminal races as Ada. Race as Bob instead?",
         "This terminal races as Bob. Race as Ada instead?",
     ]
+
+
+def test_every_spelling_of_loopback_is_one_player_and_an_older_one_stays_within_reach():
+    older = player_secret("127.0.0.1:8765")  # as it was kept before they were one
+    use_secret("localhost:8765", "l" * 22)
+    spellings = ["localhost", "127.0.0.1", "127.1", "::1", "0.0.0.0", "LOCALHOST."]
+    assert set(map(secret_for, spellings)) == {"l" * 22}
+    assert secret_for("localhost:9000") != "l" * 22
+    become_player(FileMemory(), "localhost:8765", "previous", None, None)
+    assert secret_for("127.0.0.1") == older

@@ -63,10 +63,10 @@ def test_no_route_is_status_1_and_a_bad_file_status_2(lab, tmp_path):
 
 def test_the_animation_pauses_steps_speeds_up_and_switches_solver():
     with Terminal("maze-lab", "solve", "classic", "--solver", "dfs", "--animate") as lab:
-        lab.wait_for(r"(?s)exit 9,1.* 0 +2 +4 .*10██")
+        lab.wait_for(r"(?s)exit 9,1.* 0 +1 +2 .*10██.*· its route +\+ waiting +x visited")
         lab.type(" rnnn")
         lab.wait_for("dfs +Steps: 3 +at 1,4 .* paused")
-        assert lab.text.count("·") == 3
+        assert lab.text.count("●") == 3
         lab.type("++++ ")
         lab.wait_for("Steps: 34 .* found: 30 moves")
         assert lab.text.count("x ") == 2
@@ -109,7 +109,7 @@ def test_solvers_are_animated_side_by_side():
     with Terminal("maze-lab", "solve", "classic", "--compare", "--animate", size=(160, 40)) as lab:
         lab.type("++++++")
         lab.wait_for("all done")
-        assert lab.text.count(", route 30") == lab.text.count("@") == 5
+        assert lab.text.count(", route 30") == "".join(lab.lines[:-2]).count("@") == 5
 
 
 def test_solvers_are_compared_and_drawn(lab, solved, tmp_path):

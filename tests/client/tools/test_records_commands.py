@@ -236,7 +236,7 @@ def test_a_replay_pauses_seeks_follows_and_shows_the_route(lab, tmp_path):
         screen.wait_for("1.0 of 1.7 s +paused +dfs: 16 moves")
         assert "∘" not in screen.text
         screen.type("o")
-        screen.wait_for("·∘")
+        screen.wait_for("●∘")
         screen.type("\x1b[D")
         screen.wait_for("0.0 of 1.7 s +paused +dfs: 0 moves")
         screen.type("+ ")

@@ -225,12 +225,12 @@ async def test_whatever_ends_a_race_that_was_won_stores_it(
         await ann.finish(course)
         await ann.until("win")
         if ending == "deserted":
-            monkeypatch.setattr(room, "DESERTED_MS", 0)
+            monkeypatch.setattr(room, "KEPT_MS", 0)
             ann.cut()
             bob.cut()
             await eventually(lambda: not server.rooms.guests)
         elif ending == "fault":
-            monkeypatch.setattr(Races, "prepare_tick", lambda _: 1 / 0)
+            monkeypatch.setattr(Races, "prepare_tick", lambda races: races.running and 1 / 0)
             assert await ann.last_error() == "server_error"
             caplog.clear()
         elif ending == "fault at the end":

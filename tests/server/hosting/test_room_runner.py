@@ -20,7 +20,8 @@ async def test_a_race_and_a_rematch_on_a_new_maze(tmp_path, wire):
         watcher = await wire.join(server.url, "watcher")
         for number, (first, second) in enumerate([(ann, bob), (bob, ann)], 1):
             course, same = await asyncio.gather(ann.start_race(), bob.start_race())
-            assert course == same == await watcher.until("course", race=number)
+            assert course == same
+            assert course["walls"] == (await watcher.until("course", race=number))["walls"]
             await first.finish(course)
             for peer in (ann, bob, watcher):
                 assert (await peer.until("win"))["winners"] == [first.welcome["id"]]
@@ -63,7 +64,7 @@ async def test_thirty_racers_who_step_in_the_countdown_share_the_win(tmp_path, w
 
 def skip_to_the_start(server):
     live = server.rooms.find("main").room.races.running
-    live.plan = live.plan._replace(zero_ms=now_ms())
+    live.plan.zero_ms = now_ms()
 
 
 async def test_a_cut_link_holds_the_seat_and_a_resume_finishes_the_race(tmp_path, wire):

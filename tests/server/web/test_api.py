@@ -30,7 +30,7 @@ async def test_only_the_main_room_and_listed_ones_are_shown(tmp_path, wire):
         assert (listed["racers"], listed["phase"], listed["settings"]["fog"]) == (1, "lobby", 2)
         assert not re.search("secret|123456", str(rooms))
         listing = await asyncio.to_thread(run, "maze-client", "--host", server.url, "--rooms")
-        assert re.search(rf"{host.welcome['room']} +1 +lobby +39×21 prim, fog 2", listing.stdout)
+        assert re.search(rf"{host.welcome['room']} +1 +lobby +39×21 maze, fog", listing.stdout)
 
 
 async def test_the_password_is_needed_and_a_wrong_one_is_throttled(tmp_path, monkeypatch):

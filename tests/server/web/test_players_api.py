@@ -142,4 +142,4 @@ async def test_someone_merged_while_seated_is_told_their_rating_and_points(tmp_p
         new = await match(server, wire, "nb", once_seated=merge_new_into_ada)
     month, rating, *_ = new.all("summary")[-1]["lines"]
     assert month.startswith("No points for the month: a day's first match counts")
-    assert rating.startswith("Your rating is")
+    assert rating.startswith("Your rating so far is")

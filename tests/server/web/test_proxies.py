@@ -17,7 +17,7 @@ def test_the_origin_of_the_public_url_is_let_in_whatever_the_host_header(serve, 
     server = serve("--public-url", public_url)
     headers = {"Maze-Origin": PUBLIC}
     assert b"public-url" not in asyncio.run(http(server.port, "/api/check", headers=headers)).body
-    assert "https://maze.example" in server.wait_for(r"(?s)browser:\n(.*)Ctrl")[1]
+    assert "https://maze.example" in server.wait_for(r"On a phone: +(\S+)\n")[1]
 
 
 async def test_another_origin_is_told_of_public_url(tmp_path, wire, caplog):

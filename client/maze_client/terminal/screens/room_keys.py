@@ -84,7 +84,7 @@ class RoomKeys:
         if state.id is None:
             yield Key("j", "join the race", partial(connection.rejoin, role="racer"), "join in")
         if first := state.first_seat:
-            claim = partial(connection.rejoin, claim=True)
+            claim = partial(connection.rejoin, claim=True, name=None)
             yield Key("c", "take over your first seat", claim, f"take over {first.name}")
         yield from self._in_race() if state.racing else self._between_races()
         leaving = self._visit.leaving

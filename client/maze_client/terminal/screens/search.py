@@ -158,9 +158,9 @@ class SearchScreen(KeyedScreen):
             area = Area(column * width, 2 + row * height, max(width - 1, 0), max(height - 1, 0))
             run.draw(self._board(canvas, area, index))
             route = f", route {run.search.route or 'none'}" if run.search.done else ""
-            title = [(style.STRONG, run.solver), ("", f" {len(run.search.order)} tiles{route}")]
+            title = [(style.STRONG, run.solver), ("", f" {len(run.search.order)}{route}")]
             canvas.centre(area, area.y - 1, title)
-        return ["Side by side", f"Steps: {max(run.steps for run in self._runs)}"]
+        return ["Tiles visited", f"Steps: {max(run.steps for run in self._runs)}"]
 
 
 def _draw_rulers(board: Board, margin: int) -> None:
