@@ -69,7 +69,7 @@ def test_the_animation_pauses_steps_speeds_up_and_switches_solver():
         assert lab.text.count("●") == 3
         lab.type("++++ ")
         lab.wait_for("Steps: 34 .* found: 30 moves")
-        assert lab.text.count("x ") == 2
+        assert "".join(lab.lines[:-2]).count("x ") == 2
         lab.type("s")
         lab.wait_for("dijkstra .* found: 30 moves")
         lab.type("q")
