@@ -23,7 +23,7 @@ _DOCS = Path(__file__).parents[2] / "docs" / "bots.md"
 
 
 @contextmanager
-def _class_on_both_cores():
+def class_on_both_cores():
     first_bot = re.search(r"(?s)```python\n(.*?)```", _DOCS.read_text("utf-8"))[1]
     os.sched_setaffinity(0, {processes.LOAD_CORE, processes.MEASURED_CORE})
     built_sandbox(print)
@@ -36,7 +36,7 @@ def _class_on_both_cores():
 
 def marking(effort):
     work = f"{_STUDENTS} hand-ins on 10 mazes"
-    with _class_on_both_cores() as folder:
+    with class_on_both_cores() as folder:
         command = [processes.installed("maze-lab"), "grade", folder, "--seed=1", "--fog=2", "--csv"]
         began = time.perf_counter()
         rows = subprocess.check_output(command, text=True).splitlines()[1:]
@@ -66,7 +66,7 @@ def the_final(effort):
         return await _ticks_on_time(server, f"--class with {_STUDENTS} bots")
 
     with (
-        _class_on_both_cores() as folder,
+        class_on_both_cores() as folder,
         maze_server({"class": folder, "fog": 2, "speed": 100}) as server,
     ):
         return [uvloop.run(watch(server))]
@@ -96,7 +96,7 @@ def the_lab(effort):
         return first, max(rounds), await _ticks_on_time(server, "a race beside those runs")
 
     with (
-        _class_on_both_cores(),
+        class_on_both_cores(),
         tempfile.TemporaryDirectory() as empty,
         maze_server({"class": empty}) as server,
     ):

@@ -2,6 +2,8 @@
 
 import asyncio
 import re
+import subprocess
+import sys
 import time
 from statistics import mean, median
 
@@ -10,13 +12,17 @@ import uvloop
 from tests.benchmarks import load
 from tests.benchmarks.crowds import THOUSAND
 from tests.benchmarks.ours import OurRacer, maze_server
-from tests.benchmarks.processes import LOAD_CORE, MEASURED_CORE, cpu_meter
-from tests.benchmarks.report import Line, Spoiled, percentile
+from tests.benchmarks.processes import LOAD_CORE, MEASURED_CORE, cpu_meter, running
+from tests.benchmarks.report import Line, Spoiled, median_ratio, percentile
 from tests.benchmarks.terminal import maze_client
 from tests.support.mazes import shortest_route
 
-_SMALL, _LARGE = (80, 24), (200, 60)
-_MOST_MS = {_SMALL: 10, _LARGE: 16}
+_SMALL = (80, 24)
+_LARGE = (200, 55)
+_MOST_MS = 5
+_RIVALS = ",".join(["dfs@10"] * 7)
+_LIBRARIES = "import click, msgpack, msgspec, prompt_toolkit, websockets.asyncio.client"
+_MOST_TIMES_THE_FLOOR = 1.25
 _MAZES = ("39x21", "1001x1001")
 _KEYS = {"N": "w", "W": "a", "S": "s", "E": "d"}
 _PRESSES = 50
@@ -33,10 +39,10 @@ def key_to_screen(effort):
     for maze in _MAZES:
         work = load.Work("key to screen", rooms=1, seats=1, size=maze)
         keys = [_KEYS[step] for step in shortest_route(work.maze)[:-1]][:_PRESSES]
-        for size, most in _MOST_MS.items():
+        for size in (_SMALL, _LARGE):
             waits, sizes = [], []
             for _ in range(effort.rounds):
-                with maze_server(work.options, LOAD_CORE) as server:
+                with maze_server(work.options | {"bots": _RIVALS}, LOAD_CORE) as server:
                     more_waits, more_sizes = uvloop.run(_type_route(server.port, size, keys))
                 waits += more_waits
                 sizes += more_sizes
@@ -45,8 +51,9 @@ def key_to_screen(effort):
                 f"median {median(waits):.1f} ms, p95 {p95:.1f} ms, worst {max(waits):.1f} ms; "
                 f"{mean(sizes):.0f} bytes a step"
             )
-            measure = f"{size[0]} × {size[1]}, maze {maze.replace('x', ' × ')}"
-            lines.append(Line(work.title, measure, f"p95 under {most} ms", figure, p95 < most))
+            measure = f"{size[0]} × {size[1]}, maze {maze.replace('x', ' × ')}, 8 racers"
+            goal = f"median under {_MOST_MS} ms"
+            lines.append(Line(work.title, measure, goal, figure, median(waits) < _MOST_MS))
     return lines
 
 
@@ -70,13 +77,39 @@ async def _type_route(port, size, keys):
     return waits, sizes
 
 
+def first_frame(effort):
+    """The client is killed as soon as it has drawn, before it looks for anything nearby."""
+
+    async def home():
+        began = time.perf_counter()
+        with maze_client(None, [], _SMALL, MEASURED_CORE) as terminal:
+            while not (frames := [each for each in terminal.frames() if "Maze" in each.top_line]):
+                await asyncio.sleep(0.002)
+            terminal.process.kill()
+        return frames[0].ended - began
+
+    def floor():
+        began = time.perf_counter()
+        script = f"{_LIBRARIES}; print(flush=True)"
+        with running([sys.executable, "-c", script], MEASURED_CORE, stdout=subprocess.PIPE) as run:
+            run.stdout.readline()
+            return time.perf_counter() - began
+
+    pairs = [(uvloop.run(home()), floor()) for _ in range(5 * effort.rounds)]
+    homes, floors = zip(*pairs, strict=True)
+    ratio = median_ratio(homes, floors)
+    figure = f"{median(homes):.2f} s, which is {ratio:.2f} × importing its libraries"
+    goal = f"{_MOST_TIMES_THE_FLOOR} × at most"
+    return [Line("the home screen", "first frame", goal, figure, ratio <= _MOST_TIMES_THE_FLOOR)]
+
+
 def watcher_of_1000(effort):
     with OurRacer.serve(THOUSAND) as server:
         cpu, lag_ms, rate = uvloop.run(_watch(server, 2 * effort.seconds))
     work, goal = "a watcher of 1,000 racers", f"keeps up: under {_MOST_LAG_MS} ms"
     return [
         Line(work, "lag of its race clock, worst", goal, f"{lag_ms:.0f} ms", lag_ms < _MOST_LAG_MS),
-        Line(work, "CPU at 200 × 60", "", f"{cpu:.2f} of a core, for {rate:.1f} frames a second"),
+        Line(work, "CPU at 200 × 55", "", f"{cpu:.2f} of a core, for {rate:.1f} frames a second"),
     ]
 
 

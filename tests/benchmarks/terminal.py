@@ -25,7 +25,9 @@ class Frame(NamedTuple):
 
 @contextmanager
 def maze_client(port, arguments, size, core):
-    command = [processes.installed("maze-client"), f"--host={processes.HOST}:{port}", *arguments]
+    """With no port it is given no server."""
+    host = [f"--host={processes.HOST}:{port}"] if port else []
+    command = [processes.installed("maze-client"), *host, *arguments]
     ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, size[::-1])
     streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)

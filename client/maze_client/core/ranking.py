@@ -52,8 +52,8 @@ def ranking(state: State) -> list[Rank]:
     for order, _, id, tile, gems in rows:
         player = state.players[id]
         left = order[1]
-        place = None  # a ghost has none, and takes none from anyone
-        if not player.ghost:
+        place = None  # a ghost has none, and takes none from anyone. Nor does a racer for fun
+        if not (player.ghost or player.for_fun):
             racers += 1
             place = places.setdefault(order, racers)
         progress = max(1 - left / whole, 0) if whole and left != _UNKNOWN else None

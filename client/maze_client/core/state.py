@@ -224,6 +224,7 @@ class State:
             known = self.players.get(player.id)
             if not known or known.name != player.name:
                 player.name = clean_name(player.name)
+            player.out = player.out and plain(player.out, 120)
             self.players[player.id] = player
         for id in players.left:
             self.players.pop(id, None)

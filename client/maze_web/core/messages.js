@@ -408,6 +408,8 @@
  * @property {boolean} [limited]
  * @property {number} [team]
  * @property {number} [took]
+ * @property {boolean} [for_fun]
+ * @property {string} [out]
  *
  * @typedef {object} Watcher
  * @property {number} id

@@ -19,6 +19,7 @@ class StartRule:
         self.min_players = min_players
         self.ready: set[int] = set()
         self.idle: set[int] = set()  # those who took no step in a race, and have done nothing since
+        self.never_awaited: set[int] = set()
         self.kept: dict[int, Keep] = {}  # those who stay ready when a race ends
         self.waits: set[int] = set()  # those who have asked for more time before this race
         self.starts_ms: int | None = None
@@ -79,11 +80,11 @@ class StartRule:
 
     def returning(self, now_ms: int) -> set[int]:
         """Those who are still waited for after a restart."""
-        return self._returning if now_ms < self._return_by_ms else set()
+        return self._returning - self.never_awaited if now_ms < self._return_by_ms else set()
 
     def awaited(self, here: Collection[int]) -> set[int]:
         """Those of the connected racers whom the start is waiting for."""
-        unready = set(here) - self.ready
+        unready = set(here) - self.ready - self.never_awaited
         return unready if self.ready.isdisjoint(here) else unready - self.idle
 
     def is_due(self, now_ms: int, here: Collection[int], *, can_race: bool, hold: bool) -> bool:

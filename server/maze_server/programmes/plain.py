@@ -49,6 +49,7 @@ class Script(NamedTuple):
     player: str
     name: str
     steps: str
+    problem: str = ""  # why they do not reach the goal, in words that go on from its name
 
 
 RunScripts = Callable[[ScriptsWanted], Awaitable[list[Script]]]
@@ -148,6 +149,11 @@ class Programme:
 
     @property
     def holds_start(self) -> bool:
+        return False
+
+    @property
+    def dwells_on_results(self) -> bool:
+        """Whether each race's results stay for as long as a podium does."""
         return False
 
     def obstacle(self, now_ms: int) -> str:

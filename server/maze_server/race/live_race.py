@@ -204,6 +204,7 @@ class LiveRace:
             role=plan.rules.mode.hunter if hunts else None,
             head_start=plan.head_start(seat) if plan.head_start else LEVEL,
             team=seat.team,
+            for_fun=plan.only_server_run_count and not seat.is_run_by_server,
         )
         entry.house = seat.house is not None
         entry.looks = seat.colour, seat.character

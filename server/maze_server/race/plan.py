@@ -39,6 +39,7 @@ class Plan:
     cards: Mapping[Role | None, Round] | None = None  # for the countdown. None is a watcher's role
     head_start: Callable[[Seat], HeadStart] | None = None
     hunter: Seat | None = None  # a house bot that hunts has no seat in the room
+    only_server_run_count: bool = False  # if so, anyone else races for fun
     closed_words: str = ""  # if there are any, a racer who comes late is told them, and waits
     # What a watcher with no key is told in place of the maze, under fog. With None, it sees all.
     blind_words: str | None = None

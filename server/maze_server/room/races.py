@@ -187,7 +187,7 @@ class Races:
         if saved.season_points or self.latest.plan.stakes.from_first_step:
             room.entrance.look_up_players()
         self._report.announce(saved, self._table())
-        self._reopen(now_ms, podium=bool(match and match.over))
+        self._reopen(now_ms, podium=bool(match and match.over) or self.programme.dwells_on_results)
         if match and match.over and match is room.match:
             self._begin_match()
         self.follow(now_ms)

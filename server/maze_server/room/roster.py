@@ -115,10 +115,11 @@ def twin_of(room: RoomParts, seat: Seat) -> int | None:
 
 def _add_entry(row: m.Player, entry: Entry, live: LiveRace) -> None:
     row.place = entry.place
+    row.for_fun = entry.for_fun or None
     row.minotaur = entry.role.hunts or None
     if live.race.mode.ranks_by_score:
         row.score = entry.score
-    elif entry.place:
+    elif entry.place or entry.for_fun:
         row.time_ms = entry.time_ms
     if entry.racer.maze.gems:
         row.gems = entry.racer.held.bit_count()

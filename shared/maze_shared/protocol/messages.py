@@ -214,6 +214,8 @@ class Player(Struct, omit_defaults=True):
     limited: bool | None = None
     team: TeamNumber | None = None
     took: Count | None = None
+    for_fun: bool | None = None
+    out: str | None = None
 
 
 class Watcher(Struct):

@@ -146,6 +146,7 @@ def record(race: Race, course: Course, started: datetime) -> Replay:
     rules = race.rules
     start, goals = spots(maze)
     mode = None if rules.mode is USUAL_MODE else rules.mode.name
+    stayed = [entry for entry in race.entries.values() if not entry.for_fun]
     with_start = bool(mode) or any(entry.start != Start(maze.start) for entry in race.everyone())
     return Replay(
         started=started.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
@@ -157,7 +158,7 @@ def record(race: Race, course: Course, started: datetime) -> Replay:
         seed=course.seed,
         shortest=course.shortest,
         ended_ms=race.ended_ms,
-        racers=[_run(entry, race.mode, with_start=with_start) for entry in race.entries.values()],
+        racers=[_run(entry, race.mode, with_start=with_start) for entry in stayed],
         left=[_run(entry, race.mode, with_start=with_start) for entry in race.left] or None,
         standings=race.standings(),
         gems=gem_spots(maze),

@@ -58,6 +58,7 @@ class Entry:
         self.team: int | None = None
         self.bot = False
         self.house = False  # a bot that the server runs
+        self.for_fun = False  # if so, the mode never hears of it, and it is in no result
         self.looks: tuple[int, int] | None = None  # its colour and its character
         self.worth = 1  # of each gem that it scores
         self.fog = 0  # how far it sees, or 0 if it sees everything

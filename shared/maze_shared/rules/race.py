@@ -69,7 +69,7 @@ class Race:
         """Whether it was won or ran out of time, and was not stopped or left by everyone."""
         if self.mode.won_ms is not None:
             return True
-        anyone_stepped = any(entry.seq for entry in self.entries.values())
+        anyone_stepped = any(entry.seq and entry.left_ms is None for entry in self.everyone())
         return self.ended_ms == self.mode.ends_ms and anyone_stepped
 
     def enter(
@@ -82,6 +82,7 @@ class Race:
         role: Role | None = None,
         head_start: HeadStart = LEVEL,
         team: int | None = None,
+        for_fun: bool = False,
     ) -> Entry:
         """With no role it has the mode's usual one."""
         role = role or self.mode.racer
@@ -93,12 +94,14 @@ class Race:
         entry = Entry(id, name, maze, self.rules.speed, role, start, side)
         entry.team = team
         entry.bot = bot
+        entry.for_fun = for_fun
         entry.joined_ms = max(now_ms, self.clock_ms)
         entry.worth = head_start.worth
         entry.fog = 0 if role.sees_through_fog else self.rules.fog
         side.entries.append(entry)
         self.entries[id] = entry
-        self.mode.entered(entry)
+        if not for_fun:
+            self.mode.entered(entry)
         return entry
 
     def set_away(self, entry: Entry, away: bool) -> None:
@@ -115,7 +118,7 @@ class Race:
         entry.forget_waiting()
         entry.left_ms = self.clock_ms
         # Where racers meet, even one who stood still has had an effect.
-        if not (entry.seq or self.mode.racers_meet):
+        if entry.for_fun or not (entry.seq or self.mode.racers_meet):
             return False
         if len(self.left) < MAX_PLAYERS:
             self.left.append(entry)
@@ -133,7 +136,7 @@ class Race:
             at = entry.pace.take(arrival)
             if not waiting:
                 heappush(self._turns, (at, entry.id))
-                if not entry.seq and entry.id in self.entries:
+                if not (entry.seq or entry.for_fun) and entry.id in self.entries:
                     entry.began_ms = to_ms(arrival, self.rules.speed)
                     self.mode.set_off(entry)
             waiting.append(step)
@@ -197,9 +200,15 @@ class Race:
         if entry.seq == 1 or racer.picked_up:
             self.has_milestone = True
         if self.mode.racers_meet or racer.tile in self.maze.goals:
-            self.mode.stepped(entry, to_ms(at, self.rules.speed))
+            self._tell_mode(entry, to_ms(at, self.rules.speed))
         if entry.waiting:
             heappush(self._turns, (entry.waiting_times[0], entry.id))
+
+    def _tell_mode(self, entry: Entry, ms: int) -> None:
+        if not entry.for_fun:
+            self.mode.stepped(entry, ms)
+        elif entry.racer.finished:
+            entry.stop(ms)
 
     def _stop_recording(self) -> None:
         self._max_recorded_steps = -1
@@ -208,8 +217,9 @@ class Race:
             entry.waits = array("q")
 
     def everyone(self) -> list[Entry]:
-        """The quitters too, in the order that they joined."""
-        return sorted((*self.left, *self.entries.values()), key=_by_id)
+        """All who count, the quitters too, in the order that they joined."""
+        counted = (entry for entry in (*self.left, *self.entries.values()) if not entry.for_fun)
+        return sorted(counted, key=_by_id)
 
     def winners(self) -> list[Entry]:
         if self.mode.won_ms is None:
@@ -219,7 +229,7 @@ class Race:
 
     def standings(self) -> list[Standing]:
         """By place, and then in the order that they joined."""
-        stayed = [entry for entry in self.entries.values() if entry.left_ms is None]
+        stayed = [entry for entry in self.everyone() if entry.left_ms is None]
         stayed.sort(key=lambda entry: (entry.place or sys.maxsize, entry.id))
         rows = []
         for entry in stayed:

@@ -336,8 +336,9 @@ def test_a_card_covers_neither_the_start_nor_the_goal(seed):
     state = racing(CourseFactory.of(options).maze(seed), clock_ms=-4000)
     state.race.round = m.Round("Minotaur", "Take gems, and keep away from the Minotaur. " * 2)
     state.receive(m.Players([player(1, "Ada", head_start=30)], []), 0)
-    text = "\n".join(lines(game(state))[1:-1])
-    assert all(part in text for part in ("Take gems", "Head start 30%", "@+", "*"))
+    top, *rest = lines(game(state))
+    assert "Head start 30%" in top
+    assert all(part in "".join(rest[:-1]) for part in ("Take gems", "You are @", "@+", "*"))
 
 
 def test_results_lead_with_how_i_did_and_keep_the_seed_one_key_away():

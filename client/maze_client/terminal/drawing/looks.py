@@ -123,6 +123,8 @@ class Looks:
             return " away"
         if player.twin and player.id == state.id:
             return " unrated"
+        if player.for_fun:
+            return " for fun"
         if player.idle:
             return " idle"
         if player.minotaur and state.racing:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from maze_client.core.ranking import Rank
 from maze_client.core.state import State
 from maze_client.terminal.drawing import style
-from maze_client.terminal.drawing.canvas import Area, Canvas, Text, padded, width_of
+from maze_client.terminal.drawing.canvas import Area, Canvas, Text, padded, shortened, width_of
 from maze_client.terminal.drawing.looks import Looks
 from maze_shared import formatting
 
@@ -73,7 +73,9 @@ class Standings:
             figure = self._figure(rank)
             room = area.width - len(figure) - 3
             yield [self._place(rank), *padded(self._label(rank, room - 1), room), ("", figure)]
-            if has_bars:
+            if has_bars and rank.player.out:
+                yield [(style.URGENT, f"   {shortened(rank.player.out, area.width - 3)}")]
+            elif has_bars:
                 yield [("", "   "), *self._bar(rank, area.width - 3)]
 
     def _leaders(self, most: int) -> list[Rank]:
@@ -95,6 +97,8 @@ class Standings:
 
     def _figure(self, rank: Rank) -> str:
         player = rank.player
+        if player.out:
+            return "out"
         if self._together:
             return "" if player.took is None else f"◆{player.took}"
         if player.time_ms is not None:

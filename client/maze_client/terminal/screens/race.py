@@ -92,8 +92,6 @@ class RaceScreen:
             foot.append(you)
         if hunter and hunter is not own:
             foot.append([*looks.badge(hunter), ("", f" is {hunter.name}")])
-        if own and (advantage := _advantage(self._state, race)):
-            foot.append([(style.GOOD, advantage)])
         view = self._view
         return dialogs.card(canvas, view.area, view.vital, race.round.name, race.round.text, foot)
 
@@ -132,7 +130,7 @@ class RaceScreen:
         if gems := len(race.maze.gems):
             held = race.me.racer.held.bit_count()
             facts.append("◆" * held + "◇" * (gems - held))
-        racers = sum(not rank.player.ghost for rank in ranks)
+        racers = sum(not (rank.player.ghost or rank.player.for_fun) for rank in ranks)
         if racers > 1 and own.place and not race.together:
             facts.append(f"{formatting.ordinal(own.place)} of {racers}")
         if self._shows_ping and state.round_trips:
@@ -185,18 +183,16 @@ def _just_won(race: RaceState, clock_ms: int) -> bool:
     return bool(win and not win.ghost_won and _is_recent(win.time_ms, _FINISH_SHOWN_MS, clock_ms))
 
 
-def _advantage(state: State, race: RaceState) -> str:
+def _advantage(state: State) -> str:
     if state.own and state.own.head_start:
         return f"Head start {state.own.head_start}%"
     if state.own and state.own.worth:
         return f"Your gems count ×{state.own.worth}"
-    if race.together and race.me and race.me.racer.held:
-        return f"Your team starts with {formatting.count(race.me.racer.held.bit_count(), 'gem')}"
     return ""
 
 
 def _before_the_start(state: State, race: RaceState) -> str:
-    if advantage := _advantage(state, race):
+    if advantage := _advantage(state):
         return advantage
     if race.maze.gems:
         return "Every ◆ first"

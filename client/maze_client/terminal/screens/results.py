@@ -7,7 +7,7 @@ from maze_client.core.show import SHOW_MS, trails_at
 from maze_client.core.state import State
 from maze_client.terminal.drawing import style, zoom
 from maze_client.terminal.drawing.board import Board
-from maze_client.terminal.drawing.canvas import Area, Canvas, Text
+from maze_client.terminal.drawing.canvas import Area, Canvas, Text, shortened
 from maze_client.terminal.drawing.inks import ROUTE, in_colour, ink, trail_of
 from maze_client.terminal.drawing.looks import Looks, team_label
 from maze_client.terminal.drawing.podium import Standing, draw_podium
@@ -55,7 +55,7 @@ def draw_results(
         legend = list(_legend(race, race.results))
     panel = draw_chat(canvas, panel, state)
     above = [*_how_i_did(race, race.results, panel.width), *team_lines(race.results.teams), []]
-    below = [[], *next_lines(state, panel.width), *legend]
+    below = [*_why_out(state, panel), [], *next_lines(state, panel.width), *legend]
     table = tables.lines(panel.width, max(panel.height - len(above) - len(below), _FEWEST_ROWS))
     canvas.lines(panel, [*above, *table, *below])
 
@@ -123,6 +123,15 @@ def _how_i_did(race: RaceState, results: m.Results, width: int) -> Iterator[Text
     if summary.text:
         yield []
         yield from _wrapped(style.STRONG, results.text, width)
+
+
+def _why_out(state: State, panel: Area) -> list[Text]:
+    """Of the bots that stopped short, as many as a third of the panel holds."""
+    reasons = [f"{player.name} {player.out}" for player in state.players.values() if player.out]
+    lines = [line for reason in reasons for line in _wrapped(style.URGENT, reason, panel.width)]
+    if len(lines) > panel.height // 3:
+        lines = [[(style.URGENT, shortened(reason, panel.width))] for reason in reasons]
+    return lines[: panel.height // 3]
 
 
 def _headline(words: str) -> Text:
