@@ -6,6 +6,7 @@ plain letters. Those letters were never typed, so they are gathered here, and na
 
 import re
 import unicodedata
+from functools import cache
 from typing import NamedTuple
 
 ARROWS = ("up", "right", "down", "left")
@@ -30,6 +31,7 @@ _CYRILLIC = _layout("йцукенгшщзфыівапролдячсмить", "q
 LAYOUTS = {"qwerty": _CYRILLIC, "azerty": _CYRILLIC | _layout("zqaw", "waqz")}
 
 
+@cache
 def typed_as(keys: str, layout: str) -> str:
     """The letters that stand for these keys in a layout."""
     typed = {meant: key for key, meant in LAYOUTS[layout].items() if key.isascii()}

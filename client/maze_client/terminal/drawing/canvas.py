@@ -117,7 +117,7 @@ _columns = lru_cache(maxsize=4096)(columns)
 
 
 def width_of(text: Text) -> int:
-    return sum(_columns(piece) for _, piece in text)
+    return sum([_columns(piece) for _, piece in text])
 
 
 def padded(text: Text, width: int, look: str = "") -> Text:

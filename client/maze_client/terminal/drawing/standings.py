@@ -10,7 +10,6 @@ from maze_client.terminal.drawing.looks import Looks
 from maze_shared import formatting
 
 _LONGEST_LABEL = 26  # columns
-_NARROWEST_ITEM = 10  # columns, of a racer in a line
 _LANE_LABEL = 24
 _FIGURE = 8
 _TALLEST_LANE = 5
@@ -28,17 +27,20 @@ class Standings:
 
     def draw_lines(self, canvas: Canvas, area: Area) -> None:
         """As many whole racers as fit, and then how many more there are."""
-        most = area.height * max(area.width // _NARROWEST_ITEM, 1)
-        ranks = self._leaders(most)
-        items = [self._item(rank) for rank in ranks]
+        room = area.height * area.width
+        items = {}
+        for rank in sorted(self._ranks, key=lambda rank: rank.player.id != self._always_shown):
+            items[rank.player.id] = self._item(rank)
+            if (room := room - width_of(items[rank.player.id])) < 0:
+                break
         while True:
-            left_out = len(self._ranks) - len(items)
-            more: list[Text] = [[(style.FAINT, f" +{left_out} more")]] if left_out else []
-            lines = _flow([*items, *more], area.width)
+            shown = [items[rank.player.id] for rank in self._ranks if rank.player.id in items]
+            if left_out := len(self._ranks) - len(shown):
+                shown.append([(style.FAINT, f" +{left_out} more")])
+            lines = _flow(shown, area.width)
             if len(lines) <= area.height or len(items) <= 1:
                 break
-            last = -2 if ranks[-1].player.id == self._always_shown else -1
-            del items[last], ranks[last]
+            items.popitem()
         for y, line in zip(range(area.y, area.bottom), lines, strict=False):
             canvas.centre(area, y, line)
 
