@@ -79,7 +79,7 @@ def the_final(effort):
 
 
 def marking_levels(effort):
-    with _class_on_both_cores(), tempfile.TemporaryDirectory() as folder:
+    with class_on_both_cores(), tempfile.TemporaryDirectory() as folder:
         for number in range(_STUDENTS):
             write_files(Path(folder), model_files(f"s{number}"))
         command = [processes.installed("maze-lab"), "grade", folder, "--level=all", "--csv"]
