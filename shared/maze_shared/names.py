@@ -58,7 +58,8 @@ def plain(text: str, width: int = 400) -> str:
     """Text as it was typed, on one line of at most `width` columns, and safe to show."""
     line = " ".join(unicodedata.normalize("NFC", _UNSAFE.sub("", text[: width * 64])).split())
     if not line.isascii():
-        kept, run = [], _MOST_ZERO_WIDTH  # an accent at the very start would join the text before
+        kept = []
+        run = _MOST_ZERO_WIDTH  # an accent at the very start would join the text before
         for char in line:
             run = run + 1 if unicodedata.category(char) in ("Mn", "Me", "Cf") else 0
             if run <= _MOST_ZERO_WIDTH:
@@ -116,7 +117,8 @@ def unique_name(name: str | None, taken: Container[str]) -> str:
 
 def made_up_name(number: int) -> str:
     """A name for someone who gave none. One number always gives the same name."""
-    qualities, animals = _QUALITIES.split(), _ANIMALS.split()
+    qualities = _QUALITIES.split()
+    animals = _ANIMALS.split()
     return f"{qualities[number % len(qualities)]} {animals[number % len(animals)]}"
 
 

@@ -17,8 +17,12 @@ from maze_shared.rules.pace import LAG_MADE_GOOD_MS
 
 
 class OnlineBot:
+    """One bot in one room, race after race."""
+
     def __init__(self, bot: Bot, connection: Connection) -> None:
-        self._bot, self._connection, self._state = bot, connection, connection.state
+        self._bot = bot
+        self._connection = connection
+        self._state = connection.state
         self._news = asyncio.Event()
         self._race: tuple[str | None, int] | None = None  # the seat's token, and its number
         self._results: Results | None = None
@@ -32,7 +36,8 @@ class OnlineBot:
         self._notice()
         await self._until(lambda: bool(self._connection.online and self._state.me))
         self._wants_race = False
-        self._race, self._results = self._present_race(), None
+        self._race = self._present_race()
+        self._results = None
         self._over = over = asyncio.get_running_loop().create_future()
         adapter = self._bot.new_adapter()
         driving = asyncio.create_task(self._drive(adapter))
@@ -70,7 +75,8 @@ class OnlineBot:
             await self._news.wait()
 
     async def _drive(self, adapter: Adapter) -> None:
-        state, race = self._state, self._state.race
+        state = self._state
+        race = self._state.race
         assert race
         self._bot.check_course(race.maze)
         await adapter.start(race.maze, race.fog, race.number)
@@ -99,7 +105,8 @@ class OnlineBot:
     def _wait_ms(self, race: RaceState) -> int:
         """How long to wait before asking the bot, unless news comes first."""
         assert race.me
-        maze, tile = race.maze, race.me.racer.tile
+        maze = race.maze
+        tile = race.me.racer.tile
         due_in_ms = race.me.due_ms - self._state.clock_ms(now_ms())
         if maze.goals and not any(UNSEEN in run for _, run in visible_tiles(maze, tile, race.fog)):
             return max(due_in_ms - LAG_MADE_GOOD_MS, 0)  # early steps wait at the server

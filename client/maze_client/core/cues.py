@@ -8,7 +8,8 @@ LAST_SECONDS = 5
 
 def cue(state: State, now_ms: int) -> tuple[int, str, int] | None:
     """A name for this moment. Each new one is a cue."""
-    race, clock_ms = state.race, state.clock_ms(now_ms)
+    race = state.race
+    clock_ms = state.clock_ms(now_ms)
     if not race:
         return None
     if state.racing and -3000 <= clock_ms < 1000:

@@ -11,12 +11,16 @@ _CONFIRMED_WITHIN_MS = 1000
 
 
 class GemOut(NamedTuple):
+    """A shared gem that lies in the maze."""
+
     tile: int
     live_ms: int
     hidden_until_ms: int | None = None
 
 
 class GemsOut:
+    """The shared gems and the catches of one race."""
+
     def __init__(self, maze: Maze) -> None:
         self._maze = maze
         self.out: dict[int, GemOut] = {}  # by number

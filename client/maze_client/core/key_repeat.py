@@ -8,6 +8,8 @@ _SURE_STREAK = 7  # repeats that mean a held key even when that pause was not se
 
 
 class Order(NamedTuple):
+    """A key press that waits to become a step, or a run."""
+
     step: str
     run: bool
     expires_ms: int | None = None  # only a repeat does
@@ -28,7 +30,8 @@ class KeyRepeat:
     def is_repeat(self, order: Order, now_ms: int, *, alone: bool) -> bool:
         """`alone` says that no other key is waiting, as one would be in a typed route."""
         gap = now_ms - self._last_ms if order == self._order else _FIRST_REPEAT_MS.stop
-        self._order, self._last_ms = order, now_ms
+        self._order = order
+        self._last_ms = now_ms
         if gap in REPEAT_MS or (self._repeating and gap < REPEAT_MS.start):
             self._streak += 1
             self.presses += 1
@@ -36,6 +39,8 @@ class KeyRepeat:
                 self._streak >= 2 if self._paused else alone and self._streak >= _SURE_STREAK
             )
         else:
-            self._streak, self._repeating, self._paused = 0, False, gap in _FIRST_REPEAT_MS
+            self._streak = 0
+            self._repeating = False
+            self._paused = gap in _FIRST_REPEAT_MS
             self.presses = 2 if self._paused else 1
         return self._repeating

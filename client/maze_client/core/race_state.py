@@ -77,7 +77,8 @@ class RaceState:
         self._known[:] = maze.tiles
         self.fog = 0
         self.routes = Routes(self.maze) if maze.goals else None
-        self.shortest, self.starts = course.shortest, _starts(course, maze)
+        self.shortest = course.shortest
+        self.starts = _starts(course, maze)
 
     def reveal(self, reveal: m.Reveal) -> None:
         for kind, tiles in ((FLOOR, reveal.floor), (WALL, reveal.wall)):

@@ -10,6 +10,8 @@ _UNKNOWN = 2**62
 
 
 class Rank(NamedTuple):
+    """One racer's standing in a race that is under way."""
+
     player: Player
     place: int | None  # as things stand, unless fog hides that
     tile: int | None

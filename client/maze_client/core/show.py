@@ -16,7 +16,8 @@ def trails_at(maze: Maze, trails: list[TrailShown], ms: int) -> Iterator[tuple[i
             continue
         part, within = divmod(min(ms, SHOW_MS) * len(trail.counts), SHOW_MS)
         before, after = [0, *trail.counts, trail.counts[-1]][part : part + 2]
-        racer, tiles = Racer(maze, Start(start)), [start]
+        racer = Racer(maze, Start(start))
+        tiles = [start]
         for step in trail.steps[: before + (after - before) * within // SHOW_MS]:
             racer.take(step)
             tiles.append(racer.tile)

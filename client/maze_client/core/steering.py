@@ -20,6 +20,8 @@ _FRAME_MS = 16
 
 
 class Steering:
+    """The orders that a racer has typed and not yet taken."""
+
     def __init__(self, state: State) -> None:
         self._state = state
         self._key_repeat = KeyRepeat()
@@ -32,7 +34,8 @@ class Steering:
 
     def press(self, step: str, now_ms: int, *, run: bool = False) -> None:
         self._halt_on_new_race()
-        order, orders = Order(step, run), self._orders
+        order = Order(step, run)
+        orders = self._orders
         alone = all(waiting.step == step for waiting in orders)
         if self._key_repeat.is_repeat(order, now_ms, alone=alone):
             # One repeat stands in for all the earlier ones, and only until the next is due.
@@ -54,7 +57,8 @@ class Steering:
         """Take the steps that are due."""
         self._halt_on_new_race()
         self.wake_ms = None
-        state, moves = self._state, []
+        state = self._state
+        moves = []
         while state.race and (me := state.me) and me.can_step:
             if not (step := self._next_step(state.race, me.racer, now_ms)):
                 break
@@ -66,7 +70,8 @@ class Steering:
                 break
             if not self._running:
                 self._running = self._orders.popleft().run
-            self._last_step, self._stepped_ms = step, now_ms
+            self._last_step = step
+            self._stepped_ms = now_ms
             moves.append(state.step(step, now_ms))
         return [Move(moves[0].race, moves[0].seq, "".join(m.steps for m in moves))] if moves else []
 

@@ -10,6 +10,8 @@ from maze_shared.rules.sight import Sight
 
 
 class Frame(NamedTuple):
+    """One step of a bot, with what it printed and drew."""
+
     tile: int
     held: int
     did: str  # in words
@@ -19,8 +21,11 @@ class Frame(NamedTuple):
 
 
 class Trace:
+    """A bot's run so far, which can be wound back."""
+
     def __init__(self, maze: Maze, fog: int) -> None:
-        self.maze, self.fog = maze, fog
+        self.maze = maze
+        self.fog = fog
         self.frames: list[Frame] = []
         self.ending: str | None = None  # how the run ended, once it has
         self.traceback = ""
@@ -34,7 +39,8 @@ class Trace:
         self._latest_marks: dict[int, Mark] = {}
 
     def add(self, tile: int, held: int, did: str, printed: str, marks: Mapping[int, Mark]) -> None:
-        before, self._latest_marks = self._latest_marks, dict(marks)
+        before = self._latest_marks
+        self._latest_marks = dict(marks)
         pairs = {each: (before.get(each), marks.get(each)) for each in before.keys() | marks.keys()}
         redrawn = {
             each: pair for each, pair in pairs.items() if pair[0] != pair[1] and each != NOWHERE

@@ -38,6 +38,8 @@ _FAILURES = (RedisError, OSError)
 
 @dataclass
 class Peer:
+    """A server, as it describes itself to the others."""
+
     url: str
     rooms: int
     misses: int
@@ -66,6 +68,8 @@ def _may_be_paused(url: str) -> bool:
 
 
 class Cluster:
+    """This server's entry in the list, and what it knows of the others."""
+
     def __init__(self, redis_url: str, url: str, rooms: Callable[[], int | None]) -> None:
         """`rooms` counts this server's rooms, or gives None if it takes no more."""
         self.id = ""

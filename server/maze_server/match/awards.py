@@ -80,6 +80,8 @@ def _note_race(mode: Mode, result: Result, own: Doings) -> None:
 
 
 class _Kind(NamedTuple):
+    """One award, and how it is earned."""
+
     title: str
     measure: Callable[[Doings], float]  # above 0 if it has been earned, and more is better
     words: Callable[[Doings], str]

@@ -38,6 +38,8 @@ class Total(Struct):
 
 
 class KeptMatch(Struct):
+    """A match as it outlasts the server."""
+
     id: str
     races: int
     scoring: Scoring

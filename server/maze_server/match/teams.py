@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from itertools import combinations
+from math import sqrt
 from statistics import fmean, median
 
 from msgspec import Struct
@@ -17,6 +18,8 @@ _MOST_SEATS_TO_SWAP = 24  # among more, dealing them out evens the teams well en
 
 
 class TeamTotal(Struct):
+    """One team's points in a match."""
+
     points: int = 0
     gained: int = 0  # in the last race
 
@@ -36,7 +39,8 @@ def shuffle(seats: Collection[Seat], teams: int, staying: Collection[Seat]) -> N
     """Even the teams, by size and then by speed. The same seats always give the same teams."""
     known = [speed for speed in map(best_speed, seats) if speed]
     usual = median(known) if known else 1.0
-    speeds = {seat: best_speed(seat) or usual for seat in seats}
+    # Twice the speed is not twice the help, since the pace holds the fastest back.
+    speeds = {seat: sqrt(best_speed(seat) or usual) for seat in seats}
     free = [seat for seat in seats if seat not in staying]
     free.sort(key=lambda seat: (-speeds[seat], seat.id))
     sizes = [0] * teams

@@ -34,6 +34,8 @@ _CLOSE_CODES = {"shutting_down": CloseCode.GOING_AWAY, "server_error": CloseCode
 
 
 class MessageHandler(Protocol):
+    """What a connection hands its messages to."""
+
     def received(self, data: bytes, now_ms: int) -> None: ...
     def closed(self, *, for_good: bool) -> None: ...
 
@@ -70,6 +72,8 @@ class Pool:
 
 
 class Connection(asyncio.BufferedProtocol):
+    """One WebSocket, from its handshake to its close."""
+
     def __init__(
         self, pool: Pool, slot: Slot, transport: asyncio.Transport, hello_by_ms: int
     ) -> None:
@@ -77,7 +81,8 @@ class Connection(asyncio.BufferedProtocol):
         self.closing = False
         self.format = MSGPACK
         self.deadline_ms: int | None = hello_by_ms
-        self._pool, self._transport = pool, transport
+        self._pool = pool
+        self._transport = transport
         self._writable = True
         self._ws = ServerProtocol(max_size=limits.MAX_MESSAGE_BYTES)
         self._handler: MessageHandler | None = None
@@ -177,7 +182,8 @@ class Connection(asyncio.BufferedProtocol):
     async def _answer(self, request: Request) -> None:
         offered = header(request, "Sec-WebSocket-Protocol").split(",")
         if SUBPROTOCOL in map(str.strip, offered):
-            self.format, self._ws.available_subprotocols = JSON, [Subprotocol(SUBPROTOCOL)]
+            self.format = JSON
+            self._ws.available_subprotocols = [Subprotocol(SUBPROTOCOL)]
             self.reader = MessageReader(self._ws, JSON, now_ms())
         self.slot.note_forwarded(header(request, "X-Forwarded-For"), header(request, TOKEN_HEADER))
         if self.slot.refusal:
@@ -244,6 +250,7 @@ class Connection(asyncio.BufferedProtocol):
         )
 
     def _tell_handler(self, *, for_good: bool) -> None:
-        handler, self._handler = self._handler, None
+        handler = self._handler
+        self._handler = None
         if handler:
             handler.closed(for_good=for_good)

@@ -22,6 +22,8 @@ _SLICE_SECONDS = 0.002
 
 
 class Cpu:
+    """The core that all the rooms share."""
+
     def __init__(self) -> None:
         self.cost = 0.0  # how long a share takes to earn one second of work
         self._queues = 0
@@ -50,6 +52,8 @@ class Cpu:
 
 
 class WorkQueue:
+    """One room's work, and how much of its share it has used."""
+
     def __init__(self, cpu: Cpu) -> None:
         self.works_soon = False  # whether its next work is at most a tick away
         self._cpu = cpu
@@ -94,7 +98,8 @@ class WorkQueue:
         """Do the jobs that were postponed, unless the group is waiting its turn."""
         if self._in_line or self._working:
             return
-        jobs, self._working = self._jobs, True
+        jobs = self._jobs
+        self._working = True
         try:
             while jobs:
                 jobs.popleft()()

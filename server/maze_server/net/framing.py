@@ -25,7 +25,10 @@ class Format:
         decode: Callable[[bytes], FromClient | None],
         rule: str,
     ) -> None:
-        self.opcode, self.encode, self.decode, self.rule = opcode, encode, decode, rule
+        self.opcode = opcode
+        self.encode = encode
+        self.decode = decode
+        self.rule = rule
         self.first_byte = _FINAL | opcode
         # The sizes of a read that may be a move, but is too long for a ping and too short for both.
         move, ping = (_HEADER + len(encode(least)) for least in (Move(0, 1, "N"), Ping(0)))

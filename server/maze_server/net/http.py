@@ -59,10 +59,14 @@ class HttpPool:
 
 
 class HttpConnection(H11Protocol):
+    """uvicorn's connection, with a deadline, and a place in the server's count."""
+
     def __init__(self, pool: HttpPool, slot: Slot) -> None:
         super().__init__(pool.config, pool.state, {"slot": slot})
-        self.logger, self.ws_protocol_class = _log, cast(Any, self._upgraded)
-        self._pool, self._slot = pool, slot
+        self.logger = _log
+        self.ws_protocol_class = cast(Any, self._upgraded)
+        self._pool = pool
+        self._slot = slot
         self._since_ms = now_ms()  # when it connected, or had its last answer
 
     def check(self, now_ms: int) -> None:

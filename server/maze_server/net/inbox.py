@@ -7,10 +7,13 @@ from functools import partial
 from maze_server.net.fair_share import WorkQueue
 from maze_shared.clock import now_ms
 
-_MAX_READS, _MAX_BYTES = 4, 4096
+_MAX_READS = 4
+_MAX_BYTES = 4096
 
 
 class Inbox:
+    """One connection's unread bytes, with when each came."""
+
     def __init__(
         self,
         transport: asyncio.Transport,
@@ -21,7 +24,9 @@ class Inbox:
         self.queue: WorkQueue | None = None  # until it is in a room, nothing waits
         self.waiting = 0
         self.paused_ms: int | None = None  # when reading stopped
-        self._transport, self._read, self._resumed = transport, read, resumed
+        self._transport = transport
+        self._read = read
+        self._resumed = resumed
         self._bytes = 0
         self._backlogged = False
 
@@ -58,6 +63,7 @@ class Inbox:
             self.paused_ms = now_ms()
             self._transport.pause_reading()
         elif not full and self.paused_ms is not None:
-            unread_ms, self.paused_ms = now_ms() - self.paused_ms, None
+            unread_ms = now_ms() - self.paused_ms
+            self.paused_ms = None
             self._transport.resume_reading()
             self._resumed(unread_ms)

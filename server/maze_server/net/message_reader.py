@@ -14,10 +14,13 @@ _BURST = float(limits.MESSAGE_BURST)
 
 
 class MessageReader:
+    """It takes one connection's bytes, and gives whole messages."""
+
     def __init__(self, ws: ServerProtocol, format: Format, now_ms: int) -> None:
         self.messages_a_second = limits.SPARE_MESSAGES_A_SECOND
         self.heard_ms = now_ms
-        self._ws, self._format = ws, format
+        self._ws = ws
+        self._format = format
         self._allowance = _BURST
         self._fragments = bytearray()
         self._unparsed = 0  # bytes of a frame that websockets is still in the middle of
@@ -52,7 +55,8 @@ class MessageReader:
             if frame.opcode in (self._format.opcode, Opcode.CONT):
                 self._fragments += frame.data
                 if frame.fin:
-                    message, self._fragments = bytes(self._fragments), bytearray()
+                    message = bytes(self._fragments)
+                    self._fragments = bytearray()
                     yield message
             elif frame.opcode in (Opcode.TEXT, Opcode.BINARY):
                 raise ProtocolError(self._format.rule)

@@ -47,6 +47,8 @@ class Event(Struct):
 
 
 class Send(Event):
+    """Send one message to these members."""
+
     to: Sequence[Member]
     message: m.Message
 
@@ -60,6 +62,8 @@ class Dismiss(Event):
 
 
 class Log(Event):
+    """Write a line in the server's log."""
+
     text: str
 
 

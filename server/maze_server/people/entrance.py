@@ -38,6 +38,8 @@ class SeatsInPlay(Protocol):
 
 
 class KeptPeople(Struct):
+    """What outlasts the server of a room's people."""
+
     seats: KeptSeats
     hosts: KeptHosts
     kicked: list[str]

@@ -11,6 +11,8 @@ NO_HOST_MS = 60_000
 
 
 class KeptHosts(Struct):
+    """Who hosts a room, as that outlasts the server."""
+
     seat_ids: list[int]
     maker: str | None
     maker_watched: bool

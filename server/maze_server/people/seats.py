@@ -77,6 +77,8 @@ class Seat(SeatRecord):
 
 
 class KeptSeats(Struct):
+    """A room's seats as they outlast the server."""
+
     present: list[SeatRecord]
     former: list[SeatRecord]
     last_id: int

@@ -36,6 +36,8 @@ class RoomPhase(StrEnum):
 
 
 class KeptRaces(Struct):
+    """What outlasts the server of a room's races."""
+
     started: int
     match: KeptMatch | None
     programme: Mapping[str, Any]

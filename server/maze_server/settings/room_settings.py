@@ -29,6 +29,8 @@ class CourseWanted(Event):
 
 
 class KeptSettings(Struct):
+    """What outlasts the server of a room's options."""
+
     race: RaceOptions
     usual_race: RaceOptions
     usual_room: RoomOptions
@@ -36,6 +38,8 @@ class KeptSettings(Struct):
 
 
 class _Change(NamedTuple):
+    """A host's request that waits for its course to be made."""
+
     host: Member
     request: str  # the type of the message that asked for it
     edit: Edit

@@ -20,21 +20,25 @@ _MAX_LINK = 300
 
 
 class Api:
+    """The routes that need no store."""
+
     def __init__(self, addresses: Addresses, rooms: Rooms) -> None:
-        self._addresses, self._rooms, self._workers = addresses, rooms, Workers()
+        self._addresses = addresses
+        self._rooms = rooms
+        self._workers = Workers()
 
     def routes(self, guard: Guard) -> list[Route]:
         return [guard.route("qr", self._qr), guard.route("rooms", self._room_list)]
 
     async def _room_list(self, request: Request) -> list[ListedRoom]:
-        rooms, page_url = (
-            self._rooms,
-            self._addresses.page_url(request.headers.get("Host", "")),
-        )
+        rooms = self._rooms
+        page_url = self._addresses.page_url(request.headers.get("Host", ""))
         listed = (runner for runner in rooms.guests.values() if runner.room.settings.room.listed)
         found = []
         for room in (runner.room for runner in (rooms.find(MAIN_ROOM), *listed) if runner):
-            code, settings, match = room.setup.code, room.settings.public, room.settings.room.match
+            code = room.setup.code
+            settings = room.settings.public
+            match = room.settings.room.match
             words = describe_settings(settings) + ([f"matches of {match}"] if match else [])
             words = ["a party"] if room.settings.room.party else words
             facts = len(room.seats.connected()), room.races.public_phase, settings, ", ".join(words)

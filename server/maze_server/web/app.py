@@ -28,10 +28,12 @@ class _Limits:
     """Turns a request away if its connection is past a limit. Monitoring is always answered."""
 
     def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
-        self._app, self._metrics = app, metrics
+        self._app = app
+        self._metrics = metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, app = Request(scope), self._app
+        request = Request(scope)
+        app = self._app
         slot = request.state.slot
         forwarded = ",".join(request.headers.getlist("X-Forwarded-For"))
         slot.note_forwarded(forwarded, request.headers.get(TOKEN_HEADER, ""))

@@ -21,6 +21,8 @@ Answer = Callable[[Request], Awaitable[object]]
 
 
 class Guard:
+    """Wrong guesses wait in the same line as those of a `hello`."""
+
     def __init__(
         self, password: str | None, host_key: Callable[[], str], throttle: Throttle
     ) -> None:

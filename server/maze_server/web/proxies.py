@@ -18,6 +18,8 @@ _NO_UPGRADE = (
 
 
 class ProxyFaults:
+    """It logs each fault once, and can explain it to a page."""
+
     def __init__(self, public_url: str | None) -> None:
         self._public = _origin(http_url(public_url)) if public_url else None
         self._logged: set[str] = set()

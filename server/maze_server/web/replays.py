@@ -26,14 +26,18 @@ if TYPE_CHECKING:
 log = logging.getLogger("maze")
 
 _MOST_BYTES_FOR_A_THREAD = 200_000
-_LARGE_BYTES, _MAX_LARGE_DOWNLOADS = 512 * 1024, 8
+_LARGE_BYTES = 512 * 1024
+_MAX_LARGE_DOWNLOADS = 8
 _CHUNK_BYTES = 64 * 1024
 
 
 class Replays:
+    """Stored races, as files and as a page plays them."""
+
     def __init__(self, recorder: Recorder, cluster: "Cluster | None") -> None:
         self.workers = Workers()  # of its own, so that no race waits behind a download
-        self._recorder, self._cluster = recorder, cluster
+        self._recorder = recorder
+        self._cluster = cluster
         self._turns = asyncio.Semaphore(2)
         # All who ask for one replay at the same time share one copy of it.
         self._loading: dict[tuple[str, bool], asyncio.Task[bytes | None]] = {}

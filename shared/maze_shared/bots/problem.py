@@ -21,7 +21,9 @@ class Problem:
         expand: Callable[[int, int], Neighbours],
     ) -> None:
         self.width, self.height = size
-        self.start, self.goals, self._expand = start, tuple(goals), expand
+        self.start = start
+        self.goals = tuple(goals)
+        self._expand = expand
 
     def is_goal(self, point: Point) -> bool:
         return tuple(point) in self.goals

@@ -22,25 +22,33 @@ def own_share(maze: Maze, held: int, id: int, at_work: Collection[int]) -> list[
     """This racer's part of the gems that its team lacks. `at_work` has its teammates' ids.
 
     The maze is cut like a cake, with a slice for each. That depends on nobody's position, so no
-    two bots can dither over one gem. One whose slice is empty helps with what is left. Near the
-    end, the first of those waits at the goal.
+    two bots can dither over one gem. One whose slice is empty helps with what is left, but leaves
+    one gem to each teammate who has had none. Near the end, the first of those waits at the goal.
     """
     team = sorted({id, *at_work})
     lacking = maze.gems_left(held)
+    start_x, start_y = maze.point(maze.start)
 
     def angle(gem: int) -> float:
         x, y = maze.point(gem)
         return atan2(y - maze.height / 2, x - maze.width / 2)
 
-    shares: dict[int, list[int]] = {each: [] for each in team}
+    def distance(gem: int) -> int:
+        x, y = maze.point(gem)
+        return abs(x - start_x) + abs(y - start_y)
+
+    slices: dict[int, list[int]] = {each: [] for each in team}
     for index, gem in enumerate(sorted(maze.gems, key=angle)):
-        if gem in lacking:
-            shares[team[index * len(team) // len(maze.gems)]].append(gem)
+        slices[team[index * len(team) // len(maze.gems)]].append(gem)
+    shares = {each: [gem for gem in gems if gem in lacking] for each, gems in slices.items()}
     if shares[id]:
         return shares[id]
+    untouched = (gems for each, gems in slices.items() if gems and gems == shares[each])
+    left_alone = {min(gems, key=distance) for gems in untouched}
+    spare = [gem for gem in lacking if gem not in left_alone]
     waiter = next(each for each in team if not shares[each])
     waits = id == waiter and len(lacking) < len(team)
-    return sorted(maze.goals) if waits or not lacking else lacking
+    return sorted(maze.goals) if waits or not spare else spare
 
 
 class Targets:

@@ -53,7 +53,8 @@ class Knowledge:
         self.tile = NOWHERE
         self.held = 0
         self.targets: Sequence[int] = ()  # the tiles to make for, if the mode says
-        self._unexplored, self._seen_all = NOWHERE, False
+        self._unexplored = NOWHERE
+        self._seen_all = False
         self.marks: dict[int, Mark] | None = None  # by tile. Only the debugger keeps them
         self.visits: Counter[int] = Counter()
         self.view = View(self)
@@ -76,7 +77,8 @@ class Knowledge:
         kept = self._unexplored
         if kept not in (NOWHERE, self.tile) and (self.tiles[kept] == UNSEEN or self._seen_all):
             return kept
-        reached, known = [self.tile], {self.tile}
+        reached = [self.tile]
+        known = {self.tile}
         for tile in reached:
             if self.tiles[tile] == UNSEEN:
                 self._unexplored = tile

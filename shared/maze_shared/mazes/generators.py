@@ -96,7 +96,8 @@ def kruskal(carver: Carver, rng: SeededRandom) -> None:
     for door in doors:
         is_between_rows = door % carver.width % 2
         across = carver.width if is_between_rows else 1
-        one, other = leader(door - across), leader(door + across)
+        one = leader(door - across)
+        other = leader(door + across)
         if one != other:
             leaders[max(one, other)] = min(one, other)
             carver.join(door - across, door + across)

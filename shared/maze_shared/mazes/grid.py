@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 Point = tuple[int, int]
 
-FLOOR, WALL, UNSEEN = 0, 1, 2
+FLOOR = 0
+WALL = 1
+UNSEEN = 2
 NOWHERE = -1
 HEADINGS: dict[str, Point] = {"N": (0, -1), "E": (1, 0), "S": (0, 1), "W": (-1, 0)}
 OPPOSITE = {"N": "S", "E": "W", "S": "N", "W": "E"}

@@ -87,8 +87,10 @@ class BestFirst:
     def estimator(self, grid: Grid, goals: Collection[int]) -> Callable[[int], float]:
         # The distance to the box around the goals never overestimates, however many there are.
         xs, ys = zip(*map(grid.point, goals), strict=True)
-        left, right = min(xs), max(xs)
-        top, bottom = min(ys), max(ys)
+        left = min(xs)
+        right = max(xs)
+        top = min(ys)
+        bottom = max(ys)
         distance = HEURISTICS[self.heuristic]
         weight = self.weight
 

@@ -18,8 +18,8 @@ from maze_shared.rules.entry import Entry, HeadStart, Result, Role, Side
 from maze_shared.rules.mode import Fetched, Rules
 from maze_shared.rules.step import Start
 
-# A team that has half the strength of the strongest starts with half this share of the gems.
-_MOST_SHARE_HELD = 0.4
+# Of the gems. A team starts with this share, times the part of the strongest team that it lacks.
+_MOST_SHARE_HELD = 0.75
 
 
 class Expedition(FirstToGoal):
@@ -31,10 +31,11 @@ class Expedition(FirstToGoal):
     defaults: ClassVar[Mapping[str, Any]] = {
         "size": (31, 21),
         "algorithm": "kruskal",
-        "loops": 0.5,
+        "loops": 1,
+        "start": "centre",
         "gems": 8,
         "fog": 3,
-        "speed": 12,
+        "speed": 7,  # slow enough that three together outrun one who is quick at the keys
     }
     racers_meet = True
     sides_are_teams = True

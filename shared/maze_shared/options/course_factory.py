@@ -115,7 +115,8 @@ class CourseFactory:
         goal: End = "farthest"
         if self.file:
             grid = self.file.grid
-            start, goal = self.file.start, self.file.goals
+            start = self.file.start
+            goal = self.file.goals
         else:
             carver = Carver(*self.size)
             GENERATORS[options.algorithm](carver, rng)

@@ -145,6 +145,8 @@ class RaceOptions:
     def of(cls, chosen: Mapping[str, Any]) -> "RaceOptions":
         """From parsed values that go together."""
         defaults = MODES[chosen.get("mode", USUAL_MODE.name)].defaults
+        if chosen.get("maze") or chosen.get("micromouse"):  # these have a start of their own
+            defaults = {name: value for name, value in defaults.items() if name != "start"}
         fixed = DAILY if chosen.get("daily") else {}
         return cls(**{**defaults, **chosen, **fixed}, given=frozenset(chosen))
 

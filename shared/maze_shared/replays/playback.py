@@ -70,6 +70,8 @@ class Playback:
 
 
 class GemSpan(Struct, array_like=True):
+    """Where a shared gem lay, and from when until when."""
+
     tile: int
     shown_ms: int
     live_ms: int
@@ -77,6 +79,8 @@ class GemSpan(Struct, array_like=True):
 
 
 class ScoreThen(Struct, array_like=True):
+    """A racer's score from one moment on."""
+
     id: int
     at_ms: int
     score: int

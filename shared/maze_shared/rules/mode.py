@@ -37,18 +37,24 @@ class Gem(NamedTuple):
 
 
 class Taken(NamedTuple):
+    """News that a shared gem has gone."""
+
     gem: Gem
     ids: list[int]
     at_ms: int
 
 
 class Caught(NamedTuple):
+    """News that a hunter has caught a racer."""
+
     id: int
     at_ms: int
     safe_until_ms: int
 
 
 class Scored(NamedTuple):
+    """News of a racer's new score."""
+
     id: int
     at_ms: int
     score: int  # from then on

@@ -3,14 +3,16 @@
 from maze_shared.mazes.grid import HEADINGS, OPPOSITE, UNSEEN, WALL
 from maze_shared.rules.step import Racer
 
-STOP, WAIT = "stop", "wait"
+STOP = "stop"
+WAIT = "wait"
 
 
 def run_on(racer: Racer, last_step: str) -> str:
     """The next step of a run, or STOP, or WAIT while fog hides a tile beside this one."""
     if racer.picked_up:
         return STOP
-    grid, tile = racer.maze, racer.tile
+    grid = racer.maze
+    tile = racer.tile
     ahead = {heading: grid.kind(grid.beside(tile, heading)) for heading in HEADINGS}
     if UNSEEN in ahead.values():
         return WAIT
