@@ -39,7 +39,7 @@ def joining_options(handler: CommandFunction) -> CommandFunction:
             "--host", default="localhost", help="NAME, NAME:PORT or a ws:// URL. [localhost]"
         ),
         click.option("--port", hidden=True, expose_value=False, callback=_no_port),
-        click.option("--name", help="What the others see. [a bot's own, or the last you gave]"),
+        click.option("--name", help="What the others call you."),
         click.option(
             "--room", metavar="CODE", help="A room that a guest made: its code or its link."
         ),

@@ -40,6 +40,7 @@ class Errands:
         self._terminal = terminal
         self._memory = memory
         self._preferences = preferences
+        self._typed = ""  # an address that has not led anywhere, to be corrected
         # One from the environment is only for the server that it would reach with no home screen.
         self._passwords = {_THIS_MACHINE.url: preferences.password}
 
@@ -55,6 +56,9 @@ class Errands:
             await self._terminal.show(ReplayScreen(replay, self._terminal.close))
         elif errand == "name":
             self._memory.keep_name(await ask(self._terminal, "What should the others call you?"))
+        elif errand == "back":
+            if room := self._memory.room():
+                await self._join(Address.parse(room[0]).in_room(room[1]))
         elif errand == "address":
             await self._join(await self._ask_for_address())
         elif errand in ("party", "teams"):
@@ -70,9 +74,10 @@ class Errands:
     async def _ask_for_address(self) -> Address:
         problem = ""
         while True:
-            typed = await ask(self._terminal, "The server's address, or a link:", problem=problem)
+            question = "The server's address, or a link:"
+            self._typed = await ask(self._terminal, question, problem=problem, start=self._typed)
             with suppress(BadInput):
-                return Address.parse(typed)
+                return Address.parse(self._typed)
             problem = "That is not an address. One looks like 192.168.1.20, or maze.example.org."
 
     def _password_for(self, address: Address) -> str | None:
@@ -94,6 +99,7 @@ class Errands:
             password = self._password_for(address)
             connection = await with_password(self._terminal, address.typed, password, connect)
             self._passwords[address.url] = connection.password
+            self._typed = ""
             self._memory.keep_server(address.typed)
             await play(self._visit(connection), server=address.typed)
 

@@ -26,10 +26,11 @@ _THIS_MACHINE = "localhost"
 async def stay_home(terminal: Terminal, memory: Memory, preferences: Preferences) -> None:
     """Show the home screen, do what is chosen there, and come back, until the user quits."""
     screen = HomeScreen(terminal, memory)
+    offers = _Offers(screen, memory)
     errands = None
     while True:
         screen.come_back()
-        await terminal.show(screen, _Offers(screen, memory).keep_up())
+        await terminal.show(screen, offers.keep_up())
         if terminal.has_quit or not screen.choice:
             return
         from maze_client.errands import Errands
@@ -46,11 +47,13 @@ class _Offers:
 
     def __init__(self, screen: HomeScreen, memory: Memory) -> None:
         self._screen = screen
-        self._joined = memory.servers()
+        self._memory = memory
+        self._joined: list[str] = []
         self._nearby: list[Nearby] = []
         self._is_running_here = False
 
     async def keep_up(self) -> None:
+        self._joined = self._memory.servers()
         self._offer()
         await asyncio.gather(self._watch_this_machine(), self._watch_nearby())
 

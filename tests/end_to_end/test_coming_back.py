@@ -63,7 +63,7 @@ def test_a_terminal_outlasts_its_server_and_keeps_its_points(serve, client, stac
     ada.wait_for("Race 1 of 3 is over")
     getattr(server.process, ending)()
     server.process.wait()
-    ada.wait_for("Connection lost")
+    ada.wait_for("Connection lost" if ending == "kill" else "The server has stopped. This waits")
     serve(*options)
     assert ada.wait_for("(?s)race 2 of 3.*Ada +1 point.*Your room and your points are as they were")
 

@@ -38,7 +38,7 @@ def test_a_game_alone_leads_back_home_where_its_replay_waits(home):
     ada.type("ee")
     ada.wait_for("is over")
     ada.type("q")
-    ada.wait_for("r +Nobody finished")
+    ada.wait_for("r +Race: Nobody finished +here, 20")
     ada.type("r")
     ada.wait_for("Replay +[0-9.]+ of")
     ada.type("q")
@@ -79,8 +79,20 @@ def test_a_server_that_cannot_be_reached_leads_back_home_with_the_cause(home):
     ada.wait_for("That is not an address")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        ada.type(f"127.0.0.1:{closed.getsockname()[1]}\r")
+        ada.type(f"\x15127.0.0.1:{closed.getsockname()[1]}\r")
         assert ada.wait_for(f"(?s){AT_HOME}.*no server answers at ws://127.0.0.1")
+
+
+def test_a_room_that_was_left_is_one_key_away(serve, home):
+    ada = home()
+    join(ada, serve().url)
+    ada.wait_for("1 racer here")
+    ada.type("q")
+    ada.click("New room on")
+    code = ada.wait_for(r"here +room (\w+)")[1]
+    ada.type("qq")
+    ada.click(f"Go back to room {code}")
+    assert ada.wait_for(f"room {code} .*host")
 
 
 def test_the_daily_counts_on_the_chosen_server(serve, home):

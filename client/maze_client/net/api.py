@@ -93,4 +93,6 @@ class Api:
             raise CommandError(f"{address.url} said {error.code} {words}".strip()) from None
         except (OSError, HTTPException, ValueError) as error:
             cause = getattr(error, "reason", error)
+            if isinstance(cause, ConnectionRefusedError):
+                cause = "no server answers there"
             raise CommandError(f"cannot fetch from {address.url} ({cause})") from None

@@ -58,6 +58,7 @@ class Connection:
     def __init__(self, address: Address, hello: m.Hello) -> None:
         self.state = State()
         self.online = False
+        self.server_has_stopped = False  # whether it said so, before the link went
         self.on_change: Callable[[], object] = lambda: None
         self.on_message: Callable[[m.FromServer], object] = lambda message: None
         self.always_ready = False  # if so, it says so each time that it connects
@@ -138,6 +139,7 @@ class Connection:
             except (Refusal, Dropped) as failure:
                 was_steady = self.online and now_ms() - began_ms > _STEADY_MS
                 self.online = False
+                self.server_has_stopped |= isinstance(failure, Refusal) and failure.may_pass
                 if isinstance(failure, Refusal) and self._has_another_hello(failure):
                     continue
                 may_pass = isinstance(failure, Dropped) or (
@@ -254,6 +256,7 @@ class Connection:
             self._remember(message)
         elif isinstance(message, m.Phase):
             self.online = True
+            self.server_has_stopped = False
             self._welcomed.set()
             if self._news:
                 self.state.notify(self._news, now_ms())

@@ -1,5 +1,6 @@
 """What a client remembers of its user: a name, looks, servers and recent races."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import platformdirs
 
 from maze_shared.files import write_atomically
 from maze_shared.names import clean_name, plain
+from maze_shared.protocol.limits import KEPT_MS
 from maze_shared.protocol.looks import CHARACTERS, COLOURS
 
 _LONGEST_NAME = 64  # columns. The server cuts it further, and says so
@@ -66,11 +68,20 @@ class Memory:
             return msgspec.json.decode(self._read("replays"), type=list[RecentReplay])
         return []
 
-    def keep_replays(self, newest: list[RecentReplay]) -> None:
-        if newest:
-            by_id = {replay.id: replay for replay in (*newest, *self.replays())}
-            kept = list(by_id.values())[:_MOST_REPLAYS]
-            self._write("replays", msgspec.json.encode(kept).decode())
+    def keep_replay(self, newest: RecentReplay) -> None:
+        others = (replay for replay in self.replays() if replay.id != newest.id)
+        self._write("replays", msgspec.json.encode([newest, *others][:_MOST_REPLAYS]).decode())
+
+    def room(self) -> tuple[str, str] | None:
+        """The server and code of the room that was last left, while it may still be there."""
+        with suppress(ValueError):
+            host, code, left = plain(self._read("room")).split()
+            if time.time() - float(left) < KEPT_MS / 1000:
+                return host, code
+        return None
+
+    def keep_room(self, host: str, code: str) -> None:
+        self._write("room", f"{host} {code} {time.time()}")
 
     def _read(self, subject: str) -> str:
         return self._notes.get(subject, "")

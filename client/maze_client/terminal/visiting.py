@@ -46,12 +46,17 @@ def invitation_to(connection: Connection) -> Invitation:
 
 async def play(visit: Visit, *, server: str = "", folder: str = "") -> str | None:
     """Return a result to share, if there is one. Replays are found again at one of those places."""
-    screen = PlayScreen(visit)
+
+    def keep_replay(id: str, words: str) -> None:
+        if server or folder:
+            visit.memory.keep_replay(RecentReplay(id, words, today(), server, folder))
+
+    screen = PlayScreen(visit, keep_replay)
     try:
         await visit.terminal.show(screen, visit.connection.lost())
     finally:
         visit.connection.keep_seat = visit.terminal.interrupted
-        if server or folder:
-            seen = [RecentReplay(*each, today(), server, folder) for each in screen.replays]
-            visit.memory.keep_replays(seen[::-1])
+        is_daily = visit.connection.state.lobby.settings.get("daily")
+        if server and visit.invitation and visit.invitation.code and not is_daily:
+            visit.memory.keep_room(server, visit.invitation.code)
     return screen.line_to_share

@@ -32,7 +32,7 @@ _GROUPS = {
     },
 }
 _MODULES = {name: module for group in _GROUPS.values() for name, module in group.items()}
-_SUMMARY_COLUMNS = 80
+_SUMMARY_COLUMNS = 160
 
 
 class _Lab(click.Group):

@@ -160,6 +160,8 @@ class Rooms:
             return
         if config.host_key_is_made_up and stored.host_key:
             self.host_key = stored.host_key
+        else:  # the key may have been changed to shut someone out, so hosts must give it again
+            stored.state.people.hosts.seat_ids = []
         self._open_own(stored.state)
 
     def _open_own(self, kept: KeptRoom | None) -> RoomRunner:

@@ -237,6 +237,8 @@ class Programme:
                 note = "Only matches in the server's own room count for the month."
             elif not (for_month and match.for_month):
                 note = "Only matches on new mazes, with no teams, count for the month."
+            elif not seat.player:
+                note = "You are a guest, with no key or secret, so you enter no table."
             elif not seat.counted_player:
                 note = "This seat is not a player's own, so it earns nothing for the month."
             elif seat.facts.has_match and seat.facts.date == today:

@@ -139,6 +139,8 @@ class Report:
         entry = result.entry
         if not (entry.seq or entry.score):
             return ""
+        if not entry.seq and self._scores:
+            return "You took no step, so you gain no points"
         place = ordinal(entry.place) if entry.place else ""
         if place and score and score.place != entry.place:
             place += f" this race, and {ordinal(score.place)} overall"

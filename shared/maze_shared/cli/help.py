@@ -1,5 +1,6 @@
 """Help that is grouped by what a person wants to do."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -30,7 +31,13 @@ class GroupedCommand(click.Command):
         for parameter in self.get_params(ctx):
             if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
                 title = vars(parameter).get("heading", "Options")
-                groups["About this command" if parameter.name in _LAST else title].append(row)
+                groups["About this command" if parameter.name in _LAST else title].append(
+                    (row[0], _ranges_in_words(row[1]))
+                )
         for title, rows in groups.items():
             with formatter.section(title):
                 formatter.write_dl(rows)
+
+
+def _ranges_in_words(help: str) -> str:
+    return re.sub(r"x>=(\d+)", r"\1 or more", help.replace("<=x<=", " to "))

@@ -22,5 +22,4 @@ class SeededRandom:
     def shuffle(self, items: MutableSequence[T]) -> None:
         for index in range(len(items) - 1, 0, -1):
             other = self.below(index + 1)
-            items[index] = items[other]
-            items[other] = items[index]
+            items[index], items[other] = items[other], items[index]

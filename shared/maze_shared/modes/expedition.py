@@ -41,7 +41,7 @@ class Expedition(FirstToGoal):
     sides_are_teams = True
     can_be_rated = False
     racer = Role("explorer", "Split up, and fetch the gems.")
-    nobody_won = "No team got home"
+    nobody_won = "Nobody got home"
 
     def __init__(self, maze: Maze, rules: Rules) -> None:
         super().__init__(maze, rules)
@@ -109,7 +109,7 @@ class Expedition(FirstToGoal):
         lacking = len(self.maze.gems_left(entry.racer.held))
         if lacking:
             return f"{took}, and your team had {lacking} to go"
-        return f"{took}, and the star was open"
+        return f"{took}, but nobody reached the open star"
 
     def time_words(self, behind_ms: int) -> str:
         return time_against(behind_ms, "a perfect run alone", "Together you beat a perfect run")

@@ -54,12 +54,19 @@ def test_a_weaker_team_starts_with_the_farthest_gems_and_never_with_all():
 
 
 @given(st.integers(0, 15), st.sets(st.integers(1, 6), min_size=1))
-def test_every_lacking_gem_is_in_someones_share_and_one_at_most_waits(held, team):
+def test_every_lacking_gem_is_in_someones_share(held, team):
     maze = course("$ S $", "$ E $").maze
     shares = [own_share(maze, held, id, team) for id in team]
     assert all(shares)
     assert {tile for share in shares for tile in share} - maze.goals == set(maze.gems_left(held))
-    assert held == 15 or shares.count(sorted(maze.goals)) <= 1
+
+
+def test_a_helper_leaves_one_gem_to_a_teammate_who_has_had_none():
+    maze = course("$ S $", "$ E $").maze
+    slow_ones = own_share(maze, 0, 2, {1, 2})
+    held = sum(1 << index for index, gem in enumerate(maze.gems) if gem not in slow_ones)
+    (helped_with,) = own_share(maze, held, 1, {1, 2})
+    assert helped_with in slow_ones
 
 
 DEEDS = st.text("NESWU", min_size=1, max_size=4) | st.sampled_from(["ES", "SE", "leave", "join"])

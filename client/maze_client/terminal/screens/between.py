@@ -4,7 +4,7 @@ from maze_client.core.race_state import RaceState
 from maze_client.core.show import SHOW_MS
 from maze_client.core.state import State
 from maze_client.terminal.drawing import style
-from maze_client.terminal.drawing.canvas import Area, Canvas, Text
+from maze_client.terminal.drawing.canvas import Area, Canvas, Text, width_of
 from maze_client.terminal.drawing.invitation import Invitation
 from maze_client.terminal.drawing.looks import Looks
 from maze_client.terminal.drawing.status_lines import Status
@@ -38,7 +38,7 @@ def draw(
             title = f"Race {match.race} of {match.of} is over"
     else:
         draw_lobby(canvas, area, state, invitation, chosen)
-    canvas.centre(area, area.bottom, waiting)
+    canvas.centre(area, area.bottom, waiting if width_of(waiting) <= area.width else waiting[-1:])
     if state.is_choosing:
         _draw_choices(canvas, area, state, now_ms)
     role = state.own.name if state.own else "Watching"
@@ -68,6 +68,8 @@ def _draw_choices(canvas: Canvas, area: Area, state: State, now_ms: int) -> None
 
 def waiting_line(state: State, now_ms: int) -> Text:
     lobby = state.lobby
+    if state.is_choosing:
+        return []
     if state.starts_ms is not None:
         seconds = formatting.seconds_left(state.starts_ms - now_ms)
         clock = f"{seconds} s left." if lobby.chooser else f"The race starts in {seconds} s."

@@ -14,7 +14,7 @@ from maze_client.terminal.terminal import Terminal
 from maze_shared.names import columns, plain, wrap
 
 Errand = Literal[
-    "join", "address", "watch", "room", "daily", "tables", "party", "teams", "alone", "name"
+    "join", "back", "address", "watch", "room", "daily", "tables", "party", "teams", "alone", "name"
 ]
 
 _LARGEST = (116, 30)  # columns and rows. In a larger window it stands in the middle
@@ -61,12 +61,14 @@ class HomeScreen(KeyedScreen):
         self._host: str | None = None  # of the chosen server, once the user has chosen one
         self._replays: Sequence[RecentReplay] = []
         self._name: str | None = None
+        self._room: tuple[str, str] | None = None
         self._cursor: tuple[int, int] | None = None  # a pane and a line, if not on a server
 
     def come_back(self) -> None:
         self.choice = None
         self._replays = self._memory.replays()
         self._name = self._memory.name()
+        self._room = self._memory.room()
 
     def offer(self, servers: Sequence[ServerRow]) -> None:
         self._servers = servers
@@ -95,12 +97,14 @@ class HomeScreen(KeyedScreen):
         ]
         servers.append(_Item("a", "Type an address or a link", self._picks("address")))
         replays = [
-            _Item("" if index else "r", replay.words, self._picks(replay), replay.day)
+            _Item("" if index else "r", plain(replay.words), self._picks(replay), _where(replay))
             for index, replay in enumerate(self._replays)
         ]
         return [servers, list(self._ways_to_play()), replays]
 
     def _ways_to_play(self) -> Iterator[_Item]:
+        if self._room:
+            yield _Item("g", f"Go back to room {self._room[1]}", self._picks("back"))
         yield _Item("h", "Host a party", self._picks("party"))
         yield _Item("t", "Host a party in teams", self._picks("teams"))
         yield _Item("s", "Play alone", self._picks("alone"))
@@ -170,7 +174,11 @@ class HomeScreen(KeyedScreen):
             top._replace(x=top.right - play_width, width=play_width),
             area.below(top.height),
         ]
-        empty = "Looking for servers on this network…", "", "Races that you finish show here."
+        empty = (
+            "Looking for servers on this network…",
+            "",
+            "Your races show here, to be played again.",
+        )
         for index, items in enumerate(panes):
             inside = self._draw_pane(canvas, places[index], index, items)
             if not (self._servers if index == 0 else items):
@@ -194,3 +202,7 @@ class HomeScreen(KeyedScreen):
             canvas.lines(place, [[*text, (looks[2], note)]])
             canvas.on_click(place, item.action)
         return inside
+
+
+def _where(replay: RecentReplay) -> str:
+    return plain(f"{replay.server or 'here'}, {replay.day}")

@@ -1,13 +1,14 @@
 """The screen of a room: it sends the steps that are due, and picks the view for the phase."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from maze_client.core.cues import cue
 from maze_client.core.steering import Steering
 from maze_client.terminal.drawing import status_lines, style
 from maze_client.terminal.drawing.canvas import Canvas, Text
 from maze_client.terminal.drawing.status_lines import Status
+from maze_client.terminal.keys import typed_as
 from maze_client.terminal.screens import between
 from maze_client.terminal.screens.keyed import Key, KeyedScreen
 from maze_client.terminal.screens.layers import Layer
@@ -22,9 +23,10 @@ _RESULTS_GIVE_WAY_MS = -1000  # on the next race's clock, for a watcher
 class PlayScreen(KeyedScreen):
     """A room, for a racer or a watcher."""
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: Visit, on_replay: Callable[[str, str], None] | None = None) -> None:
+        """`on_replay` is given each race's replay id, and the race in words."""
         super().__init__()
-        self.replays: deque[tuple[str, str]] = deque(maxlen=9)  # each id, with the race in words
+        self._on_replay = on_replay
         self._visit = visit
         self._connection = visit.connection
         self._state = state = visit.connection.state
@@ -53,11 +55,10 @@ class PlayScreen(KeyedScreen):
 
     def _hear(self, message: m.FromServer) -> None:
         self._keys.hear(message)
-        if isinstance(message, m.Results) and message.replay:
-            race = self._state.race
-            words = race.summary.text if race and race.summary else ""
-            if message.replay not in dict(self.replays):
-                self.replays.append((message.replay, words or message.text))
+        race = self._state.race
+        if isinstance(message, m.Results) and message.replay and race and self._on_replay:
+            name = race.round.name if race.round else "Race"
+            self._on_replay(message.replay, f"{name}: {message.text}")
 
     def catch_up(self, now_ms: int) -> int | None:
         state = self._state
@@ -106,7 +107,12 @@ class PlayScreen(KeyedScreen):
             status_lines.status_bar(canvas, facts, headline)
 
     def draw_bottom_line(self, canvas: Canvas, now_ms: int) -> None:
-        if self._state.notice:
+        if not self._connection.online and self._connection.server_has_stopped:
+            leave = typed_as("q", canvas.capabilities.layout)
+            words = f"The server has stopped. This waits 15 minutes for it, or {leave} leaves."
+            canvas.fill(canvas.whole.below(canvas.height - 2))
+            status_lines.notice(canvas, words)
+        elif self._state.notice:
             status_lines.notice(canvas, self._state.notice[0])
         elif reactions := between.reactions_line(self._state, now_ms):
             canvas.write(0, canvas.height - 1, reactions)

@@ -54,15 +54,18 @@ class _Dialog:
                 shown = shown[1:]
             lines += [[], [("", shown), (style.CHOSEN, " ")]]
         lines += ([(style.URGENT, line)] for line in wrap(self.problem, width))
-        keys = "Enter go on   Esc go back" if self._asks else "Esc go back"
+        keys = "Enter go on   Ctrl-U clear   Esc go back" if self._asks else "Esc go back"
         lines.append(padded([(style.FAINT, keys)], width))
         area = draw_logo(canvas, canvas.whole.middle(canvas.width, len(lines) + 6), spare=0)
         canvas.box(area, lines)
 
 
-async def ask(terminal: Terminal, question: str, *, hides: bool = False, problem: str = "") -> str:
+async def ask(
+    terminal: Terminal, question: str, *, hides: bool = False, problem: str = "", start: str = ""
+) -> str:
     dialog = _Dialog(terminal, question, asks=True, hides=hides)
     dialog.problem = plain(problem)
+    dialog.answer = start
     await terminal.show(dialog)
     if not dialog.is_answered:
         raise Cancelled

@@ -107,7 +107,7 @@ def _how_the_match_went(
     who, score = ("Your team", team) if team else ("You", own)
     points = formatting.count(score.points, "point")
     verdict = _headline(f"{who} came {formatting.ordinal(score.place)}, with {points}")
-    yield [*verdict, (style.STRONG, f"  {results.text}")]
+    yield [*verdict, (style.STRONG, f" · {results.text}")]
     if own.award:
         yield from _wrapped(style.GOLD, f"{own.award.title}! {own.award.text}", width)
     yield from _wrapped(style.FAINT, " · ".join(race.summary.lines if race.summary else ()), width)

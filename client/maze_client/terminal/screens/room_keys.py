@@ -88,7 +88,8 @@ class RoomKeys:
             yield Key("c", "take over your first seat", claim, f"take over {first.name}")
         yield from self._in_race() if state.racing else self._between_races()
         leaving = self._visit.leaving
-        yield Key("q", f"{leaving}, and give up your seat", self._ask_to_leave, leaving)
+        words = f"{leaving}, giving up your seat" if state.own else leaving
+        yield Key("q", words, self._ask_to_leave, leaving)
 
     def _in_race(self) -> Iterator[Key]:
         state = self._state
@@ -124,7 +125,10 @@ class RoomKeys:
         yield Key(_STEP_KEYS, f"{plain_words} (or hjkl)", step, plain_word, "←↑→↓ WASD")
         yield Key(_SHIFTED_STEP_KEYS, shifted_words, shifted_step, shifted_word, "+Shift")
         yield Key(
-            "r", f"{shifted_word} with no Shift", self._swap_running, f"always {shifted_word}"
+            "r",
+            f"always {shifted_word}, with no Shift",
+            self._swap_running,
+            f"always {shifted_word}",
         )
         yield Key("u", "undo a step", self._undo, "undo")
         yield Key("space", "stop, and forget keys typed ahead", self._steering.halt)
@@ -296,7 +300,12 @@ class RoomKeys:
         state = self._state
         terminal = self._visit.terminal
         if self._visit.runs_server:
-            question = "This terminal is the server, so leaving ends the game for everyone."
+            question = (
+                "This terminal is the server, so leaving ends the game for everyone. "
+                "Host the same party within 15 minutes, and it goes on."
+            )
+        elif state.me and state.lobby.settings.get("daily"):
+            question = "Leave the race? A first try that you have begun is spent."
         elif state.racing:
             question = f"{self._visit.leaving.capitalize()} the race?"
         elif state.has_all_powers and state.own and not self._is_alone:

@@ -115,8 +115,11 @@ class ScoreTables:
             place = list(_faint(row.place))
             if match.race > 1 and was != row.place:
                 place.insert(0, (style.GOOD, "↑") if was > row.place else (style.FAINT, "↓"))
-            figures = self._outcome(row.id or row.left_id)
-            figures |= {"Gain": _gain(row.gained), "Points": _strong(row.points)}
+            figures = {"Points": _strong(row.points)}
+            if not self._race.ends_match:  # a podium is about the whole match
+                figures = (
+                    self._outcome(row.id or row.left_id) | {"Gain": _gain(row.gained)} | figures
+                )
             if row.season_points:
                 figures["Month"] = _gain(row.season_points)
             if row.award:
@@ -126,7 +129,8 @@ class ScoreTables:
         for id, player in self._state.players.items():
             if id not in listed:
                 points = "" if player.points is None else player.points
-                yield _Row(player, [], self._outcome(id) | {"Points": _faint(points)})
+                outcome = {} if self._race.ends_match else self._outcome(id)
+                yield _Row(player, [], outcome | {"Points": _faint(points)})
 
     def _outcome(self, id: int | None) -> dict[str, Text]:
         """Its score or its time, or else how far it got. On a team, the gems that it took."""

@@ -11,6 +11,7 @@ from maze_client.terminal.screens.layers import Layer
 from maze_shared.names import clip, plain, wrap
 from maze_shared.options.form import FIELDS, PRESETS, Field
 from maze_shared.protocol import messages as m
+from maze_shared.protocol.links import MAIN_ROOM
 
 _OFF_ON = [(False, "Off"), (True, "On")]
 _PRESETS = [(None, "Your own"), *((name, name) for name in PRESETS)]
@@ -46,6 +47,9 @@ class SettingsForm(Layer):
     def _rows(self) -> list[Field]:
         settings = self._connection.state.lobby.settings | self._changes
         rows = [row for row in _ROWS if not any(map(settings.get, row.hidden_by))]
+        welcome = self._connection.state.welcome
+        if welcome and welcome.room != MAIN_ROOM:  # a guest's room is never rated
+            rows = [row for row in rows if row.name != "rated"]
         return rows if self._row in rows else [self._row, *rows]
 
     def press(self, key: str, now_ms: int) -> bool:
