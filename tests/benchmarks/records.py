@@ -26,7 +26,7 @@ from maze_shared.replays.playback import played
 from maze_shared.replays.replay import parse_replay, record
 from maze_shared.rules.mode import Rules
 from maze_shared.rules.race import Race
-from maze_shared.store.details import Attendance, PlayerResult
+from maze_shared.store.details import PlayerResult, WhoRaced
 from maze_shared.store.ratings import rebuild_ratings
 from maze_shared.store.store import Store
 from tests.benchmarks import processes
@@ -171,7 +171,7 @@ def _time_merge(where, work):
     with processes.running(command, processes.MEASURED_CORE, stdout=subprocess.DEVNULL) as merge:
         while merge.poll() is None:
             asked = time.perf_counter()
-            store.save(f"during{len(saves)}", "main", {}, replay, attendance=Attendance(field))
+            store.save(f"during{len(saves)}", "main", {}, replay, who_raced=WhoRaced(field))
             saves.append(time.perf_counter() - asked)
             time.sleep(_SECONDS_BETWEEN_SAVES)
         took = time.perf_counter() - began

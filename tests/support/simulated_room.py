@@ -203,11 +203,11 @@ class SimulatedRoom:
                     self.wanted.append(options)
                 case CourseWanted(options) if self.course:
                     answers += self.room.course_made(options, self._course_for(options), self.now)
-                case SavePlayers(attendance, done) if attendance.match_end:
+                case SavePlayers(who_raced, done) if who_raced.match_end:
                     self.match_saved = done
-                    self.shortened.append(attendance.match_end)
-                case SavePlayers(attendance):
-                    self.daily_attempts.append(attendance)
+                    self.shortened.append(who_raced.match_end)
+                case SavePlayers(who_raced):
+                    self.daily_attempts.append(who_raced)
                 case RaceEnded():
                     self.ended.append(event)
                     answers += [] if self.storing else self.room.race_saved(self.saved, self.now)

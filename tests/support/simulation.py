@@ -238,9 +238,9 @@ class Simulation(RuleBasedStateMachine):
         if match := ended.match:
             self.match_races[match[0]] += 1
             assert match[1] == self.match_races[match[0]] <= match[2], "miscounted"
-        rated = [each.player for each in ended.attendance.players if each.rated]
+        rated = [each.player for each in ended.who_raced.players if each.rated]
         assert len(rated) == len(set(rated)), "rated twice"
-        names = {each.name for each in ended.attendance.players}
+        names = {each.name for each in ended.who_raced.players}
         assert names <= {"Ann", "Bob"}, "stored under another name"
         ratings = {player: Rating(self.now_ms, True) for player in rated}
         self.ratings |= ratings

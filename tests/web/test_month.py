@@ -4,7 +4,7 @@ import pytest
 
 from maze_server.people.seats import player_id
 from maze_shared.options.daily import today
-from maze_shared.store.details import Attendance, MatchEnd, PlayerResult
+from maze_shared.store.details import MatchEnd, PlayerResult, WhoRaced
 from maze_shared.store.store import Store
 from tests.support.browser import SMALL_PHONE, page_url
 
@@ -17,7 +17,7 @@ def test_the_first_screen_has_the_month_and_the_host_merges_from_a_players_page(
     for date, names in (("2026-01-05", ["Bob", "New"]), (today(), ["<i>Ada", "Bob"])):
         players = [PlayerResult(ids[name], name, False, 1, 1, 9, 9, 0, False) for name in names]
         end = MatchEnd(date, date, {ids[name]: place for place, name in enumerate(names, 1)})
-        store.save_attendance(Attendance(players, today(), match_end=end))
+        store.save_who_raced(WhoRaced(players, today(), match_end=end))
     phone = tab(SMALL_PHONE)
     phone.page.goto(page_url(serve("--data", tmp_path, "--host-key", "key")))
     phone.wait_for(r"1 <i>Ada 11 points 2 Bob 9 points .*Champions: .?Bob.? \(January 2026\)")

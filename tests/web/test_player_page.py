@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from maze_server.people.seats import player_id
-from maze_shared.store.details import Attendance, PlayerResult
+from maze_shared.store.details import PlayerResult, WhoRaced
 from maze_shared.store.store import Store
 from tests.support.browser import SMALL_PHONE, page_url
 
@@ -16,7 +16,7 @@ def test_a_daily_is_there_later_and_the_host_merges_by_name_after_seeing_both(se
     store = Store(tmp_path / "data")
     made_up = store.leaderboards.name(NEW)
     namesake = PlayerResult("p1", f"<i>{made_up}", False, 1, 1, 9, 9, 0, False)
-    store.save_attendance(Attendance([namesake]))
+    store.save_who_raced(WhoRaced([namesake]))
     server = serve("--data", tmp_path / "data", "--host-key", "key")
     phone = tab(SMALL_PHONE)
     phone.page.goto(page_url(server, f"/#player={'a' * 22}"))

@@ -26,7 +26,7 @@ from maze_server.hosting.unsaved import (
 from maze_server.net.tasks import BackgroundTasks, in_thread
 from maze_server.race.record import RaceEnded, Saved
 from maze_shared.errors import CommandError, StoreBusy, StoreDown, StoreError
-from maze_shared.store.details import Attendance
+from maze_shared.store.details import WhoRaced
 from maze_shared.store.store import Store
 
 log = logging.getLogger("maze")
@@ -116,10 +116,10 @@ class Recorder:
         build = partial(Unsaved.of, id, room, ended, solo=self._solo)
         return self._save(build, len(race.maze.tiles) + racers, room_file)
 
-    def save_attendance(
-        self, id: str, attendance: Attendance, room_file: RoomFile | None = None
+    def save_who_raced(
+        self, id: str, who_raced: WhoRaced, room_file: RoomFile | None = None
     ) -> Awaitable[Saved]:
-        return self._save(partial(Unsaved, id, attendance), _BYTES_A_RACER, room_file)
+        return self._save(partial(Unsaved, id, who_raced), _BYTES_A_RACER, room_file)
 
     async def read(self, query: Callable[[Store], T]) -> T:
         """Ask the store something, away from the event loop and from the writes."""

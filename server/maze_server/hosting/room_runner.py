@@ -251,7 +251,7 @@ class RoomRunner:
 
     def _save_players(self, event: SavePlayers) -> None:
         id = self._services.new_replay_id()
-        saving = self._services.recorder.save_attendance(id, event.attendance, self.file)
+        saving = self._services.recorder.save_who_raced(id, event.who_raced, self.file)
         if event.done:
             self.saves.start(self._guarded(partial(self._call_back, lambda: saving, event.done)))
 

@@ -15,7 +15,7 @@ from maze_server.race.record import RaceEnded, Saved
 from maze_shared.files import sync_folder, write_atomically
 from maze_shared.protocol.messages import Best, Standing
 from maze_shared.replays.replay import Replay, record, utc_time
-from maze_shared.store.details import Attendance, MatchRace
+from maze_shared.store.details import MatchRace, WhoRaced
 from maze_shared.store.merging import as_merged
 from maze_shared.store.store import Store
 
@@ -29,8 +29,8 @@ class Unsaved(msgspec.Struct):
     """All that the store is to be given of one race."""
 
     id: str
-    attendance: Attendance
-    replay: Replay | None = None  # with none, only the attendance is stored
+    who_raced: WhoRaced = msgspec.field(name="attendance")  # as released servers wrote it
+    replay: Replay | None = None  # with none, only who raced is stored
     room: str = ""
     options: dict[str, Any] = {}
     whole: bool = True  # whether the replay has every step
@@ -45,12 +45,12 @@ class Unsaved(msgspec.Struct):
         race = ended.race
         plan = ended.plan
         if not race.entries:
-            return cls(id, ended.attendance)
+            return cls(id, ended.who_raced)
         timed = plan.stakes.timed
         people = (entry.name for entry in race.entries.values() if not entry.house)
         return cls(
             id,
-            ended.attendance,
+            ended.who_raced,
             replay=record(race, plan.course, utc_time(plan.zero_utc_ms)),
             room=room,
             options=plan.options.by_name(),
@@ -66,21 +66,21 @@ class Unsaved(msgspec.Struct):
         """Doing this again changes nothing in the store."""
         kept = store.leaderboards.merged()
         if self.replay:
-            saved = self._save_race(store, self.replay, as_merged(self.attendance, kept))
+            saved = self._save_race(store, self.replay, as_merged(self.who_raced, kept))
         else:
-            store.save_attendance(self.attendance)
+            store.save_who_raced(self.who_raced)
             saved = Saved()
-        if end := self.attendance.match_end:
+        if end := self.who_raced.match_end:
             saved = saved._replace(season_points=store.leaderboards.added_by(end.id))
         return _for_merged_too(saved, kept)
 
-    def _save_race(self, store: Store, replay: Replay, attendance: Attendance) -> Saved:
+    def _save_race(self, store: Store, replay: Replay, who_raced: WhoRaced) -> Saved:
         tables = store.leaderboards
         course = replay.course_id()
         name = self.solo_racer
         finishers = []
         if self.timed and not self.fresh_maze:
-            finishers = [each.player for each in attendance.players if each.place]
+            finishers = [each.player for each in who_raced.players if each.place]
         previous_bests = tables.best_times(course, finishers)
         before = store.best_run(course, name) if name else None
         kept = store.save(
@@ -92,16 +92,16 @@ class Unsaved(msgspec.Struct):
             timed=self.timed,
             standings=self.standings,
             match=self.match,
-            attendance=attendance,
+            who_raced=who_raced,
         )
         best = store.best_times(course, 1) if name else []
         return Saved(
             self.id if kept else None,
             Best(best[0].name, best[0].time_ms) if best else None,
             before[0].time_ms if before else None,
-            tables.rating_changes(self.id) if any(p.rated for p in attendance.players) else {},
+            tables.rating_changes(self.id) if any(p.rated for p in who_raced.players) else {},
             previous_bests,
-            tables.first_tries(attendance) if attendance.daily else None,
+            tables.first_tries(who_raced) if who_raced.daily else None,
         )
 
     def write(self, folder: Path) -> Path:

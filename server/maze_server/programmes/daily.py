@@ -15,7 +15,7 @@ from maze_shared.options.daily import date_of, seed_of
 from maze_shared.options.race_options import RaceOptions
 from maze_shared.protocol import messages as m
 from maze_shared.rules.entry import Result, Role
-from maze_shared.store.details import Attendance
+from maze_shared.store.details import WhoRaced
 
 
 class Daily(Programme):
@@ -85,12 +85,12 @@ class _Tries(Extra):
             return
         begun = [entry for entry in race.everyone() if entry.seq and entry.id not in self._stored]
         self._stored.update(entry.id for entry in begun)
-        attendance = self._live.attendance(begun)
-        if attendance.players:
-            self._audience.emit(SavePlayers(attendance))
+        who_raced = self._live.who_raced(begun)
+        if who_raced.players:
+            self._audience.emit(SavePlayers(who_raced))
 
-    def add_to_record(self, attendance: Attendance) -> Attendance:
-        return attendance._replace(daily=self._date)
+    def add_to_record(self, who_raced: WhoRaced) -> WhoRaced:
+        return who_raced._replace(daily=self._date)
 
     def add_to_results(self, results: m.Results) -> None:
         results.daily = self._date

@@ -11,7 +11,7 @@ from maze_shared.names import clip
 from maze_shared.protocol import messages as m
 from maze_shared.rules.entry import Entry, Result, Side
 from maze_shared.rules.step import Start
-from maze_shared.store.details import Attendance
+from maze_shared.store.details import WhoRaced
 
 _NAME_COLUMNS = 10  # so that " ghost" still fits in a name
 
@@ -54,8 +54,8 @@ class Ghost(Extra):
             win.text = "The ghost wins"
             win.ghost_won = True
 
-    def add_to_record(self, attendance: Attendance) -> Attendance:
-        return attendance._replace(ghost_ms=self._run.time_ms)
+    def add_to_record(self, who_raced: WhoRaced) -> WhoRaced:
+        return who_raced._replace(ghost_ms=self._run.time_ms)
 
     def add_to_results(self, results: m.Results) -> None:
         results.ghost = m.Best(self._run.name, self._run.time_ms)

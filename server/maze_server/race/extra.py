@@ -8,7 +8,7 @@ from maze_server.race.record import Saved
 from maze_shared.protocol import messages as m
 from maze_shared.rules.entry import Entry, Result
 from maze_shared.rules.mode import Feat
-from maze_shared.store.details import Attendance
+from maze_shared.store.details import WhoRaced
 
 
 class Bonus(NamedTuple):
@@ -36,8 +36,8 @@ class Extra:
     def bonuses(self) -> Iterable[Bonus]:
         return ()
 
-    def add_to_record(self, attendance: Attendance) -> Attendance:
-        return attendance
+    def add_to_record(self, who_raced: WhoRaced) -> WhoRaced:
+        return who_raced
 
     def add_to_results(self, results: m.Results) -> None:
         """Before they are announced."""

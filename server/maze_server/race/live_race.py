@@ -16,7 +16,7 @@ from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import MAX_RECORDED_STEPS, MAX_WAITING_STEPS
 from maze_shared.rules.entry import LEVEL, Entry
 from maze_shared.rules.race import Race
-from maze_shared.store.details import Attendance
+from maze_shared.store.details import WhoRaced
 
 _STEPS_AT_A_TIME = 256  # a few milliseconds at worst, after which other rooms get a turn
 # In a room that cannot keep up, a racer with this many steps waiting is read no further for now.
@@ -184,15 +184,15 @@ class LiveRace:
         due_ms = self.race.next_step_ms
         return None if due_ms is None else self.plan.zero_ms + due_ms
 
-    def attendance(self, entries: list[Entry]) -> Attendance:
+    def who_raced(self, entries: list[Entry]) -> WhoRaced:
         """What the store is to know of these entries' players."""
         stakes = self.plan.stakes
         rated = stakes.rated and self.race.mode.won_ms is not None
         players = self.lineup.player_results(entries, rated=rated)
-        attendance = Attendance(players, listed=stakes.listed, zero_ms=self.plan.zero_utc_ms)
+        who_raced = WhoRaced(players, listed=stakes.listed, zero_ms=self.plan.zero_utc_ms)
         for extra in self.extras:
-            attendance = extra.add_to_record(attendance)
-        return attendance
+            who_raced = extra.add_to_record(who_raced)
+        return who_raced
 
     def _enter(self, seat: Seat, now_ms: int, *, hunts: bool = False) -> Entry:
         plan = self.plan

@@ -10,7 +10,7 @@ from maze_server.race.plan import Plan
 from maze_shared.protocol.messages import Best, Standing
 from maze_shared.rules.entry import Entry
 from maze_shared.rules.race import Race
-from maze_shared.store.details import Attendance, MatchRace, PlayerResult, Rating
+from maze_shared.store.details import MatchRace, PlayerResult, Rating, WhoRaced
 
 
 class Saved(NamedTuple):
@@ -30,7 +30,7 @@ class RaceEnded(Event):
 
     race: Race
     plan: Plan
-    attendance: Attendance
+    who_raced: WhoRaced
     standings: Sequence[Standing] = ()
     match: MatchRace | None = None
     worth_saving: bool = True
@@ -39,7 +39,7 @@ class RaceEnded(Event):
 class SavePlayers(Event):
     """Store what players have done apart from a race's end, and pass the answer to `done`."""
 
-    attendance: Attendance
+    who_raced: WhoRaced
     done: Callable[[Saved, int], None] | None = None
 
 

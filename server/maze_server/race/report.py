@@ -49,11 +49,11 @@ class Report:
 
     def for_the_store(self, match: MatchRace | None, match_end: MatchEnd | None) -> RaceEnded:
         live = self._live
-        attendance = live.attendance(live.race.everyone())._replace(match_end=match_end)
+        who_raced = live.who_raced(live.race.everyone())._replace(match_end=match_end)
         # A race that everyone left is not stored, but what it settled for its players is.
-        settles_something = match_end or (live.plan.stakes.from_first_step and attendance.players)
+        settles_something = match_end or (live.plan.stakes.from_first_step and who_raced.players)
         worth_saving = bool(live.race.entries or settles_something) and not live.is_void
-        return RaceEnded(live.race, live.plan, attendance, self._standings(), match, worth_saving)
+        return RaceEnded(live.race, live.plan, who_raced, self._standings(), match, worth_saving)
 
     def announce(self, saved: Saved, match: m.MatchTable | None) -> None:
         live = self._live

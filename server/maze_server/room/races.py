@@ -21,7 +21,7 @@ from maze_server.race.report import Report
 from maze_shared.options.daily import date_of
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import KEPT_MS, PHASE_REPEAT_MS
-from maze_shared.store.details import Attendance, MatchRace
+from maze_shared.store.details import MatchRace, WhoRaced
 
 ABANDONED_MS = 60_000  # a match in the server's own room waits this long for its people
 
@@ -203,7 +203,7 @@ class Races:
         try:
             return Report(live, self._room.seats, self._room.audience).for_the_store(None, None)
         except Exception:  # the fault may be in there, and has been logged already
-            return RaceEnded(live.race, live.plan, Attendance())
+            return RaceEnded(live.race, live.plan, WhoRaced())
 
     # Comings and goings
 
@@ -276,7 +276,7 @@ class Races:
         date = self._report.date if self._report else date_of(room.setup.utc_ms())
         if end := match.take_end(date):
             done = partial(self._match_saved, match)
-            room.audience.emit(SavePlayers(Attendance(match_end=end), done))
+            room.audience.emit(SavePlayers(WhoRaced(match_end=end), done))
         if self.in_lobby:
             if self._report:
                 self._report.announce_match(self._table())

@@ -39,7 +39,7 @@ class MatchEnd(NamedTuple):
     places: dict[str, int]  # by player, among the people who are players and took a step
 
 
-class Attendance(NamedTuple):
+class WhoRaced(NamedTuple):
     """The players in a race, and all else that the tables need and its replay does not say."""
 
     players: Sequence[PlayerResult] = ()

@@ -25,7 +25,7 @@ from maze_shared.protocol.api import (
 )
 from maze_shared.protocol.links import MAIN_ROOM
 from maze_shared.store.database import Database
-from maze_shared.store.details import Attendance, Day, Rating
+from maze_shared.store.details import Day, Rating, WhoRaced
 from maze_shared.store.ratings import LOWEST_RATING, PROVISIONAL_RACES, Skill
 from maze_shared.store.removing import HIDDEN_NAME
 from maze_shared.store.schema import DAILY_TRIES, PLAYERS, SEASONS
@@ -174,11 +174,11 @@ class Leaderboards:
             found[player].last_raced = started
         return list(found.values())
 
-    def first_tries(self, attendance: Attendance) -> set[str]:
+    def first_tries(self, who_raced: WhoRaced) -> set[str]:
         """The players for whom this daily race is the one that counts."""
-        began = {each.player: attendance.zero_ms + each.began_ms for each in attendance.players}
+        began = {each.player: who_raced.zero_ms + each.began_ms for each in who_raced.players}
         query = "SELECT player, began_ms FROM daily WHERE date = ? AND began_ms >= ?"
-        rows = self._read(query, attendance.daily, attendance.zero_ms)
+        rows = self._read(query, who_raced.daily, who_raced.zero_ms)
         return {player for player, began_ms in rows if began.get(player) == began_ms}
 
     def best_times(self, course: str, players: Sequence[str]) -> dict[str, int]:

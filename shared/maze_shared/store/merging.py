@@ -11,7 +11,7 @@ from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import plain
 from maze_shared.store import seasons
 from maze_shared.store.database import Database
-from maze_shared.store.details import Attendance, MatchEnd, PlayerResult
+from maze_shared.store.details import MatchEnd, PlayerResult, WhoRaced
 from maze_shared.store.players import made_up_names, merged_players
 from maze_shared.store.ratings import rebuild_ratings
 from maze_shared.store.schema import PLAYER_TABLES, UNRATED_MERGES
@@ -52,16 +52,16 @@ def finish_merges(database: Database) -> None:
         rebuild_ratings(database)
 
 
-def as_merged(attendance: Attendance, kept: Mapping[str, str]) -> Attendance:
+def as_merged(who_raced: WhoRaced, kept: Mapping[str, str]) -> WhoRaced:
     """Someone who was seated before a merge still races under the id that has gone."""
     if not kept:
-        return attendance
+        return who_raced
     players: dict[str, PlayerResult] = {}
-    for each in attendance.players:
+    for each in who_raced.players:
         id = kept.get(each.player, each.player)
         players.setdefault(id, each._replace(player=id))
-    match_end = _match_as_merged(attendance.match_end, kept) if attendance.match_end else None
-    return attendance._replace(players=list(players.values()), match_end=match_end)
+    match_end = _match_as_merged(who_raced.match_end, kept) if who_raced.match_end else None
+    return who_raced._replace(players=list(players.values()), match_end=match_end)
 
 
 def _match_as_merged(match: MatchEnd, kept: Mapping[str, str]) -> MatchEnd | None:

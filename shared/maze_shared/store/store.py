@@ -14,7 +14,7 @@ from maze_shared.replays.replay import MAX_REPLAY_BYTES, Replay, replay_bytes
 from maze_shared.store import players, ratings, seasons
 from maze_shared.store.backfills import BACKFILLS
 from maze_shared.store.database import Database
-from maze_shared.store.details import Attendance, MatchRace
+from maze_shared.store.details import MatchRace, WhoRaced
 from maze_shared.store.leaderboards import Leaderboards
 from maze_shared.store.merging import as_merged, finish_merges
 from maze_shared.store.removing import blank_new_race
@@ -125,7 +125,7 @@ class Store:
         timed: bool = True,
         standings: Sequence[Standing] = (),
         match: MatchRace | None = None,
-        attendance: Attendance | None = None,
+        who_raced: WhoRaced | None = None,
     ) -> bool:
         """Commit and rate a race. Return whether its replay was whole, and small enough to keep.
 
@@ -135,9 +135,9 @@ class Store:
         file = replay_bytes(replay)
         keeps_replay = whole and len(file) <= MAX_REPLAY_BYTES
         course = replay.course_id()
-        attendance = attendance or Attendance()
-        behind_ghost = _places_behind_ghost(replay, attendance.ghost_ms)
-        attendance = _with_places(attendance, behind_ghost)
+        who_raced = who_raced or WhoRaced()
+        behind_ghost = _places_behind_ghost(replay, who_raced.ghost_ms)
+        who_raced = _with_places(who_raced, behind_ghost)
         rows = json.dumps([_stored_row(row, behind_ghost) for row in standings or replay.standings])
         finishes = [
             (row.id, course, row.name, behind_ghost.get(row.id, row.place), row.time_ms)
@@ -161,17 +161,17 @@ class Store:
                 db.execute("INSERT INTO match_races VALUES (?, ?, ?, ?)", (race, *match))
             if keeps_replay:
                 db.execute("INSERT INTO replays VALUES (?, ?)", (race, file))
-            attendance = _note_attendance(db, attendance)
-            players.note_race(db, race, replay, attendance)
-            players.note_daily_tries(db, id, replay, attendance)
-            ratings.rate_race(db, id, replay.started, attendance.players)
+            who_raced = _note_who_raced(db, who_raced)
+            players.note_race(db, race, replay, who_raced)
+            players.note_daily_tries(db, id, replay, who_raced)
+            ratings.rate_race(db, id, replay.started, who_raced.players)
             blank_new_race(db, race, replay)
         return keeps_replay
 
-    def save_attendance(self, attendance: Attendance) -> None:
+    def save_who_raced(self, who_raced: WhoRaced) -> None:
         """Note tries at a daily course, or a match's end, apart from any race."""
         with self._writing() as db:
-            _note_attendance(db, attendance)
+            _note_who_raced(db, who_raced)
 
     def prune(self, before: str) -> int:
         """Delete the races that started before an ISO time, and return how many."""
@@ -309,9 +309,9 @@ def _places_behind_ghost(replay: Replay, ghost_ms: int | None) -> dict[int, int]
     }
 
 
-def _with_places(attendance: Attendance, places: Mapping[int, int]) -> Attendance:
-    placed = [p._replace(place=places.get(p.racer, p.place)) for p in attendance.players]
-    return attendance._replace(players=placed)
+def _with_places(who_raced: WhoRaced, places: Mapping[int, int]) -> WhoRaced:
+    placed = [p._replace(place=places.get(p.racer, p.place)) for p in who_raced.players]
+    return who_raced._replace(players=placed)
 
 
 def _stored_row(row: Standing, places: Mapping[int, int]) -> dict[str, object]:
@@ -321,15 +321,15 @@ def _stored_row(row: Standing, places: Mapping[int, int]) -> dict[str, object]:
     return stored
 
 
-def _note_attendance(db: Transaction, attendance: Attendance) -> Attendance:
-    """Write down what needs no stored race. Return the attendance, with merged players as one."""
+def _note_who_raced(db: Transaction, who_raced: WhoRaced) -> WhoRaced:
+    """Write down what needs no stored race. Return who raced, with merged players as one."""
     merged = players.merged_players(db)
-    attendance = as_merged(attendance, merged)
-    players.note_players(db, attendance.players, merged)
-    players.note_daily(db, attendance)
-    if attendance.match_end:
-        seasons.note_match(db, attendance.match_end)
-    return attendance
+    who_raced = as_merged(who_raced, merged)
+    players.note_players(db, who_raced.players, merged)
+    players.note_daily(db, who_raced)
+    if who_raced.match_end:
+        seasons.note_match(db, who_raced.match_end)
+    return who_raced
 
 
 def _copy_table(table: str, source: Transaction, target: Transaction) -> None:

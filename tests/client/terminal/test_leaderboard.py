@@ -7,7 +7,7 @@ from maze_client.net.identity import player_secret
 from maze_server.people.seats import player_id
 from maze_shared.options.daily import today
 from maze_shared.replays.replay import parse_replay
-from maze_shared.store.details import Attendance, PlayerResult
+from maze_shared.store.details import PlayerResult, WhoRaced
 from maze_shared.store.store import Store
 from tests.support.terminal import DOWN, Terminal
 
@@ -18,9 +18,9 @@ def test_ones_own_daily_can_be_copied_and_played_later_and_practice_is_marked(tm
     day = today()
     ann = PlayerResult(player_id(player_secret("solo")), "Ann", False, 1, 1, 400, 4, 0, False)
     for id, zero_ms in (("rfirst", 1000), ("ragain", 2000)):
-        attendance = Attendance([ann], day, zero_ms=zero_ms)
+        who_raced = WhoRaced([ann], day, zero_ms=zero_ms)
         replay = parse_replay(REPLAY.read_bytes())
-        Store(tmp_path).save(id, "main", {"daily": True}, replay, attendance=attendance)
+        Store(tmp_path).save(id, "main", {"daily": True}, replay, who_raced=who_raced)
     line = f"Maze Race daily {day}: 0.4 s, 100% efficient"
     with Terminal(
         "maze-client", "--solo", "--daily", "--countdown", 0, "--data", tmp_path

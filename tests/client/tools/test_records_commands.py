@@ -19,7 +19,7 @@ from maze_client.tools import cli
 from maze_server.people.seats import player_id
 from maze_shared.cli.options import CLICK_SETTINGS, server_data_option
 from maze_shared.replays.replay import parse_replay, replay_bytes
-from maze_shared.store.details import Attendance, PlayerResult
+from maze_shared.store.details import PlayerResult, WhoRaced
 from maze_shared.store.store import Store
 from tests.support.commands import complaint, run
 from tests.support.servers import hosted
@@ -103,7 +103,7 @@ def test_results_are_listed_by_day_with_each_racers_points(lab, data):
 
 def test_a_race_that_the_ghost_won_is_nobodys_win(lab, tmp_path):
     replay = parse_replay(REPLAY.read_bytes())
-    Store(tmp_path).save("lost", "main", {}, replay, attendance=Attendance(ghost_ms=300))
+    Store(tmp_path).save("lost", "main", {}, replay, who_raced=WhoRaced(ghost_ms=300))
     tables = lab("results", "--data", tmp_path).stdout
     assert re.search(r"(?s)\(the ghost\) .*Name +Wins\n\nBest times.*Ann +0.400", tables)
 
@@ -124,7 +124,7 @@ def test_a_merge_takes_names_shows_both_histories_and_asks_first(lab, data):
 
 def test_a_merge_guesses_no_name_and_lists_those_that_fit(lab, data):
     store = Store(data[1])
-    store.save_attendance(Attendance([PlayerResult("p1", "Ada", False, 1, 1, 9, 9, 0, False)]))
+    store.save_who_raced(WhoRaced([PlayerResult("p1", "Ada", False, 1, 1, 9, 9, 0, False)]))
     for name in ("Ada", "d"):
         unclear = lab("merge-players", name, NEW, "--yes", *data)
         assert re.search(f"Ada +3 +2026-12-31\\S+ +{ADA}", unclear.stderr)

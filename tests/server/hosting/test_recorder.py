@@ -265,3 +265,22 @@ async def test_a_store_from_a_newer_release_is_refused(tmp_path):
     with pytest.raises(BadInput, match="newer"):
         async with hosted(tmp_path, data=tmp_path):
             pass
+
+
+async def test_races_that_wait_for_a_database_follow_it_to_a_new_address(
+    tmp_path, wire, postgres, caplog
+):
+    url = postgres.new_database()
+    async with hosted(tmp_path, data=url, folder=tmp_path, **QUICK) as server:
+        postgres.stop()
+        try:
+            assert "replay" not in await race(await wire.join(server.url))
+        except BaseException:
+            postgres.start()
+            raise
+    postgres.start()
+    async with hosted(tmp_path, data=postgres.new_database(), folder=tmp_path, **QUICK) as another:
+        assert "for another store" in caplog.text
+    async with hosted(tmp_path, data=url.replace("127.0.0.1", "localhost"), folder=tmp_path):
+        await eventually(lambda: stored(url))
+    assert (len(stored(url)), stored(another.config.data)) == (1, [])

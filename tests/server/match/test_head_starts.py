@@ -125,7 +125,7 @@ def test_the_host_can_make_level_races_unrated(options, rated):
     sim = SimulatedRoom(HALL, **options)
     racers = [sim.join(secret=letter * 22) for letter in "ab"]
     race(sim, dict.fromkeys(racers, (0, "E" * 20)))
-    assert [player.rated for player in sim.ended[0].attendance.players] == [rated, rated]
+    assert [player.rated for player in sim.ended[0].who_raced.players] == [rated, rated]
 
 
 def test_the_daily_is_always_level():

@@ -31,7 +31,7 @@ def test_a_match_is_dropped_when_its_people_have_gone_whoever_else_is_there(code
     assert (stranger.last(m.Lobby).match.race, table(tv)["Ada"]) == (2, 2)
     sim.wait(1100)
     assert (stranger.last(m.Lobby).match.race, table(tv)) == (1, {})
-    assert not any(ended.attendance.match_end for ended in sim.ended) and not sim.shortened
+    assert not any(ended.who_raced.match_end for ended in sim.ended) and not sim.shortened
 
 
 def test_a_match_of_bots_alone_goes_on_while_anyone_watches():
@@ -107,7 +107,7 @@ def test_a_second_person_on_one_device_keeps_their_own_points_whoever_comes_and_
     child.drop(for_good=True)
     child, ada = sim.join("Kit", **ADA), sim.join("Ada", **ADA)
     assert run(sim, {ada: "NEEE", child: "EEE"}) == {"Kit": (1, 5, 2), "Ada": (2, 2, 1)}
-    assert [player.name for player in sim.ended[-1].attendance.players] == ["Ada"]
+    assert [player.name for player in sim.ended[-1].who_raced.players] == ["Ada"]
 
 
 @pytest.mark.parametrize("name", ["Ada", "ADA", None])

@@ -27,7 +27,7 @@ def test_a_match_ends_with_the_places_of_the_people_who_are_players_and_stepped(
     sim = SimulatedRoom(match=2, grace=1)
     sim.saved = Saved(season_points={ADA: 10, BOB: 0})
     _, ada, bob, _ = play(sim, 2, "ABC")
-    first, last = (each.attendance.match_end for each in sim.ended)
+    first, last = (each.who_raced.match_end for each in sim.ended)
     assert (first, last.date, last.places) == (None, "2026-01-31", {ADA: 1, BOB: 2})
     assert [row.season_points for row in ada.last(m.Results).match.table] == [None, 10, 0]
     assert ada.resume().last(m.Summary).lines[0] == "+10 in this month's table"
@@ -42,7 +42,7 @@ def test_a_match_ends_with_the_places_of_the_people_who_are_players_and_stepped(
 def test_other_matches_do_not_count(room, secrets):
     sim = SimulatedRoom(match=1, grace=1, **room)
     play(sim, secrets=secrets)
-    assert [each.attendance.match_end for each in sim.ended] == [None]
+    assert [each.who_raced.match_end for each in sim.ended] == [None]
 
 
 def test_a_match_that_the_host_shortens_counts_once():

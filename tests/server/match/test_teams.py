@@ -47,8 +47,8 @@ def test_a_team_gains_the_rounded_mean_of_those_who_stepped_and_takes_the_podium
     run(sim, {b: "EEE", d: "NEEE", a: "E", c: ""})
     assert table(a) == [("Squares", 3, 5, 1), ("Circles", 1, 4, 2)]
     assert a.last(m.Results).text == "Squares win the match"
-    assert not any(ended.attendance.match_end or ended.plan.stakes.timed for ended in sim.ended)
-    assert not any(player.rated for ended in sim.ended for player in ended.attendance.players)
+    assert not any(ended.who_raced.match_end or ended.plan.stakes.timed for ended in sim.ended)
+    assert not any(player.rated for ended in sim.ended for player in ended.who_raced.players)
 
 
 def test_members_keep_their_teams_through_leaving_a_restart_and_a_shuffle():

@@ -27,7 +27,7 @@ def test_a_secret_resumes_its_seat_in_a_race_and_in_a_locked_room():
     assert (back.id, back.welcome.trail, back.welcome.twin) == (ada.id, "EE", None)
     back.move("E", seq=3)
     sim.until("lobby")
-    assert [(p.name, p.place, p.rated) for p in sim.ended[0].attendance.players] == [
+    assert [(p.name, p.place, p.rated) for p in sim.ended[0].who_raced.players] == [
         ("Ada", 1, True),
         ("Bob", 2, True),
     ]
@@ -52,7 +52,7 @@ def test_a_player_is_stored_under_the_name_that_it_asked_for():
         racer.move("EEE")
     sim.until("lobby")
     assert names(racers[0]) == ["Sam", "Sam 2"]
-    assert [player.name for player in sim.ended[0].attendance.players] == ["Sam", "Sam"]
+    assert [player.name for player in sim.ended[0].who_raced.players] == ["Sam", "Sam"]
 
 
 def test_a_player_who_gives_no_name_gets_its_stored_one_or_the_same_made_up_one():
@@ -76,7 +76,7 @@ def test_a_second_seat_is_told_so_and_never_turns_into_the_player_by_itself():
         first.drop(for_good=True)
         second.move("EEE")
         sim.until("lobby")
-        assert not sim.ended[-1].attendance.players
+        assert not sim.ended[-1].who_raced.players
     assert (names(second), second.players[2].twin) == (["Ada 2"], 2)
 
 

@@ -26,7 +26,7 @@ def begin(sim):
 
 def rated(sim):
     sim.until("lobby")
-    return {each.name: each.place for each in sim.ended[-1].attendance.players if each.rated}
+    return {each.name: each.place for each in sim.ended[-1].who_raced.players if each.rated}
 
 
 def test_a_quitter_is_rated_last_and_the_kicked_the_late_and_the_idle_are_not():
@@ -77,7 +77,7 @@ def test_a_race_that_has_a_winner_is_rated_however_it_ends(ending):
         sim.dispatch(sim.room.close(sim.now))
     else:
         sim.ended.append(sim.room.races.salvage())
-    assert {p.name: p.place for p in sim.ended[0].attendance.players if p.rated} == {
+    assert {p.name: p.place for p in sim.ended[0].who_raced.players if p.rated} == {
         "a": 1,
         "b": None,
     }

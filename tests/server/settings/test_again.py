@@ -84,12 +84,12 @@ def test_a_retry_after_midnight_is_still_yesterdays_daily():
     sim.wait(1100)
     assert ada.last(m.Lobby).next.endswith("Only your first try on 2026-02-01 counts.")
     assert again(sim, ada, "same").source == Daily("2026-01-31")
-    assert sim.ended[-1].attendance.daily == "2026-01-31"
+    assert sim.ended[-1].who_raced.daily == "2026-01-31"
 
 
 def test_a_daily_attempt_is_stored_at_its_first_step():
     sim, _ = alone(TODAYS, daily=True)
-    ((begun,),), (ended,) = [a.players for a in sim.daily_attempts], sim.ended[0].attendance.players
+    ((begun,),), (ended,) = [a.players for a in sim.daily_attempts], sim.ended[0].who_raced.players
     assert (begun.time_ms, ended.time_ms, begun.began_ms) == (None, 300, ended.began_ms)
 
 

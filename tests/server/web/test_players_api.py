@@ -7,7 +7,7 @@ from pathlib import Path
 
 from maze_server.people.seats import player_id
 from maze_shared.options.room_options import RoomOptions
-from maze_shared.store.details import Attendance, PlayerResult
+from maze_shared.store.details import PlayerResult, WhoRaced
 from maze_shared.store.merging import merge_players
 from maze_shared.store.players import made_up_names
 from maze_shared.store.store import Store
@@ -69,7 +69,7 @@ async def test_a_merge_by_another_program_leads_both_secrets_to_one_typed_name(t
         back = await wire.join(server.url, secret="a" * 22)
         await back.until_player(back.welcome["id"], player=NEW, name="Ada")
         assert (await get(server, "/api/me", **{"Maze-Secret": "a" * 22}))["player"] == NEW
-    store.save_attendance(Attendance([PlayerResult(NEW, made_up, False, 1, 1, 9, 9, 0, False)]))
+    store.save_who_raced(WhoRaced([PlayerResult(NEW, made_up, False, 1, 1, 9, 9, 0, False)]))
     assert store.leaderboards.name(NEW) == "Ada"
 
 

@@ -158,3 +158,9 @@ def test_a_gem_race_is_version_2_with_a_course_of_its_own(version_1):
     )
     plain = replace(replay, gems=None)
     assert (replay_bytes(plain)[10], plain.course_id() != replay.course_id()) == (1, True)
+
+
+def test_a_version_3_replay_of_the_release_still_proves_its_scores(version_1):
+    replay = parse_replay((version_1.with_name("v3") / "hunt.mazereplay").read_bytes())
+    scores = [(row.name, row.score) for row in replay.standings]
+    assert (scores, find_fault(replay)) == ([("astar", 4), ("floodfill", 3), ("dfs", 0)], None)

@@ -4,7 +4,7 @@ import pytest
 
 from maze_shared.names import made_up_name
 from maze_shared.store import ratings
-from maze_shared.store.details import Attendance, PlayerResult
+from maze_shared.store.details import PlayerResult, WhoRaced
 from maze_shared.store.merging import CannotMerge, merge_players
 from maze_shared.store.store import Store
 
@@ -21,14 +21,14 @@ def store(database, monkeypatch):
 
 @pytest.fixture
 def play(replay):
-    def play(store, orders, first=0, **attendance):
+    def play(store, orders, first=0, **who_raced):
         for number, order in enumerate(orders, first):
             field = [
-                PlayerResult(id, id, False, place, place, 9, 4, 0, not attendance)
+                PlayerResult(id, id, False, place, place, 9, 4, 0, not who_raced)
                 for place, id in enumerate(order, 1)
             ]
-            present = Attendance(field, **attendance)
-            store.save(f"r{number}", "main", {}, replay, attendance=present)
+            present = WhoRaced(field, **who_raced)
+            store.save(f"r{number}", "main", {}, replay, who_raced=present)
 
     return play
 
@@ -127,7 +127,7 @@ def test_two_who_raced_one_daily_are_refused_after_pruning_and_a_later_try_becom
 @pytest.mark.parametrize(("keep", "other"), [("p1", "p2"), ("p2", "p1")])
 def test_no_made_up_name_replaces_a_typed_one_even_when_a_client_sends_it_back(store, keep, other):
     def race_as(player, name):
-        store.save_attendance(Attendance([PlayerResult(player, name, False, 1, 1, 9, 4, 0, False)]))
+        store.save_who_raced(WhoRaced([PlayerResult(player, name, False, 1, 1, 9, 4, 0, False)]))
         return store.leaderboards.name(keep)
 
     race_as("p1", "Ada")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from maze_shared.errors import CommandError
 from maze_shared.replays.playback import find_fault
 from maze_shared.replays.replay import parse_replay
-from maze_shared.store.details import Attendance, PlayerResult
+from maze_shared.store.details import PlayerResult, WhoRaced
 from maze_shared.store.ratings import rebuild_ratings
 from maze_shared.store.removing import HIDDEN_NAME, hide_name, remove_player
 from maze_shared.store.store import Store
@@ -33,10 +33,8 @@ def racer(player, place, *, name=None, id=1, bot=False, rated=True, began_ms=0):
 
 @pytest.fixture
 def save(store, replay):
-    def save(id, *players, to=store, **attendance):
-        to.save(
-            id, "main", {}, replay, attendance=Attendance(players, **{"listed": True} | attendance)
-        )
+    def save(id, *players, to=store, **who_raced):
+        to.save(id, "main", {}, replay, who_raced=WhoRaced(players, **{"listed": True} | who_raced))
 
     return save
 
@@ -109,7 +107,7 @@ def test_the_daily_table_keeps_the_attempt_that_began_first_and_no_bots(store, s
         racer("bot", 3, bot=True),
         daily=TODAY,
     )
-    store.save_attendance(Attendance([racer("a", None, began_ms=100)], TODAY))
+    store.save_who_raced(WhoRaced([racer("a", None, began_ms=100)], TODAY))
     save("third try", racer("b", 1, began_ms=5000), daily=TODAY)
     assert [(row.name, row.time_ms) for row in store.leaderboards.daily(TODAY, TODAY).table] == [
         ("b", 200),
@@ -177,9 +175,9 @@ def test_a_made_up_name_never_replaces_one_that_was_given(store, save):
 
 
 def test_only_the_daily_attempt_that_began_first_is_a_first_try(store, save):
-    early, late = (Attendance([racer("a", 1)], daily=TODAY, zero_ms=ms) for ms in (1000, 2000))
-    store.save_attendance(early)
-    store.save_attendance(late)
+    early, late = (WhoRaced([racer("a", 1)], daily=TODAY, zero_ms=ms) for ms in (1000, 2000))
+    store.save_who_raced(early)
+    store.save_who_raced(late)
     assert [store.leaderboards.first_tries(each) for each in (early, late)] == [{"a"}, set()]
 
 
@@ -187,8 +185,8 @@ def save_try(store, replay, id, zero_ms, *, alone=True, listed=False):
     """Ann's try at today's maze, in which she takes 5 steps where 4 would do."""
     own = replace(replay.standings[0], steps=5)
     race = replace(replay, standings=[own], racers=replay.racers[: 1 if alone else None])
-    attendance = Attendance([racer("a", 1)], TODAY, listed, zero_ms)
-    store.save(id, "ROOM", {"daily": True}, race, attendance=attendance)
+    who_raced = WhoRaced([racer("a", 1)], TODAY, listed, zero_ms)
+    store.save(id, "ROOM", {"daily": True}, race, who_raced=who_raced)
 
 
 def test_practice_is_marked_and_a_first_try_keeps_its_line_even_after_pruning(store, replay):
@@ -203,7 +201,7 @@ def test_practice_is_marked_and_a_first_try_keeps_its_line_even_after_pruning(st
 
 
 def test_a_try_that_was_given_up_and_never_stored_makes_the_next_one_practice(store, replay):
-    store.save_attendance(Attendance([racer("a", None)], TODAY, zero_ms=1000))
+    store.save_who_raced(WhoRaced([racer("a", None)], TODAY, zero_ms=1000))
     save_try(store, replay, "again", 2000)
     (race,) = store.leaderboards.player("a", TODAY).recent
     (attempt,) = store.leaderboards.daily(TODAY, TOMORROW, "a").table

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.protocol.messages import Standing
 from maze_shared.store.dates import checked_date, checked_month
-from maze_shared.store.details import Attendance, Day, MatchEnd, MatchRace, PlayerResult
+from maze_shared.store.details import Day, MatchEnd, MatchRace, PlayerResult, WhoRaced
 from maze_shared.store.merging import merge_players
 from maze_shared.store.removing import HIDDEN_NAME, hide_name, remove_player
 from maze_shared.store.schema import SEASONS
@@ -39,23 +39,23 @@ class Office:
         """A rated match of one race. Return what it added. A save may be tried again."""
         id = f"m{next(self._ids)}"
         end = MatchEnd(id, date, {player: place for place, player in enumerate(order, 1)})
-        attendance = Attendance(results(order), match_end=end)
+        who_raced = WhoRaced(results(order), match_end=end)
         for _ in range(tries):
-            self.store.save(f"r{id}", "main", {"fog": 2}, self._replay, attendance=attendance)
+            self.store.save(f"r{id}", "main", {"fog": 2}, self._replay, who_raced=who_raced)
         if tries > 1:
-            self.store.save_attendance(attendance)
+            self.store.save_who_raced(who_raced)
         return self.tables.added_by(id)
 
     def race(self, order):
-        attendance = Attendance(results(order))
-        self.store.save(f"r{next(self._ids)}", "main", {}, self._replay, attendance=attendance)
+        who_raced = WhoRaced(results(order))
+        self.store.save(f"r{next(self._ids)}", "main", {}, self._replay, who_raced=who_raced)
 
     def podium(self, date, places):
         end = MatchEnd(f"m{next(self._ids)}", date, places)
-        self.store.save_attendance(Attendance(match_end=end))
+        self.store.save_who_raced(WhoRaced(match_end=end))
 
     def daily(self, date, player, *, finished=True, began_ms=0):
-        self.store.save_attendance(Attendance(results([player], finished), date, zero_ms=began_ms))
+        self.store.save_who_raced(WhoRaced(results([player], finished), date, zero_ms=began_ms))
 
     def table(self, month="2026-01", own=""):
         rows = self.tables.season(month, TODAY, own).table
@@ -177,13 +177,13 @@ def test_matches_from_before_the_months_table_count_by_the_points_that_they_had(
     def save(match, order, finishers=99, room="main", **options):
         players = results(order, finishers)
         standings = [Standing(p.racer, p.name, 4, p.place, p.time_ms) for p in players]
-        race, details = replace(replay, standings=standings), {"attendance": Attendance(players)}
+        race, details = replace(replay, standings=standings), {"who_raced": WhoRaced(players)}
         old.save(f"r{next(ids)}", room, options, race, match=MatchRace(*match), **details)
 
     save(("whole", 1, 2), "abc", finishers=1), save(("whole", 2, 2), "bac")
     save(("unfinished", 1, 2), "xy"), save(("pruned", 2, 2), "xy")
     save(("seeded", 1, 1), "xy", seed=0), save(("guests", 1, 1), "xy", room="GUESTS")
-    old.save_attendance(Attendance(results("c"), "2026-01-03"))
+    old.save_who_raced(WhoRaced(results("c"), "2026-01-03"))
     with old.database.writing() as db:
         later = "match_places season_totals merged_players store_id daily_tries unrated_merges"
         for table in later.split():
