@@ -3,15 +3,14 @@
 import shutil
 import subprocess
 
-import pytest
-
+from tests.support.programs import skip_or_fail
 from tests.support.terminal import Terminal
 
 
 class Door:
     def __init__(self, server, folder):
         if not shutil.which("ssh"):
-            pytest.skip("OpenSSH is not installed")
+            skip_or_fail("OpenSSH is not installed")
         self.server = server
         self.port = int(server.wait_for(r"ssh -p (\d+) ")[1])
         self._folder = folder
