@@ -24,8 +24,8 @@ UNHURRIED = {
     "maze_server.people.start_rule.STRAGGLER_MS": HOUR_MS,
     "maze_server.hosting.recorder._RESULTS_WAIT_SECONDS": PATIENCE,
     "maze_server.hosting.recorder._SHUTDOWN_SECONDS": PATIENCE,
-    "maze_shared.rules.first_to_goal.SETTING_OFF_MS": HOUR_MS,
-    "maze_shared.rules.first_to_goal.TRYING_MS": HOUR_MS,
+    "maze_shared.modes.race.SETTING_OFF_MS": HOUR_MS,
+    "maze_shared.modes.race.TRYING_MS": HOUR_MS,
 }
 ON_LOOPBACK = ("--host", "127.0.0.1", "--port", "0")
 
