@@ -3,6 +3,7 @@
 if (
   !("HTMLDialogElement" in window && "at" in Array.prototype && "ariaLabel" in Element.prototype)
 ) {
-  const notice = document.getElementById("too-old");
-  if (notice) notice.hidden = false;
+  document.body.className = "error";
+  document.body.textContent =
+    "This browser is too old for Maze Race. It needs Safari 15.4, Chrome 105 or Firefox 119, or later.";
 }

@@ -49,16 +49,17 @@ _VIOLATIONS = """async () => {
     style.opacity = opacity;
     return violations;
 }"""
-PASSING_PARTS = ("#announcer", "#bubbles", "#moment", "#notice")
-_KEEP_PASSING_TEXT = f"""addEventListener("DOMContentLoaded", () => {{
-    window.passingText = {{}};
-    for (const where of {list(PASSING_PARTS)}) {{
-        const part = document.querySelector(where);
-        const texts = passingText[where] = [];
-        const keep = () => texts.push(part.innerText);
-        if (part) new MutationObserver(keep).observe(part, {{ childList: true, subtree: true }});
-    }}
-}})"""
+PASSING_PARTS = (".announcer", ".bubbles", ".moment", ".notice")
+_KEEP_PASSING_TEXT = f"""{{
+    window.passingText = Object.fromEntries({list(PASSING_PARTS)}.map((where) => [where, []]));
+    const keep = ({{ target }}) => Object.entries(passingText).forEach(([where, texts]) => {{
+        if (target.matches?.(where)) texts.push(target.innerText);
+    }});
+    new MutationObserver((changes) => changes.forEach(keep))
+        .observe(document, {{ childList: true, subtree: true }});
+}}"""
+_DOUBLE_TAP_SECONDS = 0.5
+_DOUBLE_TAP_PX = 26
 _FLAGS = [
     "--disable-gpu",
     f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -105,6 +106,7 @@ class Tab:
         self.page = self.context.new_page()
         self.page.add_init_script(_KEEP_PASSING_TEXT)
         self.faults = []
+        self._clicked = (0, 0, -_DOUBLE_TAP_SECONDS)  # where and when
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note)
 
@@ -125,10 +127,22 @@ class Tab:
         return self.page.get_by_label(label, exact=True)
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        """In the dialog, if one is open."""
+        is_in_reach = self.page.locator("dialog *, body:not(:has(dialog)) *")
+        return self.page.get_by_role("button", name=name, exact=True).and_(is_in_reach)
 
-    def click(self, name):
-        self.button(name).click()
+    def click(self, *names):
+        """Each in turn, and never so soon after the last, in one spot, as to make a double tap."""
+        for name in names:
+            button = self.button(name)
+            button.scroll_into_view_if_needed()
+            box = button.bounding_box()
+            x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            last_x, last_y, then = self._clicked
+            if max(abs(x - last_x), abs(y - last_y)) < _DOUBLE_TAP_PX:
+                time.sleep(max(then + _DOUBLE_TAP_SECONDS - time.monotonic(), 0))
+            button.click()
+            self._clicked = x, y, time.monotonic()
 
     def wait_for(self, pattern, where="body"):
         """Wait until the text that is shown matches, with each run of white space as one space."""

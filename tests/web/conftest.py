@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from tests.support.browser import DESKTOP, Tab, chromium
+from tests.support.servers import UNHURRIED, server_process
 
 # Fewer processes and threads, and no compiling of scripts that run for a second or two.
 THRIFTY = (
@@ -40,10 +41,10 @@ def tab(browser):
     """
     tabs = []
 
-    def open_tab(device=DESKTOP, lively=False, **options):
+    def open_tab(device=DESKTOP, lively=False, painted=False, **options):
         motion = "no-preference" if lively else "reduce"
         tabs.append(Tab(browser, device, reduced_motion=motion, **options))
-        if not lively:
+        if not (lively or painted):
             tabs[-1].page.add_init_script(UNPAINTED)
         return tabs[-1]
 
@@ -51,3 +52,10 @@ def tab(browser):
     for each in tabs:
         each.context.close()
     assert [fault for each in tabs for fault in each.faults] == []
+
+
+@pytest.fixture(scope="session")
+def plain_server():
+    """For tests that need only the page's files, or a room of their own making."""
+    with server_process(limits=UNHURRIED) as server:
+        yield server

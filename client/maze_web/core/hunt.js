@@ -6,8 +6,9 @@ const CATCH_SHOWN_MS = 1500;
 /** @typedef {import("./state.js").State} State */
 
 /** @param {State} state @param {number} clockMs */
-export function hunterIsNear({ race, me, hunter, id }, clockMs) {
-  const tile = hunter && hunter.id !== id ? race?.tiles.get(hunter.id) : undefined;
+export function hunterIsNear({ race, me, hunter, id, own }, clockMs) {
+  const isTeammate = own?.team !== undefined && own.team === hunter?.team;
+  const tile = hunter && hunter.id !== id && !isTeammate ? race?.tiles.get(hunter.id) : undefined;
   if (!race || !me || tile === undefined || race.gems.isSafe(id ?? -1, clockMs)) return false;
   return race.maze.apart(tile, me.racer.tile) <= NEAR_TILES;
 }

@@ -71,6 +71,19 @@ export class Prediction {
     return this.seq === seq && this.#confirmed.tile === tile;
   }
 
+  /** A teammate has taken these. @param {number} gems */
+  gain(gems) {
+    this.racer.held |= gems;
+    this.#confirmed.held |= gems;
+    if (this.#confirmed.finished) this.settle();
+  }
+
+  /** A teammate has finished for this racer. */
+  stop() {
+    this.racer.stopped = true;
+    this.#confirmed.stopped = true;
+  }
+
   /** No pending step will count any more. */
   settle() {
     this.pending = [];

@@ -34,6 +34,8 @@ export class Race {
   hint = null;
   /** @type {Map<number, number>} How far each racer is, for a watcher in a party's fog. */
   tenths = new Map();
+  /** @type {{gem: number, id: number, atMs: number}[]} Who took which gem for a team, in order. */
+  fetches = [];
   #heldAtStart;
   /** @type {Routes | null} */
   #routes = null;
@@ -47,6 +49,7 @@ export class Race {
     this.maze = new Maze(course);
     this.fog = course.walls && !course.known ? 0 : course.fog;
     this.scored = Boolean(course.scored); // whether racers rank by score, and not by time
+    this.together = Boolean(course.together); // whether a gem counts for its taker's whole team
     this.words = course.words ?? {};
     this.endWarningMs = course.end_warning_ms ?? 0;
     this.round = course.round;
@@ -74,6 +77,14 @@ export class Race {
     for (const tile of floor) this.maze.tiles[tile] = FLOOR;
     for (const tile of wall) this.maze.tiles[tile] = WALL;
     this.revealed.push(...floor, ...wall);
+  }
+
+  /** @param {import("./messages.js").Gems} message */
+  hearFetches({ taken }) {
+    for (const [gem, [id], atMs] of taken) {
+      this.fetches.push({ gem, id, atMs });
+      this.me?.gain(1 << gem);
+    }
   }
 
   get endsMatch() {

@@ -133,7 +133,8 @@ export class State {
         if (this.race) this.#follow(this.race, message, nowMs);
         break;
       case "gems":
-        this.race?.gems.hear(message, this.clockMs(nowMs));
+        if (this.race?.together) this.race.hearFetches(message);
+        else this.race?.gems.hear(message, this.clockMs(nowMs));
         break;
       case "caught":
         this.race?.gems.catches.set(message.id, message);
@@ -187,6 +188,11 @@ export class State {
       this.race?.tiles.delete(id);
       this.race?.trails.delete(id);
     }
+    if (changed.some(({ id }) => id === this.id)) this.#stopIfFinished();
+  }
+
+  #stopIfFinished() {
+    if (this.race?.together && this.own?.time_ms !== undefined) this.me?.stop();
   }
 
   /** @param {CourseShown} course */
@@ -218,6 +224,7 @@ export class State {
     race.endsMs = phase.ends_ms ?? Infinity;
     race.unlessMoved = Boolean(phase.unless_moved);
     this.startsMs = null;
+    if (this.welcome?.race === race.number) this.#stopIfFinished(); // or its row is the last race's
     if (!before || !me?.canStep || me.seq < before.seq) return [];
     // The server has forgotten the steps that it had not applied: send them again.
     const lost = before.pending.slice(me.seq - before.seq).join("");

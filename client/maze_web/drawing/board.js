@@ -9,6 +9,7 @@ import { Overview } from "./overview.js";
 import { palette, reducedMotion } from "./palette.js";
 import { Plan } from "./plan.js";
 import { drawRacers, racerRadius } from "./racers.js";
+import { stampCharacter } from "./sprites.js";
 import { drawBurst, drawFlag, drawTargets } from "./targets.js";
 
 const MOST_PIXELS = 3840 * 2160;
@@ -29,6 +30,8 @@ const MOST_PIXELS = 3840 * 2160;
  * @property {number[] | null} [route]
  * @property {{tile: number, colour: string}[]} [flags]
  * @property {{tile: number, fraction: number}} [burst] Where a gem has just been picked up.
+ * @property {{gem: number, pose: import("./characters.js").Pose}[]} [fetched] Gems that have been
+ *   taken for a team. Each leaves its taker's face behind.
  * @property {boolean} [whole] Whether all of the maze stays in view, whoever is followed.
  * @property {boolean} [upright] Whether it is never turned to suit the window.
  * @property {(context: CanvasRenderingContext2D, view: View) => void} [paint] Draws on the floor.
@@ -113,7 +116,8 @@ export class Board {
     this.#drawRoute(scene.route, view, palette().route);
     this.#drawRoute(race.results ? null : race.hint?.tiles, view, palette().goal);
     if (race.fog && focus) this.#dimOutOfSight(race.fog, view, focus);
-    const held = focus && !scene.whole ? race.heldBy(focusId) : null;
+    let held = focus && !scene.whole ? race.heldBy(focusId) : null;
+    for (const { gem } of scene.fetched ?? []) held = (held ?? 0) | (1 << gem);
     this.#drawTargets(scene, view, held);
     if (scene.beacon && focus) this.#drawBeacon(view, focus, nowMs);
     drawRacers(context, view, this.#racers, { focusId, tags: Boolean(scene.tags) });
@@ -192,12 +196,17 @@ export class Board {
   }
 
   /** @param {Scene} scene @param {View} view @param {number | null} held */
-  #drawTargets({ race, clockMs, burst, flags }, view, held) {
+  #drawTargets({ race, clockMs, burst, flags, fetched }, view, held) {
     const radius = Math.max(view.scale * 0.78, 8 * view.unit);
     /** @param {number} tile */
     const place = (tile) => pixels(view, view.plan.spot(tile));
     for (const { tile, colour } of flags ?? [])
       drawFlag(this.#context, ...place(tile), radius, colour);
+    this.#context.globalAlpha = 0.6;
+    for (const { gem, pose } of fetched ?? []) {
+      stampCharacter(this.#context, ...place(race.maze.gems[gem]), radius * 0.5, pose);
+    }
+    this.#context.globalAlpha = 1;
     drawTargets(this.#context, { race, held, clockMs }, place, radius);
     if (!burst || reducedMotion.matches) return;
     this.#context.fillStyle = palette().gem;

@@ -6,6 +6,7 @@ import { circle } from "./marks.js";
 import { palette } from "./palette.js";
 import { stampCharacter } from "./sprites.js";
 import { drawTags } from "./tags.js";
+import { drawTeamShape } from "./teams.js";
 
 /**
  * @typedef {object} Figure A racer, as the board needs it.
@@ -16,6 +17,7 @@ import { drawTags } from "./tags.js";
  * @property {number} character
  * @property {import("./characters.js").Mood} [mood]
  * @property {string} [facing] If it is not the way that it last ran.
+ * @property {number} [team]
  * @property {boolean} [faint]
  * @property {boolean} [leads]
  *
@@ -53,7 +55,12 @@ export function drawRacers(context, view, racers, { focusId, tags }) {
     const { x, y } = racer;
     const followed = racer.id === focusId;
     const size = radius * (racer.character === MINOTAUR ? 1.35 : followed ? 1.15 : 1);
-    if (followed) drawHalo(context, x, y, size);
+    if (racer.team !== undefined) {
+      // It stands on its team's shape. A halo would look like a circle, so a bold edge stands in.
+      drawTeamShape(context, x, y, size * 1.75, racer.team, palette().ink, followed ? 0.2 : 0.08);
+    } else if (followed) {
+      drawHalo(context, x, y, size);
+    }
     context.globalAlpha = racer.faint ? 0.5 : 1;
     stampCharacter(context, x, y, size, racer);
     context.globalAlpha = 1;

@@ -1,12 +1,12 @@
 // The connection to a room: it feeds a State, and resumes by itself when it drops.
 
 import { OutOfStep, State } from "../core/state.js";
-import { playerSecret } from "./identity.js";
+import { keepName, playerSecret } from "./identity.js";
 import { device, lastRoom, rememberRoom, seatKey, tab } from "./storage.js";
 import { roomPath, urlOf } from "./urls.js";
 
 /**
- * @import { Failure, Hello, Incoming, Outgoing } from "../core/messages.js"
+ * @import { Failure, Hello, Incoming, Outgoing, Profile } from "../core/messages.js"
  * @typedef {Omit<Hello, "type" | "protocol">} Wish What this tab asks for. It has a `run` once it
  *   has been let in, and from then on keeps the `secret` that goes with its name.
  */
@@ -46,15 +46,23 @@ export class Connection {
   /** @type {Hello["if_seated"]} A tab takes its player's seat over only when someone asks it to. */
   #ifSeated = "take_over";
   #news = ""; // to show once it is in the room again
+  /** @type {Profile | null} The latest that was chosen. */
+  #profile = null;
+  #profileWaits = false; // for the race to end, or for the link to come back
+  #tabKey;
   #failures = 0;
   #failingSinceMs = 0;
   #deadline = 0;
   #timer = 0;
   #listening = new AbortController();
 
-  /** @param {string} path "", "room/CODE" or "new" @param {Wish} wish */
-  constructor(path, wish) {
+  /**
+   * @param {string} path "", "room/CODE" or "new" @param {Wish} wish
+   * @param {(path: string) => string} tabKey Where this tab keeps its wish, for after a reload.
+   */
+  constructor(path, wish, tabKey = seatKey) {
     this.path = path;
+    this.#tabKey = tabKey;
     this.#wish = { secret: playerSecret(), ...wish };
     const options = { signal: this.#listening.signal };
     addEventListener("pagehide", () => this.#hangUp(KEEP_SEAT), options);
@@ -85,11 +93,28 @@ export class Connection {
   changeProfile({ name, ...looks }) {
     device.set("looks", JSON.stringify(looks));
     if (name) {
-      if (this.#wish.secret === playerSecret()) device.set("name", name);
+      keepName(this.#wish.secret, "name", name);
       this.#wish = { ...this.#wish, name };
-      tab.set(seatKey(this.path), JSON.stringify(this.#wish));
+      tab.set(this.#tabKey(this.path), JSON.stringify(this.#wish));
     }
-    this.send({ type: "profile", name, ...looks });
+    const waitingName = this.#profileWaits ? this.#profile?.name : undefined;
+    this.#profile = { type: "profile", name: name ?? waitingName, ...looks };
+    this.#profileWaits = true;
+    this.#sendProfile();
+  }
+
+  /** The server takes a profile only between races. */
+  #sendProfile() {
+    if (!this.#profile || !this.#profileWaits) return;
+    if (!this.online || this.state.phase !== "lobby") return;
+    this.#profileWaits = false;
+    this.#write(this.#profile);
+  }
+
+  /** What it takes to come in again as the same person, with no claim on a seat. @returns {Wish} */
+  get wish() {
+    const { role, name, secret, host_key } = this.#wish;
+    return { role, name, secret, host_key };
   }
 
   /** The room's link, as others can reach it. */
@@ -99,7 +124,9 @@ export class Connection {
 
   /** Give up the seat. */
   leave() {
-    tab.set(seatKey(this.path), null);
+    const { own } = this.state;
+    if (own?.player) keepName(this.#wish.secret, "server's name", own.name);
+    tab.set(this.#tabKey(this.path), null);
     if (lastRoom() === this.path) rememberRoom(null);
     this.#listening.abort();
     this.#hangUp(1000);
@@ -165,6 +192,10 @@ export class Connection {
   /** @param {Incoming} message */
   #take(message) {
     if (message.type === "error" && !HARMLESS.includes(message.code)) return this.#refused(message);
+    if (message.type === "error" && message.request === "profile" && this.state.phase !== "lobby") {
+      this.#profileWaits = true; // the race began while it was on its way
+      return;
+    }
     if (message.type === "notice") this.onNotice(message.text);
     if (message.type === "welcome") this.#remember(message);
     try {
@@ -184,6 +215,7 @@ export class Connection {
     }
     if (!this.online) return;
     this.#expect(0);
+    if (message.type === "phase") this.#sendProfile();
     this.onChange(message);
   }
 
@@ -199,11 +231,7 @@ export class Connection {
     this.#wish = { role, name, secret, host_key, token, run };
     this.#wishBefore = null;
     this.#ifSeated = "refuse";
-    tab.set(seatKey(this.path), JSON.stringify(this.#wish));
-  }
-
-  get hostKey() {
-    return this.#wish.host_key;
+    tab.set(this.#tabKey(this.path), JSON.stringify(this.#wish));
   }
 
   /** @param {Failure} failure */

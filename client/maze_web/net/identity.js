@@ -1,4 +1,4 @@
-// The secret by which this server knows a player again.
+// Who this browser is: the secret by which the server knows a player again, and its name.
 
 import { ApiError, fetchJson } from "./api.js";
 import { device, tab } from "./storage.js";
@@ -13,6 +13,30 @@ export function playerSecret() {
   const secret = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   device.set("secret", secret);
   return secret;
+}
+
+/** Names are kept beside the secret that they go with. */
+function besideSecret() {
+  return tab.get("secret") ? tab : device;
+}
+
+/** The name that this player last typed, if any. Only such a name is ever sent. */
+export function typedName() {
+  return besideSecret().get("name") ?? "";
+}
+
+/** What to call this player: its typed name, or else the server's, which may be made up. */
+export function shownName() {
+  return typedName() || (besideSecret().get("server's name") ?? "");
+}
+
+/**
+ * Nothing is kept if this browser has since become another player.
+ * @param {string | undefined} secret
+ * @param {"name" | "server's name"} kind @param {string} name
+ */
+export function keepName(secret, kind, name) {
+  if (secret === playerSecret()) besideSecret().set(kind, name);
 }
 
 /** The player that a secret belongs to, if the server knows one. @param {string} secret */
@@ -33,9 +57,10 @@ export function become({ secret, player, name }) {
   const before = device.get("secret");
   if (before && before !== secret) device.set(PUT_ASIDE + Date.now(), before);
   tab.set("secret", null);
-  device.set("secret", secret);
+  device.set("name", null);
+  device.set("server's name", name);
   device.set("player", player);
-  device.set("name", name);
+  device.set("secret", secret); // last, since other tabs act on it
 }
 
 export function secretsPutAside() {

@@ -4,6 +4,7 @@ const { dataset } = document.documentElement;
 const served = new URL(dataset.root ?? "", location.href);
 
 export const openedUrl = location.href;
+export const labPath = dataset.lab ?? "";
 export const inCluster = Boolean(dataset.server);
 
 /** The server that sent the page. In a cluster, the page's own address may lead to any of them. */
@@ -31,7 +32,7 @@ export function roomPath(typed) {
 
 /** Put a path in the address bar, so that a reload comes back to it. @param {string} path */
 export function showPath(path) {
-  history.replaceState(null, "", urlOf(path));
+  history.replaceState(history.state, "", urlOf(path));
 }
 
 /** @param {string} path A room's. */

@@ -1,14 +1,10 @@
 // A line chart of a rating over its races.
 
-const [WIDTH, HEIGHT, MARGIN] = [360, 110, 36];
+import { svg } from "./dom.js";
 
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
-function svg(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
-}
+const WIDTH = 280; // so that its text is not scaled down on the narrowest phone
+const HEIGHT = 90;
+const MARGIN = 40;
 
 /** @param {number[]} ratings At least two. */
 export function ratingChart(ratings) {

@@ -3,8 +3,8 @@
 import { button, element } from "./dom.js";
 
 /** @param {string} label @param {string} text */
-export function copyButton(label, text) {
-  const made = button(label, () => copy(text, made), "small");
+export function copyButton(label, text, className = "small") {
+  const made = button(label, () => copy(text, made), className);
   return made;
 }
 

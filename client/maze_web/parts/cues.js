@@ -33,6 +33,11 @@ function cue(state, nowMs) {
   }
   const pickup = race?.gems.taken.get(state.id ?? -1) ?? state.me?.pickup;
   if (pickup && clockMs < pickup.clockMs + 200) return [`gem ${pickup.clockMs}`, [988, 1319]];
+  const fetch = race?.fetches.at(-1);
+  if (race && fetch && clockMs < fetch.atMs + 1000) {
+    const hasOpened = race.me && !race.maze.gemsLeft(race.me.racer.held).length;
+    return [`gem ${fetch.atMs} of a team`, hasOpened ? [659, 784, 988, 1319] : [784]];
+  }
   if (hunterIsNear(state, clockMs)) return [`near ${Math.floor(clockMs / 600)}`, [98, 98]];
   if (own?.time_ms !== undefined && own.place !== 1) return ["home", [523, 784, 1047]];
   return ["win", state.race?.win && !state.race.win.ghost_won ? [523, 659, 784, 1047] : []];

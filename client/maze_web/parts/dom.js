@@ -1,4 +1,4 @@
-// Finding and making elements. Text only ever goes in as text.
+// Making elements. Text only ever goes in as text.
 
 /** @param {string} id */
 export function byId(id) {
@@ -24,6 +24,11 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** @param {string} className @param {(Node | string)[]} children */
+export function box(className, ...children) {
+  return element("div", { className }, ...children);
+}
+
 /** @param {string} label @param {() => void} action */
 export function button(label, action, className = "") {
   return element("button", { type: "button", className, onclick: action }, label);
@@ -31,9 +36,9 @@ export function button(label, action, className = "") {
 
 /** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} changed */
 export function checkbox(label, checked, changed) {
-  const box = element("input", { type: "checkbox", checked });
-  box.onchange = () => changed(box.checked);
-  return element("label", { className: "switch" }, box, label);
+  const input = element("input", { type: "checkbox", checked });
+  input.onchange = () => changed(input.checked);
+  return element("label", { className: "switch" }, input, label);
 }
 
 /** Unchanged text is left alone, which saves a layout. @param {Element} node @param {string} text */
@@ -48,10 +53,31 @@ export function show(shown) {
   }
 }
 
-/** A control that does not apply keeps its place, so that no other moves into it.
- * @param {Record<string, unknown>} enabled By id. */
-export function enable(enabled) {
-  for (const [id, on] of Object.entries(enabled)) byId(id).toggleAttribute("disabled", !on);
+/** @param {HTMLElement} node @param {unknown} isShown */
+export function setShown(node, isShown) {
+  if (node.hidden === Boolean(isShown)) node.hidden = !isShown;
+}
+
+let labels = 0;
+
+/** A field with its label above it. @param {string} words @param {HTMLElement} field */
+export function labelled(words, field) {
+  labels += 1;
+  field.id = `field-${labels}`;
+  return element("div", {}, element("label", { htmlFor: field.id }, words), field);
+}
+
+/** Put a node in the page until the signal is aborted. @param {Element} node @param {AbortSignal} signal */
+export function mount(node, signal) {
+  document.body.prepend(node);
+  signal.addEventListener("abort", () => node.remove());
+}
+
+/** A controller that is also aborted when the signal is. @param {AbortSignal} signal */
+export function within(signal) {
+  const inner = new AbortController();
+  signal.addEventListener("abort", () => inner.abort(), { signal: inner.signal });
+  return inner;
 }
 
 /** @type {WeakMap<Element, string>} */
@@ -66,4 +92,12 @@ export function fill(node, source, build) {
   if (builtFrom.get(node) === key) return;
   builtFrom.set(node, key);
   node.replaceChildren(...build());
+}
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
+export function svg(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
 }

@@ -1,7 +1,7 @@
 // The help dialog.
 
+import { openDialog } from "./dialog.js";
 import { checkbox, element } from "./dom.js";
-import { openDialog } from "./notices.js";
 import { setSound, soundIsOn } from "./sound.js";
 
 const RACER = [
@@ -12,6 +12,7 @@ const RACER = [
   ["Space", "Stop running."],
   ["U", "Undo a step."],
   ["Enter", "Ready, or not."],
+  ["T", "Chat, between races."],
   ["Tap a racer", "Once you are home, follow them."],
 ];
 const WATCHER = [["Tap a racer", "Follow them, from the list or the maze. Esc shows everyone."]];

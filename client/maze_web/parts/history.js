@@ -45,11 +45,12 @@ export function shareLine(line) {
   return element("p", { className: "share" }, line, " ", copyButton("Copy", line));
 }
 
-/** The words alone, if there is no replay. @param {string} words @param {string} [replay] */
+/** The words, and a link to the replay if there is one. @param {string} words @param {string} [replay] */
 export function replayLink(words, replay) {
   if (!replay) return words;
   const href = urlOf(`replay/${replay}`);
-  return element("a", { href, target: "_blank", title: "Replay" }, words);
+  const link = element("a", { href, target: "_blank", className: "replay-link" }, "Watch replay");
+  return element("span", {}, words, " ", link);
 }
 
 /** @param {PlayerPage} page */

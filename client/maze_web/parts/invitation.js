@@ -3,7 +3,7 @@
 import { fetchJson } from "../net/api.js";
 import { tab } from "../net/storage.js";
 import { copyButton } from "./copy.js";
-import { element } from "./dom.js";
+import { box, element } from "./dom.js";
 
 /** @param {string} link @param {string} label */
 export function qrCode(link, label) {
@@ -28,37 +28,40 @@ function withPassword(link) {
   return password ? `${link}#password=${encodeURIComponent(password)}` : link;
 }
 
-/** @param {string} link */
-export function tvInvitation(link) {
-  const address = link.replace(/^https?:\/\/|\/$/g, "");
-  return [
-    qrCode(withPassword(link), "QR code of the link"),
-    element("p", {}, element("b", {}, "Scan to play"), address),
-  ];
+/**
+ * The QR code beside the words. Its size is `--qr`.
+ * @param {import("../net/connection.js").Connection} connection
+ */
+export function invitation({ link, state }) {
+  const code = state.welcome?.room ?? "main";
+  const words = box("invitation-words", element("b", {}, "Scan to play"));
+  if (code !== "main") words.append(element("p", {}, "Room code ", element("strong", {}, code)));
+  const address = element(
+    "p",
+    { className: "invitation-link" },
+    link.replace(/^https?:\/\/|\/$/g, ""),
+  );
+  words.append(address);
+  return box("invitation", qrCode(withPassword(link), "QR code of the link"), words);
 }
 
-/** @param {string} link @param {string} code @param {string} [hostKey] */
-export function invitation(link, code, hostKey) {
-  const onTv = element(
-    "a",
-    { href: withPassword(`${link.replace(/\/$/, "")}/tv`), target: "_blank" },
-    "Open on a TV",
-  );
-  const parts = [
-    qrCode(withPassword(link), "QR code of the link"),
-    element("p", { className: "link" }, link.replace(/\/$/, "")),
-    element("p", { className: "row" }, copyButton("Copy link", withPassword(link)), onTv),
-  ];
-  if (tab.get("password"))
-    parts.push(element("p", {}, "The code and the copied link have the password in them."));
-  if (code !== "main") {
-    parts.unshift(element("p", {}, "Room code ", element("b", { className: "room-code" }, code)));
+/** @param {string} link */
+export function invitationButtons(link) {
+  const href = withPassword(`${link.replace(/\/$/, "")}/tv`);
+  const onTv = element("a", { href, target: "_blank", className: "button small" }, "Open on a TV");
+  return box("row centred", copyButton("Copy link", withPassword(link)), onTv);
+}
+
+/** What only the Invite dialog says. @param {import("../net/connection.js").Connection} connection */
+export function invitationSecrets({ state, wish }) {
+  const said = [];
+  if (tab.get("password")) {
+    said.push(element("p", {}, "The code and the copied link have the password in them."));
   }
-  const box = element("div", { className: "invitation" }, ...parts);
-  if (hostKey) {
+  if (wish.host_key && state.welcome?.room !== "main") {
     const use = " lets another screen host, and watch through fog. Keep it secret.";
-    const key = element("p", {}, element("code", {}, hostKey), use);
-    box.append(element("details", {}, element("summary", {}, "Your host key"), key));
+    const key = element("p", {}, element("code", {}, wish.host_key), use);
+    said.push(element("details", {}, element("summary", {}, "Your host key"), key));
   }
-  return box;
+  return said;
 }

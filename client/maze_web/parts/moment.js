@@ -1,38 +1,43 @@
-// A card over the maze: a round's name before its start, a finish, or a catch.
+// A card over the maze: a round's name before its start, a finish, a catch, or the goal's opening.
 
 import { avatar } from "./avatar.js";
-import { byId, element, fill, show } from "./dom.js";
+import { box, element, fill } from "./dom.js";
 
-const CONFETTI = 14;
+const CONFETTI_PIECES = 14;
 
 /**
  * @typedef {object} Moment
- * @property {"round" | "finish" | "catch"} kind
+ * @property {"round" | "finish" | "catch" | "opening"} kind
  * @property {string} title
  * @property {string} [text]
  * @property {import("./avatar.js").Looks} [looks]
  * @property {import("../drawing/characters.js").Mood} [mood]
  */
 
-/** @param {Moment | null} moment */
-export function showMoment(moment) {
-  show({ moment });
-  if (!moment) return;
-  const { kind, title, text, looks, mood } = moment;
-  fill(byId("moment"), [kind, title, text], () => {
-    byId("moment").dataset.kind = kind;
-    const card = element("div", {}, element("b", {}, title));
-    if (text) card.append(element("p", {}, text));
-    if (looks) card.prepend(avatar(looks, mood, 256));
-    return [card, ...(kind === "finish" ? confetti() : [])];
-  });
+/** It shows one card, or none. */
+export class MomentCard {
+  element = element("div", { className: "moment", ariaHidden: "true" });
+
+  /** @param {Moment | null} moment */
+  draw(moment) {
+    fill(this.element, [moment?.kind, moment?.title, moment?.text], () => {
+      if (!moment) return [];
+      const { kind, title, text, looks, mood } = moment;
+      const card = box(`moment-card ${kind}`, element("b", {}, title));
+      if (text) card.append(element("p", {}, text));
+      if (looks) card.prepend(avatar(looks, mood, 256));
+      return kind === "finish" || kind === "opening" ? [card, confetti()] : [card];
+    });
+  }
 }
 
+/** It falls once, over the whole of the element that it is put in. */
 export function confetti() {
-  return Array.from({ length: CONFETTI }, (_, index) => {
-    const piece = element("i", { className: "confetti" });
+  const pieces = Array.from({ length: CONFETTI_PIECES }, (_, index) => {
+    const piece = element("i");
     piece.style.setProperty("--n", String(index));
     piece.style.setProperty("--scatter", String((index * 7) % 5));
     return piece;
   });
+  return box("confetti", ...pieces);
 }

@@ -1,36 +1,56 @@
-// Saying things: a passing notice, a dialog, and words for a screen reader.
+// Passing notices, which show one at a time, word of a lost link, and words for a screen reader.
 
-import { byId, setText } from "./dom.js";
+import { box, element, mount, setText } from "./dom.js";
 
-const [NOTICE_MS, MS_A_LETTER] = [5000, 80];
-const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
-let noticeTimer = 0;
+const LEAST_MS = 3000;
+const MS_A_LETTER = 60;
 
-byId("dialog-close").onclick = closeDialog;
+const notice = element("p", { className: "notice", role: "status" });
+const announcer = element("p", { className: "announcer unseen", role: "status" });
+const notices = box("notices", notice, announcer);
+/** @type {string[]} The first is on show. */
+const queue = [];
+
+showNoticesIn(document.body);
+
+/** All that is outside an open dialog lies behind it, and is not read out. @param {Element} parent */
+export function showNoticesIn(parent) {
+  parent.append(notices);
+}
 
 /** @param {string} sentence */
 export function notify(sentence) {
-  setText(byId("notice"), sentence);
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(
-    () => setText(byId("notice"), ""),
-    Math.max(NOTICE_MS, MS_A_LETTER * sentence.length),
-  );
+  if (queue.includes(sentence)) return;
+  queue.push(sentence);
+  if (queue.length === 1) showFirst();
+}
+
+function showFirst() {
+  const sentence = queue.at(0);
+  setText(notice, sentence ?? "");
+  if (sentence === undefined) return;
+  setTimeout(moveOn, Math.max(LEAST_MS, MS_A_LETTER * sentence.length));
+}
+
+/** A notice waits for someone who is in another tab. */
+function moveOn() {
+  if (document.hidden) {
+    document.addEventListener("visibilitychange", showFirst, { once: true });
+    return;
+  }
+  queue.shift();
+  showFirst();
 }
 
 /** @param {string} sentence */
 export function announce(sentence) {
-  setText(byId("announcer"), sentence);
+  setText(announcer, sentence);
 }
 
-/** @param {string} title @param {(Node | string)[]} content */
-export function openDialog(title, ...content) {
-  setText(byId("dialog-title"), title);
-  byId("dialog-body").replaceChildren(...content);
-  if (!dialog.open) dialog.showModal();
-}
-
-export function closeDialog() {
-  dialog.close();
-  byId("dialog-body").replaceChildren();
+/** Returns a function that shows it or hides it. @param {AbortSignal} signal */
+export function offlineBanner(signal) {
+  const banner = element("p", { className: "notice lost", role: "alert" });
+  mount(box("notices", banner), signal);
+  /** @param {boolean} isOffline */
+  return (isOffline) => setText(banner, isOffline ? "Connection lost. Reconnecting…" : "");
 }

@@ -1,18 +1,25 @@
 // Saving the tangle of trails as a picture, with everyone's names.
 
+import { Board } from "../drawing/board.js";
 import { drawCharacter } from "../drawing/characters.js";
 import { palette } from "../drawing/palette.js";
 import { element } from "./dom.js";
 
-const [ROW_PX, NAME_PX, MARGIN_PX] = [44, 230, 20];
+const ROW_PX = 44;
+const NAME_PX = 230;
+const MARGIN_PX = 20;
+const BOARD_PX = 1400;
 
-/**
- * @param {HTMLCanvasElement} board
- * @param {import("../drawing/camera.js").View} view
- * @param {import("../drawing/racers.js").Figure[]} racers
- * @param {string} title
- */
-export function savePicture(board, { plan, x, y, scale }, racers, title) {
+/** @param {import("../drawing/board.js").Scene} scene @param {string} title */
+export function savePicture(scene, title) {
+  const board = element("canvas", { width: BOARD_PX, height: BOARD_PX });
+  const drawn = new AbortController();
+  const drawer = new Board(board, () => {}, drawn.signal);
+  drawer.draw(scene, 0);
+  drawn.abort();
+  if (!drawer.view) return;
+  const { plan, x, y, scale } = drawer.view;
+  const { racers } = scene;
   const [across, down] = [plan.width * scale, plan.height * scale];
   const zoom = Math.max(940 / across, 1);
   const width = across * zoom + 2 * MARGIN_PX;

@@ -1,40 +1,66 @@
-// The podium and the awards at the end of a match.
+// The three steps at the end of a match, and who stands on them.
 
 import { count, ordinal } from "../core/formatting.js";
-import { avatar } from "./avatar.js";
-import { byId, element, fill } from "./dom.js";
+import { avatar, teamMark } from "./avatar.js";
+import { box, element, fill } from "./dom.js";
+import { confetti } from "./moment.js";
+import { idOf, present } from "./rows.js";
 
-const MOST_NAMES = 3;
-const [AWARDS_AT_ONCE, AWARDS_SHOWN_MS] = [4, 6000];
+const PLACES = [1, 2, 3];
+const MOST_FACES = 4; // on one step
+const MOST_NAMES = 2;
 
-/** @param {import("../core/messages.js").Score[]} table */
-export function drawPodium(table) {
-  fill(byId("podium"), table, () =>
-    [1, 2, 3].flatMap((place) => {
-      const scores = table.filter((score) => score.place === place);
-      if (!scores.length) return [];
-      const shown = scores.length > MOST_NAMES ? scores.slice(0, 2) : scores;
-      const names = shown.map(({ name }) => name);
-      if (shown !== scores) names.push(`and ${scores.length - 2} more`);
-      const points = element("small", {}, count(scores[0].points, "point"));
-      const added = scores[0].season_points;
-      const alike = added && scores.every((score) => score.season_points === added);
-      const month = alike ? [element("small", {}, `+${added} this month`)] : [];
-      const item = element(
-        "li",
-        {},
-        element(
-          "div",
-          { className: "faces" },
-          ...shown.map((score) => avatar(score, "happy", 256)),
-        ),
-        ...names.map(wholeName),
-        element("div", { className: "step" }, ordinal(place), points, ...month),
-      );
-      item.dataset.place = String(place);
-      item.style.setProperty("--height-order", String(place));
-      return [item];
-    }),
+/**
+ * @typedef {object} Placed
+ * @property {number} place
+ * @property {number} points
+ * @property {string} name
+ * @property {number} [team] If this is a team, and not a racer.
+ * @property {import("./avatar.js").Looks[]} faces
+ */
+
+/** Third place rises first, and the winner last. */
+export class Podium {
+  #steps = element("ol", { ariaLabel: "Podium" });
+  element = box("podium", this.#steps, confetti());
+
+  /** @param {import("../core/state.js").State} state @param {import("../core/messages.js").Results} results */
+  draw(state, results) {
+    const racers = (results.match?.table ?? []).map((score, index) => {
+      const { name, looks } = present(state, idOf(score, index), score);
+      return {
+        place: score.place,
+        points: score.points,
+        name,
+        faces: [{ ...looks, team: score.team }],
+      };
+    });
+    const teams = results.teams?.map((team) => {
+      const members = racers
+        .flatMap(({ faces }) => faces)
+        .filter((each) => each.team === team.team);
+      return { ...team, faces: members.map((face) => ({ ...face, team: undefined })) };
+    });
+    /** @type {Placed[]} */
+    const placed = teams ?? racers;
+    const steps = PLACES.map((place) => placed.filter((each) => each.place === place));
+    fill(this.#steps, steps, () => steps.filter((sharers) => sharers.length).map(step));
+  }
+}
+
+/** @param {Placed[]} sharers All who have one place. */
+function step(sharers) {
+  const { place, points } = sharers[0];
+  const marks = sharers.flatMap(({ team }) => (team === undefined ? [] : [teamMark(team)]));
+  const faces = sharers.flatMap((each) => each.faces).slice(0, MOST_FACES);
+  let names = sharers.map(({ name }) => name);
+  if (names.length > MOST_NAMES) names = [names[0], `and ${names.length - 1} more`];
+  return element(
+    "li",
+    { className: `place-${place}` },
+    box("podium-faces", ...faces.map((looks) => avatar(looks, "happy", 256))),
+    ...names.map(wholeName),
+    box("podium-step", element("b", {}, ...marks, ordinal(place)), count(points, "point")),
   );
 }
 
@@ -42,24 +68,6 @@ export function drawPodium(table) {
 function wholeName(name) {
   const made = element("bdi", {}, name);
   const longest = Math.max(...name.split(/[ -]/).map((word) => word.length));
-  made.style.fontSize = `${Math.min(9 / longest, 1)}em`;
+  made.style.setProperty("--letters", String(longest));
   return made;
-}
-
-/**
- * A few at a time, from last place up, since the first three have the podium.
- * @param {import("../core/messages.js").Score[]} table @param {number} shownMs
- */
-export function drawAwards(table, shownMs) {
-  const awarded = table.filter(({ award }) => award).reverse();
-  const pages = Math.ceil(awarded.length / AWARDS_AT_ONCE);
-  const first = (Math.floor(Math.max(shownMs, 0) / AWARDS_SHOWN_MS) % pages) * AWARDS_AT_ONCE;
-  const shown = awarded.slice(first, first + AWARDS_AT_ONCE);
-  fill(byId("awards"), shown, () =>
-    shown.map(({ name, award, ...looks }) => {
-      const title = element("b", {}, element("bdi", {}, name), `: ${award?.title}`);
-      const words = element("p", {}, title, element("br"), award?.text ?? "");
-      return element("li", {}, avatar(looks, "happy"), words);
-    }),
-  );
 }

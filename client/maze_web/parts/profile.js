@@ -1,70 +1,78 @@
-// The dialog in which a racer chooses its name, character and colour.
+// The form in which a racer chooses its name, character and colour.
 
 import { wellFormed } from "../core/formatting.js";
 import { CHARACTERS } from "../drawing/characters.js";
 import { avatar, poseOf } from "./avatar.js";
-import { element } from "./dom.js";
-import { closeDialog, openDialog } from "./notices.js";
-import { loadForm } from "./settings_form.js";
+import { box, element, labelled } from "./dom.js";
 
-/** @param {import("../net/connection.js").Connection} connection */
-export async function offerProfile(connection) {
-  const { colours } = await loadForm();
-  const { own } = connection.state;
-  if (!own) return;
-  const looks = { colour: own.colour ?? 0, character: own.character ?? 0 };
-  const name = element("input", { id: "new-name", value: own.name, maxLength: 64 });
-  const characters = choices(
-    "Character",
-    "character",
-    CHARACTERS.map((each) => each.name),
-  );
-  const swatches = choices("Colour", "colour", colours);
+/** @typedef {{name?: string, colour: number, character: number}} Chosen */
 
-  /** @param {string} legend @param {"colour" | "character"} part @param {string[]} names */
-  function choices(legend, part, names) {
-    const labels = names.map((ariaLabel, n) => {
-      const radio = element("input", { type: "radio", name: part, ariaLabel });
-      radio.checked = n === looks[part];
-      radio.onchange = () => {
-        looks[part] = n;
-        draw();
-      };
-      return element("label", {}, radio, element("span"));
+/** It shows every character in the colour that is picked. */
+export class ProfileForm {
+  #own;
+  #looks;
+  #name;
+  #faces = CHARACTERS.map(() => element("span"));
+
+  /**
+   * @param {import("../core/messages.js").Player} own @param {string[]} colours Their names.
+   * @param {() => void} done
+   */
+  constructor(own, colours, done) {
+    this.#own = own;
+    this.#looks = { colour: own.colour ?? 0, character: own.character ?? 0 };
+    this.#name = element("input", { value: own.name, maxLength: 64 });
+    const swatches = colours.map((_, colour) => {
+      const swatch = element("span");
+      swatch.style.background = poseOf({ colour }).colour;
+      return swatch;
     });
-    const set = element(
-      "fieldset",
-      { className: "looks" },
-      element("legend", {}, legend),
-      ...labels,
+    const characters = CHARACTERS.map(({ name }) => name);
+    this.element = element(
+      "form",
+      { className: "profile form" },
+      this.#choices("Character", "character", characters, this.#faces),
+      this.#choices("Colour", "colour", colours, swatches),
+      labelled("Your name", this.#name),
+      box("last row", element("button", { className: "primary wide" }, "That's me")),
     );
-    return { set, pictures: [...set.querySelectorAll("span")] };
+    this.element.onsubmit = (event) => {
+      event.preventDefault();
+      done();
+    };
+    this.#drawFaces();
   }
 
-  function draw() {
-    characters.pictures.forEach((picture, character) => {
-      const mood = character === looks.character ? "happy" : undefined;
-      picture.replaceChildren(avatar({ ...looks, character }, mood, 160));
-    });
-    swatches.pictures.forEach((picture, colour) => {
-      picture.style.background = poseOf({ colour }).colour;
-    });
+  /** Null if nothing was changed. The name is there only if it was typed. @returns {Chosen | null} */
+  get chosen() {
+    const typed = wellFormed(this.#name.value).trim();
+    const name = typed && typed !== this.#own.name ? typed : undefined;
+    const { colour, character } = this.#looks;
+    const hasNewLooks = colour !== this.#own.colour || character !== this.#own.character;
+    return name || hasNewLooks ? { name, colour, character } : null;
   }
 
-  const done = element("button", { className: "primary wide" }, "That's me");
-  const form = element(
-    "form",
-    { className: "form" },
-    ...[characters.set, swatches.set],
-    element("div", {}, element("label", { htmlFor: name.id }, "Your name"), name),
-    element("div", { className: "last row" }, done),
-  );
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const typed = wellFormed(name.value).trim();
-    connection.changeProfile({ ...looks, name: typed && typed !== own.name ? typed : undefined });
-    closeDialog();
-  };
-  draw();
-  openDialog("Who are you?", form);
+  /**
+   * @param {string} legend @param {"colour" | "character"} part
+   * @param {string[]} names @param {HTMLElement[]} pictures
+   */
+  #choices(legend, part, names, pictures) {
+    const labels = names.map((ariaLabel, n) => {
+      const checked = n === this.#looks[part];
+      const radio = element("input", { type: "radio", name: part, ariaLabel, checked });
+      radio.onchange = () => {
+        this.#looks[part] = n;
+        this.#drawFaces();
+      };
+      return element("label", {}, radio, pictures[n]);
+    });
+    return element("fieldset", {}, element("legend", {}, legend), ...labels);
+  }
+
+  #drawFaces() {
+    this.#faces.forEach((face, character) => {
+      const mood = character === this.#looks.character ? "happy" : undefined;
+      face.replaceChildren(avatar({ ...this.#looks, character }, mood, 160));
+    });
+  }
 }

@@ -1,6 +1,7 @@
 // What the board is given to draw: racers, trails and flags, from the state of a race.
 
 import { hunterIsNear } from "../core/hunt.js";
+import { SHOW_MS, trailAt } from "../core/trails.js";
 import { palette } from "../drawing/palette.js";
 import { poseOf } from "./avatar.js";
 
@@ -48,6 +49,15 @@ export function figures(state, race, ranks, clockMs, focusId) {
   });
 }
 
+/** The gems that the followed racer's team has taken. @param {State} state @param {Race} race @param {number | null} focusId */
+export function fetchedGems(state, race, focusId) {
+  const team = state.looks.get(focusId ?? -1)?.team;
+  return race.fetches.flatMap(({ gem, id }) => {
+    const taker = state.looks.get(id);
+    return taker && taker.team === team ? [{ gem, pose: poseOf(taker) }] : [];
+  });
+}
+
 /** A racer sees its own trail, and anyone else sees them all. @param {State} state @param {Race} race */
 export function liveTrails(state, race) {
   const running = race.me && !race.me.racer.finished;
@@ -66,4 +76,35 @@ export function flags(state, race) {
     tile,
     colour: poseOf(state.looks.get(id) ?? { id }).colour,
   }));
+}
+
+/** Everyone's trails, this far into the show after a race.
+ * @param {State} state @param {Race} race @param {number} ms @param {number | null} chosen
+ * @returns {import("../drawing/board.js").Scene} */
+export function showScene(state, race, ms, chosen) {
+  const { maze, me, results } = race;
+  const paths = (results?.trails ?? []).map((trail) => ({
+    id: trail.id,
+    tiles: trailAt(maze, trail, ms),
+  }));
+  if (me && state.id !== null && !paths.some(({ id }) => id === state.id)) {
+    paths.push({ id: state.id, tiles: [...me.racer.trail, me.racer.tile] });
+  }
+  /** @param {number} id */
+  const looks = (id) => state.looks.get(id) ?? { id, name: "" };
+  const racers = paths.map(({ id, tiles }) => {
+    const tile = /** @type {number} */ (tiles.at(-1));
+    const mood = maze.goals.has(tile) ? /** @type {const} */ ("happy") : undefined;
+    return { id, name: looks(id).name, tile, mood, ...poseOf(looks(id)) };
+  });
+  return {
+    ...{ race, racers, clockMs: Infinity, ownId: null, focusId: chosen ?? state.id, whole: true },
+    trails: paths.map(({ id, tiles }) => ({
+      id,
+      tiles: tiles.slice(0, -1),
+      colour: lineColour(looks(id)),
+    })),
+    flags: flags(state, race),
+    route: ms >= SHOW_MS ? race.route : null,
+  };
 }

@@ -1,58 +1,24 @@
-// The list of racers: in the lobby, in a race and in its results.
+// The list of racers. Tapping one follows it, and shows what a host can do to it.
 
-import { rating } from "../core/formatting.js";
+import { splitNames } from "../core/names.js";
 import { avatar, poseOf } from "./avatar.js";
-import { button, byId, element, fill, setText } from "./dom.js";
+import { box, button, element, fill, setShown, setText } from "./dom.js";
 
-const MOST_ROWS = 60;
-const ACTION_DELAY_MS = 500; // a second tap on a row must not land on a button that the first showed
+const MOST_LIVE_ROWS = 60;
 const STILL_MS = 2500; // after a touch or a key, the rows stay in their order for this long
 const POINTED_AT_MS = 15_000; // likewise under a mouse, which may only have been left there
 
 /**
- * @typedef {object} Row
- * @property {number} id
- * @property {string} name
- * @property {string} place
- * @property {string} note
- * @property {string} figure
- * @property {import("./avatar.js").Looks} [looks]
- * @property {number | null} [progress]
- *
+ * @typedef {import("./rows.js").Row} Row
  * @typedef {[label: string, action: () => void]} Action
  */
 
-/**
- * What is special about a racer, in a word or two.
- * @param {import("../core/messages.js").Player | undefined} player @param {number | null} ownId
- */
-export function notes(player, ownId, when = "") {
-  if (!player) return ["left"];
-  const words = [];
-  if (player.id === ownId) words.push("you");
-  if (player.head_start) words.push(`${when}⚑\u00a0${player.head_start}%`);
-  if (player.worth) words.push(`${when}gems\u00a0×${player.worth}`);
-  if (player.bot && !player.ghost) words.push("bot");
-  if (player.host) words.push("host");
-  if (!player.connected) words.push("away");
-  else if (player.idle) words.push("idle");
-  return words;
-}
-
-/** @param {import("../core/messages.js").Player} player */
-export function ratingNote(player) {
-  return player.rating === undefined ? [] : [rating(player.rating, player.provisional)];
-}
-
-/** @param {import("../core/state.js").State} state @returns {Row[]} */
-export function watcherRows({ watchers }) {
-  return watchers.map(({ id, name }) => ({ id, name, place: "", note: "watching", figure: "" }));
-}
-
+/** It keeps one element for each racer, so that the focus and a finger stay with that racer. */
 export class Standings {
+  element = element("ol", { className: "standings", ariaLabel: "Standings" });
   /** @type {number | null} Who is followed, and whom the actions are for. */
   chosen = null;
-  /** @type {Map<number, HTMLElement>} In the order shown. */
+  /** @type {Map<number, Item>} In the order shown. */
   #items = new Map();
   #changed;
   #actionsFor;
@@ -66,95 +32,117 @@ export class Standings {
     const use = () => {
       this.#stillUntilMs = performance.now() + STILL_MS;
     };
-    for (const kind of ["pointerdown", "touchmove", "wheel", "keydown", "focusin"]) {
-      byId("standings").addEventListener(kind, use, { signal, passive: true });
+    for (const kind of ["pointerdown", "touchmove", "wheel", "keydown"]) {
+      this.element.addEventListener(kind, use, { signal, passive: true });
     }
-    const point = () => {
-      this.#pointedAtUntilMs = performance.now() + POINTED_AT_MS;
+    /** @param {PointerEvent} event */
+    const point = ({ pointerType }) => {
+      if (pointerType === "mouse") this.#pointedAtUntilMs = performance.now() + POINTED_AT_MS;
     };
-    byId("standings").addEventListener("pointermove", point, { signal });
+    this.element.addEventListener("pointermove", point, { signal });
+    /** @param {KeyboardEvent} event */
+    const press = ({ key }) => key === "Escape" && this.choose(null);
+    addEventListener("keydown", press, { signal });
   }
 
   /** @param {number | null} id */
-  choose(id) {
+  choose = (id) => {
     this.chosen = this.chosen === id ? null : id;
     this.#changed();
+  };
+
+  /** For a race under way, whose places still change. @param {Row[]} rows @param {number | null} ownId */
+  drawLive(rows, ownId) {
+    const order = new Map([...this.#items.keys()].map((id, index) => [id, index]));
+    const isStill = this.#isInUse();
+    const shown = rows.filter(({ id, looks }, index) => {
+      const isListed = isStill ? order.has(id) : index < MOST_LIVE_ROWS;
+      return isListed || !looks || id === ownId || id === this.chosen;
+    });
+    /** @param {Row} row */
+    const before = ({ id }) => order.get(id) ?? order.size;
+    if (isStill) shown.sort((one, other) => before(one) - before(other));
+    this.draw(shown, ownId);
   }
 
-  /** @param {Row[]} rows @param {number | null} ownId @param {boolean} live Whether places can still change. */
-  draw(rows, ownId, live = false) {
-    const list = byId("standings");
-    const still = live && this.#isInUse();
-    const order = new Map([...this.#items.keys()].map((id, index) => [id, index]));
-    const shown = rows.filter(
-      ({ id, note }, index) =>
-        (still ? order.has(id) : index < MOST_ROWS) ||
-        note === "watching" ||
-        id === ownId ||
-        id === this.chosen,
-    );
-    if (still)
-      shown.sort((one, other) => (order.get(one.id) ?? 1e9) - (order.get(other.id) ?? 1e9));
-    const items = new Map(shown.map(({ id }) => [id, this.#items.get(id) ?? this.#item(id)]));
+  /** @param {Row[]} rows @param {number | null} ownId */
+  draw(rows, ownId) {
+    const list = this.element;
     const focused = /** @type {HTMLElement | null} */ (list.querySelector(":focus"));
-    this.#items = items;
-    if (list.children.length !== items.size) list.style.setProperty("--rows", String(items.size));
-    list.classList.toggle("crowded", rows.length > 12);
-    [...items.values()].forEach((item, index) => {
-      this.#update(item, shown[index], ownId);
-      if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
+    const names = splitNames(rows.map(({ name }) => name));
+    const before = this.#items;
+    this.#items = new Map();
+    rows.forEach((row, index) => {
+      const item = before.get(row.id) ?? new Item(() => this.choose(row.id));
+      const isChosen = row.id === this.chosen;
+      this.#items.set(row.id, item);
+      item.draw(row, names.get(row.name) ?? [], row.id === ownId, isChosen);
+      item.offer(isChosen ? this.#actionsFor(row.id) : []);
+      const there = list.children[index] ?? null;
+      if (there !== item.element) list.insertBefore(item.element, there);
     });
-    while (list.children.length > items.size) list.lastElementChild?.remove();
+    while (list.children.length > rows.length) list.lastElementChild?.remove();
     if (focused && focused !== document.activeElement) focused.focus({ preventScroll: true });
   }
 
   #isInUse() {
-    const list = byId("standings");
-    const pointedAt = matchMedia("(hover: hover)").matches && list.matches(":hover");
-    const untilMs = Math.max(this.#stillUntilMs, pointedAt ? this.#pointedAtUntilMs : 0);
-    return performance.now() < untilMs || list.querySelector(":focus-visible");
+    const nowMs = performance.now();
+    const isPointedAt = nowMs < this.#pointedAtUntilMs && this.element.matches(":hover");
+    return isPointedAt || nowMs < this.#stillUntilMs;
+  }
+}
+
+/** One racer's row. */
+class Item {
+  #place = element("span", { className: "racer-place" });
+  #face = element("span", { className: "racer-face" });
+  #name = element("button", { type: "button", className: "racer-name", dir: "auto" });
+  #note = element("span", { className: "racer-note" });
+  #gain = element("span", { className: "racer-gain" });
+  #figure = element("span", { className: "racer-figure" });
+  #ready = element("span", { className: "racer-ready", role: "img", ariaLabel: "ready" });
+  #award = element("p", { className: "racer-award" });
+  #actions = box("racer-actions");
+  #drawn = "";
+
+  /** @param {() => void} choose */
+  constructor(choose) {
+    const who = box("racer-who", this.#name, this.#note);
+    const face = box("racer-look", this.#face, this.#ready);
+    const line = box("racer-line", this.#place, face, who, this.#gain, this.#figure);
+    line.onclick = choose;
+    this.element = element("li", { className: "racer" }, line, this.#award, this.#actions);
   }
 
-  /** @param {number} id */
-  #item(id) {
-    const row = element("div", { onclick: () => this.choose(id) });
-    row.append(
-      element("span", { className: "place" }),
-      element("span", { className: "face" }),
-      element("button", { type: "button", className: "name" }),
-      element("span", { className: "note" }),
-      element("span", { className: "figure" }),
+  /** @param {Row} row @param {string[]} nameParts @param {boolean} isOwn @param {boolean} isChosen */
+  draw(row, nameParts, isOwn, isChosen) {
+    const drawn = JSON.stringify([row, nameParts, isOwn, isChosen]);
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    const { looks, award } = row;
+    const pose = looks && poseOf(looks);
+    setText(this.#place, row.place ?? "");
+    setText(this.#note, row.note ?? "");
+    setText(this.#gain, row.gain ?? "");
+    fill(this.#figure, [row.figure, row.unit], () =>
+      row.figure ? [row.figure, element("small", {}, row.unit ? ` ${row.unit}` : "")] : [],
     );
-    return element("li", { className: "racer" }, row, element("span", { className: "actions" }));
+    setShown(this.#ready, row.ready);
+    fill(this.#face, [pose], () => (looks ? [avatar(looks)] : []));
+    fill(this.#name, nameParts, () => nameParts.map((part) => element("span", {}, part)));
+    fill(this.#award, [award], () =>
+      award ? [element("b", {}, award.title), " ", element("span", {}, award.text)] : [],
+    );
+    this.#name.ariaLabel = row.name;
+    this.#name.ariaCurrent = String(isChosen);
+    this.element.style.setProperty("--colour", pose?.colour ?? "transparent");
+    this.element.style.setProperty("--progress", `${Math.round((row.progress ?? 0) * 100)}%`);
+    this.element.classList.toggle("own", isOwn);
+    this.element.classList.toggle("chosen", isChosen);
   }
 
-  /** @param {HTMLElement} item @param {Row} row @param {number | null} ownId */
-  #update(item, { id, looks, ...row }, ownId) {
-    const [main, buttons] = item.children;
-    const [place, face, name, note, figure] = main.children;
-    setText(place, row.place);
-    setText(name, row.name);
-    setText(note, row.note);
-    setText(figure, row.figure);
-    const pose = looks && poseOf({ id, ...looks });
-    fill(face, pose ?? null, () => (looks ? [avatar({ id, ...looks })] : []));
-    const progress = `${Math.round((row.progress ?? 0) * 100)}%`;
-    if (item.dataset.drawn !== `${pose?.colour} ${progress}`) {
-      item.dataset.drawn = `${pose?.colour} ${progress}`;
-      item.style.setProperty("--colour", pose?.colour ?? "transparent");
-      item.style.setProperty("--progress", progress);
-    }
-    item.classList.toggle("own", id === ownId);
-    main.classList.toggle("chosen", id === this.chosen);
-    if (name.ariaCurrent !== String(id === this.chosen))
-      name.ariaCurrent = String(id === this.chosen);
-    const actions = id === this.chosen ? this.#actionsFor(id) : [];
-    fill(buttons, actions, () =>
-      actions.map(([label, action]) => {
-        const made = Object.assign(button(label, action, "small"), { disabled: true });
-        setTimeout(() => made.removeAttribute("disabled"), ACTION_DELAY_MS);
-        return made;
-      }),
-    );
+  /** @param {Action[]} actions */
+  offer(actions) {
+    fill(this.#actions, actions, () => actions.map(([label, act]) => button(label, act, "small")));
   }
 }

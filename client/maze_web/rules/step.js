@@ -13,9 +13,11 @@ export class Racer {
     this.trail = [];
     this.held = 0;
     this.pickedUp = false; // whether its last move gained a gem
+    this.stopped = false; // whether a teammate has finished for it
   }
 
   get finished() {
+    if (this.stopped) return true;
     return this.maze.goals.has(this.tile) && this.held === 2 ** this.maze.gems.length - 1;
   }
 
@@ -41,6 +43,7 @@ export class Racer {
     const twin = new Racer(this.maze);
     twin.tile = this.tile;
     twin.held = this.held;
+    twin.stopped = this.stopped;
     twin.trail = this.trail.slice();
     return twin;
   }

@@ -1,141 +1,102 @@
-// The first screen: a name, and the way into a room. The rest of the page loads when it is needed.
+// The first screen: a name, and the way into a room.
 
-import { wellFormed } from "../core/formatting.js";
-import { device, lastRoom, seatKey, tab } from "../net/storage.js";
-import { inCluster, openedTv, openedUrl, roomPath, showPath, tvPath } from "../net/urls.js";
+import { count, wellFormed } from "../core/formatting.js";
+import { fetchJson } from "../net/api.js";
+import { keepName, playerSecret, shownName, typedName } from "../net/identity.js";
+import { device, lastRoom, tab } from "../net/storage.js";
+import { labPath, roomPath, urlOf } from "../net/urls.js";
 import { avatar } from "../parts/avatar.js";
-import { byId, inputById, setText, show } from "../parts/dom.js";
-import { showMonth } from "./month.js";
-import { listRooms } from "./room_list.js";
+import {
+  box,
+  button,
+  checkbox,
+  element,
+  fill,
+  labelled,
+  mount,
+  setShown,
+  setText,
+} from "../parts/dom.js";
+import { monthCard } from "./month.js";
 
-/** @import { Settings } from "../core/messages.js" */
+/** @import { ListedRoom, Settings } from "../core/messages.js" */
 
 const PARADE = [3, 2, 0, 1, 4, 11];
-const TAGLINE = byId("tagline").textContent ?? "";
+const TAGLINE = "One maze. Everyone at once. First to the star wins.";
+const REFRESH_MS = 5000;
 
-/** @param {string} id */
-const typed = (id) => wellFormed(inputById(id).value);
-
-/** Ask for all the other modules at once, so that no import waits for another. */
-function preload() {
-  const { content } = /** @type {HTMLTemplateElement} */ (byId("later"));
-  for (const link of content.querySelectorAll("link")) {
-    link.href = new URL(link.getAttribute("href") ?? "", openedUrl).href;
-  }
-  document.head.append(content);
-}
-
-/**
- * Someone who has come to join others must not be drawn to the button that makes a new room.
- * @param {string} path @param {import("../core/messages.js").ListedRoom[]} rooms
- */
-function showInvitation(path, rooms) {
-  const code = path.replace("room/", "").toUpperCase();
-  const isParty = rooms.some((room) => room.code === "main" && room.settings.party);
-  const party = isParty ? "A party is on here. Type your name, and press Race to join it." : "";
-  const invitation = code ? `You are invited to room ${code}.` : party;
-  setText(byId("tagline"), invitation || TAGLINE);
-  byId("party").classList.toggle("inviting", !invitation);
-}
-
+/** It leads with Race, or with the way back to a seat if there is one. */
 export class HomeScreen {
   path = "";
+  #app;
+  #name = element("input", {
+    autocomplete: "nickname",
+    autocapitalize: "words",
+    spellcheck: false,
+    maxLength: 64,
+    enterKeyHint: "go",
+    placeholder: "What the others see",
+  });
+  #password = element("input", { type: "password", autocomplete: "current-password" });
+  #code = element("input", {
+    autocomplete: "off",
+    autocapitalize: "characters",
+    spellcheck: false,
+  });
+  #hostKey = element("input", { type: "password", autocomplete: "off" });
+  #passwordRow = labelled("Password", this.#password);
+  #tagline = element("p");
+  #complaint = element("p", { className: "error", role: "alert" });
+  #status = element("p", { className: "muted", role: "status" });
+  #wayBack = box("row");
+  #race = element("button", {}, "Race");
+  #rooms = box("home-rooms");
+  #secret = ""; // of the player whose name is in the field
+  #isNameTyped = false;
   /** @type {{retry: () => void, raceToo: boolean} | null} What a password was needed for. */
   #refused = null;
 
-  constructor() {
-    inputById("name").value = device.get("name") ?? "";
-    byId("join").onsubmit = (event) => {
-      event.preventDefault();
-      if (this.#refused?.raceToo) this.#retry();
-      else this.#join("racer");
-    };
-    byId("password").onkeydown = (event) => {
-      if (event.key !== "Enter" || !this.#refused) return;
-      event.preventDefault();
-      this.#retry();
-    };
-    byId("watch").onclick = () => this.#join("watcher");
-    byId("daily").onclick = () => this.raceAlone({ daily: true });
-    byId("party").onclick = () => {
-      const wish = {
-        role: /** @type {const} */ ("racer"),
-        name: this.name,
-        settings: { party: true },
-      };
-      this.#then((ways) => ways.enter(this, "new", wish));
-    };
-    inputById("sound").checked = device.get("sound") === "on";
-    inputById("sound").onchange = async () => {
-      (await import("../parts/sound.js")).setSound(inputById("sound").checked);
-    };
-    byId("parade").append(
-      ...PARADE.map((n) => avatar({ colour: n, character: n }, n % 2 ? "happy" : "calm", 160)),
-    );
-    byId("leaders").onclick = () =>
-      this.#then(async (ways) => (await ways.leaderboard()).showLeaderboard("Month"));
-    byId("make").onclick = () => this.#then((ways) => ways.offerNewRoom(this));
-    addEventListener("hashchange", () => location.reload());
-    for (const press of ["pointerdown", "keydown"])
-      addEventListener(press, preload, { once: true });
+  /** @param {import("./app.js").App} app @param {AbortSignal} signal */
+  constructor(app, signal) {
+    this.#app = app;
+    this.#passwordRow.hidden = true;
+    const faces = PARADE.map((n) => avatar({ id: n }, n % 2 ? "happy" : "calm", 160));
+    const title = element("h1", {}, "Maze Race");
+    const hero = box("home-hero", box("home-parade", ...faces), title, this.#tagline);
+    const parts = [hero, this.#form(), this.#otherWays(), monthCard(signal), this.#rooms];
+    mount(element("main", { className: "home" }, ...parts), signal);
+    this.#followPlayer();
+    addEventListener("storage", () => this.#followPlayer(), { signal });
+    addEventListener("playerchange", () => this.#followPlayer(), { signal });
+    const timer = setInterval(() => document.hidden || this.#listRooms(), REFRESH_MS);
+    signal.addEventListener("abort", () => clearInterval(timer));
+    if (!matchMedia("(pointer: coarse)").matches) this.#name.focus();
   }
 
-  get name() {
-    return typed("name");
-  }
-
-  /** Go on with what the address asks for, or else with this tab's seat. @param {string} path */
-  open(path) {
-    const { hash, search } = location;
-    const fragment = new URLSearchParams(hash.slice(1).replaceAll("+", "%2B"));
-    const [carried, secret] = [inCluster && fragment.get("join"), fragment.get("player")];
-    const seat = tab.get(seatKey(path));
-    if (fragment.get("password")) tab.set("password", fragment.get("password"));
-    if (openedTv) {
-      this.#then(async (ways) => (await ways.tv()).watchOnTv(this, path));
-      return;
-    }
-    if (path.startsWith("replay/")) {
-      this.#then((ways) => ways.openReplay(this, path.replace("replay/", "")));
-      return;
-    }
-    this.show(path);
-    if (hash.startsWith("#players/")) {
-      this.#then(async (ways) =>
-        (await ways.leaderboard()).showPlayer(hash.replace("#players/", "")),
-      );
-    } else if (carried) {
-      this.#then((ways) => ways.enterAsCarried(this, JSON.parse(carried), secret, search));
-    } else if (secret !== null) {
-      this.#then(async (ways) => (await ways.otherPlayer()).offerPlayer(this, secret));
-    } else if (seat) {
-      this.#then((ways) => ways.enter(this, path, JSON.parse(seat)));
-    }
-  }
-
-  /** @param {string} path @param {string} [complaint] */
-  show(path, complaint = "") {
+  /** @param {string} path @param {string} complaint */
+  show(path, complaint) {
+    const last = path ? null : lastRoom();
     this.path = path;
     this.#refused = null;
-    showPath(openedTv ? tvPath(path) : path);
-    show({ home: true, room: false, "join-error": complaint });
-    setText(byId("join-error"), complaint);
-    showInvitation(path, []);
-    const last = path ? null : lastRoom();
-    show({ back: last });
-    setText(byId("back"), `Back to room ${last?.replace("room/", "")}`);
-    byId("back").onclick = () => {
-      this.show(last ?? "");
-      this.#join("racer");
-    };
-    showMonth();
-    const choose = (/** @type {string} */ code) => {
-      this.show(roomPath(code));
-      if (this.name) this.#join("racer");
-      else byId("name").focus();
-    };
-    listRooms(choose, (rooms) => showInvitation(this.path, rooms));
-    if (!matchMedia("(pointer: coarse)").matches) byId("name").focus();
+    setText(this.#complaint, complaint);
+    setShown(this.#complaint, complaint);
+    this.sayBusy("");
+    this.#invite([]);
+    this.#listRooms();
+    if (last) this.leadWith(`Back to room ${last.replace("room/", "")}`, () => this.#join(last));
+    else this.leadWith("");
+  }
+
+  /** Put another button before Race, or with no label, none. @param {string} label @param {() => void} [action] */
+  leadWith(label, action) {
+    this.#wayBack.replaceChildren(action ? button(label, action, "primary wide") : "");
+    setShown(this.#wayBack, action);
+    this.#race.className = action ? "wide" : "primary wide";
+  }
+
+  /** @param {string} words */
+  sayBusy(words) {
+    setText(this.#status, words);
   }
 
   /**
@@ -147,39 +108,136 @@ export class HomeScreen {
     this.show(this.path, `${sentence} Ask the host for it, and type it here.`);
     this.#refused = { retry, raceToo };
     tab.set("password", null);
-    show({ "password-row": true });
-    byId("password").focus();
+    this.#passwordRow.hidden = false;
+    this.#password.focus();
   }
 
-  /** In a room of one's own, at once. @param {Settings} settings */
-  raceAlone(settings) {
-    this.show("");
-    const wish = { role: /** @type {const} */ ("racer"), name: this.name, settings };
-    this.#then((ways) => ways.enter(this, "new", wish, { readyAtOnce: true }));
+  /** Keep the name in the field as this player's, and return it. It is empty unless it was typed. */
+  takeName() {
+    this.#followPlayer();
+    const name = this.#isNameTyped ? wellFormed(this.#name.value) : "";
+    if (name) keepName(this.#secret, "name", name);
+    return name;
   }
 
-  /** @param {"racer" | "watcher"} role */
-  #join(role) {
-    const code = typed("code").trim();
-    const wish = { role, name: this.name, host_key: typed("host-key").trim() || undefined };
-    this.#then((ways) => ways.enter(this, code ? roomPath(code) : this.path, wish));
+  /** This tab or another may have made the browser a different player. */
+  #followPlayer() {
+    if (this.#secret === playerSecret()) return;
+    this.#secret = playerSecret();
+    this.#name.value = shownName();
+    this.#isNameTyped = Boolean(typedName());
   }
 
-  #retry() {
-    const retry = this.#refused?.retry;
-    if (retry) this.#then(retry);
+  #form() {
+    const more = element(
+      "details",
+      {},
+      element("summary", {}, "I have a code or a host key"),
+      labelled("Room code", this.#code),
+      labelled("Host key", this.#hostKey),
+    );
+    const watch = button("Watch", () => this.#join(this.#typedPath(), "watcher"), "quiet");
+    const form = element(
+      "form",
+      { className: "card" },
+      labelled("Name", this.#name),
+      this.#passwordRow,
+      this.#complaint,
+      this.#wayBack,
+      box("row", this.#race, watch),
+      this.#status,
+      more,
+    );
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      if (this.#refused?.raceToo) this.#go(this.#refused.retry);
+      else this.#join(this.#typedPath());
+    };
+    this.#name.oninput = () => {
+      this.#isNameTyped = true;
+    };
+    this.#password.onkeydown = (event) => {
+      if (event.key !== "Enter" || !this.#refused) return;
+      event.preventDefault();
+      this.#go(this.#refused.retry);
+    };
+    return form;
   }
 
-  /** @param {(ways: typeof import("./ways_in.js")) => unknown} action */
-  async #then(action) {
-    if (typed("password")) tab.set("password", typed("password"));
+  #otherWays() {
+    const app = this.#app;
+    /** @param {Settings} settings */
+    const make = (settings) => this.#go((ways) => ways.makeRoom(app, settings));
+    const showTables = () => this.#go(async (ways) => (await ways.tables()).showTables());
+    const sound = checkbox("Sound", device.get("sound") === "on", async (on) => {
+      (await import("../parts/sound.js")).setSound(on);
+    });
+    const starts = box(
+      "home-starts",
+      button("Start a party", () => make({ party: true })),
+      button("Party in teams", () => this.#go((ways) => ways.offerTeams(app))),
+      button("Daily maze", () => this.#go((ways) => ways.raceAlone(app, { daily: true }))),
+      button("Make a room", () => this.#go((ways) => ways.offerNewRoom(app))),
+    );
+    const lab = element("a", { className: "button quiet", href: urlOf(labPath) }, "Lab");
+    const links = box("row", button("Leaderboard", showTables, "quiet"), lab, sound);
+    return element("nav", { ariaLabel: "More" }, starts, links);
+  }
+
+  #typedPath() {
+    const code = wellFormed(this.#code.value).trim();
+    return code ? roomPath(code) : this.path;
+  }
+
+  /** @param {string} path @param {"racer" | "watcher"} role */
+  #join(path, role = "racer") {
+    const host_key = wellFormed(this.#hostKey.value).trim() || undefined;
+    const wish = { role, name: this.takeName(), secret: this.#secret, host_key };
+    this.#go((ways) => ways.enter(this.#app, path, wish));
+  }
+
+  /** @param {Parameters<import("./app.js").App["load"]>[0]} action */
+  #go(action) {
+    if (this.#password.value) tab.set("password", wellFormed(this.#password.value));
     this.#refused = null;
-    preload();
-    try {
-      await action(await import("./ways_in.js"));
-    } catch (error) {
-      this.show(this.path, "The rest of the page did not load. Check your connection, and reload.");
-      if (!(error instanceof TypeError)) throw error;
-    }
+    this.#app.load(action);
+  }
+
+  /** @param {ListedRoom[]} rooms */
+  #invite(rooms) {
+    const code = this.path.replace("room/", "").toUpperCase();
+    const isParty = rooms.some((room) => room.code === "main" && room.settings.party);
+    let words = TAGLINE;
+    if (isParty) words = "A party is on here. Type your name, and press Race to join it.";
+    if (code) words = `You are invited to room ${code}.`;
+    setText(this.#tagline, words);
+  }
+
+  async #listRooms() {
+    // On a server with a password there is no list until it has been given.
+    const rooms = /** @type {ListedRoom[]} */ (await fetchJson("api/rooms").catch(() => []));
+    this.#invite(rooms);
+    fill(this.#rooms, rooms, () => {
+      const list = element("ul", {}, ...rooms.map((room) => this.#roomItem(room)));
+      return rooms.length ? [box("card", element("h2", {}, "Rooms"), list)] : [];
+    });
+  }
+
+  /** @param {ListedRoom} room */
+  #roomItem({ code, url, racers, phase, description }) {
+    const link = element(
+      "a",
+      { href: url },
+      element("b", {}, code === "main" ? "Main room" : `Room ${code}`),
+      `${count(racers, "racer")}, ${phase === "lobby" ? "in the lobby" : "racing"}`,
+      element("small", { className: "muted" }, description),
+    );
+    link.onclick = (event) => {
+      event.preventDefault();
+      this.#app.showHome(roomPath(code));
+      if (this.#name.value) this.#join(this.path);
+      else this.#name.focus();
+    };
+    return element("li", {}, link);
   }
 }

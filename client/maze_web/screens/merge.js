@@ -2,9 +2,8 @@
 
 import { count, isolated } from "../core/formatting.js";
 import { ApiError, fetchJson } from "../net/api.js";
-import { button, element } from "../parts/dom.js";
+import { button, element, labelled } from "../parts/dom.js";
 import { briefHistory } from "../parts/history.js";
-import { showMonth } from "./month.js";
 
 /** @import { FoundPlayer, PlayerPage } from "../core/messages.js" */
 
@@ -22,8 +21,8 @@ class MergeForm {
   constructor(kept, onMerged) {
     this.kept = kept;
     this.onMerged = onMerged;
-    this.other = element("input", { id: "other-player", required: true, autocomplete: "off" });
-    this.key = element("input", { id: "merge-key", type: "password", required: true });
+    this.other = element("input", { required: true, autocomplete: "off" });
+    this.key = element("input", { type: "password", required: true });
     this.answer = element("div", { className: "form" });
     this.answer.setAttribute("aria-live", "polite");
     const purpose = `If this person has come back as someone new, join the two. This player's id is ${kept.player}.`;
@@ -31,10 +30,8 @@ class MergeForm {
       "fieldset",
       { className: "form merge" },
       element("p", {}, purpose),
-      element("label", { htmlFor: this.other.id }, "The other player's name or id"),
-      this.other,
-      element("label", { htmlFor: this.key.id }, "The server's host key"),
-      this.key,
+      labelled("The other player's name or id", this.other),
+      labelled("The server's host key", this.key),
       element("button", {}, "Merge…"),
       this.answer,
     );
@@ -114,7 +111,7 @@ class MergeForm {
   async merge(other) {
     this.say(element("p", {}, "Merging…"));
     await fetchJson("api/merge", this.keyHeader(), { keep: this.kept.player, other });
-    showMonth();
+    dispatchEvent(new Event("playerchange"));
     this.onMerged();
   }
 }

@@ -2,50 +2,45 @@
 
 import { isolated } from "../core/formatting.js";
 import { ApiError, fetchJson } from "../net/api.js";
-import { become, lookUp, playerSecret, secretsPutAside } from "../net/identity.js";
-import { device } from "../net/storage.js";
+import { become, lookUp, playerSecret, secretsPutAside, shownName } from "../net/identity.js";
 import { copyButton } from "../parts/copy.js";
-import { button, element, inputById } from "../parts/dom.js";
+import { answer, ask } from "../parts/dialog.js";
+import { element } from "../parts/dom.js";
 import { qrCode } from "../parts/invitation.js";
-import { closeDialog, notify, openDialog } from "../parts/notices.js";
+import { notify } from "../parts/notices.js";
 
 /** @typedef {NonNullable<Awaited<ReturnType<typeof lookUp>>>} Known */
 
-/** @param {import("./home.js").HomeScreen} home @param {string} secret From a `#player=` link. */
-export async function offerPlayer(home, secret) {
+/** @param {import("./app.js").App} app @param {string} secret From a `#player=` link. */
+export async function offerPlayer(app, secret) {
   try {
     const other = (await lookUp(secret)) ?? (await lookUp(secret.replace(/[.,;:!?)>]+$/, "")));
-    if (other) return ask(other, await lookUp(playerSecret()));
+    if (other) return askToSwitch(other, await lookUp(playerSecret()));
     const why = "This server knows no player by that link, so nothing was changed.";
-    home.show(home.path, `${why} Check that none of the link is missing.`);
+    app.showHome(undefined, `${why} Check that none of the link is missing.`);
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    if (error.status !== 401) home.show(home.path, error.message);
-    else home.askForPassword(error.message, () => offerPlayer(home, secret), true);
+    if (error.status !== 401) app.showHome(undefined, error.message);
+    else app.showHome().askForPassword(error.message, () => offerPlayer(app, secret), true);
   }
 }
 
 /** @param {Known} other @param {Known | null} present */
-function ask(other, present) {
+function askToSwitch(other, present) {
   const name = isolated(other.name);
   if (other.secret === present?.secret) return notify(`This browser already races as ${name}.`);
-  const presentName = isolated(present?.name ?? device.get("name") ?? "");
+  const presentName = isolated(present?.name ?? shownName());
   const words = present
     ? `This browser races as ${presentName} now. You can switch back under Leaderboard, You.`
     : `This browser has no races here yet${presentName && `, as ${presentName}`}.`;
-  const buttons = [
-    button(`Race as ${name}`, () => switchTo(other), "primary wide"),
-    button(presentName ? `Stay as ${presentName}` : "No", closeDialog),
-  ];
-  const row = element("div", { className: "row" }, ...buttons);
-  openDialog(`Race as ${name}?`, element("p", {}, words), row);
+  const yes = answer(`Race as ${name}`, () => switchTo(other), "primary");
+  ask(`Race as ${name}?`, words, yes, answer(presentName ? `Stay as ${presentName}` : "No"));
 }
 
 /** @param {Known} other */
 function switchTo(other) {
   become(other);
-  inputById("name").value = other.name;
-  closeDialog();
+  dispatchEvent(new Event("playerchange"));
   notify(`This browser races as ${isolated(other.name)} from the next room that it joins.`);
 }
 
@@ -54,7 +49,7 @@ export function waysBack() {
   const row = element("div", { className: "row" });
   for (const secret of secretsPutAside()) {
     lookUp(secret).then(
-      (known) => known && row.append(button(`Switch back to ${known.name}`, () => switchTo(known))),
+      (known) => known && row.append(answer(`Switch back to ${known.name}`, () => switchTo(known))),
       () => {},
     );
   }
@@ -68,7 +63,7 @@ export function playerLink() {
   details.ontoggle = async () => {
     details.replaceChildren(summary);
     if (!details.open) return;
-    const box = element("div", { className: "invitation" });
+    const box = element("div", { className: "form" });
     details.append(box);
     try {
       // The main room's address is one that other devices can reach, even if this page's is not.

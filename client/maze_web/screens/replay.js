@@ -5,20 +5,22 @@ import { Race } from "../core/race.js";
 import { ranking } from "../core/ranking.js";
 import { State } from "../core/state.js";
 import { Timeline } from "../core/timeline.js";
-import { Board } from "../drawing/board.js";
 import { MOST_TRAIL } from "../drawing/marks.js";
-import { isForGame, isOnControl } from "../input/keyboard.js";
 import { fetchJson } from "../net/api.js";
 import { urlOf } from "../net/urls.js";
+import { bar, tool } from "../parts/bar.js";
 import { copyButton } from "../parts/copy.js";
-import { byId, element, fill, inputById, setText, show } from "../parts/dom.js";
+import { openDialog } from "../parts/dialog.js";
+import { box, button, element, mount, setShown, setText } from "../parts/dom.js";
 import { Frames } from "../parts/frames.js";
 import { showHelp } from "../parts/help.js";
-import { drawScene, setFacts, setHeadline, showView, swapZoom } from "../parts/layout.js";
+import { isForGame, isOnControl } from "../parts/keyboard.js";
 import { announce } from "../parts/notices.js";
+import { raceRows } from "../parts/rows.js";
 import { figures, flags, lineColour, SHORT_TRAIL } from "../parts/scenes.js";
+import { Stage } from "../parts/stage.js";
 import { Standings } from "../parts/standings.js";
-import { raceRows } from "./race.js";
+import { Facts, Headline } from "../parts/status.js";
 
 /**
  * @typedef {import("../core/messages.js").PlayedReplay} Replay
@@ -26,21 +28,27 @@ import { raceRows } from "./race.js";
  */
 
 const SPEEDS = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32];
-const speedMenu = /** @type {HTMLSelectElement} */ (byId("speed"));
 
 /** @param {string} id */
 export async function loadReplay(id) {
   return /** @type {Replay} */ (await fetchJson(`api/replays/${encodeURIComponent(id)}`));
 }
 
+/** It is laid out as a race is, with a player's controls in the place of the pad. */
 export class ReplayScreen {
-  #open = new AbortController();
-  #frames = new Frames((nowMs) => this.#draw(nowMs), this.#open.signal);
-  #standings = new Standings(this.#frames.request, this.#open.signal);
   #state = new State();
+  #facts = new Facts();
+  #headline = new Headline();
+  #speed = element("select", { ariaLabel: "Speed" });
+  #scrub = element("input", { type: "range", min: 0, step: 1, ariaLabel: "Time" });
+  #play = button("Pause", () => this.#playOrPause(), "primary");
+  #route = button("Shortest route", () => this.#toggleRoute());
+  #redraw;
+  #standings;
+  #stage;
+  #zoom;
   #replay;
   #race;
-  #board;
   #timelines;
   #endMs;
   #atMs = 0;
@@ -48,9 +56,11 @@ export class ReplayScreen {
   #movedMs = performance.now();
   #showsRoute = false;
 
-  /** @param {string} id @param {Replay} replay @param {number | null} follow @param {Leave} leave */
-  constructor(id, replay, follow, leave) {
-    const { signal } = this.#open;
+  /**
+   * @param {string} id @param {Replay} replay @param {number | null} follow
+   * @param {Leave} leave @param {AbortSignal} signal
+   */
+  constructor(id, replay, follow, leave, signal) {
     this.#replay = replay;
     const starts = replay.racers.flatMap(({ id, start }) => (start ? [[id, ...start]] : []));
     this.#race = new Race({ ...replay, type: "course", race: 1, starts });
@@ -58,96 +68,100 @@ export class ReplayScreen {
     this.#timelines = [...replay.racers, ...(replay.left ?? [])].map(
       (run) => new Timeline(run, this.#race.maze, replay.speed),
     );
+    this.#redraw = new Frames((nowMs) => this.#draw(nowMs), signal).request;
+    this.#standings = new Standings(this.#redraw, signal);
     this.#standings.chosen = follow;
-    this.#board = new Board(
-      /** @type {HTMLCanvasElement} */ (byId("board")),
-      this.#frames.request,
-      signal,
+    this.#stage = new Stage(this.#redraw, signal, this.#standings.choose);
+    this.#zoom = tool("Zoom", this.#stage.swapZoom);
+    const tools = [this.#zoom, tool("More", () => this.#openMore(id))];
+    const back = tool("Back", () => leave());
+    const screen = element(
+      "main",
+      { className: "race screen" },
+      bar(back, "Replay", tools, this.#facts.element),
+      this.#headline.element,
+      this.#stage.element,
+      box("race-lists", this.#standings.element),
+      box(
+        "race-controls",
+        this.#controls(() => leave(id)),
+      ),
     );
+    mount(screen, signal);
     addEventListener("keydown", (event) => this.#press(event), { signal });
-    this.#bindControls(id, leave);
-    showView("replay", "Replay", { stage: true, player: true });
-    show({ blind: false, board: true, pad: false, actions: false });
-    fill(byId("race-facts"), id, () => [
-      element("p", {}, `Raced on ${new Date(replay.started).toLocaleString()}`),
-    ]);
-    byId("replay-link").replaceChildren(copyButton("Copy link", urlOf(`replay/${id}`)));
-    this.#frames.request();
+    this.#redraw();
   }
 
-  close() {
-    this.#open.abort();
+  /** @param {() => void} raceIt */
+  #controls(raceIt) {
+    this.#speed.append(...SPEEDS.map((speed) => new Option(`× ${speed}`, String(speed))));
+    this.#speed.value = "1";
+    this.#scrub.max = String(this.#endMs);
+    this.#scrub.oninput = () => this.#seek(this.#scrub.valueAsNumber);
+    const buttons = box("row", this.#play, this.#speed, this.#route);
+    const { racers, standings } = this.#replay;
+    const makesAGhost = racers.every((run) => !run.start) && standings.some((row) => row.place);
+    if (makesAGhost) buttons.append(button("Race this run", raceIt));
+    const properties = { className: "replay", role: "group", ariaLabel: "Replay controls" };
+    return element("div", properties, this.#scrub, buttons);
   }
 
-  /** @param {string} id @param {Leave} leave */
-  #bindControls(id, leave) {
-    /** @param {() => void} action */
-    const andDraw = (action) => () => {
-      action();
-      this.#frames.request();
-    };
-    speedMenu.replaceChildren(...SPEEDS.map((speed) => new Option(`× ${speed}`, String(speed))));
-    speedMenu.value = "1";
-    inputById("scrub").max = String(this.#endMs);
-    inputById("scrub").oninput = andDraw(() => this.#seek(inputById("scrub").valueAsNumber));
-    byId("play").onclick = andDraw(() => this.#playOrPause());
-    byId("zoom").onclick = andDraw(() => swapZoom(this.#board));
-    byId("show-route").onclick = andDraw(() => {
-      this.#showsRoute = !this.#showsRoute;
-    });
-    byId("board").onclick = (click) => this.#standings.choose(this.#board.racerAt(click));
-    byId("help").onclick = () => showHelp("replay");
-    byId("leave").onclick = () => leave();
-    byId("race-run").onclick = () => leave(id);
-    show({
-      "race-run":
-        this.#replay.racers.every((run) => !run.start) &&
-        this.#replay.standings.some((row) => row.place),
-    });
-    Object.assign(byId("save-replay"), {
+  /** @param {string} id */
+  #openMore(id) {
+    const file = {
+      className: "button",
       href: urlOf(`replays/${id}`),
       download: `${id}.mazereplay`,
-    });
+    };
+    const copy = copyButton("Copy link", urlOf(`replay/${id}`), "");
+    const help = button("Help", () => showHelp("replay"));
+    const raced = element("p", {}, `Raced on ${new Date(this.#replay.started).toLocaleString()}`);
+    openDialog("This replay", raced, box("dialog-menu", copy, element("a", file, "Save"), help));
+  }
+
+  #toggleRoute() {
+    this.#showsRoute = !this.#showsRoute;
+    this.#redraw();
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
     if (!isForGame(event)) return;
     const jumpMs = event.shiftKey ? 10000 : 1000;
-    const slower = Math.max(speedMenu.selectedIndex - 1, 0);
-    const faster = Math.min(speedMenu.selectedIndex + 1, SPEEDS.length - 1);
+    const slower = Math.max(this.#speed.selectedIndex - 1, 0);
+    const faster = Math.min(this.#speed.selectedIndex + 1, SPEEDS.length - 1);
     if (event.key === " " && !isOnControl(event)) this.#playOrPause();
     else if (event.key === "ArrowLeft") this.#seek(this.#atMs - jumpMs);
     else if (event.key === "ArrowRight") this.#seek(this.#atMs + jumpMs);
     else if (event.key === "Home") this.#seek(0);
     else if (event.key === "End") this.#seek(this.#endMs);
-    else if (event.key === "+" || event.key === "=") speedMenu.selectedIndex = faster;
-    else if (event.key === "-") speedMenu.selectedIndex = slower;
-    else if (event.key === "Escape") this.#standings.chosen = null;
-    else if (event.code === "KeyZ") swapZoom(this.#board);
+    else if (event.key === "+" || event.key === "=") this.#speed.selectedIndex = faster;
+    else if (event.key === "-") this.#speed.selectedIndex = slower;
+    else if (event.code === "KeyZ") this.#stage.swapZoom();
     else return;
     event.preventDefault();
-    this.#frames.request();
   }
 
   /** @param {number} toMs */
   #seek(toMs) {
     this.#atMs = Math.min(Math.max(toMs, 0), this.#endMs);
+    this.#redraw();
   }
 
   #playOrPause() {
     if (this.#atMs >= this.#endMs) this.#atMs = 0;
     this.#movedMs = this.#movedMs === null ? performance.now() : null;
+    this.#redraw();
   }
 
   /** @param {number} nowMs */
   #advance(nowMs) {
     if (this.#movedMs !== null) {
-      this.#seek(this.#atMs + (nowMs - this.#movedMs) * Number(speedMenu.value));
+      this.#seek(this.#atMs + (nowMs - this.#movedMs) * Number(this.#speed.value));
       this.#movedMs = this.#atMs < this.#endMs ? nowMs : null;
     }
     const finishes = new Map(this.#replay.standings.map((row) => [row.id, row]));
-    const { gem_spans = [], scores = [], ended_ms } = this.#replay;
+    const { gem_spans = [], scores = [], fetched = [], ended_ms } = this.#replay;
     const scored = new Map(
       scores.filter(([, atMs]) => atMs <= this.#atMs).map(([id, , n]) => [id, n]),
     );
@@ -156,22 +170,24 @@ export class ReplayScreen {
     this.#state.looks = this.#state.players;
     this.#state.players.clear();
     for (const timeline of this.#timelines) {
-      const { id, name, bot, joined_ms, colour, character, minotaur } = timeline.run;
+      const { id, name, bot, joined_ms, colour, character, minotaur, team } = timeline.run;
       if (joined_ms > this.#atMs) continue;
       const row = finishes.get(id);
       const home = (row?.time_ms ?? ended_ms) < this.#atMs ? row : undefined;
       const steps = timeline.stepsBy(this.#atMs);
       const { maze } = this.#race;
-      const held = maze.gems.length - maze.gemsLeft(timeline.held[steps]).length;
+      const given = fetched.filter(([holder, atMs]) => holder === id && atMs <= this.#atMs);
+      const mask = given.reduce((gems, [, , gem]) => gems | (1 << gem), timeline.held[steps]);
+      const held = maze.gems.length - maze.gemsLeft(mask).length;
       const finish = {
         place: home?.place,
         time_ms: home?.time_ms,
         gems: maze.gems.length ? held : undefined,
         score: this.#race.scored ? (scored.get(id) ?? 0) : undefined,
       };
-      this.#race.held.set(id, timeline.held[steps]);
+      this.#race.held.set(id, mask);
       this.#state.players.set(id, {
-        ...{ id, name, bot, colour, character, minotaur },
+        ...{ id, name, bot, colour, character, minotaur, team },
         ready: false,
         connected: Boolean(row) || steps < timeline.run.steps.length,
         wins: 0,
@@ -197,21 +213,25 @@ export class ReplayScreen {
       trails: followed ? [{ id: followed.run.id, tiles, colour: lineColour(followed.run) }] : [],
       route: this.#showsRoute ? race.route : null,
     };
-    const moving = drawScene(this.#board, scene, nowMs);
+    const moving = this.#stage.board.draw(scene, nowMs);
+    setShown(this.#zoom, this.#stage.board.view?.zoomable);
     const over = this.#atMs >= this.#endMs;
     const winners = ranks
       .filter(({ player }) => player.place === 1 && player.score !== 0)
       .map(({ player }) => player.name);
     const outcome = winners.length || over ? whoWins(winners) : "";
     const time = `${(this.#atMs / 1000).toFixed(1)} of ${(this.#endMs / 1000).toFixed(1)} s`;
-    setHeadline(outcome, winners.length ? "win" : "");
+    this.#headline.draw(outcome || "Replay", winners.length ? "win" : "");
     announce(outcome);
-    setFacts([time], followed && `${followed.run.name}: ${count(followed.moves[steps], "move")}`);
-    this.#standings.draw(raceRows(ranks, null), null, true);
-    inputById("scrub").valueAsNumber = Math.round(this.#atMs);
-    inputById("scrub").setAttribute("aria-valuetext", time);
-    setText(byId("play"), this.#movedMs !== null ? "Pause" : over ? "Again" : "Play");
-    byId("show-route").setAttribute("aria-pressed", String(this.#showsRoute));
+    this.#facts.draw(
+      [time],
+      followed && `${followed.run.name}: ${count(followed.moves[steps], "move")}`,
+    );
+    this.#standings.drawLive(raceRows(this.#state, ranks), null);
+    this.#scrub.valueAsNumber = Math.round(this.#atMs);
+    this.#scrub.setAttribute("aria-valuetext", time);
+    setText(this.#play, this.#movedMs !== null ? "Pause" : over ? "Again" : "Play");
+    this.#route.ariaPressed = String(this.#showsRoute);
     return moving || this.#movedMs !== null ? 0 : null;
   }
 }

@@ -33,8 +33,6 @@ _TYPES = {
     "svg": "image/svg+xml",
     "json": "application/json",
 }
-# They are sent as one file, in this order.
-_STYLES = ("base", "home", "room", "standings", "stage", "between", "leaderboard", "tv")
 _POLICY = (
     "default-src 'none'; script-src 'self' 'sha256-{}'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -43,7 +41,8 @@ _POLICY = (
 
 class _File:
     def __init__(self, name: str, body: bytes) -> None:
-        self._type, self._body = _TYPES[name.rpartition(".")[2]], body
+        self._type = _TYPES[name.rpartition(".")[2]]
+        self._body = body
         self._compressed = gzip.compress(body, mtime=0)
         self._etag = f'W/"{hashlib.sha256(body).hexdigest()[:20]}"'
 
@@ -62,18 +61,14 @@ class _File:
 class _Build:
     def __init__(self, cluster_url: str, lab_path: str) -> None:
         sources = dict(_read(resources.files("maze_web"), ""))
-        game, lab = (sources.pop(name).decode() for name in ("index.html", "classroom/index.html"))
+        game = sources.pop("index.html").decode()
+        lab = sources.pop("classroom/index.html").decode()
         check = sources["old_browser.js"]
         sources["classroom/styles.css"] = (
             sources["styles/base.css"] + sources["classroom/styles.css"]
         )
-        sources["styles.css"] = b"\n".join(sources.pop(f"styles/{name}.css") for name in _STYLES)
+        sources["styles.css"] = _game_styles(sources)
         sources["form.json"] = _form()
-        # The lab's modules are left as they are, since they hold Python with its indentation.
-        scripts = [
-            name for name in sources if name.endswith(".js") and not name.startswith("classroom/")
-        ]
-        sources |= {name: _without_comments(sources[name]) for name in (*scripts, "styles.css")}
         self.version = hashlib.sha256(b"".join(sources.values())).hexdigest()[:12]
         self.files = {name: _File(name, body) for name, body in sources.items()}
         self.policy = _POLICY.format(base64.b64encode(hashlib.sha256(check).digest()).decode())
@@ -90,7 +85,8 @@ class _Build:
             "{lab}": lab_path,
             "{static}": f"{{root}}static/{self.version}",
         }
-        self.game, self.lab = (_at_each_depth(template, parts) for template in (game, lab))
+        self.game = _at_each_depth(game, parts)
+        self.lab = _at_each_depth(lab, parts)
 
 
 def _at_each_depth(template: str, parts: dict[str, str]) -> list[_File]:
@@ -104,7 +100,8 @@ def _at_each_depth(template: str, parts: dict[str, str]) -> list[_File]:
 class Page:
     def __init__(self, cluster_url: str, lab_path: str) -> None:
         """In a cluster, the page must call this very server, whichever address it came by."""
-        self._cluster_url, self._lab_path = cluster_url, lab_path
+        self._cluster_url = cluster_url
+        self._lab_path = lab_path
         self._build: asyncio.Task[_Build] | None = None
 
     async def document(self, request: Request) -> Response:
@@ -148,10 +145,11 @@ def _read(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
             yield prefix + entry.name, entry.read_text("utf-8").encode()
 
 
-def _without_comments(source: bytes) -> bytes:
-    """They are a third of the page's weight. Every line stays, so that errors name true ones."""
-    comments = rb"(?m)/\*[* ](?s:.*?)\*/|^ *//.*|^ +"
-    return re.sub(comments, lambda found: b"\n" * found[0].count(b"\n"), source)
+def _game_styles(sources: dict[str, bytes]) -> bytes:
+    """They go as one file. Screens come last, since a screen may adjust the parts that it holds."""
+    folders = "styles/", "parts/", "screens/"
+    names = [name for folder in folders for name in sources if name.startswith(folder)]
+    return b"\n".join(sources[name] for name in names if name.endswith(".css"))
 
 
 def _imported_by(module: str, sources: dict[str, bytes]) -> list[str]:
