@@ -10,8 +10,6 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from pebble import ProcessExpired
-
 from maze_server.hosting.workers import Workers
 from maze_server.people.seats import public_id
 from maze_server.programmes.plain import Script, ScriptsWanted
@@ -20,8 +18,9 @@ from maze_shared.classroom.hand_ins import HandIn, HandInReader, class_items
 from maze_shared.classroom.listing import file_item
 from maze_shared.classroom.run_ahead import Run, run_ahead
 from maze_shared.classroom.sandbox import LAST_RESORT_SECONDS, Code
-from maze_shared.errors import BadInput
+from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import name_key, plain, short_name, unique_name
+from maze_shared.processes import WorkerDied
 from maze_shared.rules.step import UNDO
 
 log = logging.getLogger("maze")
@@ -34,8 +33,11 @@ def class_player_id(student: str) -> str:
 
 
 class Classroom:
+    """A class's bots, as its files now stand, and their steps for the race that is wanted."""
+
     def __init__(self, path: Path, sandbox: Path) -> None:
-        self._path, self._sandbox = path, sandbox
+        self._path = path
+        self._sandbox = sandbox
         self._workers = Workers(os.cpu_count() or 1, low_priority=True)
         self._temporary = tempfile.TemporaryDirectory(prefix="maze-", ignore_cleanup_errors=True)
         self._scratch = Path(self._temporary.name)
@@ -58,7 +60,8 @@ class Classroom:
         except BadInput as error:  # as while a new download is being copied over it
             self._log_once(f"the class stays as it was: {error}")
         if wanted != self._wanted:
-            self._wanted, self._runs = wanted, {}
+            self._wanted = wanted
+            self._runs = {}
         new = {h.digest: h for h in self._hand_ins if h.digest not in self._runs and not h.problem}
         runs = await asyncio.gather(*(self._run(each, wanted) for each in new.values()))
         self._runs.update(zip(new, runs, strict=True))
@@ -66,7 +69,8 @@ class Classroom:
 
     def _bots(self, wanted: ScriptsWanted) -> list[Script]:
         finishes = [len(run.steps) for run in self._runs.values() if run and not run.failure]
-        rules, bots = wanted.rules, list[Script]()
+        rules = wanted.rules
+        bots: list[Script] = []
         ids = Counter(each.student_id for each in self._hand_ins)
         # Past the slowest finish and the grace, no step can count, whoever has left the class.
         most = max(finishes, default=_MOST_STEPS) + rules.grace_ms * rules.speed // 1000 + 1
@@ -75,11 +79,11 @@ class Classroom:
             if not run:
                 continue
             if run.failure:
-                self._log_once(
-                    f"{each.name} {plain(str(run.failure), 300)}", each.digest + each.name
-                )
+                line = f"{each.name} {plain(str(run.failure), 300)}"
+                self._log_once(line, key=each.digest + each.name)
             # One that fails at once wastes a step, so that it counts as having raced and lost.
-            steps, id = run.steps[:most] or UNDO, each.student_id
+            steps = run.steps[:most] or UNDO
+            id = each.student_id
             name = unique_name(short_name(each.name), {name_key(bot.name) for bot in bots})
             bots.append(
                 Script(class_player_id(id if id and ids[id] == 1 else each.name), name, steps)
@@ -94,9 +98,12 @@ class Classroom:
         job = partial(run_ahead, code, course.maze, rules.fog, number, steps)
         try:
             return await self._workers.run(job, large=True, seconds=LAST_RESORT_SECONDS)
-        except (TimeoutError, ProcessExpired):
-            log.warning("%s sits this race out, since its process did not end", hand_in.name)
-            return None
+        except TimeoutError:
+            why = f"it ran for {LAST_RESORT_SECONDS} s"
+        except (WorkerDied, CommandError) as error:
+            why = str(error)
+        log.warning("%s sits this race out, since %s", hand_in.name, why)
+        return None
 
     def _read_if_changed(self) -> None:
         path = self._path
@@ -110,7 +117,8 @@ class Classroom:
         try:
             reader = HandInReader(folder)
             everyone = reader.read_class(class_items(path))
-            self._hand_ins, self._seen = [h for h in everyone if not h.is_a_search], seen
+            self._hand_ins = [each for each in everyone if not each.is_other_work]
+            self._seen = seen
         except BadInput:
             shutil.rmtree(folder)
             raise
