@@ -112,6 +112,7 @@ def test_a_race_with_a_reload(engine, serve, stack, tmp_path):
     sees("Main room")
     browser.press("Ada\ue007")
     sees("Waiting for you")
+    time.sleep(0.5)  # a second Enter any sooner would be half of a double press
     browser.press("\ue007")
     sees("Moves: 0")
     browser.press(ARROWS[step] for step in ROUTE[:12])
@@ -121,6 +122,7 @@ def test_a_race_with_a_reload(engine, serve, stack, tmp_path):
     sees("Moves: 12")
     browser.press(ARROWS[step] for step in ROUTE[12:])
     sees("Ada wins in")
-    pixels = "board.getContext('2d').getImageData(0, 0, board.width, board.height).data.buffer"
+    board = "document.querySelector('.stage canvas')"
+    pixels = f"{board}.getContext('2d').getImageData(0, 0, 999, 999).data.buffer"
     until(lambda: browser.evaluate(f"new Set(new Uint32Array({pixels})).size") > 10)
     assert "Ada left" not in server.log

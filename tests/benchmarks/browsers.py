@@ -102,7 +102,7 @@ def first_screen(effort):
             network.send("Network.emulateNetworkConditions", link | {"latency": latency_ms})
             for visit in trips.values():
                 tab.page.goto(page_url(server), wait_until="commit")
-                shown = "() => document.querySelector('#home:not([hidden])') && performance.now()"
+                shown = "() => document.querySelector('.home') && performance.now()"
                 visit.append(tab.page.wait_for_function(shown).json_value() / latency_ms)
                 tab.page.goto("about:blank")
     goals = {"cold": 7, "warm": 3}

@@ -3,7 +3,7 @@
 window.layoutFaults = (mustShowAll) => {
   const LEAST_TEXT_PX = 13;
   const SLACK_PX = 1.5;
-  const LAID_OVER = ".notices, .confetti, .racer-ready, .stage > canvas, .last, .lanes-track";
+  const LAID_OVER = ".notices, .stage > canvas, .last, .lanes-track, .podium-faces";
   const CONTROLS = "button, a, input, select, summary";
   const root = document.querySelector("dialog") ?? document.querySelector("main");
   const faults = new Set();

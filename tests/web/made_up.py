@@ -25,6 +25,7 @@ window.WebSocket = class {
     close() {}
 };"""
 _FEED = """async (texts) => {
+    while (!window.socket?.onmessage) await new Promise((done) => setTimeout(done, 20));
     for (const data of texts) socket.onmessage({ data });
     await new Promise(requestAnimationFrame);
 }"""
@@ -44,7 +45,6 @@ def watch_made_up(tab, url):
 
 
 def feed(tab, *messages):
-    tab.page.wait_for_function("() => window.socket?.onmessage")
     encoded = (JSON.encode(message) for message in messages)
     tab.page.evaluate(_FEED, [each if isinstance(each, str) else each.decode() for each in encoded])
 
@@ -101,7 +101,9 @@ class Scenes:
         ]
         trails = [m.TrailShown(1, m.Spot(*MAZE.point(MAZE.start)), ROUTE, [len(ROUTE)])]
         results = m.Results(number, standings, len(ROUTE), 2**62, "abc", trails=trails)
-        results.text = f"{NAMES[0]} and {NAMES[1]} win {'the match' if round == 5 else 'in 13.345 s'}"
+        results.text = (
+            f"{NAMES[0]} and {NAMES[1]} win {'the match' if round == 5 else 'in 13.345 s'}"
+        )
         results.teams = self._team_table()
         if round:
             results.match = m.MatchTable(round, 5, [self._score(id, round) for id in self._ids])
@@ -129,7 +131,6 @@ class Scenes:
             "starts_in_ms": 600_000,
             "round": CARD,
             "show_round": True,
-            
             "can_wait": True,
             "teams": self._team_table(),
         }
@@ -144,7 +145,9 @@ class Scenes:
 
     def _player(self, id, **row):
         facts = {"host": id == 1 or None, "points": 130 - id, "head_start": 25}
-        return m.Player(id, self._name(id), False, id % 2 == 0, True, 3, **facts | self._looks(id) | row)
+        return m.Player(
+            id, self._name(id), False, id % 2 == 0, True, 3, **facts | self._looks(id) | row
+        )
 
     def _score(self, id, round):
         score = m.Score(self._name(id), 130 - id, 62 - 2 * id, id, id, **self._looks(id))
@@ -159,7 +162,9 @@ class Scenes:
 
     def _course(self, number, fog=0, **fields):
         spots = [m.Spot(*MAZE.point(tile)) for tile in (MAZE.start, *MAZE.goals)]
-        course = m.CourseShown(number, MAZE.width, MAZE.height, spots[0], spots[1:], 10, fog, **fields)
+        course = m.CourseShown(
+            number, MAZE.width, MAZE.height, spots[0], spots[1:], 10, fog, **fields
+        )
         course.gems = [m.Spot(*MAZE.point(tile)) for tile in MAZE.gems]
         course.walls = None if fog else pack_bits(MAZE.tiles)
         course.words = m.Words("Reach the star.", "The star is open!", "", "They are in the fog.")

@@ -89,5 +89,5 @@ def test_a_line_left_out_of_the_proxy_is_named(nginx, serve, tab, left_out, caus
     server = serve("--behind-proxy")
     block = re.sub(rf"proxy_set_header +{left_out} .*", "", BLOCK)
     port = nginx(re.sub(":877[12]", f":{server.port}", block))
-    tab(ignore_https_errors=True).join(f"https://127.0.0.1:{port}").wait_for(cause, "#join-error")
+    tab(ignore_https_errors=True).join(f"https://127.0.0.1:{port}").wait_for(cause, ".home .error")
     assert server.log.count(cause) == 1

@@ -6,11 +6,22 @@ With SHOTS set to a folder, a picture of each is saved there.
 import os
 from pathlib import Path
 
+import pytest
+
 from tests.support.browser import PHONE, page_url
 from tests.web.made_up import CARD, Scenes, feed, made_up_replay, watch_made_up
 
-SIZES = [(320, 568), (568, 320), (390, 664), (844, 390), (768, 1024), (1280, 720)]
-TV_SIZES = [(1280, 720), (1920, 1080)]  # on these, all of a screen shows with no scrolling
+# Each run has some sizes of a phone or a computer, and some of a TV. The tightest come first.
+RUNS = [
+    pytest.param([(320, 568), (568, 320)], [(1280, 720)], id="tightest"),
+    pytest.param(
+        [(390, 664), (844, 390), (768, 1024), (1280, 720)],
+        [(1920, 1080), (1024, 768), (320, 568), (568, 320)],
+        id="others",
+        marks=pytest.mark.slow,
+    ),
+]
+LEAST_TV_WIDTH = 1024  # from here up, all of a TV's screen shows with no scrolling
 CROWDS = (2, 8, 30)
 CHECK = (Path(__file__).parent / "layout.js").read_text("utf-8")
 SHOTS = os.environ.get("SHOTS")
@@ -21,7 +32,7 @@ _PRESS = """async (name) => {
 
 
 def screens_of_a_room(watching):
-    for racers in (*CROWDS, 10) if watching else CROWDS:
+    for racers in (*CROWDS, 10, 12) if watching else CROWDS:
         scenes = Scenes(racers, watching=watching)
         yield f"lobby of {racers}", scenes.lobby()
         yield f"race of {racers}", scenes.race()
@@ -56,7 +67,7 @@ class Inspector:
 
     def look_at(self, screen):
         name = f"{self._kind} {self._size[0]}x{self._size[1]} {screen}"
-        shows_all = self._kind == "tv" and self._size in TV_SIZES
+        shows_all = self._kind == "tv" and self._size[0] >= LEAST_TV_WIDTH
         if SHOTS:
             self._page.wait_for_timeout(50)
             self._page.screenshot(path=Path(SHOTS) / f"{name}.png")
@@ -71,14 +82,19 @@ class Inspector:
         self._page.evaluate(_PRESS, "Close" if part.startswith("dialog") else "Back")
 
 
-def test_every_screen_at_every_size(plain_server, tab):
+@pytest.mark.parametrize(("sizes", "tv_sizes"), RUNS)
+def test_every_screen_at_every_size(plain_server, tab, sizes, tv_sizes):
     phone, tv, home = (tab(PHONE, painted=bool(SHOTS)) for _ in range(3))
-    on_phone, on_tv, on_home = Inspector(phone, "phone"), Inspector(tv, "tv"), Inspector(home, "home")
+    on_phone, on_tv, on_home = (
+        Inspector(phone, "phone"),
+        Inspector(tv, "tv"),
+        Inspector(home, "home"),
+    )
     phone.page.route("**/api/replays/abc", lambda route: route.fulfill(json=made_up_replay()))
     watch_made_up(phone, page_url(plain_server)).click("Race")
     watch_made_up(tv, page_url(plain_server, "/tv"))
     home.page.goto(page_url(plain_server))
-    for size in SIZES:
+    for size in sizes:
         on_home.resize(*size)
         on_home.look_at("first screen")
         on_home.look_in("Make a room", "dialog form")
@@ -93,7 +109,7 @@ def test_every_screen_at_every_size(plain_server, tab):
         on_phone.look_in("Me", "dialog form")
         on_phone.look_in("Options", "dialog form")
         on_phone.look_in("Replay", ".replay")
-    for size in [*TV_SIZES, *SIZES[:2]]:
+    for size in tv_sizes:
         on_tv.resize(*size)
         for screen, messages in screens_of_a_room(watching=True):
             feed(tv, *messages)

@@ -5,8 +5,8 @@ import pytest
 from tests.support.browser import CLASSIC, page_url, racing
 
 
-def test_the_first_screen_loads_a_few_files_and_a_second_visit_none_of_them(serve, tab):
-    url, ada = page_url(serve()), tab()
+def test_the_first_screen_loads_a_few_files_and_a_second_visit_none_of_them(plain_server, tab):
+    url, ada = page_url(plain_server), tab()
     loaded = """performance.getEntriesByType("resource").map((each) =>
         [new URL(each.name).pathname.split("/")[1], each.transferSize > 0])"""
     visits = []
@@ -15,7 +15,7 @@ def test_the_first_screen_loads_a_few_files_and_a_second_visit_none_of_them(serv
         ada.wait_for("Main room")
         visits.append([kind for kind, fetched in ada.page.evaluate(loaded) if fetched])
         ada.page.goto("about:blank")
-    assert visits[0].count("static") <= 13
+    assert visits[0].count("static") <= 18  # three rounds of a browser's six connections
     assert set(visits[1]) == {"api"}
 
 
@@ -27,6 +27,7 @@ def test_the_maze_is_drawn_without_round_rect(serve, tab):
     )
     racing(ada, page_url(serve(*CLASSIC)))
     colours = """() => {
+        const board = document.querySelector(".stage canvas");
         const { width, height } = board;
         const { data } = board.getContext("2d").getImageData(0, 0, width, height);
         return new Set(new Uint32Array(data.buffer)).size > 10;
@@ -34,8 +35,8 @@ def test_the_maze_is_drawn_without_round_rect(serve, tab):
     assert ada.page.wait_for_function(colours)
 
 
-def test_a_browser_that_is_too_old_is_told_so(serve, tab):
+def test_a_browser_that_is_too_old_is_told_so(plain_server, tab):
     ada = tab()
     ada.page.add_init_script("delete window.HTMLDialogElement")
-    ada.page.goto(page_url(serve()))
+    ada.page.goto(page_url(plain_server))
     assert ada.wait_for("^This browser is too old for Maze Race. It needs Safari 15.4")

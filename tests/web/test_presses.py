@@ -1,56 +1,132 @@
 """A press does what it was meant to, and what was typed is kept."""
 
+import time
+
 import pytest
 
+from maze_shared.protocol import messages as m
 from tests.support.browser import CLASSIC, PHONE, ROUTE, page_url, racing
 from tests.support.servers import HOUR_MS
+from tests.web.made_up import Scenes, feed, sent, watch_made_up
+
+WAKE_LOCK = """window.locks = 0;
+Object.defineProperty(navigator, "wakeLock", { value: {
+    request: async () => { locks += 1; return { release: () => { locks -= 1; } }; },
+} });"""
 
 
-@pytest.mark.slow
-def test_the_pad_stays_under_the_finger_that_finishes_a_race(serve, tab):
-    ada = racing(tab(PHONE), page_url(serve(*CLASSIC)))
-    ada.type(ROUTE[:-1])
-    ada.wait_for("Moves: 29")
-    up, touch = ada.button("Up").bounding_box(), ada.context.new_cdp_session(ada.page)
-    finger = [{"x": up["x"] + 20, "y": up["y"] + 20}]
-    touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": finger})
-    ada.wait_for("Race 1 is over")
-    assert (ada.button("Up").is_visible(), ada.button("Ready").is_visible()) == (True, False)
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    ada.button("Ready").wait_for()
-    assert ada.button("Ready").get_attribute("aria-pressed") == "false"
+@pytest.fixture
+def fed(plain_server, tab):
+    """A phone whose room is made up."""
+    phone = tab(PHONE)
+    phone.page.add_init_script(WAKE_LOCK)
+    watch_made_up(phone, page_url(plain_server)).click("Race")
+    feed(phone, *Scenes(2).lobby())
+    sent(phone)
+    return phone
 
 
-@pytest.mark.slow
-def test_no_button_moves_when_a_host_is_ready_or_has_finished(serve, tab):
-    server = serve(*CLASSIC, "--host-key", "key", "--hold")
-    bob, ada = tab().join(page_url(server), "Bob"), tab()
-    ada.page.goto(page_url(server))
-    ada.page.get_by_text("I have a code").click()
-    ada.field("Host key").fill("key")
-    ada.click("Race")
-    ada.wait_for("Bob not yet")
+def tap(tab, box, at_seconds):
+    """At a time of the test's choosing, so that a slow machine cannot part a double tap."""
+    touch = tab.context.new_cdp_session(tab.page)
+    finger = [{"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}]
+    for kind, points in (("touchStart", finger), ("touchEnd", [])):
+        event = {"type": kind, "touchPoints": points, "timestamp": at_seconds}
+        touch.send("Input.dispatchTouchEvent", event)
 
-    def places():
-        names = ("Ready", "Replay", "Options", "Start now", "Stop")
-        return [ada.button(name).bounding_box() for name in names]
 
-    before = places()
-    ada.click("Ready")
-    bob.wait_for("✓ ready")
-    assert places() == before
-    ada.click("Start now")
-    ada.wait_for("Moves: 0")
-    ada.type(ROUTE)
-    ada.wait_for(r"wins ·")
-    assert places() == before
+def test_the_second_half_of_a_double_tap_lands_on_nothing(plain_server, tab):
+    ada = watch_made_up(tab(PHONE), page_url(plain_server))
+    ada.click("Make a room")
+    ada.button("Make the room").wait_for()
+    spot, now = ada.button("Make the room").bounding_box(), time.time() + 1
+    tap(ada, spot, now)
+    feed(ada, *Scenes(2).lobby())
+    tap(ada, spot, now + 0.35)
+    tap(ada, spot, now + 2)  # and this shows that Ready was under it
+    ada.page.wait_for_function("() => sent.length > 1")
+    feed(ada)
+    assert [message["type"] for message in sent(ada)] == ["hello", "ready"]
+
+
+def test_a_tap_too_many_on_the_pad_does_not_land_on_ready(fed):
+    feed(fed, *Scenes(2).race())
+    spot, now = fed.button("Down").bounding_box(), time.time() + 1
+    tap(fed, spot, now)
+    feed(fed, *Scenes(2).results())
+    sent(fed)
+    tap(fed, spot, now + 0.8)
+    tap(fed, spot, now + 3)
+    fed.page.wait_for_function("() => sent.length")
+    feed(fed)
+    assert [message["type"] for message in sent(fed)] == ["ready"]
+
+
+def test_notices_take_turns_in_front_of_a_dialog(fed):
+    fed.page.clock.install()
+    fed.click("More")
+    feed(fed, m.Notice("You are now the host."), m.Notice("The lock has lapsed."))
+    fed.was_shown("now the host", ".notice")
+    fed.page.clock.fast_forward(3000)
+    assert fed.wait_for("The lock has lapsed", "dialog .notice")
+
+
+def test_back_asks_first_in_a_race_and_the_phone_stays_awake_until_it_leaves(fed):
+    feed(fed, *Scenes(2).race())
+    fed.page.evaluate("history.back()")
+    fed.click("Keep racing")
+    assert fed.page.evaluate("locks") == 1
+    fed.page.evaluate("history.back()")
+    fed.click("Give up my seat")
+    fed.wait_for("Start a party")
+    assert fed.page.evaluate("[locks, document.querySelectorAll('main').length]") == [0, 1]
+
+
+def test_the_servers_question_comes_before_a_start_and_starting_over_asks(fed):
+    feed(fed, *Scenes(2).lobby(ask="On your own?", can_restart=True))
+    fed.wait_for("counts for your month")
+    fed.click("Ready")
+    fed.wait_for("On your own", "dialog")
+    fed.click("Not yet", "Start now", "Start", "More", "Start over")
+    assert sent(fed) == [{"type": "start"}]
+    fed.click("Start over")
+    assert sent(fed) == [{"type": "new_match"}]
+
+
+def test_a_profile_that_a_race_interrupts_is_sent_when_it_is_over(fed):
+    fed.click("Me")
+    fed.field("dragon").check()
+    fed.field("Your name").fill("Zoe")
+    feed(fed, *Scenes(2).race())
+    fed.was_shown("What you chose is kept", ".notice")
+    assert sent(fed) == []
+    feed(fed, *Scenes(2).results())
+    assert sent(fed) == [{"type": "profile", "name": "Zoe", "colour": 1, "character": 11}]
+
+
+def test_a_partys_options_show_only_what_it_takes(fed):
+    fed.click("Options")
+    fed.wait_for("^Options Close Pace", "dialog")
+    fed.field("Party").uncheck()
+    fed.field("Fog").select_option("See 5 tiles")
+    fed.field("Party").check()
+    fed.field("Lock the room").check()
+    fed.click("Apply")
+    assert sent(fed) == [{"type": "configure", "settings": {"locked": True}}]
+
+
+def test_ready_keeps_its_place_whatever_is_said_above_it(fed):
+    before = fed.button("Ready").bounding_box()
+    for messages in (Scenes(8).results(can_wait=None), Scenes(8).results(5, again=True)):
+        feed(fed, *messages)
+        assert fed.button("Ready").bounding_box() == before
 
 
 @pytest.mark.slow
 def test_a_slow_swipe_from_the_standings_steers(serve, tab):
     ada = racing(tab(PHONE), page_url(serve(*CLASSIC)))
     box, touch = (
-        ada.page.locator("#standings").bounding_box(),
+        ada.page.locator(".standings").bounding_box(),
         ada.context.new_cdp_session(ada.page),
     )
     for kind, far in [("touchStart", 0), *(("touchMove", far) for far in range(2, 62, 2))]:
@@ -62,18 +138,20 @@ def test_a_slow_swipe_from_the_standings_steers(serve, tab):
 def test_chat_keeps_the_focus_a_refused_line_and_joined_emoji(serve, tab):
     server = serve(*CLASSIC, limits={"maze_server.people.chat._IN_MS": HOUR_MS})
     ada = tab().join(page_url(server), "👩‍🚀 Ada")
+    ada.click("Chat")
     ada.field("Say something").click()
     for line in range(20):
         ada.page.keyboard.insert_text(f"می‌روم {line}")
         ada.page.keyboard.press("Enter")
         ada.page.wait_for_function(
             "([log, box, n]) => log.children.length > n || box.value",
-            arg=[*map(ada.page.query_selector, ("#chat-log", "#chat-text")), line],
+            arg=[*map(ada.page.query_selector, (".chat-log", ".chat input")), line],
         )
         if kept := ada.field("Say something").input_value():
             break
     assert kept == f"می‌روم {line}"
-    assert "👩‍🚀 Ada: می‌روم 1" in ada.page.inner_text("#chat-log")
+    assert "👩‍🚀 Ada: می‌روم 1" in ada.page.inner_text(".chat-log")
+    ada.click("Close")
     assert ada.button("Ready").get_attribute("aria-pressed") == "false"
 
 
@@ -86,9 +164,9 @@ def test_options_keep_their_edits_through_a_refusal_and_a_race(serve, tab):
     ada.field("Size").select_option("Other…")
     ada.field("Other Size").fill("999x5")
     ada.click("Apply")
-    ada.wait_for("at most 201x201", "#dialog")
+    ada.wait_for("at most 201x201", "dialog")
     ada.field("Other Size").fill("11x11")
-    ada.page.evaluate("document.getElementById('start').click()")
+    ada.page.get_by_text("Start now").dispatch_event("click")
     ada.wait_for("Moves: 0|Gems|of 1")
     ada.click("Leave")
     ada.click("End it for everyone")

@@ -35,12 +35,12 @@ def test_a_whole_race_against_a_terminal_with_a_replay_and_a_rematch(
     ada.wait_for("Maze Race")
     assert not ada.page.evaluate("isSecureContext")
     ada.check_access()
-    ada.join(page_url(server)).wait_for("Bob", "#standings")
+    ada.join(page_url(server)).wait_for("Bob", ".standings")
     ada.check_access()
     bob.wait_for(rf"http://127.0.0.1:{server.port}/")
     bob.type("\r")
     ada.click("Ready")
-    ada.wait_for("You can go down. The goal is 8 right", "#announcer")
+    ada.wait_for("You can go down. The goal is 8 right", ".announcer")
     ada.check_access()
     if device is DESKTOP:
         ada.type(ROUTE)
@@ -48,11 +48,13 @@ def test_a_whole_race_against_a_terminal_with_a_replay_and_a_rematch(
         ada.swipe(SWIPES)
     bob.wait_for("Ada wins")
     bob.type(ROUTE.translate(KEYS))
-    ada.wait_for(r"Race 1 is over. Ada wins in [\d.]+ s. You were 1st", "#announcer")
-    ada.wait_for("Shortest route, 30 moves")
+    ada.wait_for(r"Race 1 is over. Ada wins in [\d.]+ s. You were 1st", ".announcer")
     ada.check_access()
+    ada.click("More")
+    ada.wait_for("Shortest route, 30 moves")
+    ada.click("Close")
     ada.click("Replay")
-    ada.wait_for("Ada: 30 moves")
+    ada.wait_for("Ada wins .*Ada 0?[\\d.]+ s")
     ada.check_access()
     ada.click("Back")
     bob.wait_for("Race 1 is over")
@@ -71,7 +73,7 @@ def test_a_racer_who_is_always_ready_races_again_with_no_key(serve, tab):
     ada.page.reload()
     ada.wait_for("Moves: 0")
     ada.type(ROUTE)
-    ada.was_shown("Race 1 is over", "#announcer")
+    ada.was_shown("Race 1 is over", ".announcer")
     assert "Waiting for you" not in ada.page.inner_text("body")
     assert ada.wait_for("Moves: 0")
 
@@ -152,7 +154,7 @@ def test_a_host_makes_a_room_shares_it_starts_and_kicks(serve, tab):
     host.field("Other Size").fill("201x101")
     host.click("Make the room")
     host.wait_for(r"Room code \w{6}")
-    link = host.page.locator(".link").inner_text()
+    link = "http://" + host.page.locator(".invitation-link").inner_text()
     assert link == host.page.url
     host.page.wait_for_function("() => document.querySelector('.qr').width < 100")
     guest = tab(PHONE).join(link, name)
@@ -163,8 +165,8 @@ def test_a_host_makes_a_room_shares_it_starts_and_kicks(serve, tab):
     guest.wait_for("Moves: 0")
     host.click(name)
     host.click("Kick")
-    guest.wait_for("The host removed you", "#join-error")
-    assert host.page.locator("img").count() == 1
+    guest.wait_for("The host removed you", ".home .error")
+    assert host.page.locator("img").count() == 0
 
 
 @pytest.mark.slow
@@ -206,11 +208,11 @@ def test_a_listed_room_plays_a_match_with_chat_and_the_role_passes_on(serve, tab
     guest.page.goto(page_url(server))
     guest.field("Name").fill("Ada")
     guest.page.get_by_role("link", name=re.compile(r"^Room \w{6}")).click()
-    guest.click("One more?")
-    host.wait_for("Ada: One more?")
+    guest.click("Chat", "One more?", "Close")
+    host.was_shown("Ada: One more?", ".bubbles")
     host.click("Leave")
     host.click("Give up my seat")
-    guest.was_shown("You are now the host", "#notice")
+    guest.was_shown("You are now the host", ".notice")
     guest.click("Options")
     guest.field("Match").select_option("Other…")
     guest.field("Other Match").fill("1")
@@ -233,11 +235,12 @@ def test_a_listed_room_plays_a_match_with_chat_and_the_role_passes_on(serve, tab
 def test_letters_being_typed_do_not_steer_when_the_race_starts(serve, tab):
     ada = tab()
     server = serve(*CLASSIC)
-    ada.join(page_url(server)).field("Say something").click()
+    ada.join(page_url(server)).click("Chat")
+    ada.field("Say something").click()
     with ada.clock_stopped():  # so that there is no pause in the word
         ada.page.keyboard.type("so")
-        ada.page.evaluate("document.getElementById('ready').click()")
-        ada.wait_for("Moves:", "#facts")
+        ada.page.get_by_text("Ready", exact=True).dispatch_event("click")
+        ada.wait_for("Moves:", ".facts")
         ada.page.keyboard.type("sss")
     ada.type("S")
     ada.wait_for("You can go up, down. The goal is 8 right, 1 up")
@@ -253,6 +256,8 @@ def test_gems_are_kept_through_a_reload_and_open_the_goal(serve, tab):
     ada.page.reload()
     ada.wait_for("Gems: 2/2")
     ada.type(route[-1])
+    ada.wait_for("is over")
+    ada.click("More")
     ada.wait_for(f"Shortest route, {len(route)} steps")
 
 
@@ -281,13 +286,12 @@ def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(ser
     assert "player" not in phone.page.url
     phone.click("Leave")
     phone.click("Give up my seat")
-    phone.click("Leaderboard")
-    phone.click("People")
+    phone.click("Leaderboard")  # it opens on the first table that has someone in it
     phone.wait_for(r"1 Ada 1658\? 1 1 2 Bob 1342\?")
     phone.click("You")
     phone.wait_for("Bob 1342 provisional")
     phone.check_access()
-    phone.page.goto(phone.page.locator("td a").get_attribute("href"))
+    phone.page.goto(phone.page.get_by_role("link", name="Watch replay").get_attribute("href"))
     phone.click("Race this run")
     phone.wait_for("Ada ghost")
     phone.swipe("S")
@@ -330,14 +334,14 @@ def test_each_retry_has_the_same_maze_and_its_results_promise_a_new_one(serve, t
     seeds = set()
     for button in ("Ready", "Retry with ghost", "Retry with ghost"):
         ada.click(button)
-        ada.wait_for("You can go", "#announcer")
+        ada.wait_for("You can go", ".announcer")
         ada.type("NESW")
         ada.wait_for("Moves: [1-9]")
-        ada.page.evaluate("document.getElementById('stop').click()")
-        ada.click("End it for everyone")
-        ada.page.get_by_text("Seed").click()
-        seeds.add(ada.wait_for(r"Seed (\d+)")[1])
+        ada.click("More", "Stop", "End it for everyone")
         ada.wait_for("Next: 15×11 prim ")
+        ada.click("More")
+        seeds.add(ada.wait_for(r"Seed (\d+)")[1])
+        ada.click("Close")
     assert len(seeds) == 1
 
 
@@ -364,7 +368,7 @@ def test_the_daily_line_to_share_shows_without_scrolling_on_small_screens(serve,
     ada = tab(SMALL_PHONE)
     ada.page.route_web_socket("**", add_the_line)
     racing(ada, page_url(serve(*CLASSIC))).type(ROUTE)
-    ada.wait_for("efficient Copy")
+    ada.wait_for("efficient .*Copy the result")
     for width, height in [(320, 520), (667, 320), (844, 340)]:
         ada.page.set_viewport_size({"width": width, "height": height})
-        assert ada.shows_all_of("#race-facts p"), (width, height)
+        assert ada.shows_all_of(".verdict-card button"), (width, height)

@@ -7,14 +7,17 @@ from PIL import Image
 
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
+from maze_shared.protocol import messages as m
 from tests.support.browser import CLASSIC, PHONE, ROUTE, page_url, racing
 from tests.support.mazes import shortest_route
 from tests.support.redis import reserved_port
 from tests.support.servers import server_process
 from tests.support.terminal import Terminal
+from tests.web.made_up import MAZE, Scenes, feed, watch_made_up
 
 ON_A_TURNED_SCREEN = str.maketrans("NESW", "ESWN")
 PAINTED = """() => {
+    const board = document.querySelector(".stage canvas");
     const { width, height } = board;
     const { data } = board.getContext("2d").getImageData(0, 0, width, height);
     const rows = [...Array(height).keys()].filter((y) => data[4 * (y * width + (width >> 1)) + 3]);
@@ -29,8 +32,9 @@ def test_an_upright_phone_gets_the_whole_maze_turned_and_steers_by_the_screen(se
     route = shortest_route(CourseFactory.of(parse_options({})).maze(3))
     ada.type(route.translate(ON_A_TURNED_SCREEN))
     ada.wait_for("You made it! 1st")
+    ada.wait_for("is over")
     with ada.page.expect_download() as saved:
-        ada.click("Save picture")
+        ada.click("More", "Save picture")
     assert len(Image.open(saved.value.path()).getcolors(2**20)) > 50
 
 
@@ -46,20 +50,18 @@ def test_a_profile_outlasts_a_reload_and_a_finisher_follows_and_reacts(serve, ta
     bob.wait_for("Zoe")
     ada.page.reload()
     ada.wait_for("Zoe you")
-    colour = "[...standings.children].find((row) => row.innerText.includes('Zoe')).style.cssText"
-    assert "#2fd6cf" in ada.page.evaluate(colour)
-    assert "#2fd6cf" in bob.page.evaluate(colour)
     for racer in (ada, bob):
+        assert "#18b1a5" in racer.page.locator(".racer", has_text="Zoe").get_attribute("style")
         racer.click("Ready")
     for racer in (ada, bob):
         racer.wait_for("Moves: 0")
     bob.type("S")
     ada.type(ROUTE)
-    ada.was_shown("You made it! 1st", "#moment")
+    ada.was_shown("You made it! 1st", ".moment")
     ada.click("Bob")
     ada.wait_for("Following Bob")
     ada.click("Go on!")
-    bob.was_shown("Zoe Go on!", "#bubbles")
+    bob.was_shown("Zoe: Go on!", ".bubbles")
 
 
 @pytest.mark.slow
@@ -69,13 +71,13 @@ def test_the_list_holds_still_under_the_pointer_and_the_maze_can_be_clicked(serv
     for name in ("Ada", "Bob"):
         joining = "--host", server.url, "--ready", "--name", name
         last = stack.enter_context(Terminal("maze-client", *joining))
-        watcher.wait_for(name, "#standings")
-    watcher.wait_for("^1 Ada 0% 1 Bob 0%", "#standings")
+        watcher.wait_for(name, ".standings")
+    watcher.wait_for("^1 Ada 0% 1 Bob 0%", ".standings")
     last.wait_for("Moves: 0 ")
-    watcher.page.hover("#standings .name >> nth=0")
+    watcher.page.hover(".racer-name >> nth=0")
     last.type("ssssdd")
-    watcher.wait_for("^2 Ada 0% 1 Bob 20%", "#standings")
-    box = watcher.page.locator("#board").bounding_box()
+    watcher.wait_for("^2 Ada 0% 1 Bob 20%", ".standings")
+    box = watcher.page.locator(".stage canvas").bounding_box()
     maze = CourseFactory.of(parse_options({"maze": "classic"})).maze(0)
     tile = min(box["width"] // maze.width, box["height"] // maze.height)
     x, y = maze.point(maze.start)
@@ -84,18 +86,6 @@ def test_the_list_holds_still_under_the_pointer_and_the_maze_can_be_clicked(serv
         box["y"] + box["height"] / 2 + (y + 0.5 - maze.height / 2) * tile,
     )
     watcher.wait_for("Following Ada ")
-
-
-@pytest.mark.parametrize("size", [(320, 480), (667, 320)])
-@pytest.mark.slow
-def test_the_winner_and_oneself_stay_in_view_in_long_results(serve, tab, size):
-    ada = tab(PHONE | {"viewport": dict(zip(("width", "height"), size, strict=True))})
-    bots = ",".join(["astar@100"] * 9)
-    racing(ada, page_url(serve(*CLASSIC, "--bots", bots))).wait_for("wins?")
-    ada.type(ROUTE)
-    ada.wait_for("is over")
-    for part in ("#standings li:first-child", "#standings .own", "#race-facts", "#ready"):
-        assert ada.shows_all_of(part), part
 
 
 def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
@@ -114,20 +104,24 @@ def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
         counted = False
         while not counted:
             ada.click("Start now")
-            counted = ada.wait_for(f"Race (({round} of 5)|{next(races)}) is over", "#announcer")[2]
+            if round == 1:
+                ada.wait_for("Nobody else has joined yet", "dialog")
+                ada.click("Start")
+            counted = ada.wait_for(f"Race (({round} of 5)|{next(races)}) is over", ".announcer")[2]
 
     for round, name in enumerate(("Sprint", "Fog race", "Gem rush", "Minotaur"), 1):
-        tv.wait_for(f"{round}/5 {name}")
+        tv.wait_for(f"round {round} of 5 {name}")
         play(round)
     ada.wait_for(r"Pick the finale in \d+ s")
     tv.wait_for(r"Ada\W? picks the finale: .* \d+ s left")
     ada.click("The last rush")
-    tv.wait_for("The last rush .* double points")
+    tv.wait_for("round 5 of 5 The last rush .* double points")
     tv.check_access()
     play(5)
-    tv.wait_for("1st", "#podium")
-    tv.wait_for("Ada: Good sport Lined up for 5 races", "#awards")
-    ada.wait_for("Lined up for 5 races", ".award")
+    tv.wait_for("1st", ".podium")
+    tv.page.reload()
+    tv.wait_for("1st", ".podium")
+    ada.wait_for("the match .*1st")
     ada.check_access()
 
 
@@ -137,9 +131,9 @@ def test_the_tv_needs_no_click_and_comes_back_after_a_restart(tab, tmp_path, sta
     tv, options = tab(), ("--port", port, "--data", tmp_path, "--password", "a b#c")
     with server_process(*options) as server:
         tv.page.goto(page_url(server, "/tv#password=a%20b%23c"))
-        tv.wait_for("0 racers here .* Scan to play")
+        tv.wait_for("0 racers here Scan to play")
         assert tv.page.url == page_url(server, "/tv")
-    tv.wait_for("This screen keeps trying")
+    tv.wait_for("Connection lost")
     with server_process(*options, "--bots", "dfs"):
         tv.wait_for("1 racer here")
 
@@ -148,7 +142,7 @@ def test_the_first_screen_says_that_a_party_is_on(serve, tab):
     ada = tab(PHONE)
     ada.page.goto(page_url(serve("--party")))
     ada.wait_for("A party is on here")
-    assert ada.page.get_attribute("#party", "class") == ""
+    assert ada.page.locator(".primary").all_inner_texts() == ["Race"]
 
 
 @pytest.mark.slow
@@ -161,6 +155,47 @@ def test_someone_who_leaves_and_comes_back_is_in_the_table_once(serve, tab):
     bob.wait_for("Moves: 1")
     bob.click("Leave"), bob.click("Give up my seat")
     ada.type(ROUTE)
-    ada.wait_for(r"Bob left 1 pt \(\+1\)", "#standings")
+    ada.wait_for(r"Bob left.* \+1 1 pt", ".standings")
     bob.click("Race")
-    ada.wait_for(r"Bob 1 pt \(\+1\) $", "#standings")
+    ada.wait_for(r"pts 2 Bob (got \d+% )?\+1 1 pt $", ".standings")
+
+
+def test_the_tv_says_what_fog_hides_and_takes_the_key(serve, tab):
+    server, tv = serve(*CLASSIC, "--fog", 2, "--host-key", "key"), tab()
+    tv.page.goto(page_url(server, "/tv"))
+    racing(tab(), page_url(server)).type("SS")
+    tv.wait_for(r"\w+ .*Ada", ".lanes")
+    tv.check_access()
+    tv.click("Show the maze")
+    tv.field("Host key").fill("wrong")
+    tv.click("Use the key")
+    tv.was_shown("key", ".notice")
+    tv.click("Show the maze")
+    tv.field("Host key").fill("key")
+    tv.click("Use the key")
+    tv.wait_for("Ada 6%", ".standings")
+    tv.page.reload()
+    assert tv.wait_for("Ada 6%", ".standings")
+
+
+def test_the_tv_sorts_again_after_a_racer_is_followed_by_keyboard(plain_server, tab):
+    tv = watch_made_up(tab(), page_url(plain_server, "/tv"))
+    feed(tv, *Scenes(4, watching=True).race())
+    tv.button("Wilhelmina Weems").press("Enter")
+    tv.wait_for("Following Wilhelmina")
+    tv.page.evaluate(
+        "{ const now = performance.now.bind(performance); performance.now = () => now() + 3000; }"
+    )
+    feed(tv, m.Tick([m.Row(4, *MAZE.point(MAZE.gems[0]), 9)], held=[255]))
+    assert tv.wait_for("^1 Bo", ".standings")
+
+
+def test_the_table_has_present_names_gains_lanterns_latecomers_and_awards(plain_server, tab):
+    tv = watch_made_up(tab(), page_url(plain_server, "/tv"))
+    renamed = m.Player(2, "Max", False, False, True, 0)
+    late = m.Player(9, "Late", False, False, True, 0, points=128)
+    feed(tv, *Scenes(2, watching=True).results(5), m.Players([renamed, late], []))
+    tv.wait_for("Wilhelmina Weems 1st 129 points Max 2nd", ".podium")
+    assert tv.wait_for(
+        r"lantern \+1 \+60 129 pts Lantern bearer .*Max \+58 .*Late 128 pts", ".standings"
+    )

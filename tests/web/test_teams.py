@@ -1,0 +1,57 @@
+"""Teams and the expedition in the page, against the real server."""
+
+from maze_shared.options.course_factory import CourseFactory
+from maze_shared.options.race_options import parse_options
+from tests.support.browser import CLASSIC, PHONE, ROUTE, page_url
+from tests.support.mazes import shortest_route
+
+
+def test_teams_are_chosen_shuffled_scored_and_put_on_the_podium(serve, tab):
+    server = serve(*CLASSIC, "--teams", 2, "--match", 1, "--host-key", "key")
+    ada = tab(PHONE).join(page_url(server))
+    ada.wait_for("Circles 1 racer Your team", ".team-table")
+    bob = tab().join(page_url(server), "Bob")
+    bob.click("Join Circles")
+    ada.wait_for("Circles 2 racers Your team Squares 0 racers", ".team-table")
+    ada.click("More", "Give the host key")
+    ada.field("Host key").fill("key")
+    ada.click("Use the key", "Shuffle")
+    bob.wait_for("Squares 1 racer Your team", ".team-table")
+    ada.check_access()
+    ada.click("Start now")
+    for racer in (ada, bob):
+        racer.wait_for("Moves: 0")
+    bob.type("S")
+    ada.type(ROUTE)
+    bob.wait_for("wins")
+    bob.type(ROUTE[1:])
+    assert bob.wait_for("Circles win the match Circles 1st 2 points Squares 2nd 1 point")
+
+
+def test_one_fetches_the_gems_and_the_other_finishes_for_both(serve, tab):
+    settings = {"maze": "classic", "mode": "expedition", "gems": 2}
+    maze = CourseFactory.of(parse_options(settings)).maze(1)
+    server = serve(*CLASSIC, "--mode", "expedition", "--gems", 2, "--seed", 1, "--min-players", 2)
+    ada, bob = (tab().join(page_url(server), name) for name in ("Ada", "Bob"))
+    for racer in (ada, bob):
+        racer.click("Ready")
+    for racer in (ada, bob):
+        racer.wait_for("2 to go", ".gem-trays")
+    ada.type(shortest_route(maze)[:-1])
+    bob.was_shown("open", ".moment")
+    bob.wait_for("Gems: 2/2 .*Open! .*Ada ◆2")
+    bob.check_access()
+    bob.page.reload()
+    bob.wait_for("Gems: 2/2")
+    bob.type(ROUTE)
+    ada.wait_for("Everyone is home .*You took 2 gems")
+    bob.click("Replay")
+    bob.wait_for("Shortest route")
+    bob.page.keyboard.press("End")
+    assert bob.wait_for("Ada and Bob win")
+
+
+def test_the_first_screen_starts_a_party_in_teams(plain_server, tab):
+    ada = tab(PHONE).join(page_url(plain_server), button="Party in teams")
+    ada.click("3 teams")
+    assert ada.wait_for("Circles .*Squares .*Triangles .*round 1 of 5")
