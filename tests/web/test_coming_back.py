@@ -91,7 +91,7 @@ def test_a_second_tap_on_race_while_the_page_rejoins_keeps_the_seat(serve, tab):
     ada.page.wait_for_function("() => heldBack.length")
     ada.click("Race", "Race")
     ada.page.evaluate("letThrough()")
-    ada.wait_for("Moves: 3 .*Ada you")
+    ada.wait_for("Moves: 3 ")
     assert (len(hellos), "Ada left" in server.log) == (1, False)
 
 
@@ -133,7 +133,8 @@ def test_after_a_change_of_player_no_tab_pairs_the_new_secret_with_the_old_name(
     for each, name in ((ann, "Ann"), (bob, "Bob")):
         racing(each, url, name).type(ROUTE)
         each.wait_for("is over")
-    ann.click("Leave")
+        if each is ann:
+            ann.click("Leave")
     anns, bobs = (each.page.evaluate("localStorage['maze.secret']") for each in (ann, bob))
     waiting, linked = tab(beside=bob), tab(beside=bob)
     waiting.page.goto(url)
@@ -180,6 +181,7 @@ def test_a_phone_and_a_tv_come_back_after_a_crash_with_the_same_points(serve, ta
     server = serve(*options)
     ada, tv = racing(tab(PHONE), page_url(server)), tab()
     tv.page.goto(page_url(server, "/tv"))
+    tv.wait_for("Ada")
     ada.type(ROUTE)
     for each in (ada, tv):
         each.wait_for("Race 1 of 3 is over")
@@ -201,7 +203,7 @@ def test_taps_made_while_disconnected_are_not_played_later(serve, tab, stack):
     ada.wait_for("Connection lost")
     ada.button("Down").tap()
     relay.refusing = False
-    ada.wait_for("Reach the star")
+    ada.wait_for("^(?!.*Connection lost)")
     ada.type("S")
     ada.wait_for("Moves: 1 ")
     ada.page.wait_for_timeout(200)

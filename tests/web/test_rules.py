@@ -53,8 +53,7 @@ def test_the_pace_rule():
         pace, times = Pace(speed), []
         arrivals = list(accumulate(speed * rng.choice([0, 0, 1, 49, 250, 900]) for _ in range(60)))
         for arrival in arrivals:
-            times.append(pace.when(arrival))
-            pace.spend(times[-1])
+            times.append(pace.take(arrival))
         cases.append([speed, arrivals])
         wanted.append(times)
     function = """([speed, arrivals]) => {

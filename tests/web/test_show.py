@@ -1,7 +1,5 @@
 """The look and the show: characters, a phone's layout, following, the party and the TV."""
 
-import itertools
-
 import pytest
 from PIL import Image
 
@@ -16,6 +14,11 @@ from tests.support.terminal import Terminal
 from tests.web.made_up import MAZE, Scenes, feed, watch_made_up
 
 ON_A_TURNED_SCREEN = str.maketrans("NESW", "ESWN")
+# A racer's first steps go as its race opens, so that they fall within its one second.
+KEEP_STEPPING = """new MutationObserver(() => document.querySelector(".race") &&
+    ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"].forEach((code) =>
+        ["keydown", "keyup"].forEach((type) => dispatchEvent(new KeyboardEvent(type, { code })))),
+).observe(document.body, { childList: true })"""
 PAINTED = """() => {
     const board = document.querySelector(".stage canvas");
     const { width, height } = board;
@@ -28,7 +31,7 @@ PAINTED = """() => {
 def test_an_upright_phone_gets_the_whole_maze_turned_and_steers_by_the_screen(serve, tab):
     ada = tab(PHONE | {"viewport": {"width": 390, "height": 750}})
     racing(ada, page_url(serve("--seed", 3, "--countdown", 0, "--speed", 1000)))
-    ada.page.wait_for_function(f"({PAINTED})() >= 39 * 14")
+    ada.page.wait_for_function(f"() => ({PAINTED})() >= 39 * 14")
     route = shortest_route(CourseFactory.of(parse_options({})).maze(3))
     ada.type(route.translate(ON_A_TURNED_SCREEN))
     ada.wait_for("You made it! 1st")
@@ -97,17 +100,15 @@ def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
         ada.field(label).select_option("Other…")
         ada.field(f"Other {label}").fill(seconds)
     ada.click("Apply")
-    races = itertools.count(1)
+    ada.wait_for("^(?!.*Apply)")
+    ada.page.evaluate(KEEP_STEPPING)
 
     def play(round):
-        """A race counts only if a house bot had time to step in it. If not, it is run again."""
-        counted = False
-        while not counted:
-            ada.click("Start now")
-            if round == 1:
-                ada.wait_for("Nobody else has joined yet", "dialog")
-                ada.click("Start")
-            counted = ada.wait_for(f"Race (({round} of 5)|{next(races)}) is over", ".announcer")[2]
+        ada.click("Start now")
+        if round == 1:
+            ada.wait_for("Nobody else has joined yet", "dialog")
+            ada.click("Start")
+        ada.wait_for(f"Race {round} of 5 is over", ".verdict")
 
     for round, name in enumerate(("Sprint", "Fog race", "Gem rush", "Minotaur"), 1):
         tv.wait_for(f"round {round} of 5 {name}")
@@ -121,7 +122,8 @@ def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
     tv.wait_for("1st", ".podium")
     tv.page.reload()
     tv.wait_for("1st", ".podium")
-    ada.wait_for("the match .*1st")
+    award = ada.page.inner_text(".verdict-words b")
+    tv.wait_for(f"Ada .*{award}", ".standings")
     ada.check_access()
 
 

@@ -41,6 +41,11 @@ export class App {
     return home;
   }
 
+  /** The first screen, which is opened if need be. */
+  get home() {
+    return this.#home ?? this.showHome();
+  }
+
   /** Go on with what the address asks for, or else with this tab's seat. @param {string} path */
   open(path) {
     const { hash, search } = location;

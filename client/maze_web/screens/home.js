@@ -78,9 +78,9 @@ export class HomeScreen {
     const last = path ? null : lastRoom();
     this.path = path;
     this.#refused = null;
+    this.sayBusy("");
     setText(this.#complaint, complaint);
     setShown(this.#complaint, complaint);
-    this.sayBusy("");
     this.#invite([]);
     this.#listRooms();
     if (last) this.leadWith(`Back to room ${last.replace("room/", "")}`, () => this.#join(last));
@@ -94,8 +94,9 @@ export class HomeScreen {
     this.#race.className = action ? "wide" : "primary wide";
   }
 
-  /** @param {string} words */
+  /** It takes the place of any complaint. @param {string} words */
   sayBusy(words) {
+    this.#complaint.hidden = true;
     setText(this.#status, words);
   }
 

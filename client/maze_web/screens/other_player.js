@@ -21,7 +21,7 @@ export async function offerPlayer(app, secret) {
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     if (error.status !== 401) app.showHome(undefined, error.message);
-    else app.showHome().askForPassword(error.message, () => offerPlayer(app, secret), true);
+    else app.home.askForPassword(error.message, () => offerPlayer(app, secret), true);
   }
 }
 

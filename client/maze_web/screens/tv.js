@@ -80,6 +80,11 @@ function openTv(app) {
 
 /** The table fills its box with up to 30 rows. Any more are shown a page at a time. */
 class TvTable extends Standings {
+  /** In a race, the leaders stay in view. @param {Row[]} rows */
+  drawLive(rows) {
+    super.drawLive(rows.slice(0, PAGE_ROWS), null);
+  }
+
   /** @param {Row[]} rows */
   draw(rows) {
     const racers = rows.filter(({ looks }) => looks);
@@ -206,13 +211,17 @@ class TvScreen {
       screen === "podium" ? new Podium() : new Stage(this.#redraw, signal, this.#table.choose);
     this.#heading.replaceChildren(verdict.heading);
     this.#middle.replaceChildren(middle.element);
+    let listedMs = -Infinity;
     return (race, nowMs) => {
       if (!race?.results) return CLOCK_MS;
+      const isPlaying =
+        middle instanceof Stage && middle.drawShow(state, race, this.#table.chosen, nowMs);
+      if (isPlaying && nowMs - listedMs < CLOCK_MS) return 0;
+      listedMs = nowMs;
       verdict.draw(state, race, race.results);
       this.#table.draw(resultRows(state, race.results));
       if (middle instanceof Podium) middle.draw(state, race.results);
-      else if (middle.drawShow(state, race, this.#table.chosen, nowMs)) return 0;
-      return CLOCK_MS;
+      return isPlaying ? 0 : CLOCK_MS;
     };
   }
 }

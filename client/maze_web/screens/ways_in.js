@@ -47,7 +47,7 @@ export function enter(app, path, wish, how = {}) {
   joining?.connection.abandon();
   const connection = new Connection(path, wish);
   joining = { connection, path, wish };
-  app.showHome().sayBusy(wish.run ? "Reconnecting…" : "Joining…");
+  app.home.sayBusy(wish.run ? "Reconnecting…" : "Joining…");
   let wasIn = false;
   connection.onChange = () => {
     if (!connection.online) return;
@@ -65,7 +65,7 @@ export function enter(app, path, wish, how = {}) {
     const { code, message, url } = failure;
     if (url) return follow(url, { ...wish, secret: connection.wish.secret }, how.readyAtOnce);
     if (code === "bad_settings" && how.form?.isOpen) {
-      app.showHome();
+      app.home.sayBusy("");
       return how.form.showRefusal(failure);
     }
     closeDialog();
@@ -84,7 +84,7 @@ export function enter(app, path, wish, how = {}) {
 
 /** A name and the secret that it goes with. @param {App} app */
 function whoAmI(app) {
-  return { name: app.showHome().takeName(), secret: playerSecret() };
+  return { name: app.home.takeName(), secret: playerSecret() };
 }
 
 /** @param {App} app @param {Settings} settings @param {How} [how] */
