@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import inspect
 
-from maze_shared.classroom import messages as lab
+from maze_server.classroom import messages as lab
 from maze_shared.protocol import api
 from maze_shared.protocol import messages as m
 from maze_shared.replays.playback import PlayedReplay
