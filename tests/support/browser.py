@@ -58,8 +58,6 @@ _KEEP_PASSING_TEXT = f"""{{
     new MutationObserver((changes) => changes.forEach(keep))
         .observe(document, {{ childList: true, subtree: true }});
 }}"""
-_DOUBLE_TAP_SECONDS = 0.5
-_DOUBLE_TAP_PX = 26
 _FLAGS = [
     "--disable-gpu",
     f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -106,7 +104,6 @@ class Tab:
         self.page = self.context.new_page()
         self.page.add_init_script(_KEEP_PASSING_TEXT)
         self.faults = []
-        self._clicked = (0, 0, -_DOUBLE_TAP_SECONDS)  # where and when
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note)
 
@@ -132,17 +129,10 @@ class Tab:
         return self.page.get_by_role("button", name=name, exact=True).and_(is_in_reach)
 
     def click(self, *names):
-        """Each in turn, and never so soon after the last, in one spot, as to make a double tap."""
+        """Each in turn. The mouse comes from afar, or two in one spot would be a double click."""
         for name in names:
-            button = self.button(name)
-            button.scroll_into_view_if_needed()
-            box = button.bounding_box()
-            x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-            last_x, last_y, then = self._clicked
-            if max(abs(x - last_x), abs(y - last_y)) < _DOUBLE_TAP_PX:
-                time.sleep(max(then + _DOUBLE_TAP_SECONDS - time.monotonic(), 0))
-            button.click()
-            self._clicked = x, y, time.monotonic()
+            self.page.mouse.move(0, 0)
+            self.button(name).click()
 
     def wait_for(self, pattern, where="body"):
         """Wait until the text that is shown matches, with each run of white space as one space."""

@@ -37,7 +37,7 @@ def test_no_two_racers_colours_are_alike_under_deuteranopia():
 
 def test_each_style_sheet_keeps_under_its_own_class():
     for sheet in (*WEB.glob("parts/*.css"), *WEB.glob("screens/*.css")):
-        rules = re.sub(r"(?s)/\*.*?\*/|:\n.*?;", "", sheet.read_text("utf-8"))
+        rules = re.sub(r"(?s)/\*.*?\*/|:[^;{}]*;", "", sheet.read_text("utf-8"))
         selectors = re.findall(r"(?m)^ *((?!@|from|to )\S.*)(?: \{|,)$", rules)
         own = "." + sheet.stem.replace("_", "-")
         assert [each for each in selectors if not each.startswith(own)] == [], sheet.name

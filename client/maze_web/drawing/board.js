@@ -49,6 +49,7 @@ export class Board {
   #canvas;
   #context;
   #unit = 1;
+  #plannedWidth = 0;
   #glide = new Glide();
   /** @type {import("./racers.js").Placed[]} */
   #racers = [];
@@ -95,7 +96,7 @@ export class Board {
     if (!width || !height) return false;
     const { race, focusId } = scene;
     const [context, size] = [this.#context, { width, height, unit: this.#unit }];
-    const plan = scene.upright ? new Plan(race.maze, false) : planFor(race.maze, size);
+    const plan = scene.upright ? new Plan(race.maze, false) : this.#planFor(race.maze, size);
     const spots = this.#glide.advance(plan, scene.racers, scene.ownId, nowMs);
     const focus = spots.get(focusId ?? -1);
     const view = viewOf(plan, size, scene.whole ? undefined : focus, this.swapped);
@@ -123,6 +124,15 @@ export class Board {
     drawRacers(context, view, this.#racers, { focusId, tags: Boolean(scene.tags) });
     if (focus && !view.whole) this.#drawGuides(scene, view, focus, held ?? 0);
     return this.#glide.moving || (Boolean(scene.beacon || scene.burst) && !reducedMotion.matches);
+  }
+
+  /** A maze is not turned again just because controls have come or gone under it.
+   * @param {Plan["maze"]} maze @param {import("./camera.js").Size} size */
+  #planFor(maze, size) {
+    const before = this.view?.plan;
+    if (before?.maze === maze && size.width === this.#plannedWidth) return before;
+    this.#plannedWidth = size.width;
+    return planFor(maze, size);
   }
 
   /** @param {Scene["race"]} race @param {View} view */

@@ -24,6 +24,7 @@ import { drawTeamShape } from "./teams.js";
  * @typedef {Figure & import("./glide.js").Gliding} Placed
  */
 
+const TEAM_REACH = 1.75; // of the shape under a racer, as a multiple of its radius
 const CROWN = new Path2D("M-.6 0-.75-.75-.3-.4 0-.9.3-.4.75-.75.6 0z");
 
 /** @param {import("./camera.js").View} view */
@@ -49,7 +50,8 @@ export function drawRacers(context, view, racers, { focusId, tags }) {
       covered.add(cell);
       return { ...racer, x, y, hidden };
     });
-  if (tags) drawTags(context, palette(), shown, radius * 1.2, 13 * view.unit);
+  const reach = racers[0]?.team === undefined ? 1.2 : TEAM_REACH;
+  if (tags) drawTags(context, palette(), shown, radius * reach, 13 * view.unit);
   for (const racer of shown.reverse()) {
     if (racer.hidden) continue;
     const { x, y } = racer;
@@ -57,7 +59,15 @@ export function drawRacers(context, view, racers, { focusId, tags }) {
     const size = radius * (racer.character === MINOTAUR ? 1.35 : followed ? 1.15 : 1);
     if (racer.team !== undefined) {
       // It stands on its team's shape. A halo would look like a circle, so a bold edge stands in.
-      drawTeamShape(context, x, y, size * 1.75, racer.team, palette().ink, followed ? 0.2 : 0.08);
+      drawTeamShape(
+        context,
+        x,
+        y,
+        size * TEAM_REACH,
+        racer.team,
+        palette().ink,
+        followed ? 0.2 : 0.08,
+      );
     } else if (followed) {
       drawHalo(context, x, y, size);
     }

@@ -3,7 +3,7 @@
 import { avatar } from "./avatar.js";
 import { box, element, fill } from "./dom.js";
 
-const CONFETTI_PIECES = 14;
+const CONFETTI_PIECES = 24;
 
 /**
  * @typedef {object} Moment

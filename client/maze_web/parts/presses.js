@@ -20,6 +20,7 @@ export function ignoreSecondPresses() {
   addEventListener("mousedown", dropIfGuarded, { capture: true }); // it would move the focus
   addEventListener("click", noteClick, { capture: true });
   addEventListener("keydown", dropSecondEnter, { capture: true });
+  addEventListener("pointermove", endGuardIfLeft, { passive: true });
   addEventListener("input", () => {
     enteredMs = -Infinity;
   });
@@ -27,13 +28,20 @@ export function ignoreSecondPresses() {
 
 /** Returns whether it was dropped. @param {MouseEvent} event */
 function dropIfGuarded(event) {
-  const { clientX: x, clientY: y } = event;
   if (!guard || event.timeStamp >= guard.untilMs || !isByPointer(event)) return false;
-  const { left, top, right, bottom } = guard.area;
-  const isInside = left <= x && x <= right && top <= y && y <= bottom;
-  if (!isInside || isOn(event, "[data-repeats]")) return false;
+  if (!isInside(event, guard.area) || isOn(event, "[data-repeats]")) return false;
   drop(event);
   return true;
+}
+
+/** A mouse that goes away and comes back means its click. @param {PointerEvent} event */
+function endGuardIfLeft(event) {
+  if (guard && event.pointerType === "mouse" && !isInside(event, guard.area)) guard = null;
+}
+
+/** @param {MouseEvent} event @param {Area} area */
+function isInside({ clientX: x, clientY: y }, { left, top, right, bottom }) {
+  return left <= x && x <= right && top <= y && y <= bottom;
 }
 
 /** @param {MouseEvent} event */

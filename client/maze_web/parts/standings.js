@@ -1,6 +1,7 @@
 // The list of racers. Tapping one follows it, and shows what a host can do to it.
 
 import { splitNames } from "../core/names.js";
+import { TEAMS } from "../drawing/teams.js";
 import { avatar, poseOf } from "./avatar.js";
 import { box, button, element, fill, setShown, setText } from "./dom.js";
 
@@ -137,6 +138,7 @@ class Item {
     this.#name.ariaCurrent = String(isChosen);
     this.element.style.setProperty("--colour", pose?.colour ?? "transparent");
     this.element.style.setProperty("--progress", `${Math.round((row.progress ?? 0) * 100)}%`);
+    this.element.style.setProperty("--team", TEAMS[looks?.team ?? -1]?.colour ?? "transparent");
     this.element.classList.toggle("own", isOwn);
     this.element.classList.toggle("chosen", isChosen);
   }

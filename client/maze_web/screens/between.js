@@ -139,6 +139,7 @@ export class PodiumScreen {
     this.#state = room.state;
     this.#frame = new Frame("podium", room, signal);
     this.#frame.lead.append(this.#verdict.heading, this.#podium.element, this.#verdict.card);
+    this.#frame.table.append(this.#frame.teams.element); // the podium has said most of it
   }
 
   /** @param {Race | null} race @param {number} nowMs */

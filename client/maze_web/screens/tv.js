@@ -161,7 +161,7 @@ class TvScreen {
       this.#corner.replaceChildren(this.#invitation);
       this.#shown = { key, open, draw: this.#open(screen, open.signal) };
     }
-    const hasFog = screen === "race" ? race.fog : state.lobby.settings.fog;
+    const hasFog = race ? race.fog : state.lobby.settings.fog;
     setShown(this.#key, hasFog && !this.#connection.wish.host_key);
     soundCues(state, nowMs);
     return this.#shown.draw(race, nowMs);
