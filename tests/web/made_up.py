@@ -22,7 +22,7 @@ window.WebSocket = class {
         if (message.type !== "ping") sent.push(message);
         else setTimeout(() => this.onmessage?.({ data: text.replace("ping", "pong") }));
     }
-    close() {}
+    close() { if (window.socket === this) window.socket = null; }
 };"""
 _FEED = """async (texts) => {
     while (!window.socket?.onmessage) await new Promise((done) => setTimeout(done, 20));

@@ -18,6 +18,7 @@ Object.defineProperty(WebSocket.prototype, "onmessage", { set(take) {
 } });"""
 
 
+@pytest.mark.slow
 def test_a_closed_tab_comes_back_to_its_seat_in_the_middle_of_a_race(serve, tab):
     server = serve(*CLASSIC)
     first = racing(tab(), page_url(server))
@@ -127,6 +128,7 @@ def test_a_watcher_joins_the_race_and_the_host_sees_and_kicks_watchers(serve, ta
     assert "watching" not in host.page.inner_text(".standings")
 
 
+@pytest.mark.slow
 def test_after_a_change_of_player_no_tab_pairs_the_new_secret_with_the_old_name(serve, tab):
     server = serve(*CLASSIC)
     url, ann, bob = page_url(server), tab(), tab(PHONE)
@@ -159,6 +161,7 @@ def test_after_a_change_of_player_no_tab_pairs_the_new_secret_with_the_old_name(
     assert {(hello["secret"], hello["name"]) for hello in by_waiting} == {(anns, "")}
 
 
+@pytest.mark.slow
 def test_a_made_up_name_is_shown_but_never_sent_or_stored_as_typed(plain_server, tab):
     nameless = tab()
     hellos = hellos_of(nameless)

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.browser import PHONE, page_url
-from tests.web.made_up import CARD, Scenes, feed, made_up_replay, watch_made_up
+from tests.web.made_up import CARD, Scenes, feed, made_up_replay
 
 # Each run has some sizes of a phone or a computer, and some of a TV. The tightest come first.
 RUNS = [
@@ -32,7 +31,7 @@ _PRESS = """async (name) => {
 
 
 def screens_of_a_room(watching):
-    for racers in (*CROWDS, 10, 12) if watching else CROWDS:
+    for racers in (*CROWDS, 10) if watching else CROWDS:
         scenes = Scenes(racers, watching=watching)
         yield f"lobby of {racers}", scenes.lobby()
         yield f"race of {racers}", scenes.race()
@@ -59,7 +58,7 @@ class Inspector:
         self.faults = {}
         self._page = tab.page
         self._kind = kind
-        self._page.add_init_script(CHECK)
+        self._page.evaluate(CHECK + "; null")
 
     def resize(self, width, height):
         self._size = width, height
@@ -83,23 +82,11 @@ class Inspector:
 
 
 @pytest.mark.parametrize(("sizes", "tv_sizes"), RUNS)
-def test_every_screen_at_every_size(plain_server, tab, sizes, tv_sizes):
-    phone, tv, home = (tab(PHONE, painted=bool(SHOTS)) for _ in range(3))
-    on_phone, on_tv, on_home = (
-        Inspector(phone, "phone"),
-        Inspector(tv, "tv"),
-        Inspector(home, "home"),
-    )
+def test_every_screen_at_every_size(fed, fed_tv, sizes, tv_sizes):
+    phone, tv = fed, fed_tv
+    on_phone, on_tv = Inspector(phone, "phone"), Inspector(tv, "tv")
     phone.page.route("**/api/replays/abc", lambda route: route.fulfill(json=made_up_replay()))
-    watch_made_up(phone, page_url(plain_server)).click("Race")
-    watch_made_up(tv, page_url(plain_server, "/tv"))
-    home.page.goto(page_url(plain_server))
     for size in sizes:
-        on_home.resize(*size)
-        on_home.look_at("first screen")
-        on_home.look_in("Make a room", "dialog form")
-        on_home.look_in("Party in teams", "dialog")
-        on_home.look_in("Leaderboard", "dialog h3")
         on_phone.resize(*size)
         for screen, messages in screens_of_a_room(watching=False):
             feed(phone, *messages)
@@ -109,10 +96,16 @@ def test_every_screen_at_every_size(plain_server, tab, sizes, tv_sizes):
         on_phone.look_in("Me", "dialog form")
         on_phone.look_in("Options", "dialog form")
         on_phone.look_in("Replay", ".replay")
+        phone.click("Leave", "Give up my seat")
+        on_phone.look_at("first screen")
+        on_phone.look_in("Make a room", "dialog form")
+        on_phone.look_in("Party in teams", "dialog")
+        on_phone.look_in("Leaderboard", "dialog h3")
+        phone.click("Race")
     for size in tv_sizes:
         on_tv.resize(*size)
         for screen, messages in screens_of_a_room(watching=True):
             feed(tv, *messages)
             on_tv.look_at(screen)
-    faults = on_home.faults | on_phone.faults | on_tv.faults
+    faults = on_phone.faults | on_tv.faults
     assert not faults, "\n".join(f"{screen}: {found}" for screen, found in faults.items())

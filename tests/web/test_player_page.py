@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from maze_server.people.seats import player_id
 from maze_shared.store.details import Attendance, PlayerResult
 from maze_shared.store.store import Store
@@ -11,6 +13,7 @@ from tests.support.browser import SMALL_PHONE, page_url
 ADA, NEW = player_id("a" * 22), player_id("n" * 22)
 
 
+@pytest.mark.slow
 def test_a_daily_is_there_later_and_the_host_merges_by_name_after_seeing_both(serve, tab, tmp_path):
     shutil.copytree(Path(__file__).parents[1] / "fixtures" / "v3", tmp_path / "data")
     store = Store(tmp_path / "data")

@@ -5,25 +5,9 @@ import time
 import pytest
 
 from maze_shared.protocol import messages as m
-from tests.support.browser import CLASSIC, PHONE, ROUTE, page_url, racing
+from tests.support.browser import CLASSIC, PHONE, page_url, racing
 from tests.support.servers import HOUR_MS
 from tests.web.made_up import Scenes, feed, sent, watch_made_up
-
-WAKE_LOCK = """window.locks = 0;
-Object.defineProperty(navigator, "wakeLock", { value: {
-    request: async () => { locks += 1; return { release: () => { locks -= 1; } }; },
-} });"""
-
-
-@pytest.fixture
-def fed(plain_server, tab):
-    """A phone whose room is made up."""
-    phone = tab(PHONE)
-    phone.page.add_init_script(WAKE_LOCK)
-    watch_made_up(phone, page_url(plain_server)).click("Race")
-    feed(phone, *Scenes(2).lobby())
-    sent(phone)
-    return phone
 
 
 def tap(tab, box, at_seconds):
@@ -63,11 +47,9 @@ def test_a_tap_too_many_on_the_pad_does_not_land_on_ready(fed):
 
 
 def test_notices_take_turns_in_front_of_a_dialog(fed):
-    fed.page.clock.install()
     fed.click("More")
     feed(fed, m.Notice("You are now the host."), m.Notice("The lock has lapsed."))
     fed.was_shown("now the host", ".notice")
-    fed.page.clock.fast_forward(3000)
     assert fed.wait_for("The lock has lapsed", "dialog .notice")
 
 
@@ -80,6 +62,7 @@ def test_back_asks_first_in_a_race_and_the_phone_stays_awake_until_it_leaves(fed
     fed.click("Give up my seat")
     fed.wait_for("Start a party")
     assert fed.page.evaluate("[locks, document.querySelectorAll('main').length]") == [0, 1]
+    fed.click("Race")
 
 
 def test_the_servers_question_comes_before_a_start_and_starting_over_asks(fed):
@@ -135,6 +118,7 @@ def test_a_slow_swipe_from_the_standings_steers(serve, tab):
     assert ada.wait_for("Moves: 4")
 
 
+@pytest.mark.slow
 def test_chat_keeps_the_focus_a_refused_line_and_joined_emoji(serve, tab):
     server = serve(*CLASSIC, limits={"maze_server.people.chat._IN_MS": HOUR_MS})
     ada = tab().join(page_url(server), "👩‍🚀 Ada")

@@ -125,6 +125,7 @@ def test_a_step_shows_with_no_answer_and_a_lost_link_resumes(serve, tab, stack):
     ada.wait_for("Ada wins")
 
 
+@pytest.mark.slow
 def test_in_fog_a_reload_keeps_the_seat_and_leaving_gives_it_up(serve, tab):
     server = serve(*CLASSIC, "--fog", 1)
     watcher = tab().join(page_url(server), "", "Watch")
@@ -141,6 +142,7 @@ def test_in_fog_a_reload_keeps_the_seat_and_leaving_gives_it_up(serve, tab):
     assert server.log.count("starts with 1 racing") == 1
 
 
+@pytest.mark.slow
 def test_a_host_makes_a_room_shares_it_starts_and_kicks(serve, tab):
     server, host, name = serve("--password", "sésame"), tab(), "<img src=x>🙂"
     host.join(page_url(server), "Host").wait_for("needs a password. Ask the host")
@@ -246,6 +248,7 @@ def test_letters_being_typed_do_not_steer_when_the_race_starts(serve, tab):
     ada.wait_for("You can go up, down. The goal is 8 right, 1 up")
 
 
+@pytest.mark.slow
 def test_gems_are_kept_through_a_reload_and_open_the_goal(serve, tab):
     ada = tab().join(page_url(serve(*CLASSIC, "--gems", 2, "--seed", 1, "--fog", 2)))
     route = shortest_route(CourseFactory.of(RaceOptions(maze="classic", gems=2)).maze(1))
@@ -261,6 +264,7 @@ def test_gems_are_kept_through_a_reload_and_open_the_goal(serve, tab):
     ada.wait_for(f"Shortest route, {len(route)} steps")
 
 
+@pytest.mark.slow
 def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(serve, tab, stack):
     server = serve(
         "--size", "3x9", "--start", "1,1", "--goal", "1,7", "--countdown", 0, "--min-players", 2

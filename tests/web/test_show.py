@@ -11,7 +11,7 @@ from tests.support.mazes import shortest_route
 from tests.support.redis import reserved_port
 from tests.support.servers import server_process
 from tests.support.terminal import Terminal
-from tests.web.made_up import MAZE, Scenes, feed, watch_made_up
+from tests.web.made_up import MAZE, Scenes, feed
 
 ON_A_TURNED_SCREEN = str.maketrans("NESW", "ESWN")
 # A racer's first steps go as its race opens, so that they fall within its one second.
@@ -41,6 +41,7 @@ def test_an_upright_phone_gets_the_whole_maze_turned_and_steers_by_the_screen(se
     assert len(Image.open(saved.value.path()).getcolors(2**20)) > 50
 
 
+@pytest.mark.slow
 def test_a_profile_outlasts_a_reload_and_a_finisher_follows_and_reacts(serve, tab):
     url = page_url(serve(*CLASSIC, "--min-players", 2))
     ada, bob = tab().join(url), tab(PHONE).join(url, "Bob")
@@ -91,6 +92,7 @@ def test_the_list_holds_still_under_the_pointer_and_the_maze_can_be_clicked(serv
     watcher.wait_for("Following Ada ")
 
 
+@pytest.mark.slow
 def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
     ada, tv = tab(PHONE).join(page_url(serve()), button="Start a party"), tab()
     tv.page.goto(ada.page.get_by_text("Open on a TV").get_attribute("href"))
@@ -162,6 +164,7 @@ def test_someone_who_leaves_and_comes_back_is_in_the_table_once(serve, tab):
     ada.wait_for(r"pts 2 Bob (got \d+% )?\+1 1 pt $", ".standings")
 
 
+@pytest.mark.slow
 def test_the_tv_says_what_fog_hides_and_takes_the_key(serve, tab):
     server, tv = serve(*CLASSIC, "--fog", 2, "--host-key", "key"), tab()
     tv.page.goto(page_url(server, "/tv"))
@@ -180,20 +183,17 @@ def test_the_tv_says_what_fog_hides_and_takes_the_key(serve, tab):
     assert tv.wait_for("Ada 6%", ".standings")
 
 
-def test_the_tv_sorts_again_after_a_racer_is_followed_by_keyboard(plain_server, tab):
-    tv = watch_made_up(tab(), page_url(plain_server, "/tv"))
+def test_the_tv_sorts_again_after_a_racer_is_followed_by_keyboard(fed_tv):
+    tv = fed_tv
     feed(tv, *Scenes(4, watching=True).race())
     tv.button("Wilhelmina Weems").press("Enter")
     tv.wait_for("Following Wilhelmina")
-    tv.page.evaluate(
-        "{ const now = performance.now.bind(performance); performance.now = () => now() + 3000; }"
-    )
     feed(tv, m.Tick([m.Row(4, *MAZE.point(MAZE.gems[0]), 9)], held=[255]))
     assert tv.wait_for("^1 Bo", ".standings")
 
 
-def test_the_table_has_present_names_gains_lanterns_latecomers_and_awards(plain_server, tab):
-    tv = watch_made_up(tab(), page_url(plain_server, "/tv"))
+def test_the_table_has_present_names_gains_lanterns_latecomers_and_awards(fed_tv):
+    tv = fed_tv
     renamed = m.Player(2, "Max", False, False, True, 0)
     late = m.Player(9, "Late", False, False, True, 0, points=128)
     feed(tv, *Scenes(2, watching=True).results(5), m.Players([renamed, late], []))

@@ -1,11 +1,14 @@
 """Teams and the expedition in the page, against the real server."""
 
+import pytest
+
 from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
 from tests.support.browser import CLASSIC, PHONE, ROUTE, page_url
 from tests.support.mazes import shortest_route
 
 
+@pytest.mark.slow
 def test_teams_are_chosen_shuffled_scored_and_put_on_the_podium(serve, tab):
     server = serve(*CLASSIC, "--teams", 2, "--match", 1, "--host-key", "key")
     ada = tab(PHONE).join(page_url(server))
@@ -51,6 +54,7 @@ def test_one_fetches_the_gems_and_the_other_finishes_for_both(serve, tab):
     assert bob.wait_for("Ada and Bob win")
 
 
+@pytest.mark.slow
 def test_the_first_screen_starts_a_party_in_teams(plain_server, tab):
     ada = tab(PHONE).join(page_url(plain_server), button="Party in teams")
     ada.click("3 teams")

@@ -111,6 +111,7 @@
  * @property {number[]} [gems]
  * @property {number} [twin]
  * @property {string} [run]
+ * @property {number} [ssh_port]
  *
  * @typedef {object} Players
  * @property {"players"} type
