@@ -138,11 +138,16 @@ def on_a_slow_phone(effort):
                 tab.page.keyboard.press(ARROWS.get(step, "u"))
                 tab.page.wait_for_timeout(110)
             times = tab.page.evaluate("times")
-        for name, measure in (("frames", "between frames"), ("keys", "key to paint")):
-            figure = (
-                f"median {median(times[name]):.0f} ms, p95 {percentile(times[name], 0.95):.0f} ms"
-            )
-            lines.append(
-                Line(f"a slow phone, maze {size.replace('x', ' × ')}", measure, "", figure)
-            )
+        title = f"a slow phone, maze {size.replace('x', ' × ')}"
+        frames, keys = times["frames"], times["keys"]
+        keeps_up = round(median(frames)) <= 17
+        is_prompt = percentile(keys, 0.95) <= 50
+        lines += [
+            Line(title, "between frames", "median 17 ms", _spread(frames), keeps_up),
+            Line(title, "key to paint", "p95 at most 50 ms", _spread(keys), is_prompt),
+        ]
     return lines
+
+
+def _spread(times):
+    return f"median {median(times):.0f} ms, p95 {percentile(times, 0.95):.0f} ms"

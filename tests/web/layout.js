@@ -46,7 +46,7 @@ window.layoutFaults = (mustShowAll) => {
     if (Number.parseFloat(style.fontSize) < LEAST_TEXT_PX) faults.add(`${named(node)} is small`);
     const range = new Range();
     range.selectNodeContents(texts.currentNode);
-    const holder = node.closest("button, .racer, .headline, .podium-step, .bar-middle, .stage");
+    const holder = node.closest("button, .racer, .headline, .podium-step, .facts, .stage");
     for (const { left, right, top, bottom, height } of range.getClientRects()) {
       const ink = { left, right, top: top + height / 4, bottom: bottom - height / 4 };
       boxes.push({ node, box: shared(ink, windowOf(node)) });

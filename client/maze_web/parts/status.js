@@ -11,7 +11,7 @@ const LONG_LETTERS = 28;
 export class Facts {
   #facts = Array.from({ length: MOST_FACTS }, () => element("span"));
   #extra = element("span", { className: "facts-extra" });
-  element = box("facts", ...this.#facts, this.#extra);
+  element = box("facts", box("facts-line", ...this.#facts, this.#extra));
 
   /** @param {string[]} facts @param {string} [extra] It is left out where the window is narrow. */
   draw(facts, extra = "") {
