@@ -34,7 +34,7 @@ def test_a_closed_tab_comes_back_to_its_seat_in_the_middle_of_a_race(serve, tab)
     again.click("Race")
     again.wait_for("Moves: 12")
     again.type(ROUTE[12:])
-    watcher.wait_for("Ada wins")
+    watcher.wait_for("Ada wins", ".verdict")
     assert watcher.page.locator(".racer").count() == 1
 
 
@@ -217,6 +217,7 @@ def test_taps_made_while_disconnected_are_not_played_later(serve, tab, stack):
 def test_the_daily_says_what_counts_and_a_closed_tab_is_offered_its_try_back(serve, tab):
     server = serve()
     first = tab(PHONE).join(page_url(server), button="Daily maze")
+    first.was_shown("your one try for the day", ".notice")
     first.wait_for("Gems: 0/5")
     link = first.page.url
     first.page.close()

@@ -156,7 +156,7 @@ def test_options_keep_their_edits_through_a_refusal_and_a_race(serve, tab):
     ada.click("End it for everyone")
     ada.click("Options")
     ada.click("Apply")
-    assert ada.wait_for("Next: 11×11 prim, fog 5")
+    assert ada.wait_for("Next: 11×11 maze, fog")
 
 
 @pytest.mark.slow

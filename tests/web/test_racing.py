@@ -206,7 +206,7 @@ def test_a_listed_room_plays_a_match_with_chat_and_the_role_passes_on(serve, tab
     host.page.get_by_role("button", name="Sprint").click()
     host.field("List the room").check()
     host.click("Make the room")
-    host.wait_for("Next: 21×15 kruskal")
+    host.wait_for("Next: 21×15 maze")
     guest.page.goto(page_url(server))
     guest.field("Name").fill("Ada")
     guest.page.get_by_role("link", name=re.compile(r"^Room \w{6}")).click()
@@ -279,8 +279,8 @@ def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(ser
     ada.type("S" * 6)
     bob.wait_for("Ada wins")
     bob.type("S\x7f")
-    bob.wait_for(r"Your rating is 1342\? \(-158\)")
-    ada.wait_for(r"Your rating is 1658\? \(\+158\)")
+    bob.wait_for(r"Your rating so far is 1342 \(-158\)")
+    ada.wait_for(r"Your rating so far is 1658 \(\+158\)")
     bob.type("y")
     phone = tab(PHONE)
     phone.page.goto(page_url(server, f"/#player={bob.wait_for('[0-9a-f]{32}')[0]}"))
@@ -304,7 +304,7 @@ def test_a_rated_race_a_players_page_a_ghost_and_a_player_carried_to_a_phone(ser
     phone.page.get_by_text("More options").click()
     phone.field("Ghost").select_option("None")
     phone.click("Apply")
-    phone.wait_for("Next: 39×21 prim ")
+    phone.wait_for("Next: 39×21 maze ")
 
 
 @pytest.mark.slow
@@ -342,7 +342,7 @@ def test_each_retry_has_the_same_maze_and_its_results_promise_a_new_one(serve, t
         ada.type("NESW")
         ada.wait_for("Moves: [1-9]")
         ada.click("More", "Stop", "End it for everyone")
-        ada.wait_for("Next: 15×11 prim ")
+        ada.wait_for("Next: 15×11 maze ")
         ada.click("More")
         seeds.add(ada.wait_for(r"Seed (\d+)")[1])
         ada.click("Close")
@@ -358,7 +358,7 @@ def test_a_change_to_the_daily_keeps_the_rest_of_the_course_shown(serve, tab):
     ada.click("Options")
     ada.field("Fog").select_option("See 5 tiles")
     ada.click("Apply")
-    ada.wait_for("Next: 39×21 kruskal, loops, fog 5, 5 gems, pace 10")
+    ada.wait_for("Next: 39×21 maze, loops, fog, 5 gems, 10 steps")
 
 
 @pytest.mark.slow

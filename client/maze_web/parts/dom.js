@@ -1,6 +1,6 @@
 // Making elements. Text only ever goes in as text.
 
-/** @param {string} id */
+/** Only the lab's pages, which are written out in HTML, look elements up. @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }

@@ -40,6 +40,7 @@ export class RoomScreen {
   /** @type {AbortController | null} */
   #replay = null;
   #wasRacing = false;
+  #awaitsNote = false;
 
   /**
    * @param {import("../net/connection.js").Connection} connection
@@ -68,6 +69,16 @@ export class RoomScreen {
   get title() {
     const code = this.state.welcome?.room;
     return code === "main" ? "Maze Race" : `Room ${code}`;
+  }
+
+  /** Be ready at once, or as soon as the server has said whether the race counts.
+   * @param {boolean} awaitsNote */
+  skipLobby(awaitsNote) {
+    const { note } = this.state.lobby;
+    this.#awaitsNote = awaitsNote && !note;
+    if (this.#awaitsNote) return;
+    if (note) notify(note); // there is no time to read it in the lobby
+    this.connection.send({ type: "ready", ready: true });
   }
 
   leaveTool() {
@@ -124,6 +135,7 @@ export class RoomScreen {
   /** @param {import("../core/messages.js").Incoming} message */
   #hear(message) {
     this.chat.hear(message);
+    if (message.type === "lobby" && this.#awaitsNote) this.skipLobby(true);
     const isShown = this.menus.hear(message);
     if (message.type === "error" && !isShown) notify(message.message);
   }
@@ -142,6 +154,7 @@ export class RoomScreen {
   }
 
   #raceBegins() {
+    this.#awaitsNote = false;
     this.#leaveReplay();
     this.chat.clearBubbles();
     if (this.state.id === null) return;

@@ -56,8 +56,8 @@ export function enter(app, path, wish, how = {}) {
     closeDialog();
     const signal = app.nextScreen();
     showPath(connection.path);
-    new RoomScreen(connection, (ghost) => leave(app, ghost), signal);
-    if (how.readyAtOnce) connection.send({ type: "ready", ready: true });
+    const room = new RoomScreen(connection, (ghost) => leave(app, ghost), signal);
+    if (how.readyAtOnce) room.skipLobby(Boolean(wish.settings?.daily));
   };
   connection.onNotice = notify;
   connection.onEnd = (failure) => {
