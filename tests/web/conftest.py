@@ -1,5 +1,6 @@
 import asyncio
 import os
+from contextlib import ExitStack
 
 import pytest
 
@@ -62,9 +63,14 @@ def tab(browser):
 
 
 @pytest.fixture(scope="session")
-def plain_server():
+def plain_server(tmp_path_factory):
     """For tests that need only the page's files, or a room of their own making."""
-    with server_process(limits=UNHURRIED) as server:
+    with ExitStack() as stack:
+        with pytest.MonkeyPatch.context() as patch:  # it starts before `own_home` has acted
+            for name in [name for name in os.environ if name.startswith("MAZE_")]:
+                patch.delenv(name)
+            data = tmp_path_factory.mktemp("data")
+            server = stack.enter_context(server_process("--data", data, limits=UNHURRIED))
         yield server
 
 

@@ -34,6 +34,7 @@ MAZE = CourseFactory.of(parse_options({"size": "25x17", "gems": 8})).maze(1)
 ROUTE = shortest_route(MAZE)
 CARD = m.Round("Fog race", "You see only the walls that are near you. Reach the star first.")
 SUMMARY = ["+1 point: your lantern led Bo home", "Your rating is 1658? (+158)", "A perfect run!"]
+LONGEST_AWARD = "Kept away from the Minotaur for 1 round, start to end."
 _races = itertools.count(1)
 
 
@@ -153,7 +154,7 @@ class Scenes:
         score = m.Score(self._name(id), 130 - id, 62 - 2 * id, id, id, **self._looks(id))
         score.bonus = 1 if id == 1 else None
         if round == 5:
-            score.award = m.Award("Lantern bearer", f"Lit the way home for {id} racers.")
+            score.award = m.Award("Escape artist", LONGEST_AWARD)
         return score
 
     def _team_table(self):

@@ -39,6 +39,8 @@ def screens_of_a_room(watching):
         yield f"podium of {racers}", scenes.results(5)
         if watching:
             yield f"fog of {racers}", scenes.race(fog=3)
+    if watching:
+        yield "podium of 12", Scenes(12, teams=2, watching=True).results(5)
     scenes = Scenes(8, watching=watching)
     yield "card", scenes.race(-600_000, round=CARD)
     yield "pick", scenes.picking()

@@ -199,5 +199,5 @@ def test_the_table_has_present_names_gains_lanterns_latecomers_and_awards(fed_tv
     feed(tv, *Scenes(2, watching=True).results(5), m.Players([renamed, late], []))
     tv.wait_for("Wilhelmina Weems 1st 129 points Max 2nd", ".podium")
     assert tv.wait_for(
-        r"lantern \+1 \+60 129 pts Lantern bearer .*Max \+58 .*Late 128 pts", ".standings"
+        r"lantern \+1 \+60 129 pts Escape artist .*Max \+58 .*Late 128 pts", ".standings"
     )
