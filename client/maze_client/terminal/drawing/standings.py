@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from maze_client.core.ranking import Rank
 from maze_client.core.state import State
 from maze_client.terminal.drawing import style
-from maze_client.terminal.drawing.canvas import Area, Canvas, Text, padded, width_of
+from maze_client.terminal.drawing.canvas import Area, Canvas, Text, padded, shortened, width_of
 from maze_client.terminal.drawing.looks import Looks
 from maze_shared import formatting
 
 _LONGEST_LABEL = 26  # columns
-_NARROWEST_ITEM = 10  # columns, of a racer in a line
 _LANE_LABEL = 24
 _FIGURE = 8
 _TALLEST_LANE = 5
@@ -28,17 +27,20 @@ class Standings:
 
     def draw_lines(self, canvas: Canvas, area: Area) -> None:
         """As many whole racers as fit, and then how many more there are."""
-        most = area.height * max(area.width // _NARROWEST_ITEM, 1)
-        ranks = self._leaders(most)
-        items = [self._item(rank) for rank in ranks]
+        room = area.height * area.width
+        items = {}
+        for rank in sorted(self._ranks, key=lambda rank: rank.player.id != self._always_shown):
+            items[rank.player.id] = self._item(rank)
+            if (room := room - width_of(items[rank.player.id])) < 0:
+                break
         while True:
-            left_out = len(self._ranks) - len(items)
-            more: list[Text] = [[(style.FAINT, f" +{left_out} more")]] if left_out else []
-            lines = _flow([*items, *more], area.width)
+            shown = [items[rank.player.id] for rank in self._ranks if rank.player.id in items]
+            if left_out := len(self._ranks) - len(shown):
+                shown.append([(style.FAINT, f" +{left_out} more")])
+            lines = _flow(shown, area.width)
             if len(lines) <= area.height or len(items) <= 1:
                 break
-            last = -2 if ranks[-1].player.id == self._always_shown else -1
-            del items[last], ranks[last]
+            items.popitem()
         for y, line in zip(range(area.y, area.bottom), lines, strict=False):
             canvas.centre(area, y, line)
 
@@ -73,7 +75,9 @@ class Standings:
             figure = self._figure(rank)
             room = area.width - len(figure) - 3
             yield [self._place(rank), *padded(self._label(rank, room - 1), room), ("", figure)]
-            if has_bars:
+            if has_bars and rank.player.out:
+                yield [(style.URGENT, f"   {shortened(rank.player.out, area.width - 3)}")]
+            elif has_bars:
                 yield [("", "   "), *self._bar(rank, area.width - 3)]
 
     def _leaders(self, most: int) -> list[Rank]:
@@ -95,6 +99,8 @@ class Standings:
 
     def _figure(self, rank: Rank) -> str:
         player = rank.player
+        if player.out:
+            return "out"
         if self._together:
             return "" if player.took is None else f"◆{player.took}"
         if player.time_ms is not None:
