@@ -49,16 +49,15 @@ _VIOLATIONS = """async () => {
     style.opacity = opacity;
     return violations;
 }"""
-PASSING_PARTS = ("#announcer", "#bubbles", "#moment", "#notice")
-_KEEP_PASSING_TEXT = f"""addEventListener("DOMContentLoaded", () => {{
-    window.passingText = {{}};
-    for (const where of {list(PASSING_PARTS)}) {{
-        const part = document.querySelector(where);
-        const texts = passingText[where] = [];
-        const keep = () => texts.push(part.innerText);
-        if (part) new MutationObserver(keep).observe(part, {{ childList: true, subtree: true }});
-    }}
-}})"""
+PASSING_PARTS = (".announcer", ".bubbles", ".moment", ".notice")
+_KEEP_PASSING_TEXT = f"""{{
+    window.passingText = Object.fromEntries({list(PASSING_PARTS)}.map((where) => [where, []]));
+    const keep = ({{ target }}) => Object.entries(passingText).forEach(([where, texts]) => {{
+        if (target.matches?.(where)) texts.push(target.innerText);
+    }});
+    new MutationObserver((changes) => changes.forEach(keep))
+        .observe(document, {{ childList: true, subtree: true }});
+}}"""
 _FLAGS = [
     "--disable-gpu",
     f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -125,10 +124,15 @@ class Tab:
         return self.page.get_by_label(label, exact=True)
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        """In the dialog, if one is open."""
+        is_in_reach = self.page.locator("dialog *, body:not(:has(dialog)) *")
+        return self.page.get_by_role("button", name=name, exact=True).and_(is_in_reach)
 
-    def click(self, name):
-        self.button(name).click()
+    def click(self, *names):
+        """Each in turn. The mouse comes from afar, or two in one spot would be a double click."""
+        for name in names:
+            self.page.mouse.move(0, 0)
+            self.button(name).click()
 
     def wait_for(self, pattern, where="body"):
         """Wait until the text that is shown matches, with each run of white space as one space."""
