@@ -3,20 +3,23 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from maze_server.people.seats import player_id
-from maze_shared.store.details import Attendance, PlayerResult
+from maze_shared.store.details import PlayerResult, WhoRaced
 from maze_shared.store.store import Store
 from tests.support.browser import SMALL_PHONE, page_url
 
 ADA, NEW = player_id("a" * 22), player_id("n" * 22)
 
 
+@pytest.mark.slow
 def test_a_daily_is_there_later_and_the_host_merges_by_name_after_seeing_both(serve, tab, tmp_path):
     shutil.copytree(Path(__file__).parents[1] / "fixtures" / "v3", tmp_path / "data")
     store = Store(tmp_path / "data")
     made_up = store.leaderboards.name(NEW)
     namesake = PlayerResult("p1", f"<i>{made_up}", False, 1, 1, 9, 9, 0, False)
-    store.save_attendance(Attendance([namesake]))
+    store.save_who_raced(WhoRaced([namesake]))
     server = serve("--data", tmp_path / "data", "--host-key", "key")
     phone = tab(SMALL_PHONE)
     phone.page.goto(page_url(server, f"/#player={'a' * 22}"))

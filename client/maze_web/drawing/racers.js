@@ -6,6 +6,7 @@ import { circle } from "./marks.js";
 import { palette } from "./palette.js";
 import { stampCharacter } from "./sprites.js";
 import { drawTags } from "./tags.js";
+import { drawTeamShape } from "./teams.js";
 
 /**
  * @typedef {object} Figure A racer, as the board needs it.
@@ -16,12 +17,14 @@ import { drawTags } from "./tags.js";
  * @property {number} character
  * @property {import("./characters.js").Mood} [mood]
  * @property {string} [facing] If it is not the way that it last ran.
+ * @property {number} [team]
  * @property {boolean} [faint]
  * @property {boolean} [leads]
  *
  * @typedef {Figure & import("./glide.js").Gliding} Placed
  */
 
+const TEAM_REACH = 1.75; // of the shape under a racer, as a multiple of its radius
 const CROWN = new Path2D("M-.6 0-.75-.75-.3-.4 0-.9.3-.4.75-.75.6 0z");
 
 /** @param {import("./camera.js").View} view */
@@ -47,13 +50,27 @@ export function drawRacers(context, view, racers, { focusId, tags }) {
       covered.add(cell);
       return { ...racer, x, y, hidden };
     });
-  if (tags) drawTags(context, palette(), shown, radius * 1.2, 13 * view.unit);
+  const reach = racers[0]?.team === undefined ? 1.2 : TEAM_REACH;
+  if (tags) drawTags(context, palette(), shown, radius * reach, 13 * view.unit);
   for (const racer of shown.reverse()) {
     if (racer.hidden) continue;
     const { x, y } = racer;
     const followed = racer.id === focusId;
     const size = radius * (racer.character === MINOTAUR ? 1.35 : followed ? 1.15 : 1);
-    if (followed) drawHalo(context, x, y, size);
+    if (racer.team !== undefined) {
+      // It stands on its team's shape. A halo would look like a circle, so a bold edge stands in.
+      drawTeamShape(
+        context,
+        x,
+        y,
+        size * TEAM_REACH,
+        racer.team,
+        palette().ink,
+        followed ? 0.2 : 0.08,
+      );
+    } else if (followed) {
+      drawHalo(context, x, y, size);
+    }
     context.globalAlpha = racer.faint ? 0.5 : 1;
     stampCharacter(context, x, y, size, racer);
     context.globalAlpha = 1;

@@ -18,8 +18,8 @@ from maze_shared.rules.entry import Entry, HeadStart, Result, Role, Side
 from maze_shared.rules.mode import Fetched, Rules
 from maze_shared.rules.step import Start
 
-# A team that has half the strength of the strongest starts with half this share of the gems.
-_MOST_SHARE_HELD = 0.4
+# Of the gems. A team starts with this share, times the part of the strongest team that it lacks.
+_MOST_SHARE_HELD = 0.75
 
 
 class Expedition(FirstToGoal):
@@ -31,16 +31,17 @@ class Expedition(FirstToGoal):
     defaults: ClassVar[Mapping[str, Any]] = {
         "size": (31, 21),
         "algorithm": "kruskal",
-        "loops": 0.5,
+        "loops": 1,
+        "start": "centre",
         "gems": 8,
         "fog": 3,
-        "speed": 12,
+        "speed": 7,  # slow enough that three together outrun one who is quick at the keys
     }
     racers_meet = True
     sides_are_teams = True
     can_be_rated = False
     racer = Role("explorer", "Split up, and fetch the gems.")
-    nobody_won = "No team got home"
+    nobody_won = "Nobody got home"
 
     def __init__(self, maze: Maze, rules: Rules) -> None:
         super().__init__(maze, rules)
@@ -108,7 +109,7 @@ class Expedition(FirstToGoal):
         lacking = len(self.maze.gems_left(entry.racer.held))
         if lacking:
             return f"{took}, and your team had {lacking} to go"
-        return f"{took}, and the star was open"
+        return f"{took}, but nobody reached the open star"
 
     def time_words(self, behind_ms: int) -> str:
         return time_against(behind_ms, "a perfect run alone", "Together you beat a perfect run")
