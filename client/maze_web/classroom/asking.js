@@ -1,7 +1,7 @@
-// The lab's requests, and the small things that its pages share.
+// The lab's requests, and saving what they bring as a file.
 
 import { ApiError, fetchJson } from "../net/api.js";
-import { byId, element, setText } from "../parts/dom.js";
+import { element } from "../parts/dom.js";
 
 /**
  * A request under `api/lab/`, from someone in particular. With `sent`, it is a POST.
@@ -19,17 +19,6 @@ export function asker(headers) {
 export function whyNot(error) {
   if (error instanceof ApiError) return error.message;
   throw error;
-}
-
-/** @param {string} title @param {(Node | string)[]} content */
-export function openDialog(title, ...content) {
-  setText(byId("dialog-title"), title);
-  byId("dialog-body").replaceChildren(...content);
-  /** @type {HTMLDialogElement} */ (byId("dialog")).showModal();
-}
-
-export function closeDialog() {
-  /** @type {HTMLDialogElement} */ (byId("dialog")).close();
 }
 
 /** @param {string} name @param {string} text */

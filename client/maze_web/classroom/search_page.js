@@ -6,6 +6,7 @@ import { playerSecret } from "../net/identity.js";
 import { tab } from "../net/storage.js";
 import { copyButton } from "../parts/copy.js";
 import { byId, checkbox, element, fill, inputById, setText, show } from "../parts/dom.js";
+import { notify } from "../parts/notices.js";
 import { FLOOR, NOWHERE, WALL } from "../rules/maze.js";
 import { SearchPanel } from "./search_panel.js";
 import { fromFragment, toFragment } from "./set_up_link.js";
@@ -219,11 +220,10 @@ export class SearchPage {
       const traces = await fetchJson("api/lab/searches", { "Maze-Secret": playerSecret() }, setUp);
       for (const [index, trace] of /** @type {SearchTrace[]} */ (traces).entries())
         showTrace(setUp.searches[index], trace);
-      setText(byId("notice"), "");
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       for (const name of setUp.searches) showTrace(name, null);
-      setText(byId("notice"), error.message);
+      notify(error.message);
     }
   }
 

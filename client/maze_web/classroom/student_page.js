@@ -5,8 +5,10 @@ import { ApiError } from "../net/api.js";
 import { playerSecret } from "../net/identity.js";
 import { device, tab } from "../net/storage.js";
 import { root } from "../net/urls.js";
+import { openDialog } from "../parts/dialog.js";
 import { byId, element, inputById, setText, show } from "../parts/dom.js";
-import { asker, openDialog, REFUSED, whyNot } from "./asking.js";
+import { notify } from "../parts/notices.js";
+import { asker, REFUSED, whyNot } from "./asking.js";
 import { Draft, forgetDrafts } from "./draft.js";
 import { say, Workbench } from "./workbench.js";
 
@@ -14,7 +16,6 @@ import { say, Workbench } from "./workbench.js";
 /** @import { Ask } from "./asking.js" */
 
 const TOKEN = `lab token ${root.pathname}`;
-const NOTICE_MS = 5000;
 
 /** @param {LabFacts} facts */
 export async function openStudentPage(facts) {
@@ -68,7 +69,8 @@ async function enter(facts, token) {
   const levels = new Levels(facts, ask, student);
   setText(byId("own-name"), student.name);
   show({ who: true });
-  byId("show-code").onclick = () => openDialog("Signing in", ...aboutTheCode(student));
+  byId("show-code").onclick = () =>
+    openDialog("Signing in", element("p", {}, ...aboutTheCode(student)));
   byId("sign-out").onclick = async () => {
     if (!(await levels.saveAll()) && !confirm("Your latest changes will be lost. Sign out?"))
       return;
@@ -153,8 +155,7 @@ class Levels {
       );
       this.#current = level;
     } catch (error) {
-      setText(byId("notice"), whyNot(error));
-      setTimeout(() => setText(byId("notice"), ""), NOTICE_MS);
+      notify(whyNot(error));
     }
     history.replaceState(null, "", `#${this.#current?.id ?? ""}`);
     this.#list();

@@ -4,9 +4,11 @@ import { count, wellFormed } from "../core/formatting.js";
 import { ApiError } from "../net/api.js";
 import { tab } from "../net/storage.js";
 import { urlOf } from "../net/urls.js";
+import { closeDialog, openDialog } from "../parts/dialog.js";
 import { button, byId, element, fill, inputById, setText, show } from "../parts/dom.js";
+import { notify } from "../parts/notices.js";
 import { table } from "../parts/table.js";
-import { asker, closeDialog, download, openDialog, REFUSED, whyNot } from "./asking.js";
+import { asker, download, REFUSED, whyNot } from "./asking.js";
 import { Workbench } from "./workbench.js";
 
 /** @import { Change, ClassShown, Downloads, LabFacts, LevelShown, LevelProgress, StudentShown, WorkShown } from "../core/messages.js" */
@@ -56,7 +58,6 @@ class TeacherPage {
       /** @type {ClassShown} */
       const shown = await asTeacher()("students");
       show({ "key-form": false, class: true });
-      setText(byId("notice"), "");
       this.#draw(shown);
     } catch (error) {
       const isRefused = error instanceof ApiError && error.status === REFUSED;
@@ -65,7 +66,7 @@ class TeacherPage {
         show({ "key-form": true, class: false, work: false, playing: false });
         return;
       }
-      setText(byId("notice"), whyNot(error));
+      notify(whyNot(error));
     }
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.refresh(), REFRESH_MS);
@@ -141,7 +142,7 @@ class TeacherPage {
       byId("work").scrollIntoView();
       this.#bench.run();
     } catch (error) {
-      setText(byId("notice"), whyNot(error));
+      notify(whyNot(error));
     }
   }
 

@@ -1,8 +1,9 @@
 // One level at a time: its task, the editor, running and handing in, and what came of that.
 
 import { count, ordinal, wellFormed } from "../core/formatting.js";
+import { closeDialog, openDialog } from "../parts/dialog.js";
 import { button, byId, element, inputById, setText, show } from "../parts/dom.js";
-import { closeDialog, download, openDialog, whyNot } from "./asking.js";
+import { download, whyNot } from "./asking.js";
 import { Editor } from "./editor.js";
 import { RunView } from "./run_view.js";
 
@@ -192,7 +193,7 @@ export class Workbench {
         return element("div", {}, top, element("pre", { tabIndex: 0 }, code));
       });
       const none = "None yet. Code is kept here when it is handed in or replaced.";
-      openDialog("Versions", ...(cards.length ? cards : [none]));
+      openDialog("Versions", ...(cards.length ? cards : [element("p", {}, none)]));
     } catch (error) {
       say("outcome", whyNot(error), true);
     }

@@ -33,6 +33,7 @@ _TYPES = {
     "svg": "image/svg+xml",
     "json": "application/json",
 }
+_LAB_STYLES = "styles/base.css", "parts/dialog.css", "parts/notices.css", "classroom/styles.css"
 _POLICY = (
     "default-src 'none'; script-src 'self' 'sha256-{}'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -64,9 +65,7 @@ class _Build:
         game = sources.pop("index.html").decode()
         lab = sources.pop("classroom/index.html").decode()
         check = sources["old_browser.js"]
-        sources["classroom/styles.css"] = (
-            sources["styles/base.css"] + sources["classroom/styles.css"]
-        )
+        sources["classroom/styles.css"] = b"\n".join(sources[name] for name in _LAB_STYLES)
         sources["styles.css"] = _game_styles(sources)
         sources["form.json"] = _form()
         self.version = hashlib.sha256(b"".join(sources.values())).hexdigest()[:12]
