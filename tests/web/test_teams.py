@@ -1,4 +1,7 @@
-"""Teams and the expedition in the page, against the real server."""
+"""Teams, the expedition, and a mode that the page has never heard of, against the real server."""
+
+import os
+from pathlib import Path
 
 import pytest
 
@@ -59,3 +62,38 @@ def test_the_first_screen_starts_a_party_in_teams(plain_server, tab):
     ada = tab(PHONE).join(page_url(plain_server), button="Party in teams")
     ada.click("3 teams")
     assert ada.wait_for("Circles .*Squares .*Triangles .*round 1 of 5")
+
+
+@pytest.mark.slow
+def test_a_mode_that_only_the_tests_know_plays_in_the_page(serve, tab, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "from maze_shared.modes import MODES\n"
+        "from tests.support.bulldog import Bulldog\n"
+        "MODES[Bulldog.name] = Bulldog\n"
+    )
+    path = os.pathsep.join(map(str, (tmp_path, Path(__file__).parents[2])))
+    server = serve(*CLASSIC, "--mode", "bulldog", "--time-limit", 600, env={"PYTHONPATH": path})
+    ada = tab().join(page_url(server), "Ada")
+    ada.wait_for("The star is worth 3")
+    ada.click("Ready")
+    ada.wait_for("Score: 0")
+    ada.type(ROUTE)
+    assert ada.wait_for("wins with a score of")
+
+
+@pytest.mark.slow
+def test_the_lobby_has_the_ssh_command_and_a_final_says_why_a_bot_is_out(
+    serve, tab, tmp_path, sandbox
+):
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class" / "Bob.py").write_text("def step(view): raise Exception('<b>oops')")
+    server = serve(*CLASSIC, "--class", tmp_path / "class", "--ssh", 0, "--hold", "--host-key", "k")
+    tv = tab()
+    tv.page.goto(f"{page_url(server).rstrip('/')}/tv#key=k")
+    tv.wait_for(r"ssh -p \d+ maze.test")
+    ada = tab().join(page_url(server), "Ada")
+    ada.click("More", "Give the host key")
+    ada.field("Host key").fill("k")
+    ada.click("Use the key", "Start now")
+    ada.wait_for("for.fun")
+    assert tv.wait_for("Bob.*crashed:.Exception:.<b>oops")

@@ -42,8 +42,8 @@ export function ranking(state, race) {
       (other.gems ?? 0) - (one.gems ?? 0) ||
       one.player.id - other.player.id,
   );
-  // A ghost has no place, and takes none from anyone.
-  const racers = ranks.filter(({ player }) => !player.ghost);
+  // A ghost has no place, and takes none from anyone. Nor does a racer for fun.
+  const racers = ranks.filter(({ player }) => !(player.ghost || player.for_fun));
   racers.forEach((rank, index) => {
     if (rank.place || rank.left === null) return;
     const before = racers[index - 1];

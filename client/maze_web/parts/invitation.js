@@ -5,6 +5,8 @@ import { tab } from "../net/storage.js";
 import { copyButton } from "./copy.js";
 import { box, element } from "./dom.js";
 
+const SSH_PORT = 22;
+
 /** @param {string} link @param {string} label */
 export function qrCode(link, label) {
   const canvas = element("canvas", { className: "qr", role: "img", ariaLabel: label });
@@ -28,6 +30,13 @@ function withPassword(link) {
   return password ? `${link}#password=${encodeURIComponent(password)}` : link;
 }
 
+/** @param {string} link @param {number} port @param {string} code */
+function sshCommand(link, port, code) {
+  const host = new URL(link).hostname.replace(/[[\]]/g, "");
+  const to = port === SSH_PORT ? host : `-p ${port} ${host}`;
+  return code === "main" ? `ssh ${to}` : `ssh -t ${to} ${code}`;
+}
+
 /**
  * The QR code beside the words. Its size is `--qr`.
  * @param {import("../net/connection.js").Connection} connection
@@ -42,6 +51,9 @@ export function invitation({ link, state }) {
     link.replace(/^https?:\/\/|\/$/g, ""),
   );
   words.append(address);
+  const port = state.welcome?.ssh_port;
+  if (port)
+    words.append(element("p", { className: "invitation-link" }, sshCommand(link, port, code)));
   return box("invitation", qrCode(withPassword(link), "QR code of the link"), words);
 }
 
@@ -53,8 +65,9 @@ export function invitationButtons(link) {
 }
 
 /** What only the Invite dialog says. @param {import("../net/connection.js").Connection} connection */
-export function invitationSecrets({ state, wish }) {
-  const said = [];
+export function invitationSecrets({ link, state, wish }) {
+  /** @type {HTMLElement[]} */
+  const said = [element("p", {}, "In a terminal: ", element("code", {}, `maze-client ${link}`))];
   if (tab.get("password")) {
     said.push(element("p", {}, "The code and the copied link have the password in them."));
   }

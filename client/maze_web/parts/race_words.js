@@ -32,7 +32,7 @@ export function facts(state, race, ranks, chosen, clockMs) {
   let tally = `Moves: ${race.me.racer.trail.length}`;
   if (own.gems !== undefined) tally = `Gems: ${own.gems}/${race.maze.gems.length}`;
   if (score !== undefined) tally = `Score: ${score}`;
-  const racers = ranks.filter(({ player }) => !player.ghost).length;
+  const racers = ranks.filter(({ player }) => !(player.ghost || player.for_fun)).length;
   const ping = state.roundTrips.at(-1);
   const place = own.place ? `${ordinal(own.place)} of ${racers}` : "";
   return [

@@ -30,8 +30,10 @@ function joined(...parts) {
 function marks(state, id) {
   const player = state.players.get(id);
   if (!player) return ["left"];
+  if (player.out) return [player.out];
   const presence = player.connected ? player.idle && "idle" : "away";
-  return [id === state.id && "you", player.bot && !player.ghost && "bot", presence];
+  const kind = player.for_fun ? "for fun" : player.bot && !player.ghost && "bot";
+  return [id === state.id && "you", kind, presence];
 }
 
 /** @param {Player | undefined} player */
@@ -101,6 +103,7 @@ export function raceRows(state, ranks) {
     let soFar = held + along;
     if (took !== undefined) soFar = `◆${took}`;
     if (score !== undefined) soFar = `◆${score}`;
+    if (player.out) soFar = "out";
     const total = points !== undefined && count(points, "pt");
     return {
       id,
@@ -146,7 +149,7 @@ function standingRows(state, { standings }) {
       ...present(state, id, row),
       place: String(row.place ?? "–"),
       note: joined(...marks(state, id), wins, score === undefined && taken, next),
-      figure: outcome(row) || "–",
+      figure: player?.out ? "out" : outcome(row) || "–",
       gain: rating_change === undefined ? "" : signed(rating_change),
       ready: isReady(player),
     };
