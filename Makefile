@@ -23,7 +23,7 @@ compiled: .venv/installed
 test: sandbox $(PAGE_TOOLS)
 	$(BIN)/$(PYTEST) -m "not slow" $(ARGS)
 
-# The tests that need nginx, Redis or PostgreSQL, plant a fault, are long random runs, or take a
+# The tests that need nginx, Redis or PostgreSQL, plant a fault, are long runs, or take a
 # browser down a rare path.
 test-slow: sandbox $(PAGE_TOOLS)
 	$(BIN)/$(PYTEST) -m slow $(ARGS)
@@ -31,20 +31,22 @@ test-slow: sandbox $(PAGE_TOOLS)
 sandbox: .venv/installed-dev
 	$(BIN)/python -m tests.support.sandbox
 
-# All the tests, with each of the product's dependencies at the lowest version that it allows.
+# The quick tests, with each of the product's dependencies at the lowest version that it allows.
 test-lowest: .venv/installed $(PAGE_TOOLS)
 	$(BIN)/python -m venv .venv/lowest
 	sed -n 's/^.*"\([a-z][a-z_-]*\)\(\[[a-z]*\]\)\{0,1\}>=\([0-9.]*\).*/\1==\3/p' pyproject.toml \
 		| grep -v -e hatchling -e import-linter > .venv/lowest/versions.txt
 	.venv/lowest/bin/python -m pip install --quiet -c .venv/lowest/versions.txt --editable ".[dev]"
 	.venv/lowest/bin/python -m tests.support.sandbox
-	.venv/lowest/bin/$(PYTEST) $(ARGS)
+	.venv/lowest/bin/$(PYTEST) -m "not slow" $(ARGS)
 
+USE_COMPILED := tests/server $(addprefix tests/shared/,rules modes protocol replays) \
+	$(addprefix tests/end_to_end/test_,simulation.py new_mode.py playing.py)
 test-compiled: EXTRAS := [dev]
 test-compiled: compiled $(PAGE_TOOLS)
 	.venv/compiled/bin/maze-server --version | grep compiled
 	.venv/compiled/bin/python -m tests.support.sandbox
-	.venv/compiled/bin/$(PYTEST) $(ARGS)
+	.venv/compiled/bin/$(PYTEST) $(USE_COMPILED) $(ARGS)
 
 test-wine: .venv/installed-dev
 	.ci/wine

@@ -43,6 +43,7 @@ def folder(tmp_path, sandbox):
 
 
 @pytest.mark.parametrize("block", blocks("bots", "sh") + blocks("teaching", "sh"))
+@pytest.mark.slow
 def test_the_commands_work_and_no_bot_goes_wrong(folder, block):
     for line in block.strip().splitlines():
         done = run(*shlex.split(line), cwd=folder, limits=PATIENT_WITH_BOTS)
@@ -51,6 +52,7 @@ def test_the_commands_work_and_no_bot_goes_wrong(folder, block):
         assert not re.search("crashed|returned|stopped|thought", done.stdout)
 
 
+@pytest.mark.slow
 def test_marking_tells_searches_apart_and_from_those_that_cheat(folder):
     astar = TEXTBOOK["astar"][0]
     for name, like in (("breadth", "bfs"), ("cheapest", "dijkstra"), ("greedy", "greedy")):

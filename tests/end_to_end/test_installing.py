@@ -138,6 +138,7 @@ def test_with_no_wheel_for_the_sandbox_the_rest_is_installed(clone):
     assert "Only --class and grade need it" in done.stderr
 
 
+@pytest.mark.slow
 def test_without_the_sandbox_a_party_is_hosted_and_marking_says_why_it_cannot(tmp_path, serve):
     installed, others = Path(sysconfig.get_path("purelib")), tmp_path / "packages"
     others.mkdir()

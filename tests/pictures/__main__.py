@@ -31,7 +31,7 @@ def race(name, data, size, *options):
         for key in route[: len(route) * 2 // 3]:
             terminal.type(key)
             time.sleep(0.115)
-        save(name, terminal, " of 4")
+        save(name, terminal, "Moves")
 
 
 def terminal_and_phone(data):
@@ -41,7 +41,9 @@ def terminal_and_phone(data):
     with (
         server_process(*options, "--data", data) as server,
         chromium() as browser,
-        Terminal("maze-client", "--host", server.url, "--name", "Terminal") as terminal,
+        Terminal(
+            "maze-client", "--host", server.url, "--name", "Terminal", size=(106, 29)
+        ) as terminal,
     ):
         phone = Tab(browser, PHONE, color_scheme="dark")
         phone.join(page_url(server), "Phone").click("Ready")
@@ -58,7 +60,7 @@ def terminal_and_phone(data):
             moments.append(
                 {"svg+xml": picture(terminal.screen).encode(), "png": phone.page.screenshot()}
             )
-        page = browser.new_page(viewport={"width": 1200, "height": 500})
+        page = browser.new_page(viewport={"width": 1300, "height": 520})
         frames = [side_by_side(page, shots) for shots in moments]
     colours = frames[len(frames) // 2].quantize(255)
     first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
@@ -68,7 +70,7 @@ def terminal_and_phone(data):
 
 def side_by_side(page, shots):
     images = "".join(
-        f'<img height=420 src="data:image/{kind};base64,{b64encode(shot).decode()}">'
+        f'<img height=460 src="data:image/{kind};base64,{b64encode(shot).decode()}">'
         for kind, shot in shots.items()
     )
     page.set_content(f'<p style="display:flex;gap:12px;width:max-content">{images}</p>')

@@ -62,11 +62,11 @@ def test_on_every_interface_it_offers_usable_addresses(monkeypatch, addresses, o
     assert hosts == ["localhost", *offered]
 
 
-def test_a_window_of_24_lines_ends_with_the_qr_code_and_every_way_in(monkeypatch):
+def test_a_window_of_24_lines_ends_with_the_qr_code_and_every_way_in(monkeypatch, tmp_path):
     adapter = SimpleNamespace(ips=[SimpleNamespace(ip="192.168.100.107")])
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
     factory = CourseFactory.of(RaceOptions(size=(5, 5)))
-    config = Config(factory, factory.course(0), None, host=None, password="x", class_path="class")
+    config = Config(factory, factory.course(0), None, host=None, password="x", class_path=tmp_path)
     text = banner(config, 8765, show_key=True, with_qr=True, door=SshDoor(2222, "SHA256:x"))
     window = "\n".join(text.splitlines()[-23:])
     link = "http://192.168.100.107:8765/"

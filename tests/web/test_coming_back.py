@@ -64,6 +64,7 @@ def hellos_of(tab):
     return hellos
 
 
+@pytest.mark.slow
 def test_a_second_tab_takes_the_seat_under_its_name_and_is_another_person_otherwise(serve, tab):
     server = serve(*CLASSIC)
     first = racing(tab(), page_url(server))

@@ -23,6 +23,7 @@ def signed_in(tab, server, name, code="", level=""):
     return tab
 
 
+@pytest.mark.slow
 def test_a_class_at_work_and_its_teacher(start, tab, tmp_path):
     server = start()
     ada = signed_in(tab(CHROMEBOOK), server, "Ada <b>King</b>")

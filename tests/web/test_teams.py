@@ -34,6 +34,7 @@ def test_teams_are_chosen_shuffled_scored_and_put_on_the_podium(serve, tab):
     assert bob.wait_for("Circles win the match Circles 1st 2 points Squares 2nd 1 point")
 
 
+@pytest.mark.slow
 def test_one_fetches_the_gems_and_the_other_finishes_for_both(serve, tab):
     settings = {"maze": "classic", "mode": "expedition", "gems": 2}
     maze = CourseFactory.of(parse_options(settings)).maze(1)

@@ -10,6 +10,7 @@ from tests.support.levels import MODELS, OWN_LEVEL, model_files
 from tests.support.maze_lab import maze_lab, write_files
 
 
+@pytest.mark.slow
 def test_the_models_earn_every_point_in_the_sandbox_and_nothing_earns_none(tmp_path, sandbox):
     write_files(tmp_path, model_files("Ada") | {"class.csv": "Name,ID\nAda,7\nBo,8"})
     done = maze_lab("grade", tmp_path, "--level", "all", "--seed", 10**14, "--json")

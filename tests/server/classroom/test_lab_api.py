@@ -212,6 +212,7 @@ def scripts_wanted():
     return ScriptsWanted(1, course("#####", "#S E#", "#####"), rules)
 
 
+@pytest.mark.slow
 async def test_a_class_list_keeps_folders_and_its_gradebook_gets_the_commands_points(
     server, teacher, folder
 ):

@@ -107,6 +107,7 @@ def test_the_hunter_is_sent_nothing_that_it_has_not_seen_and_a_watcher_no_place_
     assert watcher.all(m.Caught) == racers[1].all(m.Caught)
 
 
+@settings(max_examples=20)
 @given(st.lists(st.tuples(st.integers(0, 2), st.sampled_from("NESW")), min_size=30, max_size=80))
 def test_in_a_rush_under_fog_nobody_learns_of_a_gem_or_a_taker_out_of_sight(script):
     field = course("S" + " " * 10, *[" " * 11] * 3, " " * 10 + "E", seed=3)

@@ -1,5 +1,6 @@
 """Random evenings of matches and parties, and what must not change their tables."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -71,6 +72,7 @@ class Evening:
 
 @settings(max_examples=25)
 @given(ROOMS, RACES, st.sets(st.integers(1, 6), min_size=1))
+@pytest.mark.slow
 def test_watching_repeating_and_restarting_change_no_table(options, races, restarts):
     tables = Evening(options, races).tables
     assert Evening(options, races, watched=True).tables == tables
