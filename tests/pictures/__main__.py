@@ -19,6 +19,7 @@ from tests.support.terminal import KEYS, Terminal
 
 FOLDER = Path(__file__).parents[2] / "docs" / "pictures"
 SEED = 12
+WINDOW = (106, 29)
 TURNED = str.maketrans("NESW", "ESWN")  # as an upright phone shows the maze
 BOTS = "floodfill@7,dfs@9,wall-follower@11"
 
