@@ -41,7 +41,8 @@ class Work:
 
     @cached_property
     def factory(self):
-        return CourseFactory.of(parse_options(self.options))
+        of_the_race = {name: value for name, value in self.options.items() if name != "teams"}
+        return CourseFactory.of(parse_options(of_the_race))
 
     @cached_property
     def maze(self):

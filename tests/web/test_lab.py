@@ -70,8 +70,11 @@ def test_a_class_at_work_and_its_teacher(start, tab, tmp_path):
         teacher.click("Download for Excel")
     marks = download.value.path().read_bytes()
     assert marks.startswith(b"\xef\xbb\xbfstudent,") and b'King</b>","",10,0' in marks
+    teacher.button("Bo Diaz").first.click()
+    teacher.click("Remove")
+    teacher.wait_for("changed since it was marked", "#downloads")
     teacher.page.emulate_media(media="print")
-    teacher.wait_for(f"^Ada <b>King</b> Go to http://maze.test:\\d+/lab Sign-in code: {code} Bo")
+    teacher.wait_for(f"^Ada <b>King</b> Go to http://maze.test:\\d+/lab Sign-in code: {code}")
 
 
 def test_the_editor_follows_tabs_stops_a_run_and_loses_no_draft(start, tab, tmp_path):

@@ -17,6 +17,8 @@ const KEY = "lab host key";
 const REFRESH_MS = 2000;
 const FAILURES_WHEN_STUCK = 3; // in a row
 
+let marksAreStale = false; // whether the class has changed since marking last began
+
 /** @param {LabFacts} facts */
 export function openTeacherPage(facts) {
   const page = new TeacherPage(facts);
@@ -43,6 +45,7 @@ class TeacherPage {
   #levels;
   #bench;
   #timer = 0;
+  #pointsShown = "";
 
   /** @param {LabFacts} facts */
   constructor(facts) {
@@ -76,6 +79,7 @@ class TeacherPage {
   #draw(shown) {
     const present = shown.students.filter((each) => !each.removed);
     const focused = document.activeElement?.id ?? "";
+    this.#withdrawStaleMarks(present);
     fill(byId("attention"), shown, () => this.#attention(shown, present));
     fill(byId("cards"), present, () => present.map(card));
     fill(byId("grid"), shown, () => {
@@ -84,6 +88,20 @@ class TeacherPage {
       return [table(headings, rows, `Nobody has signed in yet. Give the class ${urlOf("lab")}`)];
     });
     if (focused.startsWith("cell ")) byId(focused)?.focus({ preventScroll: true });
+  }
+
+  /** @param {StudentShown[]} present */
+  #withdrawStaleMarks(present) {
+    const handedIn = present.map(({ name, progress }) => [
+      name,
+      progress.filter((each) => each.has_file).map((each) => [each.level, each.points]),
+    ]);
+    const points = JSON.stringify(handedIn);
+    if (points !== this.#pointsShown) marksAreStale = true;
+    this.#pointsShown = points;
+    if (marksAreStale && byId("downloads").querySelector("button")) {
+      setText(byId("downloads"), "The class has changed since it was marked. Mark it again.");
+    }
   }
 
   /** What the teacher may want to act on. @param {ClassShown} shown @param {StudentShown[]} present */
@@ -199,6 +217,7 @@ function card({ name, code }) {
 async function markClass() {
   const status = byId("downloads");
   inputById("mark").disabled = true;
+  marksAreStale = false;
   try {
     /** @type {Downloads} */
     let answer = {};
@@ -214,7 +233,8 @@ async function markClass() {
       const save = () => download(`marks-for-${gradebook_name}.csv`, gradebook);
       status.append(button(`Download for ${gradebook_name}`, save, "small"));
     }
-    status.append(`These are from unseen mazes, as with --seed ${seed}.`);
+    const time = new Date().toLocaleTimeString([], { timeStyle: "short" });
+    status.append(`Marked at ${time}, on unseen mazes. Their seed is ${seed}.`);
   } catch (error) {
     setText(status, whyNot(error));
   }

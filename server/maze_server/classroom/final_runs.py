@@ -14,6 +14,7 @@ from maze_server.hosting.workers import Workers
 from maze_server.people.seats import public_id
 from maze_server.programmes.plain import Script, ScriptsWanted
 from maze_shared.bots.failure import BotFailure
+from maze_shared.classroom import class_list
 from maze_shared.classroom.hand_ins import HandIn, HandInReader, class_items
 from maze_shared.classroom.listing import file_item
 from maze_shared.classroom.roll import read_named_class, roll_file
@@ -160,7 +161,8 @@ class Classroom:
             shutil.rmtree(old)
         log.info("hand-ins in %s: %d", path, len(everyone))
         for file, why in reader.skipped:
-            self._log_once(f"not used: {plain(file, 300)}: {plain(why, 300)}")
+            if Path(file).name != class_list.FILE_NAME:
+                self._log_once(f"not used: {plain(file, 300)}: {plain(why, 300)}")
 
     def _log_once(self, line: str, key: str = "") -> None:
         if (key or line) not in self._logged:

@@ -102,9 +102,8 @@ class WorkStore:
         earned = f"{marks.points} of {marks.of} points"
         counts = marks.loads if level.id == FINAL else marks.points >= (best or 0)
         if counts:
-            if (
-                before is not None
-            ):  # it may have come from outside the lab, so this is its only copy
+            # It may have come from outside the lab, so this is its only copy.
+            if before is not None:
                 work.keep_if_new(before, "Handed in earlier")
                 self._write(student, level, work)
             write_atomically(file, code.encode())
@@ -112,6 +111,11 @@ class WorkStore:
         work.keep(code, f"Handed in, {earned}")
         _count(work.progress, marks)
         self._write(student, level, work)
+        if counts and marks.points < (best or 0):
+            return (
+                f"Handed in: {earned}. In the final the latest counts, and your last one had "
+                f"{best}. Versions can bring that back, to hand in again."
+            )
         if counts:
             return f"Handed in: {earned}."
         if level.id == FINAL:

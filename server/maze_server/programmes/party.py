@@ -325,5 +325,11 @@ class _Progress(Extra):
             self._audience.send_to(self._live.feed.blind_watchers(), progress)
 
     def _row(self, entry: Entry) -> m.ProgressRow:
-        percent = self._live.plan.course.progress(entry.racer.tile, entry.racer.held)
+        racer = entry.racer
+        percent = self._live.plan.course.progress(racer.tile, racer.held)
+        if self._live.race.mode.sides_are_teams and entry.time_ms is None:
+            # A team is as far on as its gems, wherever each of its members stands.
+            percent = 100 * racer.held.bit_count() // (len(racer.maze.gems) + 1)
+        elif entry.time_ms is not None:
+            percent = 100
         return m.ProgressRow(entry.id, percent // 10)

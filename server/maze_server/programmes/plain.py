@@ -233,10 +233,12 @@ class Programme:
         def describe(seat: Seat, own: OwnLobby, is_awaited: bool) -> OwnLobby:
             if not match or seat in match.totals or seat.bot or self.room.setup.solo:
                 return own
-            if not self.room.setup.is_main:
+            if self.room.settings.room.teams:
+                note = "A match in teams does not count for the leaderboard."
+            elif not self.room.setup.is_main:
                 note = "Only matches in the server's own room count for the month."
             elif not (for_month and match.for_month):
-                note = "Only matches on new mazes, with no teams, count for the month."
+                note = "Only matches on new mazes, with everyone alone, count for the month."
             elif not seat.player:
                 note = "You are a guest, with no key or secret, so you enter no table."
             elif not seat.counted_player:

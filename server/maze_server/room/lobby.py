@@ -43,7 +43,9 @@ class LobbyNews:
             lobby.starts_in_ms = max(starts_ms - now_ms, 0)
 
         here = {seat.id: seat for seat in room.seats.connected()}
-        awaited = {id: here[id] for id in sorted(room.start_rule.awaited(here))}
+        unready = room.start_rule.awaited(here)
+        # Once anyone else is ready, nobody will wait for those who are idle.
+        awaited = {id: here[id] for id in sorted(unready - room.start_rule.idle or unready)}
         first_awaited = list(awaited.values())[:2]
         obstacles = [self._obstacle(len(here), now_ms, to_host=host) for host in (False, True)]
         describe = self._races.programme.describer()

@@ -61,6 +61,7 @@ def test_an_idle_racer_is_shown_as_idle_and_holds_up_no_start_until_it_is_back()
     sim, ann, bob = won(min_players=2)
     sim.until("lobby")
     assert [row.idle for row in ann.players.values()] == [None, True]
+    assert ann.last(m.Lobby).waiting == "Waiting for you."
     ann.ready()
     assert sim.until("countdown") <= 50
     bob.move("E")

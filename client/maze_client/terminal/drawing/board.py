@@ -7,7 +7,7 @@ from operator import or_
 from maze_client.terminal.drawing import style
 from maze_client.terminal.drawing.canvas import BLANK, Area, Canvas, Cell, cells
 from maze_client.terminal.drawing.ground import REMEMBERED, shared_row, tile_row
-from maze_client.terminal.drawing.inks import OVERLAYS
+from maze_client.terminal.drawing.inks import OVERLAYS, in_colour
 from maze_client.terminal.drawing.shrunk import shrunk_row
 from maze_client.terminal.drawing.zoom import Zoom
 from maze_shared.mazes.grid import WALL, Maze, Point
@@ -34,6 +34,7 @@ class Board:
         self.ys = range(maze.height)[corner[1] :][: blocks_down * zoom.down]
         width = ceil(len(self.xs) / zoom.across) * zoom.columns
         self.area = area.middle(width, ceil(ceil(len(self.ys) / zoom.down) * zoom.rows))
+        self.trail_colour: int | None = None  # of a trail that has no colour of its own
         self._taken: list[Area] = []  # what a tag must not cover
 
     def spot(self, tile: int) -> Area | None:
@@ -123,7 +124,7 @@ class Board:
             rows = zoom.whole_rows(index)
             middle = rows[(len(rows) - 1) // 2]
             for row in rows:
-                overlays = bytes(overlay[self._span(y)]) if overlay and row == middle else bare
+                overlays = self._overlays(overlay, y) if overlay and row == middle else bare
                 run = tile_row(capabilities, zoom.columns, kinds[index], overlays)
                 self.canvas.put(area.x, area.y + row, run)
             if zoom.rows % 1 and index % 2 == 0:
@@ -134,6 +135,10 @@ class Board:
         """The tiles of a row that are in view."""
         first = y * self.maze.width + self.xs.start
         return slice(first, first + len(self.xs))
+
+    def _overlays(self, overlay: bytes | bytearray, y: int) -> bytes:
+        row = overlay[self._span(y)]
+        return bytes(row if self.trail_colour is None else in_colour(row, self.trail_colour))
 
     def _kinds(self, y: int, sight: Point | None) -> bytes:
         kinds = bytes(self.maze.tiles[self._span(y)])

@@ -74,6 +74,7 @@ class RaceView:
         scrolls = not layout.zoom.fits(maze, layout.maze)
         corner = self._camera.follow(maze, focus or 0, layout.maze) if scrolls else (0, 0)
         board = Board(canvas, layout.maze, maze, layout.zoom, corner)
+        board.trail_colour = looks.number(self._state.id or chosen or 0)
         is_running = race.me and not race.me.racer.finished
         has_many_trails = not is_running and layout.zoom.down > 1
         sight = (race.me.racer.tile, race.fog) if race.me and race.fog else None

@@ -75,8 +75,10 @@ class RaceScreen:
             return self._trails.overlay(looks)
         if race.scored:
             return self._trails.overlay(looks, only=id)
+        if not race.hint:
+            return race.trail
         overlay = in_colour(race.me.racer.on_trail, looks.number(id))
-        for tile in race.hint.tiles if race.hint else ():
+        for tile in race.hint.tiles:
             overlay[tile] |= ROUTE
         return overlay
 

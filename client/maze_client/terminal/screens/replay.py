@@ -10,7 +10,7 @@ from maze_client.core.ranking import ranking
 from maze_client.core.state import State
 from maze_client.terminal.drawing import status_lines, style
 from maze_client.terminal.drawing.canvas import Canvas
-from maze_client.terminal.drawing.inks import in_colour, trail_of
+from maze_client.terminal.drawing.inks import trail_of
 from maze_client.terminal.drawing.looks import Looks
 from maze_client.terminal.drawing.race_view import RaceView
 from maze_client.terminal.drawing.trails import MOST_TRAILS, SHORT_TRAIL
@@ -146,7 +146,7 @@ class ReplayScreen(KeyedScreen):
         at_ms = int(self._at_ms)
         if self._followed in self._timelines and not race.scored:
             followed = self._timelines[self._followed]
-            return in_colour(followed.trail(followed.steps_by(at_ms)), looks.number(self._followed))
+            return followed.trail(followed.steps_by(at_ms))
         overlay = bytearray(len(race.maze.tiles))
         longest = SHORT_TRAIL if race.scored else _LONGEST_TRAIL
         for id, timeline in islice(self._timelines.items(), MOST_TRAILS):
