@@ -2,8 +2,10 @@
 
 import asyncio
 import gc
+import os
 import secrets
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -80,9 +82,17 @@ async def _serve(setup: DoorSetup) -> None:
         _report(DoorReport(problem=str(error)))
         return
     gc.freeze()
-    on_signals(lambda: None, "SIGINT")  # Ctrl-C is for the server, which then closes the door
+    stop = asyncio.Event()
+    on_signals(stop.set, "SIGINT", "SIGTERM", "SIGHUP")
+    loop = asyncio.get_running_loop()
+
+    def stop_when_the_server_has_gone() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        loop.call_soon_threadsafe(stop.set)
+
+    threading.Thread(target=stop_when_the_server_has_gone, daemon=True).start()
     _report(DoorReport(fingerprint=host_key.get_fingerprint()))
-    await asyncio.to_thread(sys.stdin.read)
+    await stop.wait()
     listener.close()
     with suppress(TimeoutError):
         await asyncio.wait_for(door.close(), _GOODBYE_SECONDS)

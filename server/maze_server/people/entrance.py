@@ -195,6 +195,8 @@ class Entrance:
         named = [seat for seat in seats if seat.goes_by(member.name)]
         if own and (not member.name or own in named):
             named.insert(0, own)
+        if named and named[0] not in self._seats:  # it was given up, so one that waits comes first
+            named = [seat for seat in named if seat in self._seats and not seat.member] + named
         for seat in named:
             if not seat.member or hello.if_seated == "take_over":
                 return seat

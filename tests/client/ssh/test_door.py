@@ -145,8 +145,10 @@ def test_the_password_is_asked_for_in_the_game_and_a_code_leads_to_its_room(open
 
 async def test_the_door_is_started_again_and_ends_with_a_server_that_is_killed(open_door):
     door = open_door()
-    first = door_process(door)
-    first.kill()
+    with door.visit() as guest:
+        guest.wait_for("1 racer here")
+        door_process(door).terminate()
+        assert guest.wait_for_exit() == 1
     door.server.wait_for("the ssh door has ended")
 
     def listens():
@@ -155,7 +157,7 @@ async def test_the_door_is_started_again_and_ends_with_a_server_that_is_killed(o
 
     await eventually(listens)
     with door.visit() as guest:
-        guest.wait_for("1 racer here")
+        guest.wait_for("racers? here")
         second = door_process(door)
         door.server.process.send_signal(signal.SIGKILL)
         assert guest.wait_for_exit() == 1
