@@ -8,7 +8,8 @@ import msgspec
 from maze_server.people.audience import Dismiss, Log, Member, Send
 from maze_server.race.live_race import Backlog
 from maze_server.race.record import RaceEnded, Saved, SavePlayers
-from maze_server.room.room import Deserted, KeptRoom, Room
+from maze_server.room.kept import KeptRoom
+from maze_server.room.room import Deserted, Room
 from maze_server.settings.room_settings import CourseWanted
 from maze_server.settings.setup import Setup
 from maze_shared.mazes.course import Course, without_ends

@@ -20,7 +20,7 @@ from msgspec import Raw, Struct
 
 from maze_server.hosting.unsaved import Unsaved
 from maze_server.net.tasks import BackgroundTasks, in_thread
-from maze_server.room.room import KeptRoom
+from maze_server.room.kept import KeptRoom
 from maze_shared.clock import now_ms
 from maze_shared.files import write_atomically
 from maze_shared.options.race_options import RaceOptions

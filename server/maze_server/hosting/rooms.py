@@ -17,7 +17,8 @@ from maze_server.net.fair_share import Cpu
 from maze_server.net.metrics import Metrics
 from maze_server.net.slots import most_for_one_address
 from maze_server.programmes.plain import RunScripts
-from maze_server.room.room import KeptRoom, Room
+from maze_server.room.kept import KeptRoom
+from maze_server.room.room import Room
 from maze_server.settings.setup import Setup
 from maze_shared.clock import now_ms, utc_ms
 from maze_shared.mazes.course import Course

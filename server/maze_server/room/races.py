@@ -4,12 +4,9 @@ import hashlib
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import partial
-from typing import Any
-
-from msgspec import Struct
 
 from maze_server.match.head_starts import note_speeds
-from maze_server.match.match import KeptMatch, Match
+from maze_server.match.match import Match
 from maze_server.match.teams import team_table
 from maze_server.people.audience import Member
 from maze_server.people.seats import Seat
@@ -18,6 +15,7 @@ from maze_server.programmes.plain import RoomParts
 from maze_server.race.live_race import LiveRace
 from maze_server.race.record import RaceEnded, Saved, SavePlayers
 from maze_server.race.report import Report
+from maze_server.room.kept import KeptRaces
 from maze_shared.options.daily import date_of
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.limits import KEPT_MS, PHASE_REPEAT_MS
@@ -33,14 +31,6 @@ class RoomPhase(StrEnum):
     COUNTDOWN = "countdown"
     RACING = "racing"
     SAVING = "saving"
-
-
-class KeptRaces(Struct):
-    """What outlasts the server of a room's races."""
-
-    started: int
-    match: KeptMatch | None
-    programme: Mapping[str, Any]
 
 
 class Races:

@@ -3,20 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import Struct
-
 from maze_server.people.audience import Audience, Event, Member, NotAllowed
-from maze_server.people.entrance import Entrance, KeptPeople
+from maze_server.people.entrance import Entrance
 from maze_server.people.seats import PlayerFacts, Seat, Seats
 from maze_server.people.start_rule import StartRule
 from maze_server.programmes.plain import RoomParts, RunScripts
 from maze_server.race.record import Saved
 from maze_server.room.greeting import introduce, notices_for, welcome_for
+from maze_server.room.kept import KeptRoom
 from maze_server.room.lobby import LobbyNews
-from maze_server.room.races import KeptRaces, Races, RoomPhase
+from maze_server.room.races import Races, RoomPhase
 from maze_server.room.requests import Requests
 from maze_server.room.roster import Roster
-from maze_server.settings.room_settings import KeptSettings, RoomSettings
+from maze_server.settings.room_settings import RoomSettings
 from maze_server.settings.setup import Setup
 from maze_shared.errors import CommandError
 from maze_shared.mazes.course import Course
@@ -27,14 +26,6 @@ from maze_shared.protocol.limits import KEPT_MS, TICK_MS
 
 _LOOK_ROUND_MS = 1000  # how often a room in which nothing has changed looks at its clocks
 _SLOWEST_TICK_MS = 4 * TICK_MS  # of a room that is behind with its steps
-
-
-class KeptRoom(Struct):
-    """All that a room needs to open again as it was. A later release must be able to read it."""
-
-    settings: KeptSettings
-    people: KeptPeople
-    races: KeptRaces
 
 
 class MayHaveChanged(Event):
