@@ -15,6 +15,7 @@ import asyncssh
 import msgspec
 
 from maze_client.ssh.door import LOGIN_SECONDS, MOST_LOGINS, Door
+from maze_client.ssh.link import Links
 from maze_client.ssh.login import Login
 from maze_shared.cli.signals import on_signals
 from maze_shared.files import write_atomically
@@ -24,6 +25,8 @@ _KEEPALIVE_SECONDS = 5
 _MISSED_KEEPALIVES = 3
 _INPUT_WINDOW_BYTES = 32_768  # the most that waits for a visitor's keys to be read
 _GOODBYE_SECONDS = 1
+# A visitor may ask for a new exchange at any time, and plain Diffie-Hellman would be slow.
+_KEY_EXCHANGES = "-diffie-hellman-*,gss-*"
 
 
 def _kept(path: Path, make: Callable[[], bytes]) -> bytes:
@@ -62,7 +65,7 @@ async def _serve(setup: DoorSetup) -> None:
             setup.host or "",
             setup.port,
             config=None,
-            backlog=MOST_LOGINS,
+            tunnel=Links(backlog=MOST_LOGINS),
             server_factory=partial(Login, door),
             server_host_keys=[host_key],
             server_version="MazeRace",
@@ -73,6 +76,7 @@ async def _serve(setup: DoorSetup) -> None:
             agent_forwarding=False,
             x11_forwarding=False,
             gss_host=None,
+            kex_algs=_KEY_EXCHANGES,
             compression_algs=["none"],
             window=_INPUT_WINDOW_BYTES,
             line_editor=False,

@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from maze_client.ssh.door import MOST_LOGINS, Places
+from maze_client.ssh.link import Links
 from maze_server.net.slots import Slots
 from tests.support.commands import run
 from tests.support.servers import eventually
@@ -187,6 +188,44 @@ async def test_a_visitor_who_floods_and_reads_nothing_harms_nobody(open_door):
             await asyncio.to_thread(guest.wait_for, ": hello")
         assert channel.get_write_buffer_size() > 1_000_000  # the door has not taken it in
         link.abort()
+
+
+async def test_a_flood_of_other_packets_is_read_a_little_at_a_time():
+    reads = []
+
+    class Ssh(asyncio.Protocol):
+        def data_received(self, data):
+            reads.append((len(data), self.transport.is_reading()))
+
+        def connection_made(self, transport):
+            self.transport = transport
+
+    async with await Links(1).create_server(lambda host, port: Ssh(), "127.0.0.1", 0) as server:
+        with socket.create_connection(server.sockets[0].getsockname()) as flooder:
+            flooder.sendall(bytes(3 * 2048 + 36))
+            await eventually(lambda: len(reads) == 4)
+    assert reads == [(2048, False)] * 3 + [(36, True)]
+
+
+async def test_a_visitor_whose_socket_is_never_read_is_cut_off():
+    lost = asyncio.Event()
+
+    class Ssh(asyncio.Protocol):
+        def connection_made(self, transport):
+            transport.write(bytes(2**25))
+
+        def connection_lost(self, exc):
+            lost.set()
+
+    async with await Links(1).create_server(lambda host, port: Ssh(), "127.0.0.1", 0) as server:
+        with socket.create_connection(server.sockets[0].getsockname()):
+            await eventually(lost.is_set)
+
+
+def test_the_door_offers_no_key_exchange_that_is_slow(open_door):
+    slow = "-oKexAlgorithms=diffie-hellman-group18-sha512,diffie-hellman-group-exchange-sha256"
+    refusal = open_door().run("ssh", "-v", slow, "127.0.0.1").stderr
+    assert "no matching key exchange method found" in refusal
 
 
 async def test_logins_that_never_finish_are_limited_for_each_address(open_door):
