@@ -1,5 +1,6 @@
 import functools
 import os
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -19,6 +20,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 SLOW_FIXTURES = {"nginx", "postgres", "redis"}
+
+# Under nohup, or in a shell's background, every command that a test starts would ignore these.
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_itemcollected(item):
