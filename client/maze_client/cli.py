@@ -87,7 +87,6 @@ def play(
     """
     _check_usage(where, [*race, *room_settings], own_room=given["solo"] or given["new"])
     memory = FileMemory()
-    memory.keep_name(given["name"])
     preferences = Preferences(
         always_ready=given["ready"],
         bell=given["bell"],
@@ -99,6 +98,7 @@ def play(
     if _opens_home():
         from maze_client.home import stay_home
 
+        memory.keep_name(given["name"])
         terminal = _terminal(given)
         asyncio.run(run_fullscreen(terminal, stay_home(terminal, memory, preferences)))
     elif given["nearby"]:
@@ -151,6 +151,7 @@ def _play_alone(
 
     if given["player"]:
         become_player(memory, SOLO_KEY, given["player"], None, None)
+    memory.keep_name(given["name"])
     options, room_settings = command_options(race, room | {"chat": False})
     if math.prod(options.size) > _TILES_WORTH_A_WORD:
         tell("Making the maze...")
@@ -184,8 +185,8 @@ def _join(
         return None
     if given["player"]:
         become_player(memory, server_key(address), given["player"], address, password)
-        memory.keep_name(given["name"])
     hello = hello_from(memory, player_secret(server_key(address)), watches=given["watch"])
+    hello.name = given["name"] or hello.name
     hello.password = password
     if given["new"]:
         address = replace(address, room=None)

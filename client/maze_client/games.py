@@ -59,7 +59,11 @@ async def play_online(
     async with connection:
         memory.keep_server(address.typed)
         invitation = invitation_to(connection)
-        if (welcome := connection.state.welcome) and welcome.host_key:
+        welcome = connection.state.welcome
+        assert welcome
+        if not welcome.twin:  # or else the next game would give this name to the first seat
+            memory.keep_name(hello.name)
+        if welcome.host_key:
             click.echo(f"Friends join with: {invitation.command}")
             click.echo(f"Your host key: {welcome.host_key}")
         visit = Visit(connection, terminal, memory, invitation, preferences.bell)

@@ -178,6 +178,14 @@ def test_a_killed_client_gets_its_seat_back_and_a_live_one_keeps_its_own(serve, 
     assert client(*joining).wait_for("Moves: 3 .* 1st of 2")
 
 
+def test_a_second_person_on_a_computer_does_not_rename_its_player(serve, client):
+    url = serve(*CLASSIC).url
+    ada = client("--host", url, "--name", "Ada")
+    ada.wait_for("1 racer here")
+    client("--host", url, "--name", "Bob", computer="Ada").wait_for("2 racers here")
+    assert client("--solo", computer="Ada").wait_for("Ada")
+
+
 def test_a_step_writes_little_and_an_idle_lobby_nothing(serve, client):
     ada = client("--host", serve("--seed", 7, "--countdown", 0).url)
     ada.wait_for("(?s)(?=.*1 racer here)(?=.*Next:).*Press Enter")

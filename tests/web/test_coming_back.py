@@ -80,6 +80,9 @@ def test_a_second_tab_takes_the_seat_under_its_name_and_is_another_person_otherw
     second.wait_for("Moves: 0 .*Bob you")
     first.wait_for("Ada you.*Bob", ".standings")
     assert first.page.locator(".racer").count() == 2
+    third = tab(beside=first)
+    third.page.goto(page_url(server))
+    assert third.field("Name").input_value() == "Ada"  # or Race would rename Ada everywhere
 
 
 def test_a_second_tap_on_race_while_the_page_rejoins_keeps_the_seat(serve, tab):

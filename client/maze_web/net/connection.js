@@ -91,12 +91,9 @@ export class Connection {
   /** It is kept for the next `hello` too, which would otherwise undo it.
    * @param {{name?: string, colour: number, character: number}} profile */
   changeProfile({ name, ...looks }) {
-    device.set("looks", JSON.stringify(looks));
-    if (name) {
-      keepName(this.#wish.secret, "name", name);
-      this.#wish = { ...this.#wish, name };
-      tab.set(this.#tabKey(this.path), JSON.stringify(this.#wish));
-    }
+    this.#wish = { ...this.#wish, ...looks, name: name ?? this.#wish.name };
+    tab.set(this.#tabKey(this.path), JSON.stringify(this.#wish));
+    this.#rememberPlayer();
     const waitingName = this.#profileWaits ? this.#profile?.name : undefined;
     this.#profile = { type: "profile", name: name ?? waitingName, ...looks };
     this.#profileWaits = true;
@@ -208,8 +205,7 @@ export class Connection {
       this.online = true;
       this.#failures = 0;
       this.#ping();
-      const player = this.state.own?.player;
-      if (player && this.#wish.secret === playerSecret()) device.set("player", player);
+      this.#rememberPlayer();
       if (this.#news) this.onNotice(this.#news);
       this.#news = "";
     }
@@ -219,16 +215,26 @@ export class Connection {
     this.onChange(message);
   }
 
+  /** For the next visit. A watcher, or a second person on this device, is not its player. */
+  #rememberPlayer() {
+    const { secret, name, colour, character } = this.#wish;
+    const player = this.state.own?.player;
+    if (!player || secret !== playerSecret()) return;
+    device.set("player", player);
+    if (name) keepName(secret, "name", name);
+    if (colour !== undefined) device.set("looks", JSON.stringify({ colour, character }));
+  }
+
   /** Keep what it takes to come back to the same seat.
    * @param {import("../core/messages.js").Welcome} welcome */
   #remember({ id, room, token, run, host_key = this.#wish.host_key }) {
-    const { role, name, secret, claim } = this.#wish;
+    const { role, name, colour, character, secret, claim } = this.#wish;
     const hadAnotherSeat = this.state.id !== null && this.state.id !== id;
     if (hadAnotherSeat && run === this.#wish.run && !claim) {
       this.#news = "Your seat was not kept, so this is a new one.";
     }
     this.path = roomPath(room);
-    this.#wish = { role, name, secret, host_key, token, run };
+    this.#wish = { role, name, colour, character, secret, host_key, token, run };
     this.#wishBefore = null;
     this.#ifSeated = "refuse";
     tab.set(this.#tabKey(this.path), JSON.stringify(this.#wish));

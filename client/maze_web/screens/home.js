@@ -2,7 +2,7 @@
 
 import { count, wellFormed } from "../core/formatting.js";
 import { fetchJson } from "../net/api.js";
-import { keepName, playerSecret, shownName, typedName } from "../net/identity.js";
+import { playerSecret, shownName, typedName } from "../net/identity.js";
 import { device, lastRoom, tab } from "../net/storage.js";
 import { labPath, roomPath, urlOf } from "../net/urls.js";
 import { avatar } from "../parts/avatar.js";
@@ -113,12 +113,10 @@ export class HomeScreen {
     this.#password.focus();
   }
 
-  /** Keep the name in the field as this player's, and return it. It is empty unless it was typed. */
-  takeName() {
+  /** The name in the field. It is empty unless it was typed. */
+  get typedName() {
     this.#followPlayer();
-    const name = this.#isNameTyped ? wellFormed(this.#name.value) : "";
-    if (name) keepName(this.#secret, "name", name);
-    return name;
+    return this.#isNameTyped ? wellFormed(this.#name.value) : "";
   }
 
   /** This tab or another may have made the browser a different player. */
@@ -193,7 +191,7 @@ export class HomeScreen {
   /** @param {string} path @param {"racer" | "watcher"} role */
   #join(path, role = "racer") {
     const host_key = wellFormed(this.#hostKey.value).trim() || undefined;
-    const wish = { role, name: this.takeName(), secret: this.#secret, host_key };
+    const wish = { role, name: this.typedName, secret: this.#secret, host_key };
     this.#go((ways) => ways.enter(this.#app, path, wish));
   }
 

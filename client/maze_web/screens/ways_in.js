@@ -84,7 +84,7 @@ export function enter(app, path, wish, how = {}) {
 
 /** A name and the secret that it goes with. @param {App} app */
 function whoAmI(app) {
-  return { name: app.home.takeName(), secret: playerSecret() };
+  return { name: app.home.typedName, secret: playerSecret() };
 }
 
 /** @param {App} app @param {Settings} settings @param {How} [how] */

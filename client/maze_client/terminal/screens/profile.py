@@ -18,14 +18,14 @@ _WORDS_COLUMNS = 36
 
 
 class ProfileForm(Layer):
-    """What it applies is remembered for the next game too."""
+    """What it applies is remembered for the next game too, unless this is a second seat."""
 
     typing = True
 
     def __init__(self, connection: Connection, memory: Memory, own: m.Player) -> None:
         super().__init__()
         self._connection = connection
-        self._memory = memory
+        self._memory = Memory() if own.twin else memory
         self._old_name = own.name
         self._name = own.name
         self._colour = own.colour or 0
