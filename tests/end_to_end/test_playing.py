@@ -290,7 +290,7 @@ def test_a_host_sets_up_a_match_that_ends_on_a_podium_with_chat(serve, client):
     ada.type("o")
     ada.wait_for("Preset")
     ada.type(DOWN * [field.name for field in FIELDS if field.main].index("match") + DOWN + "2\r")
-    bob.wait_for("Next: race 1 of 2")
+    bob.wait_for("Next: round 1 of 2")
     bob.type("tquick, ещё \x1b[200~раз\x1b[201~\r")
     ada.wait_for("Bob: quick, ещё раз")
     for table in (r"1 Ad Ada host +[\d.]+ +\+1 +1 ", r"(?s)Ada wins the match.*1st · 2 points"):

@@ -191,14 +191,14 @@ def test_a_phone_and_a_tv_come_back_after_a_crash_with_the_same_points(serve, ta
     tv.wait_for("Ada")
     ada.type(ROUTE)
     for each in (ada, tv):
-        each.wait_for("Race 1 of 3 is over")
+        each.wait_for("Round 1 of 3 is over")
     server.process.kill()
     for each in (ada, tv):
         each.wait_for("Connection lost")
     serve(*options)
     ada.was_shown("server has restarted. Your room and your points are as they were", ".notice")
     for each in (ada, tv):
-        assert each.wait_for("^(?!.*Connection lost).*Ada .*1 pt .*Next: race 2 of 3")
+        assert each.wait_for("^(?!.*Connection lost).*Ada .*1 pt .*Next: round 2 of 3")
 
 
 @pytest.mark.slow

@@ -22,6 +22,7 @@ RUNS = [
 ]
 LEAST_TV_WIDTH = 1024  # from here up, all of a TV's screen shows with no scrolling
 CROWDS = (2, 8, 30)
+CRASH = "crashed: AttributeError: 'View' object has no attribute 'neighbours', at line 14 of bot.py"
 CHECK = (Path(__file__).parent / "layout.js").read_text("utf-8")
 SHOTS = os.environ.get("SHOTS")
 _PRESS = """async (name) => {
@@ -41,6 +42,7 @@ def screens_of_a_room(watching):
             yield f"fog of {racers}", scenes.race(fog=3)
     if watching:
         yield "podium of 12", Scenes(12, teams=2, watching=True).results(5)
+        yield "final of 30", Scenes(30, watching=True).race(row={"out": CRASH})
     scenes = Scenes(8, watching=watching)
     yield "card", scenes.race(-600_000, round=CARD)
     yield "pick", scenes.picking()

@@ -223,7 +223,7 @@ def test_a_listed_room_plays_a_match_with_chat_and_the_role_passes_on(serve, tab
     guest.field("Countdown").select_option("1 s")
     guest.check_access()
     guest.click("Apply")
-    guest.wait_for("Next: race 1 of 1, the classic maze")
+    guest.wait_for("Next: round 1 of 1, the classic maze")
     guest.click("Ready")
     guest.wait_for("Moves: 0")
     guest.swipe(SWIPES)

@@ -110,7 +110,7 @@ def test_a_party_runs_from_the_first_screen_to_its_podium(serve, tab):
         if round == 1:
             ada.wait_for("Nobody else has joined yet", "dialog")
             ada.click("Start")
-        ada.wait_for(f"Race {round} of 5 is over", ".verdict")
+        ada.wait_for(f"Round {round} of 5 is over", ".verdict")
 
     for round, name in enumerate(("Sprint", "Fog race", "Gem rush", "Minotaur"), 1):
         tv.wait_for(f"round {round} of 5 {name}")
@@ -190,6 +190,12 @@ def test_the_tv_sorts_again_after_a_racer_is_followed_by_keyboard(fed_tv):
     tv.wait_for("Following Wilhelmina")
     feed(tv, m.Tick([m.Row(4, *MAZE.point(MAZE.gems[0]), 9)], held=[255]))
     assert tv.wait_for("^1 Bo", ".standings")
+
+
+def test_a_full_tv_says_why_a_bot_has_stopped(fed_tv):
+    crashed = m.Player(30, "Zoe", True, True, True, 0, out="crashed: KeyError: 'N'")
+    feed(fed_tv, *Scenes(30, watching=True).race(), m.Players([crashed], []))
+    assert fed_tv.wait_for("Zoe.? crashed: KeyError: 'N'", ".tv-reason")
 
 
 def test_the_table_has_present_names_gains_lanterns_latecomers_and_awards(fed_tv):

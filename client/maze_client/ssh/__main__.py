@@ -65,7 +65,7 @@ async def _serve(setup: DoorSetup) -> None:
             setup.host or "",
             setup.port,
             config=None,
-            tunnel=Links(backlog=MOST_LOGINS),
+            tunnel=Links(backlog=MOST_LOGINS),  # type: ignore[arg-type]
             server_factory=partial(Login, door),
             server_host_keys=[host_key],
             server_version="MazeRace",

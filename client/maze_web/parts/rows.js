@@ -38,7 +38,7 @@ function marks(state, id) {
 
 /** @param {Player | undefined} player */
 function headStart(player, when = "") {
-  if (player?.worth) return `${when}gems ×${player.worth}`;
+  if (player?.worth) return `${when}gems worth ${player.worth}`;
   return player?.head_start ? `${when}⚑ ${player.head_start}%` : "";
 }
 
@@ -145,12 +145,12 @@ function standingRows(state, { standings }) {
     const taken = steps ? count(steps, "step") : moves && count(moves, "move");
     const wins = player?.wins && count(player.wins, "win");
     const next = headStart(player, "next ");
+    const rated = rating_change !== undefined && `rating ${signed(rating_change)}`;
     return {
       ...present(state, id, row),
       place: String(row.place ?? "–"),
-      note: joined(...marks(state, id), wins, score === undefined && taken, next),
+      note: joined(...marks(state, id), rated, wins, score === undefined && taken, next),
       figure: player?.out ? "out" : outcome(row) || "–",
-      gain: rating_change === undefined ? "" : signed(rating_change),
       ready: isReady(player),
     };
   });

@@ -128,7 +128,6 @@ class Item {
     fill(this.#figure, [row.figure, row.unit], () =>
       row.figure ? [row.figure, element("small", {}, row.unit ? ` ${row.unit}` : "")] : [],
     );
-    this.#gain.classList.toggle("is-loss", Boolean(row.gain?.startsWith("−")));
     setShown(this.#ready, row.ready);
     fill(this.#face, [pose], () => (looks ? [avatar(looks)] : []));
     fill(this.#name, nameParts, () => nameParts.map((part) => element("span", {}, part)));

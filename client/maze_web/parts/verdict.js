@@ -16,9 +16,10 @@ const MOST_LINES = 2; // the menu has them all
  */
 
 /** @param {Results} results */
-export function raceIsOver({ match, race }) {
+function raceIsOver({ match, race }) {
   const hasCounted = match?.table.some((row) => row.gained);
-  return `Race ${match && hasCounted ? `${match.race} of ${match.of}` : race} is over`;
+  if (match && hasCounted) return `Round ${match.race} of ${match.of} is over`;
+  return `Race ${race} is over`;
 }
 
 /** A heading for everyone, over a card for this racer. Whoever uses it lays the two out. */

@@ -1,6 +1,6 @@
 // A shared screen. It watches one room for good, and needs no clicks, even after a restart.
 
-import { count } from "../core/formatting.js";
+import { count, isolated } from "../core/formatting.js";
 import { screenDue } from "../core/screen_due.js";
 import { Connection } from "../net/connection.js";
 import { seatKey, tab } from "../net/storage.js";
@@ -32,6 +32,7 @@ const RETRY_MS = 3000;
 const CLOCK_MS = 250;
 const PAGE_ROWS = 30;
 const PAGE_MS = 6000;
+const REASON_MS = 4000;
 const COLUMN_ROWS = 12; // any more take two columns
 const ROOMY_ROWS = 10; // in a column of any more, rows are small and have no notes
 
@@ -110,6 +111,7 @@ class TvScreen {
   #element;
   #teams = new TeamTable();
   #aboveTable = box("tv-above-table");
+  #reason = element("p", { className: "tv-reason" });
   #heading = box("tv-heading");
   #middle = box("tv-middle");
   #foot = box("tv-foot");
@@ -133,7 +135,7 @@ class TvScreen {
       { className: "tv screen" },
       box("tv-top", element("h1", {}, "Maze Race"), this.#heading, this.#key),
       this.#middle,
-      box("tv-table", this.#aboveTable, this.#table.element),
+      box("tv-table", this.#aboveTable, this.#table.element, this.#reason),
       this.#foot,
       this.#corner,
     );
@@ -164,7 +166,17 @@ class TvScreen {
     const hasFog = race ? race.fog : state.lobby.settings.fog;
     setShown(this.#key, hasFog && !this.#connection.wish.host_key);
     soundCues(state, nowMs);
+    this.#drawReason(nowMs);
     return this.#shown.draw(race, nowMs);
+  }
+
+  /** Why each bot that has stopped did so, in turn. A row has no room for it.
+   * @param {number} nowMs */
+  #drawReason(nowMs) {
+    const stopped = [...this.#state.players.values()].filter(({ out }) => out);
+    const player = stopped.at(Math.floor(nowMs / REASON_MS) % stopped.length);
+    setShown(this.#reason, player);
+    if (player) setText(this.#reason, `${isolated(player.name)} ${player.out}`);
   }
 
   /** @param {import("../core/screen_due.js").Due["screen"]} screen @param {AbortSignal} signal @returns {Draw} */

@@ -216,7 +216,7 @@ class Programme:
         lobby.show_round = self.shows_card or None
         words = describe_settings(lobby.settings)
         if lobby.match:
-            words.insert(0, f"race {lobby.match.race} of {lobby.match.of}")
+            words.insert(0, f"round {lobby.match.race} of {lobby.match.of}")
         if lobby.fixed_seed:
             words.append("a set maze")
         if lobby.rated or len(self.room.seats) > 1:

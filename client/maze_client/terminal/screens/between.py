@@ -35,7 +35,7 @@ def draw(
         match = race.results.match
         title = f"Race {race.number} is over"
         if match and match.race and any(row.gained for row in match.table):
-            title = f"Race {match.race} of {match.of} is over"
+            title = f"Round {match.race} of {match.of} is over"
     else:
         draw_lobby(canvas, area, state, invitation, chosen)
     canvas.centre(area, area.bottom, waiting if width_of(waiting) <= area.width else waiting[-1:])

@@ -189,7 +189,7 @@ def _advantage(state: State) -> str:
     if state.own and state.own.head_start:
         return f"Head start {state.own.head_start}%"
     if state.own and state.own.worth:
-        return f"Your gems count ×{state.own.worth}"
+        return f"Your gems are worth {state.own.worth}"
     return ""
 
 
