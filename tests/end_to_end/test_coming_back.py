@@ -65,7 +65,9 @@ def test_a_terminal_outlasts_its_server_and_keeps_its_points(serve, client, stac
     server.process.wait()
     ada.wait_for("Connection lost" if ending == "kill" else "The server has stopped. This waits")
     serve(*options)
-    assert ada.wait_for("(?s)round 2 of 3.*Ada +1 point.*Your room and your points are as they were")
+    assert ada.wait_for(
+        "(?s)round 2 of 3.*Ada +1 point.*Your room and your points are as they were"
+    )
 
 
 def test_a_host_whose_key_has_changed_comes_back_without_it_and_is_told(serve, client, stack):

@@ -112,10 +112,15 @@ def test_the_three_kinds_of_maze_file_are_read(tmp_path):
 
 
 @pytest.mark.parametrize("kind", [*m.FROM_CLIENT, *m.FROM_SERVER, *NESTED])
-def test_each_message_has_a_heading_a_table_of_its_fields_and_an_example(kind):
+def test_each_message_is_shown_whole_or_has_a_table_of_its_fields_and_an_example(kind):
     name = kind.__name__ if kind in NESTED else m.type_name(kind)
+    fields = structs.fields(kind)
+    if whole := re.search(rf'(?m)^\| `({{"type": "{name}".*?}})` \|', page("protocol")):
+        assert json.decode(whole[1]).keys() - {"type"} == {field.encode_name for field in fields}
+        assert isinstance(json.decode(whole[1], type=kind), kind)
+        return
     (text,) = re.findall(rf"(?ms)^### `{name}`\n(.*?)^##", page("protocol"))
-    rows, fields = dict(re.findall(r"(?m)^\| `(\w+)(\??)` \|", text)), structs.fields(kind)
+    rows = dict(re.findall(r"(?m)^\| `(\w+)(\??)` \|", text))
     assert set(rows) == {field.encode_name for field in fields}
     assert not [field.name for field in fields if field.required and rows[field.encode_name]]
     if kind not in NESTED:
