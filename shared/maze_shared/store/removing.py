@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Set
 
+from maze_shared.errors import BadInput
 from maze_shared.names import clean_name, name_key
 from maze_shared.protocol.messages import Standing
 from maze_shared.replays.replay import Replay, Run, parse_replay, replay_bytes
@@ -30,7 +31,9 @@ def remove_player(database: Database, player: str) -> bool:
 
 def hide_name(database: Database, name: str) -> int:
     """Hide a name from now on, whoever uses it. Return how many stored races had it."""
-    key = name_key(clean_name(name))
+    key = name_key(clean_name(name, otherwise=""))
+    if not key:
+        raise BadInput("that name is blank: give the name to hide")
     with database.writing() as db:
         db.execute("INSERT INTO hidden_names VALUES (?) ON CONFLICT DO NOTHING", (key,))
     races = list(_races_with(database, key))

@@ -253,3 +253,12 @@ def test_on_a_full_disk_a_save_leaves_no_file_and_says_why(tmp_path):
     )
     assert ("File too large" in done.stderr, done.returncode > 0) == (True, True)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("blank", ["", " ", "\u200b"])
+def test_a_blank_name_is_refused_and_hides_nobody(lab, tmp_path, blank):
+    store = Store(tmp_path)
+    store.save_who_raced(WhoRaced([PlayerResult("p1", "Racer", False, 1, 1, 9, 9, 0, False)]))
+    refused = lab("hide-name", blank, "--data", tmp_path)
+    assert store.leaderboards.name("p1") == "Racer"
+    assert "give the name" in complaint(refused, 2)
