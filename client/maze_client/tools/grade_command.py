@@ -188,10 +188,17 @@ def _kind_asked_for(kind: "Kind | None", mud: float | None, trial: Trial) -> "Ki
             raise BadInput("--mud takes a share from 0 to 1, and is only for searches")
         kind = "search"
     if kind == "search" and trial.factory.options.gems:
-        raise BadInput("a search is marked on its way to a goal: drop --gems")
+        raise BadInput(f"a search is marked on its way to a goal: {_way_to_no_gems(trial)}")
     if not kind and trial.typed.keys() & {"fog", "gems"}:
         return "bot"
     return kind
+
+
+def _way_to_no_gems(trial: Trial) -> str:
+    file = trial.factory.file
+    if file and file.gems:
+        return "give --gems 0, to leave out the maze file's gems"
+    return "drop --daily" if trial.factory.options.daily else "drop --gems"
 
 
 def _checked_python(typed: str) -> str:

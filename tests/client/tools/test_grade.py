@@ -144,11 +144,21 @@ def test_with_no_option_the_classs_one_kind_is_marked(tmp_path, files, kind):
         ((), "choose with --kind bot or --kind search"),
         (("--kind", "bot", "--mud", 0.3), "only for searches"),
         (("--kind", "search", "--gems", 2), "drop --gems"),
+        (("--kind", "search", "--daily"), "drop --daily"),
         (("--fog", 1, "--python", "true"), "is not a Python"),
     ],
 )
 def test_a_run_whose_meaning_is_unclear_is_refused(tmp_path, options, cause):
     assert cause in complaint(maze_lab("grade", write_files(tmp_path, MIXED), *options), 2)
+
+
+@pytest.mark.parametrize("typed_gems", [(), ("--gems", 2)])
+def test_a_search_in_a_file_that_has_gems_is_told_what_takes_them_out(tmp_path, typed_gems):
+    write_files(tmp_path, {"class/a.py": BREADTH_FIRST, "gem.txt": "#######\n#S $ E#\n#######"})
+    options = "class", "--kind", "search", "--maze", "gem.txt", "--races", 1
+    refused = maze_lab("grade", *options, *typed_gems, cwd=tmp_path)
+    assert "give --gems 0" in complaint(refused, 2)
+    assert rows(*options, "--gems", 0, cwd=tmp_path)["a"]["finishes"] == 1
 
 
 @pytest.mark.parametrize("seed", [SECRET, 424217])
