@@ -49,12 +49,9 @@ def distances_from(grid: Grid, sources: Collection[int]) -> "array[int]":
 class Routes:
     """A maze's best routes, found a piece at a time by `advance`, or all at once by `finish`."""
 
-    def __init__(self, maze: Maze, held: int = 0) -> None:
-        """Gems that are `held` are left out, so every later `held` must include them."""
+    def __init__(self, maze: Maze) -> None:
         self.done = False
         self._maze = maze
-        self._bits = [1 << index for index in range(len(maze.gems)) if not held >> index & 1]
-        self._gems = maze.gems_left(held)
         self._to_gem: list[array[int]] = []
         self._to_goal = array("i")
         # For each set of gems still to collect, and each gem in it, the steps from that gem
@@ -91,8 +88,8 @@ class Routes:
         return tiles
 
     def _wanted(self, held: int) -> int:
-        """The set of gems still to collect, with bit i for `self._gems[i]`."""
-        return sum(1 << index for index, bit in enumerate(self._bits) if not held & bit)
+        """The set of gems still to collect."""
+        return self._maze.all_gems & ~held
 
     def _best(self, tile: int, wanted: int) -> tuple[int, int]:
         """The steps of the best route, and its first gem."""
@@ -112,7 +109,7 @@ class Routes:
 
     def _build(self) -> Iterator[None]:
         maze = self._maze
-        gems = self._gems
+        gems = maze.gems
         maps = []
         for sources in (*([gem] for gem in gems), maze.goals):
             maps.append(array("i", [UNREACHABLE]) * len(maze.tiles))

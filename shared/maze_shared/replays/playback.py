@@ -26,47 +26,35 @@ def _that_count(replay: Replay) -> list[Run]:
     return replay.runs if replay.rules.mode.racers_meet else replay.racers
 
 
-class Playback:
-    """The race again, with each step arriving at the time that the replay gives for it."""
-
-    def __init__(self, replay: Replay) -> None:
-        self.race = Race(replay.maze(), replay.rules)
-        self.now_ms = 0
-        self._speed = replay.speed
-        self._last_ms = replay.ended_ms
-        runs = _that_count(replay)
-        for run in runs:
-            entry = self.race.enter(
-                run.id,
-                run.name,
-                bot=run.bot,
-                now_ms=run.joined_ms,
-                role=self.race.mode.hunter if run.hunts else None,
-                head_start=HeadStart(run.start_in(self.race.maze), run.worth),
-                team=run.team,
-            )
-            entry.away_ms = sorted(run.away_ms)
-            entry.left_ms = run.left_ms
-        self._steps = merge(*map(_timed, runs))
-        self._next = next(self._steps, None)
-
-    def advance(self, now_ms: int) -> None:
-        self.now_ms = now_ms
-        fed_ms = 0
-        while self._next and self._next[0] <= min(now_ms, self._last_ms) * self._speed:
-            at, id, step = self._next
-            if at // self._speed > fed_ms + _STRIDE_MS:
-                fed_ms = at // self._speed - 1
-                self.race.advance(fed_ms)
-            self.race.submit(self.race.entries[id], step, at)
-            self._next = next(self._steps, None)
-        self.race.advance(now_ms)
-
-    def to_the_end(self) -> Race:
-        self.advance(self._last_ms + 1)
-        if self.race.ended_ms is None:
-            self.race.end(self._last_ms)
-        return self.race
+def run_again(replay: Replay) -> Race:
+    """The ended race, with each step arriving at the time that the replay gives for it."""
+    race = Race(replay.maze(), replay.rules)
+    runs = _that_count(replay)
+    for run in runs:
+        entry = race.enter(
+            run.id,
+            run.name,
+            bot=run.bot,
+            now_ms=run.joined_ms,
+            role=race.mode.hunter if run.hunts else None,
+            head_start=HeadStart(run.start_in(race.maze), run.worth),
+            team=run.team,
+        )
+        entry.away_ms = sorted(run.away_ms)
+        entry.left_ms = run.left_ms
+    fed_ms = 0
+    for at, id, step in merge(*map(_timed, runs)):
+        if at > replay.ended_ms * replay.speed:
+            break
+        at_ms = at // replay.speed
+        if at_ms > fed_ms + _STRIDE_MS:
+            fed_ms = at_ms - 1
+            race.advance(fed_ms)
+        race.submit(race.entries[id], step, at)
+    race.advance(replay.ended_ms + 1)
+    if race.ended_ms is None:
+        race.end(replay.ended_ms)
+    return race
 
 
 class GemSpan(Struct, array_like=True):
@@ -110,7 +98,7 @@ def played(replay: Replay) -> PlayedReplay:
     after_the_end_ms = replay.ended_ms + 2  # a screen plays one millisecond past the end
     if not replay.rules.mode.racers_meet:
         return shown
-    race = Playback(replay).to_the_end()
+    race = run_again(replay)
     for news in race.mode.news:
         if isinstance(news, Gem):
             spans[news] = GemSpan(news.tile, news.shown_ms, news.live_ms, after_the_end_ms)
@@ -132,7 +120,7 @@ def replay_json(data: bytes) -> bytes:
 
 def find_fault(replay: Replay) -> str | None:
     """Why the replay is not a true record of a race, or None if it is."""
-    race = Playback(replay).to_the_end()
+    race = run_again(replay)
     course = Course.of(race.maze, replay.seed)
     if not course or course.shortest != replay.shortest:
         return "its maze has another shortest route than the one that it records"

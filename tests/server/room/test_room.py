@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from maze_shared.protocol import messages as m
-from maze_shared.replays.playback import Playback, find_fault
+from maze_shared.replays.playback import find_fault, run_again
 from maze_shared.replays.replay import parse_replay, record, replay_bytes
 from tests.support.mazes import course
 from tests.support.simulated_room import SimulatedRoom
@@ -61,7 +61,7 @@ def test_any_race_replays_to_the_same_standings(options, script):
     replay = parse_replay(replay_bytes(record(ended.race, ended.plan.course, datetime.now(UTC))))
     standings = host.last(m.Results).standings
     assert find_fault(replay) is None
-    played = {row.id: row for row in Playback(replay).to_the_end().standings()}
+    played = {row.id: row for row in run_again(replay).standings()}
     assert played == {row.id: replace(row, progress=None) for row in standings}
     winners = [row.id for row in standings if row.place == 1 and row.score != 0]
     assert [win.winners for win in host.all(m.Win)] == ([winners] if winners else [])

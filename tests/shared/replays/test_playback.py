@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from maze_shared.modes.race import FirstToGoal
-from maze_shared.replays.playback import Playback, find_fault
+from maze_shared.replays.playback import find_fault, run_again
 from maze_shared.replays.replay import parse_replay, record, replay_bytes
 from maze_shared.rules.mode import Rules
 from maze_shared.rules.race import Race
@@ -14,18 +14,10 @@ from tests.support.mazes import course
 YARD = course("S  E", " #  ")
 
 
-def test_playback_shows_the_race_as_it_stood_at_each_moment(replay):
-    playback = Playback(replay)
-
-    def positions_at(now_ms):
-        playback.advance(now_ms)
-        return [entry.racer.position for entry in playback.race.entries.values()]
-
-    assert positions_at(99) == [(1, 1), (1, 1), (1, 1)]
-    assert positions_at(200) == [(2, 2), (1, 2), (1, 1)]
-    assert positions_at(300) == [(3, 2), (1, 1), (2, 2)]
-    assert positions_at(5000) == [(3, 1), (3, 1), (2, 2)]
-    assert playback.race.standings() == replay.standings
+def test_playback_ends_as_the_race_did(replay):
+    race = run_again(replay)
+    assert [entry.racer.position for entry in race.entries.values()] == [(3, 1), (3, 1), (2, 2)]
+    assert race.standings() == replay.standings
 
 
 def test_playback_may_jump_to_the_end_of_a_long_race():
@@ -33,10 +25,8 @@ def test_playback_may_jump_to_the_end_of_a_long_race():
     for id in (1, 2):
         race.submit(race.enter(id, "Racer"), "EU" * 30 + "EEE", 0)
     race.advance(60_000)
-    playback = Playback(record(race, YARD, datetime(2026, 1, 1, tzinfo=UTC)))
-    playback.advance(9000)
-    assert playback.now_ms == 9000
-    assert [(row.place, row.time_ms) for row in playback.race.standings()] == [(1, 6300)] * 2
+    again = run_again(record(race, YARD, datetime(2026, 1, 1, tzinfo=UTC)))
+    assert [(row.place, row.time_ms) for row in again.standings()] == [(1, 6300)] * 2
 
 
 def test_a_tie_after_a_long_pause_plays_back_as_a_tie():
