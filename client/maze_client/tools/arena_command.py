@@ -16,7 +16,6 @@ from maze_shared import formatting
 from maze_shared.cli.help import GroupedCommand
 from maze_shared.cli.options import CLICK_SETTINGS, examples
 from maze_shared.cli.signals import run_until_stopped
-from maze_shared.names import as_text
 
 _FIGURES = {
     "wins": "Wins",
@@ -64,7 +63,6 @@ def arena(
     from maze_client.bot.loader import many_bots
     from maze_client.tools.tournament import line_up, run_tournament
 
-    tables.check_one_format(as_json, as_csv)
     races = len(trials)
     first = trials[0].seed
     hidden = not sys.stderr.isatty()
@@ -83,7 +81,7 @@ def arena(
     if as_json:
         click.echo(json.dumps({"races": races, "seed": first, "bots": scores}, indent=2))
     elif as_csv:
-        rows = ([as_text(s["name"]), *row(s), "; ".join(_reasons(s))] for s in scores)
+        rows = ([s["name"], *row(s), "; ".join(_reasons(s))] for s in scores)
         tables.print_csv(["name", *figures, "failures", "reasons"], rows)
     else:
         click.echo(f"{formatting.count(races, 'race')}, from seed {first}\n")

@@ -25,7 +25,7 @@ from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.mazes.mud import scatter_mud
 from maze_shared.mazes.search import SOLVERS
-from maze_shared.names import as_text, plain
+from maze_shared.names import plain
 from maze_shared.options.option import flag
 
 if TYPE_CHECKING:
@@ -118,7 +118,6 @@ def grade(
     from maze_client.bot.loader import Bot, expand_patterns, many_bots
     from maze_client.tools.grading import write_feedback
 
-    tables.check_one_format(as_json, as_csv)
     jobs = jobs or os.cpu_count() or 1
     if level:
         from maze_client.tools.levels_command import grade_levels
@@ -242,7 +241,7 @@ def _row(bot: "Bot", marks: "Marks", exam: "Exam") -> Row:
 
 def _print_csv(rows: Sequence[Row], kind: "Kind", seed: int) -> None:
     def cell(value: object) -> object:
-        return as_text(plain(value, _CELL_COLUMNS)) if isinstance(value, str) else value
+        return plain(value, _CELL_COLUMNS) if isinstance(value, str) else value
 
     columns = _CSV_COLUMNS.split()
     if kind == "search":

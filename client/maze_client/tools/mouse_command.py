@@ -22,7 +22,7 @@ from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.formatting import count
 from maze_shared.mazes.grid import Maze
-from maze_shared.names import as_text, indented_plain, plain
+from maze_shared.names import indented_plain, plain
 from maze_shared.options.race_options import RaceOptions
 
 if TYPE_CHECKING:
@@ -66,7 +66,6 @@ def mouse(
     as_csv: bool,
 ) -> None:
     """Score micromouse programs by the mms simulator's rules. Exits 1 if a maze is not solved."""
-    tables.check_one_format(as_json, as_csv)
     if not all(bot.startswith("mms:") for bot in bots):
         raise BadInput('a mouse is given as mms:COMMAND, as in "mms:./a.out"')
     if maze and (was_typed("races") or was_typed("seed")):
@@ -90,8 +89,7 @@ def mouse(
     if as_json:
         click.echo(json.dumps(rows, indent=2))
     elif as_csv:
-        cells = ([as_text(c) if isinstance(c, str) else c for c in r.values()] for r in rows)
-        tables.print_csv(list(rows[0]), cells)
+        tables.print_csv(list(rows[0]), (row.values() for row in rows))
     else:
         _print_table(rows)
     if unsolved := [row for row in rows if not row["solved"]]:

@@ -53,7 +53,6 @@ def results(
     as_csv: bool,
 ) -> None:
     """List recent races, wins by name and best times. JSON and CSV have every race."""
-    tables.check_one_format(as_json, as_csv)
     first_day = ALL.since if since is None else checked_date(since)
     last_day = ALL.until if until is None else checked_date(until)
     span = Span(first_day, last_day, last)

@@ -16,7 +16,7 @@ from maze_shared.cli.options import (
     examples,
     secret_option,
 )
-from maze_shared.names import as_text, plain
+from maze_shared.names import plain
 from maze_shared.options.daily import today
 from maze_shared.protocol.api import Leaderboard, Ranked, Season
 from maze_shared.store.dates import checked_month
@@ -42,7 +42,6 @@ def leaderboard(
     as_csv: bool,
 ) -> None:
     """List the best 100 people and the best 100 bots."""
-    tables.check_one_format(as_json, as_csv)
     if host := server_to_ask(host):
         leaders = ask_server(host, ca_file, password, "/api/leaderboard", Leaderboard)
     else:
@@ -52,7 +51,7 @@ def leaderboard(
         click.echo(msgspec.json.encode(leaders))
     elif as_csv:
         rows = (
-            [pool, *map(as_text, (row.player, row.name)), row.rating, row.races, row.wins]
+            [pool, row.player, row.name, row.rating, row.races, row.wins]
             for pool, ranked in pools.items()
             for row in ranked
         )
@@ -86,7 +85,6 @@ def season(
     as_csv: bool,
 ) -> None:
     """List a month's table, and past champions."""
-    tables.check_one_format(as_json, as_csv)
     month = None if month is None else checked_month(month)
     if host := server_to_ask(host):
         path = f"/api/season?month={month}" if month else "/api/season"
@@ -98,10 +96,7 @@ def season(
     if as_json:
         click.echo(msgspec.json.encode(found))
     elif as_csv:
-        rows = (
-            [*map(as_text, (found.month, r.player, r.name)), r.points, r.days, r.place]
-            for r in found.table
-        )
+        rows = ([found.month, r.player, r.name, r.points, r.days, r.place] for r in found.table)
         tables.print_csv(["month", "player", "name", "points", "days", "place"], rows)
     else:
         click.echo(plain(formatting.season_title(found.month, found.days_left)))

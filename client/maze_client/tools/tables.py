@@ -1,26 +1,32 @@
 """Rows of figures, for a terminal or for a spreadsheet."""
 
 import csv
+import functools
 import io
 import sys
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import click
 
 from maze_shared.cli.options import CommandFunction
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput
-from maze_shared.names import columns, plain
+from maze_shared.names import as_text, columns, plain
 
 
 def format_options(handler: CommandFunction) -> CommandFunction:
-    click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")(handler)
-    return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(handler)
+    """Add --json and --csv, of which the handler gets one at most."""
 
+    @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+    @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")
+    @functools.wraps(handler)
+    def refuse_both(as_json: bool, as_csv: bool, **others: Any) -> Any:
+        if as_json and as_csv:
+            raise BadInput("--json and --csv do not go together: drop one")
+        return handler(as_json=as_json, as_csv=as_csv, **others)
 
-def check_one_format(as_json: bool, as_csv: bool) -> None:
-    if as_json and as_csv:
-        raise BadInput("--json and --csv do not go together: drop one")
+    return refuse_both
 
 
 def print_table(
@@ -46,11 +52,12 @@ def print_utf_8(text: str) -> None:
 
 
 def print_csv(heading: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    """Text in `rows` that anyone could have chosen must have been through `as_text`."""
+    """No text in `rows` can run as a formula."""
     print_utf_8(",".join(heading) + "\n")
     # Quoting all text keeps it in one cell where a spreadsheet splits on semicolons too.
     writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(rows)
+    for row in rows:
+        writer.writerow([as_text(cell) if isinstance(cell, str) else cell for cell in row])
     sys.stdout.flush()
 
 
