@@ -13,11 +13,10 @@ from maze_client.net.memory import FileMemory, Memory
 from maze_client.terminal.fullscreen import own_terminal, run_fullscreen
 from maze_client.terminal.keys import LAYOUTS
 from maze_client.terminal.terminal import Terminal
-from maze_shared.cli.help import GroupedCommand, heading
+from maze_shared.cli.help import heading
 from maze_shared.cli.options import (
-    CLICK_SETTINGS,
+    command,
     data_option,
-    examples,
     race_options,
     room_options,
     secret_option,
@@ -38,17 +37,14 @@ _CLASHES = {
 _SAY_WHERE_TO_GO = ("host", "room", "solo", "new", "watch", "rooms", "nearby", "player")
 
 
-@click.command(
+@command(
     "maze-client",
-    cls=GroupedCommand,
-    context_settings=CLICK_SETTINGS,
-    epilog=examples(
-        "maze-client",
-        "maze-client 192.168.1.20 --name Ada",
-        "maze-client --solo --bots dfs",
-        "maze-client --host 192.168.1.20 --watch",
-        "maze-client --host wss://maze.example.org --new --size 61x31 --fog 3",
-    ),
+    "maze-client",
+    "maze-client 192.168.1.20 --name Ada",
+    "maze-client --solo --bots dfs",
+    "maze-client --host 192.168.1.20 --watch",
+    "maze-client --host wss://maze.example.org --new --size 61x31 --fog 3",
+    grouped=True,
 )
 @click.argument("where", metavar="[HOST|LINK]", required=False)
 @heading("To play")

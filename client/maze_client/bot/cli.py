@@ -14,8 +14,8 @@ from maze_client.net.address import Address
 from maze_client.net.connection import Connection
 from maze_client.net.identity import player_secret, secret_in, server_key
 from maze_shared.bots.failure import BotFailure
-from maze_shared.cli.help import GroupedCommand, heading
-from maze_shared.cli.options import CLICK_SETTINGS, examples, secret_option, version_option
+from maze_shared.cli.help import heading
+from maze_shared.cli.options import command, secret_option, version_option
 from maze_shared.cli.run import run_command, tell
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
@@ -26,15 +26,12 @@ from maze_shared.protocol.limits import VERSION
 from maze_shared.protocol.messages import Hello, Results
 
 
-@click.command(
+@command(
     "maze-bot",
-    cls=GroupedCommand,
-    context_settings=CLICK_SETTINGS,
-    epilog=examples(
-        "maze-bot floodfill",
-        "maze-bot my_bot.py --host 192.168.1.20 --name Ada --races 5",
-        'maze-bot "mms:./a.out"',
-    ),
+    "maze-bot floodfill",
+    "maze-bot my_bot.py --host 192.168.1.20 --name Ada --races 5",
+    'maze-bot "mms:./a.out"',
+    grouped=True,
 )
 @click.argument("bot")
 @heading("To join a race")

@@ -13,8 +13,7 @@ from maze_client.tools import tables
 from maze_client.tools.debugging import debug_line
 from maze_client.tools.trials import Trial, trial_options
 from maze_shared import formatting
-from maze_shared.cli.help import GroupedCommand
-from maze_shared.cli.options import CLICK_SETTINGS, examples
+from maze_shared.cli.options import command
 from maze_shared.cli.signals import run_until_stopped
 
 _FIGURES = {
@@ -26,13 +25,11 @@ _FIGURES = {
 _SCORE_FIGURES = {"wins": "Wins", "mean_score": "Mean score"}
 
 
-@click.command(
-    cls=GroupedCommand,
-    context_settings=CLICK_SETTINGS,
-    epilog=examples(
-        'maze-lab arena dfs my_bot.py "mms:./a.out" --races 100 --fog 1 --seed 1',
-        "maze-lab arena submissions.zip --fog 2 --save replays --csv > scores.csv",
-    ),
+@command(
+    "arena",
+    'maze-lab arena dfs my_bot.py "mms:./a.out" --races 100 --fog 1 --seed 1',
+    "maze-lab arena submissions.zip --fog 2 --save replays --csv > scores.csv",
+    grouped=True,
 )
 @click.argument("typed", metavar="BOT|FOLDER|ZIP...", nargs=-1, required=True)
 @click.option(

@@ -11,8 +11,7 @@ from maze_client.tools.debugging import show_trace
 from maze_shared.bots.failure import BotFailure, Late
 from maze_shared.bots.stuck import choice_in_words, how_stuck, point_in_words
 from maze_shared.cli.courses import course_factory
-from maze_shared.cli.help import GroupedCommand
-from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options
+from maze_shared.cli.options import command, race_options
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.mazes.grid import Maze
 from maze_shared.names import indented_plain, plain
@@ -40,11 +39,7 @@ class _Setting(NamedTuple):
     seed: int
 
 
-@click.command(
-    cls=GroupedCommand,
-    context_settings=CLICK_SETTINGS,
-    epilog=examples("maze-lab debug my_bot.py --seed 7 --fog 2"),
-)
+@command("debug", "maze-lab debug my_bot.py --seed 7 --fog 2", grouped=True)
 @click.argument("typed", metavar="BOT")
 @click.option("--replay", type=Path, metavar="FILE", help="Run in its maze, with its fog.")
 @sandbox_options

@@ -18,8 +18,7 @@ import click
 from maze_client.tools import tables
 from maze_client.tools.trials import Trial, trial_options
 from maze_shared import formatting
-from maze_shared.cli.help import GroupedCommand
-from maze_shared.cli.options import CLICK_SETTINGS, examples, levels_option, was_typed
+from maze_shared.cli.options import command, levels_option, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
@@ -61,14 +60,12 @@ _CSV_COLUMNS = "name path finishes mean_steps mean_ratio reasons student student
 _CSV_COLUMNS_OF_SEARCHES = "best_routes mean_expanded expanded_ratio like"
 
 
-@click.command(
-    cls=GroupedCommand,
-    context_settings=CLICK_SETTINGS,
-    epilog=examples(
-        "maze-lab grade class-folder --level all --csv > marks.csv",
-        "maze-lab grade submissions.zip --fog 2 --csv --out feedback > marks.csv",
-        "maze-lab grade submissions.zip --loops 1 --mud 0.3",
-    ),
+@command(
+    "grade",
+    "maze-lab grade class-folder --level all --csv > marks.csv",
+    "maze-lab grade submissions.zip --fog 2 --csv --out feedback > marks.csv",
+    "maze-lab grade submissions.zip --loops 1 --mud 0.3",
+    grouped=True,
 )
 @click.argument("typed", metavar="BOT|FOLDER|ZIP...", nargs=-1, required=True)
 @click.option("--level", metavar="ID|all", help="Give the points of a level of the lab, or of all.")

@@ -12,7 +12,7 @@ import click
 
 from maze_client.tools import tables
 from maze_shared.classroom.levels import BUILT_IN, Level, level_files, read_levels
-from maze_shared.cli.options import CLICK_SETTINGS, examples, levels_option
+from maze_shared.cli.options import command, levels_option
 from maze_shared.cli.run import tell
 from maze_shared.cli.signals import exit_on_signals, run_until_stopped
 from maze_shared.errors import BadInput, CommandError
@@ -24,10 +24,7 @@ if TYPE_CHECKING:
     from maze_shared.classroom.level_results import LevelMarks
 
 
-@click.command(
-    context_settings=CLICK_SETTINGS,
-    epilog=examples("maze-lab levels --export my-levels", "maze-lab levels --levels my-levels"),
-)
+@command("levels", "maze-lab levels --export my-levels", "maze-lab levels --levels my-levels")
 @levels_option
 @click.option("--export", type=Path, metavar="DIR", help="Write their files in this new folder.")
 def levels(levels_folder: Path | None, export: Path | None) -> None:

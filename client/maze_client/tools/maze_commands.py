@@ -12,8 +12,7 @@ from maze_client.tools import tables
 from maze_client.tools.picture_option import output_option, save_picture
 from maze_shared import formatting
 from maze_shared.cli.courses import course_factory
-from maze_shared.cli.help import GroupedCommand
-from maze_shared.cli.options import CLICK_SETTINGS, examples, race_options, was_typed
+from maze_shared.cli.options import command, race_options, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput
 from maze_shared.mazes.files.writer import Panel, maze_text
@@ -25,11 +24,7 @@ from maze_shared.options.course_factory import CourseFactory
 from maze_shared.options.race_options import parse_options
 
 
-@click.command(
-    cls=GroupedCommand,
-    context_settings=CLICK_SETTINGS,
-    epilog=examples("maze-lab generate --algorithm wilson --size 61x31 > maze.txt"),
-)
+@command("generate", "maze-lab generate --algorithm wilson --size 61x31 > maze.txt", grouped=True)
 @output_option
 @race_options
 def generate(output: Path | None, race: dict[str, object]) -> None:
@@ -41,14 +36,12 @@ def generate(output: Path | None, race: dict[str, object]) -> None:
     tell(factory.summary(maze, seed))
 
 
-@click.command(
-    cls=GroupedCommand,
-    context_settings=CLICK_SETTINGS,
-    epilog=examples(
-        "maze-lab solve maze.txt",
-        "maze-lab solve classic --solver dfs --animate",
-        "maze-lab solve --size 201x201 --loops 0.5 --solver astar --json",
-    ),
+@command(
+    "solve",
+    "maze-lab solve maze.txt",
+    "maze-lab solve classic --solver dfs --animate",
+    "maze-lab solve --size 201x201 --loops 0.5 --solver astar --json",
+    grouped=True,
 )
 @click.argument("file", required=False)
 @click.option("--solver", type=click.Choice(list(SOLVERS), False), default="bfs", help="[bfs]")

@@ -16,7 +16,7 @@ from maze_client.tools import tables
 from maze_client.tools.debugging import show_trace
 from maze_client.tools.trials import maze_files, maze_option
 from maze_shared.cli.courses import course_factory
-from maze_shared.cli.options import CLICK_SETTINGS, examples, was_typed
+from maze_shared.cli.options import command, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
@@ -37,12 +37,10 @@ _FIGURES = {
 }
 
 
-@click.command(
-    context_settings=CLICK_SETTINGS,
-    epilog=examples(
-        'maze-lab mouse "mms:./a.out" --maze contest-mazes/',
-        'maze-lab mouse "mms:python3 Main.py" --animate',
-    ),
+@command(
+    "mouse",
+    'maze-lab mouse "mms:./a.out" --maze contest-mazes/',
+    'maze-lab mouse "mms:python3 Main.py" --animate',
 )
 @click.argument("bots", metavar="mms:COMMAND...", nargs=-1, required=True)
 @maze_option
@@ -116,8 +114,8 @@ async def _run(bot: str, maze: Maze, watch: "Watch | None" = None) -> "MouseRun"
     from maze_client.bot.loader import mms_command  # asyncio is slow to import
     from maze_client.bot.mms.scoring import run_mouse
 
-    command, program = mms_command(bot)
-    return await run_mouse(command, program.parent, maze, watch)
+    words, program = mms_command(bot)
+    return await run_mouse(words, program.parent, maze, watch)
 
 
 def _figures(run: "MouseRun") -> dict[str, object]:

@@ -1,6 +1,5 @@
 """The commands with which an operator looks after a store."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -8,14 +7,7 @@ import click
 from maze_client.tools import tables
 from maze_client.tools.sources import PATIENCE_SECONDS, store_in
 from maze_shared import formatting
-from maze_shared.cli.options import (
-    CLICK_SETTINGS,
-    CommandFunction,
-    data_option,
-    examples,
-    folder_option,
-    store_option,
-)
+from maze_shared.cli.options import command, data_option, folder_option, store_option
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import name_key, plain
@@ -27,13 +19,7 @@ from maze_shared.store.store import Store
 _RACES_SHOWN = 5  # of each player, before a merge
 
 
-def _command(name: str, example: str) -> Callable[[CommandFunction], click.Command]:
-    return click.command(
-        name, context_settings=CLICK_SETTINGS, epilog=examples(f"maze-lab {name}{example}")
-    )
-
-
-@_command("merge-players", ' Ada "Bold Hare"')
+@command("merge-players", 'maze-lab merge-players Ada "Bold Hare"')
 @click.argument("keep")
 @click.argument("other")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
@@ -105,7 +91,7 @@ def _print_history(page: PlayerPage) -> None:
     tell("")
 
 
-@_command("remove-player", " p3f9c0a7d41be52c86d10")
+@command("remove-player", "maze-lab remove-player p3f9c0a7d41be52c86d10")
 @click.argument("id")
 @data_option
 def remove_player(id: str, data: Path | str) -> None:
@@ -115,7 +101,7 @@ def remove_player(id: str, data: Path | str) -> None:
     click.echo("Removed.")
 
 
-@_command("hide-name", ' "Rude Word"')
+@command("hide-name", 'maze-lab hide-name "Rude Word"')
 @click.argument("text", metavar="NAME")
 @data_option
 def hide_name(text: str, data: Path | str) -> None:
@@ -124,7 +110,7 @@ def hide_name(text: str, data: Path | str) -> None:
     click.echo(f"Hidden, and taken out of {formatting.count(races, 'race')}.")
 
 
-@_command("rebuild-ratings", "")
+@command("rebuild-ratings", "maze-lab rebuild-ratings")
 @data_option
 def rebuild_ratings(data: Path | str) -> None:
     """Work every rating out again from the ledger."""
@@ -132,7 +118,7 @@ def rebuild_ratings(data: Path | str) -> None:
     click.echo(f"Rebuilt from {formatting.count(races, 'rated race')}.")
 
 
-@_command("copy-store", " --data /var/lib/maze --store postgresql://maze@db/maze")
+@command("copy-store", "maze-lab copy-store --data /var/lib/maze --store postgresql://maze@db/maze")
 @folder_option
 @store_option
 def copy_store(data: Path, store: str | None) -> None:

@@ -9,7 +9,7 @@ from maze_client.cli_options import ascii_option, ca_file_option
 from maze_client.tools import tables
 from maze_client.tools.sources import server_to_ask
 from maze_shared import formatting
-from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples
+from maze_shared.cli.options import command, data_option
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.protocol.links import REPLAY_ID
@@ -19,13 +19,11 @@ from maze_shared.replays.replay import Replay, parse_replay, read_replay_file, w
 from maze_shared.store.store import Store
 
 
-@click.command(
-    context_settings=CLICK_SETTINGS,
-    epilog=examples(
-        "maze-lab replay rc7wdk3m9axtf4ehpyjn",
-        "maze-lab replay rc7wdk3m9axtf4ehpyjn --host 192.168.1.20 --save final.mazereplay",
-        "maze-lab replay final.mazereplay --verify",
-    ),
+@command(
+    "replay",
+    "maze-lab replay rc7wdk3m9axtf4ehpyjn",
+    "maze-lab replay rc7wdk3m9axtf4ehpyjn --host 192.168.1.20 --save final.mazereplay",
+    "maze-lab replay final.mazereplay --verify",
 )
 @click.argument("source", metavar="ID|FILE")
 @data_option

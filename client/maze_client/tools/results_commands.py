@@ -9,7 +9,7 @@ import msgspec
 from maze_client.tools import tables
 from maze_client.tools.sources import store_in
 from maze_shared import formatting
-from maze_shared.cli.options import CLICK_SETTINGS, data_option, examples
+from maze_shared.cli.options import command, data_option
 from maze_shared.cli.run import tell
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.names import as_text
@@ -33,10 +33,7 @@ class _Standing(msgspec.Struct, gc=False):
 _standings = msgspec.json.Decoder(list[_Standing]).decode
 
 
-@click.command(
-    context_settings=CLICK_SETTINGS,
-    epilog=examples("maze-lab results", "maze-lab results --csv > results.csv"),
-)
+@command("results", "maze-lab results", "maze-lab results --csv > results.csv")
 @data_option
 @click.option("--course", metavar="ID", help="Whose best times to list. [the latest race's]")
 @click.option("--last", type=click.IntRange(1), metavar="N", help="List only the latest N.")
@@ -177,7 +174,7 @@ def _winner_and_time(standings: list[_Standing]) -> tuple[str | None, str | None
     return name, formatting.race_time(first.time_ms) if first.time_ms else None
 
 
-@click.command(context_settings=CLICK_SETTINGS, epilog=examples("maze-lab prune --older-than 90"))
+@command("prune", "maze-lab prune --older-than 90")
 @data_option
 @click.option("--older-than", type=click.IntRange(0, 36500), metavar="DAYS", required=True)
 def prune(data: Path | str, older_than: int) -> None:

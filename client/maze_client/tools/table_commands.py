@@ -9,13 +9,7 @@ from maze_client.cli_options import ca_file_option
 from maze_client.tools import tables
 from maze_client.tools.sources import ask_server, server_to_ask, store_in
 from maze_shared import formatting
-from maze_shared.cli.options import (
-    CLICK_SETTINGS,
-    CommandFunction,
-    data_option,
-    examples,
-    secret_option,
-)
+from maze_shared.cli.options import CommandFunction, command, data_option, secret_option
 from maze_shared.names import plain
 from maze_shared.options.daily import today
 from maze_shared.protocol.api import Leaderboard, Ranked, Season
@@ -29,9 +23,7 @@ def _table_options(handler: CommandFunction) -> CommandFunction:
     return data_option(host(password(ca_file_option(tables.format_options(handler)))))
 
 
-@click.command(
-    context_settings=CLICK_SETTINGS, epilog=examples("maze-lab leaderboard --host 192.168.1.20")
-)
+@command("leaderboard", "maze-lab leaderboard --host 192.168.1.20")
 @_table_options
 def leaderboard(
     data: Path | str,
@@ -69,10 +61,7 @@ def _rating_line(row: Ranked) -> list[object]:
     return [row.place, row.name, rating, row.races, row.wins, row.player]
 
 
-@click.command(
-    context_settings=CLICK_SETTINGS,
-    epilog=examples("maze-lab season", "maze-lab season --month 2026-11 --csv"),
-)
+@command("season", "maze-lab season", "maze-lab season --month 2026-11 --csv")
 @click.option("--month", metavar="YYYY-MM", help="The month to list. [this one]")
 @_table_options
 def season(

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from maze_shared.cli.help import heading
+from maze_shared.cli.help import GroupedCommand, heading
 from maze_shared.errors import BadInput
 from maze_shared.files import default_folder
 from maze_shared.options.option import Option, flag
@@ -28,6 +28,15 @@ _LONGEST_SECRET = 256
 def examples(*lines: str) -> str:
     """A command's epilog."""
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def command(
+    name: str, *example_lines: str, grouped: bool = False
+) -> Callable[[CommandFunction], click.Command]:
+    """With `grouped`, its help lists the options under their headings."""
+    kind = GroupedCommand if grouped else click.Command
+    epilog = examples(*example_lines)
+    return click.command(name, kind, context_settings=CLICK_SETTINGS, epilog=epilog)
 
 
 levels_option = click.option(
