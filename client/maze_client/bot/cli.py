@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from maze_client.bot.adapter import RunMode
-from maze_client.bot.loader import Bot, one_bot, show_traceback
+from maze_client.bot.loader import Bot, one_bot
 from maze_client.bot.online import OnlineBot
 from maze_client.cli_options import joining_options, sandbox_options
 from maze_client.net.address import Address
@@ -16,7 +16,7 @@ from maze_client.net.identity import player_secret, secret_in, server_key
 from maze_shared.bots.failure import BotFailure
 from maze_shared.cli.help import heading
 from maze_shared.cli.options import command, secret_option, version_option
-from maze_shared.cli.run import run_command, tell
+from maze_shared.cli.run import run_command, tell, tell_traceback
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.formatting import ordinal, race_time
@@ -75,7 +75,7 @@ async def _enter(bot: Bot, connection: Connection, races: int | None) -> None:
             done, _ = await asyncio.wait([racing, lost], return_when=asyncio.FIRST_COMPLETED)
             (racing if racing in done else lost).result()
         except BotFailure as failure:
-            show_traceback(failure)
+            tell_traceback(failure.traceback)
             raise CommandError(f"{bot.name} {failure}") from None
         finally:
             racing.cancel()
@@ -90,7 +90,7 @@ async def _check_it_loads(bot: Bot) -> None:
         try:
             await adapter.start(Maze(2, 1, bytes(2), 0, frozenset([1])), 0, 0)
         except BotFailure as failure:
-            show_traceback(failure)
+            tell_traceback(failure.traceback)
             raise BadInput(f"{bot.name} {failure}") from None
         finally:
             await adapter.stop()

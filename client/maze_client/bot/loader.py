@@ -12,12 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-import click
-
 from maze_client.bot.adapter import Adapter, BuiltInAdapter, FailedAdapter, RunMode, Searcher
 from maze_client.bot.mms.racing import MmsAdapter, unsuited
 from maze_client.bot.python_adapter import PythonAdapter
-from maze_shared.bots.failure import BotFailure
 from maze_shared.bots.strategies import STRATEGIES
 from maze_shared.classroom.build import built_sandbox
 from maze_shared.classroom.hand_ins import HandIn, HandInReader, Skipped, is_a_class
@@ -27,7 +24,6 @@ from maze_shared.cli.run import tell
 from maze_shared.cli.signals import exit_on_signals
 from maze_shared.errors import BadInput
 from maze_shared.mazes.grid import Maze
-from maze_shared.names import indented_plain
 
 if TYPE_CHECKING:
     from maze_client.bot.sandbox_adapter import SandboxAdapter
@@ -177,11 +173,6 @@ def one_bot(typed: str, mode: RunMode, *, sandbox: bool, student: str | None) ->
 
 def _names_a_path(word: str) -> bool:
     return word.lower() not in STRATEGIES and not word.startswith("mms:") and Path(word).exists()
-
-
-def show_traceback(failure: BotFailure) -> None:
-    for line in failure.traceback.splitlines():
-        click.echo(indented_plain(line), err=True)
 
 
 def split_command(line: str, *, windows: bool) -> list[str]:

@@ -69,7 +69,7 @@ def arena(
     ):
         lineup = line_up(bots, trials[0].factory.options)
         tournament = run_tournament(lineup, trials, save, lambda: bar.update(1))
-        scores = [score.figures() for score in run_until_stopped(tournament, status=130)]
+        scores = [score.figures() for score in run_until_stopped(tournament)]
     figures = _SCORE_FIGURES if trials[0].factory.options.mode_type.ranks_by_score else _FIGURES
 
     def row(score: dict[str, Any]) -> list[object]:

@@ -12,6 +12,7 @@ from maze_shared.bots.failure import BotFailure, Late
 from maze_shared.bots.stuck import choice_in_words, how_stuck, point_in_words
 from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import command, race_options
+from maze_shared.cli.run import tell_traceback
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.mazes.grid import Maze
 from maze_shared.names import indented_plain, plain
@@ -147,5 +148,4 @@ def _print_trace(trace: "Trace", most: int | None) -> None:
             click.echo(f"    {indented_plain(line)}")
     if most and most < len(trace.frames):
         click.echo(f"... and so on, to step {len(trace.frames)}")
-    for line in trace.traceback.splitlines():
-        click.echo(indented_plain(line), err=True)
+    tell_traceback(trace.traceback)

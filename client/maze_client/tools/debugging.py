@@ -60,4 +60,4 @@ def show_trace(
             await screen.stop()
         return None
 
-    return run_until_stopped(show(), status=130)
+    return run_until_stopped(show())

@@ -224,7 +224,7 @@ def _marks(bots: Sequence["Bot"], exam: "Exam", at_once: int) -> list["Marks"]:
 
     hidden = not sys.stderr.isatty()
     with click.progressbar(bots, label="Grading", file=sys.stderr, hidden=hidden) as bar:
-        return run_until_stopped(grade_all(bots, exam, at_once, lambda: bar.update(1)), status=130)
+        return run_until_stopped(grade_all(bots, exam, at_once, lambda: bar.update(1)))
 
 
 def _row(bot: "Bot", marks: "Marks", exam: "Exam") -> Row:

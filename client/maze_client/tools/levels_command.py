@@ -60,7 +60,7 @@ def grade_levels(
     with tempfile.TemporaryDirectory(prefix="maze-") as scratch:
         everyone, skipped = find_work(paths, [each.id for each in chosen], course, Path(scratch))
         marking = _mark(everyone, chosen, seed, built_sandbox(tell), jobs)
-        marked = run_until_stopped(marking, status=130)
+        marked = run_until_stopped(marking)
     if form == "json":
         students = list(map(_as_json, marked))
         whole = {"students": students, "seed": seed, "skipped": [s._asdict() for s in skipped]}

@@ -17,12 +17,12 @@ from maze_client.tools.debugging import show_trace
 from maze_client.tools.trials import maze_files, maze_option
 from maze_shared.cli.courses import course_factory
 from maze_shared.cli.options import command, was_typed
-from maze_shared.cli.run import tell
+from maze_shared.cli.run import tell, tell_traceback
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.formatting import count
 from maze_shared.mazes.grid import Maze
-from maze_shared.names import indented_plain, plain
+from maze_shared.names import plain
 from maze_shared.options.race_options import RaceOptions
 
 if TYPE_CHECKING:
@@ -78,12 +78,12 @@ def mouse(
             if animate and sys.stdout.isatty():
                 heading = plain(f"{name} in {title}", 40)
                 show_trace(heading, grid, 0, partial(_record, bot, grid), ascii=ascii)
-            run = run_until_stopped(_run(bot, grid), status=130)
+            run = run_until_stopped(_run(bot, grid))
             rows.append({"bot": name, "maze": plain(title), **_figures(run)})
             if run.errors and name not in crashed:
                 crashed.add(name)
                 tell(f"In {title}, {name} {run.ending}:")
-                click.echo("\n".join(map(indented_plain, run.errors.splitlines())), err=True)
+                tell_traceback(run.errors)
     if as_json:
         click.echo(json.dumps(rows, indent=2))
     elif as_csv:

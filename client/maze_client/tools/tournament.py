@@ -9,10 +9,11 @@ from statistics import fmean
 from typing import Any
 
 from maze_client.bot.adapter import RunMode
-from maze_client.bot.loader import Bot, show_traceback
+from maze_client.bot.loader import Bot
 from maze_client.tools.arena import ArenaBot, run_race
 from maze_client.tools.trials import Trial
 from maze_shared.bots.figures import finish_figures
+from maze_shared.cli.run import tell_traceback
 from maze_shared.errors import BadInput
 from maze_shared.names import name_key, plain, unique_name
 from maze_shared.options.race_options import RaceOptions
@@ -79,7 +80,7 @@ async def run_tournament(
             score.failures.append((seed, plain(str(failure), 300)))
             if failure.traceback and score.name not in traced:
                 traced.add(score.name)
-                show_traceback(failure)
+                tell_traceback(failure.traceback)
         if save:
             replay = record(race, course, datetime.now(UTC))
             write_replay_file(_replay_path(save, seed), replay_bytes(replay))

@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from maze_shared.errors import CommandError
-from maze_shared.names import plain
+from maze_shared.names import indented_plain, plain
 
 
 def run_command(command: click.Command) -> NoReturn:
@@ -43,6 +43,12 @@ def run_command(command: click.Command) -> NoReturn:
 def tell(line: str) -> None:
     """Say something beside a command's output, on standard error."""
     click.echo(plain(line, 600), err=True)
+
+
+def tell_traceback(text: str) -> None:
+    """The same for a bot's traceback, whose indents matter."""
+    for line in text.splitlines():
+        click.echo(indented_plain(line), err=True)
 
 
 def _in_full(error: click.ClickException) -> str:

@@ -7,13 +7,19 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+_INTERRUPTED = 130  # the exit status that a shell gives for Ctrl-C
+
+
+def _numbers(*names: str) -> list[int]:
+    return [getattr(signal, name) for name in names if hasattr(signal, name)]
+
 
 def on_signals(action: Callable[[], object], *names: str) -> None:
     """Have the running loop call `action` on each of these signals that this system has."""
     import asyncio  # not at the top: commands that need no loop start faster without it
 
     loop = asyncio.get_running_loop()
-    for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
+    for number in _numbers(*names):
         if sys.platform == "win32":
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(action))
         elif signal.getsignal(number) != signal.SIG_IGN or number != signal.SIGHUP:  # as for nohup
@@ -22,14 +28,12 @@ def on_signals(action: Callable[[], object], *names: str) -> None:
 
 def exit_on_signals() -> None:
     """Have SIGTERM and SIGHUP raise SystemExit, so that `finally` blocks run."""
-    for number in (
-        getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)
-    ):
+    for number in _numbers("SIGTERM", "SIGHUP"):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, lambda number, _: sys.exit(128 + number))
 
 
-def run_until_stopped(work: Coroutine[Any, Any, T], *, status: int) -> T:
+def run_until_stopped(work: Coroutine[Any, Any, T], *, status: int = _INTERRUPTED) -> T:
     """Run `work`. A signal cancels it, so that it tidies up, and then exits with `status`."""
     import asyncio
 
