@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wcwidth import iter_graphemes
 
 from maze_client.terminal.drawing import style
-from maze_shared.names import clip, columns
+from maze_shared.names import clip, columns, wrap
 
 Text = Sequence[tuple[str, str]]  # pieces of clean text, each after its style
 Target = str | Callable[[], object]  # what a click does: the key that it stands for, or a call
@@ -129,6 +129,10 @@ def shortened(words: str, width: int) -> str:
     if _columns(words) <= width:
         return words
     return clip(words, width - 1) + "…" if width > 0 else ""
+
+
+def wrapped(look: str, words: str, width: int) -> list[Text]:
+    return [[(look, line)] for line in wrap(words, width)]
 
 
 def box_size(lines: Sequence[Text]) -> tuple[int, int]:

@@ -5,10 +5,9 @@ from functools import lru_cache
 from itertools import product
 
 from maze_client.terminal.drawing import style
-from maze_client.terminal.drawing.canvas import Area, Canvas, Text, box_size, width_of
+from maze_client.terminal.drawing.canvas import Area, Canvas, Text, box_size, width_of, wrapped
 from maze_client.terminal.drawing.lettering import large_number
 from maze_shared import formatting
-from maze_shared.names import wrap
 
 _SPARKS = "*  ·  +  .  "
 _CARD_WIDTHS = (48, 30, 70)  # of its text, in the order in which they are tried
@@ -57,8 +56,7 @@ def card(
     canvas: Canvas, area: Area, vital: Sequence[Area], title: str, text: str, foot: Sequence[Text]
 ) -> bool:
     for width in _CARD_WIDTHS:
-        words: list[Text] = [[("", line)] for line in wrap(text, width)]
-        lines = [[(style.HEADLINE, f" {title} ")], *words, *foot]
+        lines = [[(style.HEADLINE, f" {title} ")], *wrapped("", text, width), *foot]
         if box_clear_of(canvas, area, vital, lines, style.GOLD):
             return True
     return False

@@ -4,9 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from maze_client.terminal.drawing import style
-from maze_client.terminal.drawing.canvas import Area, Canvas, Text
+from maze_client.terminal.drawing.canvas import Area, Canvas, Text, wrapped
 from maze_shared.cli.qr import qr_lines
-from maze_shared.names import wrap
 
 _LABEL = 15  # columns
 
@@ -48,5 +47,5 @@ def invitation_lines(invitation: Invitation, width: int) -> list[Text]:
         if _LABEL + len(way) <= width:
             lines.append([(style.FAINT, label.ljust(_LABEL)), (style.STRONG, way)])
         else:
-            lines += ([(style.STRONG, line)] for line in wrap(way, width))
+            lines += wrapped(style.STRONG, way, width)
     return lines

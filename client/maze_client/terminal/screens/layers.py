@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from maze_client.core.state import NOTICE_MS
 from maze_client.terminal.drawing import status_lines, style
-from maze_client.terminal.drawing.canvas import Canvas, Text
+from maze_client.terminal.drawing.canvas import Canvas, Text, wrapped
 from maze_client.terminal.terminal import Screen
-from maze_shared.names import plain, wrap
+from maze_shared.names import plain
 from maze_shared.protocol import messages as m
 
 
@@ -65,7 +65,7 @@ def copied(text: str) -> Picture:
     def draw(canvas: Canvas, now_ms: int) -> None:
         lines: list[Text] = []
         for paragraph in text.splitlines():
-            lines += ([("", line)] for line in wrap(plain(paragraph, 2000), canvas.width - 2))
+            lines += wrapped("", plain(paragraph, 2000), canvas.width - 2)
         canvas.lines(canvas.body.inset(1, 1), lines)
         status_lines.status_bar(canvas, ["Copied, if this terminal allows it. If not, select it."])
         status_lines.notice(canvas, "Any key goes back.", style.FAINT)

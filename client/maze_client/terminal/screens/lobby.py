@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from maze_client.core.state import State
 from maze_client.terminal.drawing import style
-from maze_client.terminal.drawing.canvas import Area, Canvas, Text
+from maze_client.terminal.drawing.canvas import Area, Canvas, Text, wrapped
 from maze_client.terminal.drawing.invitation import Invitation, draw_qr, invitation_lines
 from maze_client.terminal.drawing.lettering import draw_logo
 from maze_client.terminal.drawing.looks import Looks, team_label
@@ -40,9 +40,9 @@ def draw_lobby(
 def next_lines(state: State, width: int) -> list[Text]:
     """What the next race is. A plain one needs no explaining."""
     lobby = state.lobby
-    lines: list[Text] = [[(style.ROUTE, line)] for line in wrap(lobby.next, width)]
+    lines = wrapped(style.ROUTE, lobby.next, width)
     if lobby.round and lobby.show_round and not lobby.choices:
-        lines += ([("", line)] for line in wrap(f"{lobby.round.name}: {lobby.round.text}", width))
+        lines += wrapped("", f"{lobby.round.name}: {lobby.round.text}", width)
     lines += ([(style.FAINT, line)] for line in wrap(lobby.note, width) if line)
     return lines
 

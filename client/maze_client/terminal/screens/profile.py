@@ -5,7 +5,7 @@ from functools import partial
 from maze_client.net.connection import Connection
 from maze_client.net.memory import Memory
 from maze_client.terminal.drawing import status_lines, style
-from maze_client.terminal.drawing.canvas import Area, Canvas, Text
+from maze_client.terminal.drawing.canvas import Area, Canvas, Text, wrapped
 from maze_client.terminal.drawing.invitation import draw_qr
 from maze_client.terminal.keys import edited
 from maze_client.terminal.screens.layers import Layer
@@ -93,7 +93,7 @@ def draw_own_player(name: str, link: str | None, secret: str, canvas: Canvas, no
         area = draw_qr(canvas, whole, own_link, spare=_WORDS_COLUMNS)
         how = "Open the link below" if area == whole else "Scan this"
         words = f"{how} to race as you on a phone. {words}"
-    lines: list[Text] = [[("", line)] for line in wrap(words, _WORDS_COLUMNS)]
+    lines = wrapped("", words, _WORDS_COLUMNS)
     lines += [[], [(style.STRONG, secret)], []]
     lines.append([(style.URGENT, "Anyone who sees this can be you.")])
     canvas.lines(area.middle(area.width, len(lines)), lines)

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from maze_client.net.errors import NeedsPassword
 from maze_client.terminal.drawing import style
-from maze_client.terminal.drawing.canvas import Canvas, Text, padded
+from maze_client.terminal.drawing.canvas import Canvas, padded, wrapped
 from maze_client.terminal.drawing.lettering import draw_logo
 from maze_client.terminal.keys import edited
 from maze_client.terminal.terminal import Terminal
-from maze_shared.names import columns, plain, wrap
+from maze_shared.names import columns, plain
 
 T = TypeVar("T")
 
@@ -47,13 +47,13 @@ class _Dialog:
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
         width = max(min(_WIDTH, canvas.width - 6), 2)
-        lines: list[Text] = [[(style.STRONG, line)] for line in wrap(plain(self._words), width)]
+        lines = wrapped(style.STRONG, plain(self._words), width)
         if self._asks:
             shown = "*" * len(self.answer) if self._hides else plain(f"{self.answer}.")[:-1]
             while columns(shown) >= width:
                 shown = shown[1:]
             lines += [[], [("", shown), (style.CHOSEN, " ")]]
-        lines += ([(style.URGENT, line)] for line in wrap(self.problem, width))
+        lines += wrapped(style.URGENT, self.problem, width)
         keys = "Enter go on   Ctrl-U clear   Esc go back" if self._asks else "Esc go back"
         lines.append(padded([(style.FAINT, keys)], width))
         area = draw_logo(canvas, canvas.whole.middle(canvas.width, len(lines) + 6), spare=0)

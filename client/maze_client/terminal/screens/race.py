@@ -7,14 +7,14 @@ from maze_client.core.ranking import Rank, ranking
 from maze_client.core.state import State
 from maze_client.terminal.drawing import dialogs, style
 from maze_client.terminal.drawing.board import Overlay
-from maze_client.terminal.drawing.canvas import Canvas, Text
+from maze_client.terminal.drawing.canvas import Canvas, Text, wrapped
 from maze_client.terminal.drawing.inks import ROUTE, in_colour
 from maze_client.terminal.drawing.looks import Looks, team_label
 from maze_client.terminal.drawing.race_view import RaceView
 from maze_client.terminal.drawing.status_lines import Status
 from maze_client.terminal.drawing.trails import Trails
 from maze_shared import formatting
-from maze_shared.names import isolated, plain, wrap
+from maze_shared.names import isolated, plain
 
 _FINISH_SHOWN_MS = 2500
 _PICKUP_SHOWN_MS = 1200
@@ -142,11 +142,10 @@ class RaceScreen:
 
 def explain_race(state: State) -> list[Text]:
     """What the race is, and what its glyphs mean."""
-    card = state.lobby.round
     if not (state.race and state.racing):
         return []
     race = state.race
-    card = race.round or card
+    card = race.round or state.lobby.round
     legend = [(style.SOLID_GOAL, "* "), ("", " goal  ")] if race.maze.goals else []
     if state.own:
         legend = [*Looks(state).badge(state.own), ("", " you  "), *legend]
@@ -158,8 +157,8 @@ def explain_race(state: State) -> list[Text]:
         legend += [(style.GEM, "◇"), ("", " a gem in a moment  ")]
     if race.fog:
         legend += [(style.UNSEEN, "░░"), ("", " fog")]
-    aim = wrap(card.text, _LEGEND_COLUMNS) if card else []
-    return [*([("", line)] for line in aim), legend]
+    aim = wrapped("", card.text, _LEGEND_COLUMNS) if card else []
+    return [*aim, legend]
 
 
 def next_frame_ms(race: RaceState, clock_ms: int) -> int:

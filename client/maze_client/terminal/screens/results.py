@@ -7,7 +7,7 @@ from maze_client.core.show import SHOW_MS, trails_at
 from maze_client.core.state import State
 from maze_client.terminal.drawing import style, zoom
 from maze_client.terminal.drawing.board import Board
-from maze_client.terminal.drawing.canvas import Area, Canvas, Text, shortened
+from maze_client.terminal.drawing.canvas import Area, Canvas, Text, shortened, wrapped
 from maze_client.terminal.drawing.inks import ROUTE, in_colour, ink, trail_of
 from maze_client.terminal.drawing.looks import Looks, team_label
 from maze_client.terminal.drawing.podium import Standing, draw_podium
@@ -109,8 +109,8 @@ def _how_the_match_went(
     verdict = _headline(f"{who} came {formatting.ordinal(score.place)}, with {points}")
     yield [*verdict, (style.STRONG, f" · {results.text}")]
     if own.award:
-        yield from _wrapped(style.GOLD, f"{own.award.title}! {own.award.text}", width)
-    yield from _wrapped(style.FAINT, " · ".join(race.summary.lines if race.summary else ()), width)
+        yield from wrapped(style.GOLD, f"{own.award.title}! {own.award.text}", width)
+    yield from wrapped(style.FAINT, " · ".join(race.summary.lines if race.summary else ()), width)
 
 
 def _how_i_did(race: RaceState, results: m.Results, width: int) -> Iterator[Text]:
@@ -119,16 +119,16 @@ def _how_i_did(race: RaceState, results: m.Results, width: int) -> Iterator[Text
     for line in wrap(summary.text or results.text, width - 2):
         yield _headline(line)
     for line in summary.lines:
-        yield from _wrapped("", line, width)
+        yield from wrapped("", line, width)
     if summary.text:
         yield []
-        yield from _wrapped(style.STRONG, results.text, width)
+        yield from wrapped(style.STRONG, results.text, width)
 
 
 def _why_out(state: State, panel: Area) -> list[Text]:
     """Of the bots that stopped short, as many as a third of the panel holds."""
     reasons = [f"{player.name} {player.out}" for player in state.players.values() if player.out]
-    lines = [line for reason in reasons for line in _wrapped(style.URGENT, reason, panel.width)]
+    lines = [line for reason in reasons for line in wrapped(style.URGENT, reason, panel.width)]
     if len(lines) > panel.height // 3:
         lines = [[(style.URGENT, shortened(reason, panel.width))] for reason in reasons]
     return lines[: panel.height // 3]
@@ -136,10 +136,6 @@ def _why_out(state: State, panel: Area) -> list[Text]:
 
 def _headline(words: str) -> Text:
     return [(style.HEADLINE, f" {words} ")]
-
-
-def _wrapped(look: str, words: str, width: int) -> list[Text]:
-    return [[(look, line)] for line in wrap(words, width)]
 
 
 def _draw_maze(board: Board, state: State, looks: Looks, race: RaceState, shown_ms: int) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 
 from maze_client.net.connection import Connection
 from maze_client.terminal.drawing import style
-from maze_client.terminal.drawing.canvas import Area, Canvas, Text
+from maze_client.terminal.drawing.canvas import Area, Canvas, Text, wrapped
 from maze_client.terminal.keys import edited
 from maze_client.terminal.screens.layers import Layer
-from maze_shared.names import clip, plain, wrap
+from maze_shared.names import clip, plain
 from maze_shared.options.form import FIELDS, PRESETS, Field
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.links import MAIN_ROOM
@@ -116,14 +116,14 @@ class SettingsForm(Layer):
 
     def draw(self, canvas: Canvas, now_ms: int) -> None:
         rows = self._rows
-        refusal = wrap(self._refusal, _WIDTH) if self._refusal else []
+        refusal = wrapped(style.URGENT, self._refusal, _WIDTH) if self._refusal else []
         most = max(canvas.height - 7 - len(refusal), 1)
         first = min(max(rows.index(self._row) - most // 2, 0), max(len(rows) - most, 0))
         shown = rows[first : first + most]
         lines = list(map(self._line, shown))
         hint = f"Or type a value, such as {self._row.example}." if self._row.example else ""
         more = "↓ more" if first + most < len(rows) else ""
-        lines += ([(style.URGENT, line)] for line in refusal)
+        lines += refusal
         lines.append([(style.FAINT, f"{hint:46}{more}")])
         lines.append([(style.FAINT, f"{_KEYS_BEFORE_APPLY}Enter apply   Esc cancel")])
         inside = canvas.box(canvas.body, lines, title="The next race")
