@@ -66,7 +66,9 @@ class Errands:
         elif errand == "alone" or not choice.server:
             await self._with_no_server(errand)
         elif errand == "tables":
-            await self._show_servers_tables(Address.parse(choice.server.host))
+            address = Address.parse(choice.server.host)
+            secret = player_secret(server_key(address))
+            await self._show_tables(address, self._password_for(address), secret)
         else:
             address = Address.parse(choice.server.host)
             await self._join(address, watches=errand == "watch", settings=_NEW_ROOMS.get(errand))
@@ -126,10 +128,6 @@ class Errands:
         hello = hello_from(self._memory, player_secret(SOLO_KEY))
         async with server_alone(config, hello) as address:
             await self._show_tables(address, hello.password, hello.secret)
-
-    async def _show_servers_tables(self, address: Address) -> None:
-        secret = player_secret(server_key(address))
-        await self._show_tables(address, self._password_for(address), secret)
 
     async def _show_tables(
         self, address: Address, password: str | None, secret: str | None

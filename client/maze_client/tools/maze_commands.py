@@ -1,7 +1,6 @@
 """`maze-lab generate` and `maze-lab solve`."""
 
 import json
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -80,11 +79,11 @@ def solve(
     if compare:
         if was_typed("solver"):
             raise BadInput("--compare runs every solver: drop --solver")
-        if animate and sys.stdout.isatty():
+        if animate:
             _animate(maze, list(SOLVERS), ascii=ascii)
         _compare(factory, maze, seed, output, as_json=as_json)
         return
-    if animate and sys.stdout.isatty():
+    if animate:
         solver = _animate(maze, [solver], ascii=ascii)
     found = search(maze, SOLVERS[solver]).finish()
     figures = _figures(found, solver)

@@ -53,18 +53,15 @@ def how_stuck(maze: Maze, steps: str) -> Stuck | None:
     return Stuck(f"from step {since} it {words}", since)
 
 
-def why_late(maze: Maze, steps: str) -> str:
-    if stuck := how_stuck(maze, steps):
-        return f"did not arrive in time: {stuck.words}"
-    return "did not arrive in time"
-
-
 def late(maze: Maze, steps: str) -> Late:
     advice = (
         "Step through the run to see where it goes wrong. view.visits(point) tells a bot where it "
         "has been before."
     )
-    return Late(why_late(maze, steps), advice=advice)
+    reason = "did not arrive in time"
+    if stuck := how_stuck(maze, steps):
+        reason += f": {stuck.words}"
+    return Late(reason, advice=advice)
 
 
 def choice_in_words(maze: Maze, tile: int, step: str) -> str:

@@ -35,6 +35,5 @@ def first_course(
         if not (latest := best_ghost(store, None, name, None)):
             raise BadInput("--ghost best needs a race that you have finished: run one first")
         return CourseFactory.of_ghost(options.changed({"ghost": LATEST_BEST}), latest), latest
-    return factory, best_ghost(
-        store, course_id(course.maze, options.speed, options.fog), name, None
-    ) or course
+    id = course_id(course.maze, options.speed, options.fog)
+    return factory, best_ghost(store, id, name, None) or course

@@ -48,9 +48,9 @@ class StoredRace(NamedTuple):
     seed: int | None
     options: str  # JSON
     standings: str  # JSON
-    match_id: str | None = None
-    match_race: int | None = None
-    match_of: int | None = None
+    match_id: str | None
+    match_race: int | None
+    match_of: int | None
 
 
 class Span(NamedTuple):
