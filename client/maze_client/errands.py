@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from maze_client.cli_options import Preferences
-from maze_client.games import play_alone
+from maze_client.games import play_alone, replay_folder
 from maze_client.net.address import Address
 from maze_client.net.api import Api
 from maze_client.net.connection import Connection
@@ -114,7 +114,7 @@ class Errands:
             hello.secret = player_secret(server_key(address))
             async with self._connection(address, hello) as connection:
                 visit = self._visit(connection)._replace(runs_server=True)
-                await play(visit, folder=str(data) if isinstance(data, Path) else "")
+                await play(visit, folder=replay_folder(data))
                 connection.keep_seat = True  # the party can go on, if it is hosted again soon
 
     async def _with_no_server(self, errand: str) -> None:

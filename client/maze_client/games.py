@@ -30,6 +30,11 @@ def name_alone(memory: Memory) -> str:
     return clean_name(None)
 
 
+def replay_folder(data: Path | str) -> str:
+    """Where the home screen finds a replay again, from whichever folder it is opened."""
+    return str(data.absolute()) if isinstance(data, Path) else ""
+
+
 async def play_alone(
     terminal: Terminal,
     memory: Memory,
@@ -44,9 +49,8 @@ async def play_alone(
     hello.name = name_alone(memory)
     async with server_alone(config, hello) as address, Connection(address, hello) as connection:
         connection.send(Ready(True, "always" if preferences.always_ready else None))
-        folder = str(config.data.absolute()) if isinstance(config.data, Path) else ""
         visit = Visit(connection, terminal, memory, None, preferences.bell, leaving)
-        return await play(visit, folder=folder)
+        return await play(visit, folder=replay_folder(config.data))
 
 
 async def play_online(
