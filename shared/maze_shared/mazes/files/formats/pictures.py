@@ -14,7 +14,7 @@ from PIL.Image import Image
 
 from maze_shared.errors import BadInput
 from maze_shared.mazes.files.glyph_grid import TOO_LARGE, GlyphGrid, Line, border_gaps, is_enclosed
-from maze_shared.mazes.files.pixels import Lattice, Lines, Pixels, find_lattice
+from maze_shared.mazes.files.pixels import FEW_LINES, Lattice, Lines, Pixels, find_lattice
 from maze_shared.mazes.files.trial import Outcome, Trial
 from maze_shared.mazes.files.writer import GEM, GOAL, START, Colour
 from maze_shared.mazes.grid import FLOOR, WALL, Grid
@@ -29,6 +29,14 @@ _UNEVEN = (
 _OWN_MARKS = {START: "s", GOAL: "e", GEM: "$"}
 _WIDEST_SPOT = 3  # in tiles
 _MOST_SHADING = 0.1  # of a drawing's pixels
+_JOINED_FLOOR = 0.9  # of the floor, which the start must reach
+_LEAST_FLOOR = 0.25  # of the tiles
+_EXACT_SLACK = 0.5  # pixels by which the last tile may miss the picture's side
+_LEAST_SLACK = 1.5  # the same, where tiles are not whole pixels
+_SLACK_SHARE = 0.25  # of a tile
+_PURE_COLOUR = 64  # by which one band outshines the other two
+_ORANGE = 128  # a red with so much green is not pure
+_HUES = ("red", "yellow", "green", "cyan", "blue", "purple")
 _TO_GLYPHS = bytes.maketrans(b"\0\xff", b" #")
 
 
@@ -74,8 +82,8 @@ def _is_light_likelier(dark: GlyphGrid, light: GlyphGrid) -> bool:
     if spots and not any(map(dark.grid.exits, spots)):
         return True
     floor = len(reachable(light.grid, trial.ends.starts))
-    is_joined = floor > 0.9 * bytes(light.grid.tiles).count(FLOOR)
-    if not (trial.is_enclosed and is_joined and 4 * floor > len(light.glyphs)):
+    is_joined = floor > _JOINED_FLOOR * bytes(light.grid.tiles).count(FLOOR)
+    if not (trial.is_enclosed and is_joined and floor > _LEAST_FLOOR * len(light.glyphs)):
         return False
     rival = Trial.of(dark)
     faults = [rival.outcome != Outcome.ROUTE, not rival.is_enclosed]
@@ -118,7 +126,7 @@ def _read(pixels: Pixels, walls: Image, kind: str) -> GlyphGrid:
         raise BadInput("it has no walls: draw them in black, on white")
     found = find_lattice(walls.crop(box), pixels)
     # Smoothing gives many shades too, but then there are several tiles, each of several pixels.
-    has_large_tiles = found and 5 < len(found.across) < (box[2] - box[0]) / 2
+    has_large_tiles = found and FEW_LINES < len(found.across) < (box[2] - box[0]) / 2
     if pixels.shade_share > _MOST_SHADING and not has_large_tiles:
         raise BadInput(_PHOTOGRAPH)
     if not found:
@@ -126,7 +134,8 @@ def _read(pixels: Pixels, walls: Image, kind: str) -> GlyphGrid:
     across = [box[0] + x for x in found.across]
     down = [box[1] + y for y in found.down]
     inner = _sample(pixels, walls, replace(found, across=across, down=down), kind)
-    slack = 0.5 if found.is_exact else max(1.5, (across[1] - across[0]) / 4)
+    tile_width = across[1] - across[0]
+    slack = _EXACT_SLACK if found.is_exact else max(_LEAST_SLACK, tile_width * _SLACK_SHARE)
     xs, left, right = _extended(across, walls.width, slack)
     ys, top, bottom = _extended(down, walls.height, slack)
     sides = left, right, top, bottom
@@ -229,12 +238,12 @@ def _marks(colours: dict[int, Colour], grid: Grid) -> tuple[dict[int, str], str]
 
 def _hue(colour: Colour) -> str:
     red, green, blue = colour
-    if green > 64 + max(red, blue):
+    if green > _PURE_COLOUR + max(red, blue):
         return "green"
-    if red > 64 + max(green, blue) and green < 128:
+    if red > _PURE_COLOUR + max(green, blue) and green < _ORANGE:
         return "red"
-    sixth = round(6 * colorsys.rgb_to_hsv(red, green, blue)[0]) % 6
-    return ("red", "yellow", "green", "cyan", "blue", "purple")[sixth]
+    hue, _, _ = colorsys.rgb_to_hsv(red, green, blue)
+    return _HUES[round(len(_HUES) * hue) % len(_HUES)]
 
 
 def _spots_among(tiles: list[int], grid: Grid) -> list[int]:
