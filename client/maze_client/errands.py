@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from maze_client.cli_options import Preferences
-from maze_client.games import play_alone
+from maze_client.games import play_alone, replay_folder
 from maze_client.net.address import Address
 from maze_client.net.api import Api
 from maze_client.net.connection import Connection
@@ -66,7 +66,9 @@ class Errands:
         elif errand == "alone" or not choice.server:
             await self._with_no_server(errand)
         elif errand == "tables":
-            await self._show_servers_tables(Address.parse(choice.server.host))
+            address = Address.parse(choice.server.host)
+            secret = player_secret(server_key(address))
+            await self._show_tables(address, self._password_for(address), secret)
         else:
             address = Address.parse(choice.server.host)
             await self._join(address, watches=errand == "watch", settings=_NEW_ROOMS.get(errand))
@@ -112,7 +114,7 @@ class Errands:
             hello.secret = player_secret(server_key(address))
             async with self._connection(address, hello) as connection:
                 visit = self._visit(connection)._replace(runs_server=True)
-                await play(visit, folder=str(data) if isinstance(data, Path) else "")
+                await play(visit, folder=replay_folder(data))
                 connection.keep_seat = True  # the party can go on, if it is hosted again soon
 
     async def _with_no_server(self, errand: str) -> None:
@@ -126,10 +128,6 @@ class Errands:
         hello = hello_from(self._memory, player_secret(SOLO_KEY))
         async with server_alone(config, hello) as address:
             await self._show_tables(address, hello.password, hello.secret)
-
-    async def _show_servers_tables(self, address: Address) -> None:
-        secret = player_secret(server_key(address))
-        await self._show_tables(address, self._password_for(address), secret)
 
     async def _show_tables(
         self, address: Address, password: str | None, secret: str | None

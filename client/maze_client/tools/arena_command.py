@@ -13,10 +13,8 @@ from maze_client.tools import tables
 from maze_client.tools.debugging import debug_line
 from maze_client.tools.trials import Trial, trial_options
 from maze_shared import formatting
-from maze_shared.cli.help import GroupedCommand
-from maze_shared.cli.options import CLICK_SETTINGS, examples
+from maze_shared.cli.options import command
 from maze_shared.cli.signals import run_until_stopped
-from maze_shared.names import as_text
 
 _FIGURES = {
     "wins": "Wins",
@@ -27,13 +25,11 @@ _FIGURES = {
 _SCORE_FIGURES = {"wins": "Wins", "mean_score": "Mean score"}
 
 
-@click.command(
-    cls=GroupedCommand,
-    context_settings=CLICK_SETTINGS,
-    epilog=examples(
-        'maze-lab arena dfs my_bot.py "mms:./a.out" --races 100 --fog 1 --seed 1',
-        "maze-lab arena submissions.zip --fog 2 --save replays --csv > scores.csv",
-    ),
+@command(
+    "arena",
+    'maze-lab arena dfs my_bot.py "mms:./a.out" --races 100 --fog 1 --seed 1',
+    "maze-lab arena submissions.zip --fog 2 --save replays --csv > scores.csv",
+    grouped=True,
 )
 @click.argument("typed", metavar="BOT|FOLDER|ZIP...", nargs=-1, required=True)
 @click.option(
@@ -64,7 +60,6 @@ def arena(
     from maze_client.bot.loader import many_bots
     from maze_client.tools.tournament import line_up, run_tournament
 
-    tables.check_one_format(as_json, as_csv)
     races = len(trials)
     first = trials[0].seed
     hidden = not sys.stderr.isatty()
@@ -74,7 +69,7 @@ def arena(
     ):
         lineup = line_up(bots, trials[0].factory.options)
         tournament = run_tournament(lineup, trials, save, lambda: bar.update(1))
-        scores = [score.figures() for score in run_until_stopped(tournament, status=130)]
+        scores = [score.figures() for score in run_until_stopped(tournament)]
     figures = _SCORE_FIGURES if trials[0].factory.options.mode_type.ranks_by_score else _FIGURES
 
     def row(score: dict[str, Any]) -> list[object]:
@@ -83,7 +78,7 @@ def arena(
     if as_json:
         click.echo(json.dumps({"races": races, "seed": first, "bots": scores}, indent=2))
     elif as_csv:
-        rows = ([as_text(s["name"]), *row(s), "; ".join(_reasons(s))] for s in scores)
+        rows = ([s["name"], *row(s), "; ".join(_reasons(s))] for s in scores)
         tables.print_csv(["name", *figures, "failures", "reasons"], rows)
     else:
         click.echo(f"{formatting.count(races, 'race')}, from seed {first}\n")

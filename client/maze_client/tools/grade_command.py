@@ -18,14 +18,13 @@ import click
 from maze_client.tools import tables
 from maze_client.tools.trials import Trial, trial_options
 from maze_shared import formatting
-from maze_shared.cli.help import GroupedCommand
-from maze_shared.cli.options import CLICK_SETTINGS, examples, levels_option, was_typed
+from maze_shared.cli.options import command, levels_option, was_typed
 from maze_shared.cli.run import tell
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.mazes.mud import scatter_mud
 from maze_shared.mazes.search import SOLVERS
-from maze_shared.names import as_text, plain
+from maze_shared.names import plain
 from maze_shared.options.option import flag
 
 if TYPE_CHECKING:
@@ -61,14 +60,12 @@ _CSV_COLUMNS = "name path finishes mean_steps mean_ratio reasons student student
 _CSV_COLUMNS_OF_SEARCHES = "best_routes mean_expanded expanded_ratio like"
 
 
-@click.command(
-    cls=GroupedCommand,
-    context_settings=CLICK_SETTINGS,
-    epilog=examples(
-        "maze-lab grade class-folder --level all --csv > marks.csv",
-        "maze-lab grade submissions.zip --fog 2 --csv --out feedback > marks.csv",
-        "maze-lab grade submissions.zip --loops 1 --mud 0.3",
-    ),
+@command(
+    "grade",
+    "maze-lab grade class-folder --level all --csv > marks.csv",
+    "maze-lab grade submissions.zip --fog 2 --csv --out feedback > marks.csv",
+    "maze-lab grade submissions.zip --loops 1 --mud 0.3",
+    grouped=True,
 )
 @click.argument("typed", metavar="BOT|FOLDER|ZIP...", nargs=-1, required=True)
 @click.option("--level", metavar="ID|all", help="Give the points of a level of the lab, or of all.")
@@ -118,7 +115,6 @@ def grade(
     from maze_client.bot.loader import Bot, expand_patterns, many_bots
     from maze_client.tools.grading import write_feedback
 
-    tables.check_one_format(as_json, as_csv)
     jobs = jobs or os.cpu_count() or 1
     if level:
         from maze_client.tools.levels_command import grade_levels
@@ -188,10 +184,17 @@ def _kind_asked_for(kind: "Kind | None", mud: float | None, trial: Trial) -> "Ki
             raise BadInput("--mud takes a share from 0 to 1, and is only for searches")
         kind = "search"
     if kind == "search" and trial.factory.options.gems:
-        raise BadInput("a search is marked on its way to a goal: drop --gems")
+        raise BadInput(f"a search is marked on its way to a goal: {_way_to_no_gems(trial)}")
     if not kind and trial.typed.keys() & {"fog", "gems"}:
         return "bot"
     return kind
+
+
+def _way_to_no_gems(trial: Trial) -> str:
+    file = trial.factory.file
+    if file and file.gems:
+        return "give --gems 0, to leave out the maze file's gems"
+    return "drop --daily" if trial.factory.options.daily else "drop --gems"
 
 
 def _checked_python(typed: str) -> str:
@@ -221,7 +224,7 @@ def _marks(bots: Sequence["Bot"], exam: "Exam", at_once: int) -> list["Marks"]:
 
     hidden = not sys.stderr.isatty()
     with click.progressbar(bots, label="Grading", file=sys.stderr, hidden=hidden) as bar:
-        return run_until_stopped(grade_all(bots, exam, at_once, lambda: bar.update(1)), status=130)
+        return run_until_stopped(grade_all(bots, exam, at_once, lambda: bar.update(1)))
 
 
 def _row(bot: "Bot", marks: "Marks", exam: "Exam") -> Row:
@@ -235,7 +238,7 @@ def _row(bot: "Bot", marks: "Marks", exam: "Exam") -> Row:
 
 def _print_csv(rows: Sequence[Row], kind: "Kind", seed: int) -> None:
     def cell(value: object) -> object:
-        return as_text(plain(value, _CELL_COLUMNS)) if isinstance(value, str) else value
+        return plain(value, _CELL_COLUMNS) if isinstance(value, str) else value
 
     columns = _CSV_COLUMNS.split()
     if kind == "search":

@@ -16,13 +16,13 @@ from maze_client.tools import tables
 from maze_client.tools.debugging import show_trace
 from maze_client.tools.trials import maze_files, maze_option
 from maze_shared.cli.courses import course_factory
-from maze_shared.cli.options import CLICK_SETTINGS, examples, was_typed
-from maze_shared.cli.run import tell
+from maze_shared.cli.options import command, was_typed
+from maze_shared.cli.run import tell, tell_traceback
 from maze_shared.cli.signals import run_until_stopped
 from maze_shared.errors import BadInput, CommandError
 from maze_shared.formatting import count
 from maze_shared.mazes.grid import Maze
-from maze_shared.names import as_text, indented_plain, plain
+from maze_shared.names import plain
 from maze_shared.options.race_options import RaceOptions
 
 if TYPE_CHECKING:
@@ -37,12 +37,10 @@ _FIGURES = {
 }
 
 
-@click.command(
-    context_settings=CLICK_SETTINGS,
-    epilog=examples(
-        'maze-lab mouse "mms:./a.out" --maze contest-mazes/',
-        'maze-lab mouse "mms:python3 Main.py" --animate',
-    ),
+@command(
+    "mouse",
+    'maze-lab mouse "mms:./a.out" --maze contest-mazes/',
+    'maze-lab mouse "mms:python3 Main.py" --animate',
 )
 @click.argument("bots", metavar="mms:COMMAND...", nargs=-1, required=True)
 @maze_option
@@ -66,7 +64,6 @@ def mouse(
     as_csv: bool,
 ) -> None:
     """Score micromouse programs by the mms simulator's rules. Exits 1 if a maze is not solved."""
-    tables.check_one_format(as_json, as_csv)
     if not all(bot.startswith("mms:") for bot in bots):
         raise BadInput('a mouse is given as mms:COMMAND, as in "mms:./a.out"')
     if maze and (was_typed("races") or was_typed("seed")):
@@ -81,17 +78,16 @@ def mouse(
             if animate and sys.stdout.isatty():
                 heading = plain(f"{name} in {title}", 40)
                 show_trace(heading, grid, 0, partial(_record, bot, grid), ascii=ascii)
-            run = run_until_stopped(_run(bot, grid), status=130)
+            run = run_until_stopped(_run(bot, grid))
             rows.append({"bot": name, "maze": plain(title), **_figures(run)})
             if run.errors and name not in crashed:
                 crashed.add(name)
                 tell(f"In {title}, {name} {run.ending}:")
-                click.echo("\n".join(map(indented_plain, run.errors.splitlines())), err=True)
+                tell_traceback(run.errors)
     if as_json:
         click.echo(json.dumps(rows, indent=2))
     elif as_csv:
-        cells = ([as_text(c) if isinstance(c, str) else c for c in r.values()] for r in rows)
-        tables.print_csv(list(rows[0]), cells)
+        tables.print_csv(list(rows[0]), (row.values() for row in rows))
     else:
         _print_table(rows)
     if unsolved := [row for row in rows if not row["solved"]]:
@@ -118,8 +114,8 @@ async def _run(bot: str, maze: Maze, watch: "Watch | None" = None) -> "MouseRun"
     from maze_client.bot.loader import mms_command  # asyncio is slow to import
     from maze_client.bot.mms.scoring import run_mouse
 
-    command, program = mms_command(bot)
-    return await run_mouse(command, program.parent, maze, watch)
+    words, program = mms_command(bot)
+    return await run_mouse(words, program.parent, maze, watch)
 
 
 def _figures(run: "MouseRun") -> dict[str, object]:

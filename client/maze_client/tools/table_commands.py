@@ -9,14 +9,8 @@ from maze_client.cli_options import ca_file_option
 from maze_client.tools import tables
 from maze_client.tools.sources import ask_server, server_to_ask, store_in
 from maze_shared import formatting
-from maze_shared.cli.options import (
-    CLICK_SETTINGS,
-    CommandFunction,
-    data_option,
-    examples,
-    secret_option,
-)
-from maze_shared.names import as_text, plain
+from maze_shared.cli.options import CommandFunction, command, data_option, secret_option
+from maze_shared.names import plain
 from maze_shared.options.daily import today
 from maze_shared.protocol.api import Leaderboard, Ranked, Season
 from maze_shared.store.dates import checked_month
@@ -29,9 +23,7 @@ def _table_options(handler: CommandFunction) -> CommandFunction:
     return data_option(host(password(ca_file_option(tables.format_options(handler)))))
 
 
-@click.command(
-    context_settings=CLICK_SETTINGS, epilog=examples("maze-lab leaderboard --host 192.168.1.20")
-)
+@command("leaderboard", "maze-lab leaderboard --host 192.168.1.20")
 @_table_options
 def leaderboard(
     data: Path | str,
@@ -42,7 +34,6 @@ def leaderboard(
     as_csv: bool,
 ) -> None:
     """List the best 100 people and the best 100 bots."""
-    tables.check_one_format(as_json, as_csv)
     if host := server_to_ask(host):
         leaders = ask_server(host, ca_file, password, "/api/leaderboard", Leaderboard)
     else:
@@ -52,7 +43,7 @@ def leaderboard(
         click.echo(msgspec.json.encode(leaders))
     elif as_csv:
         rows = (
-            [pool, *map(as_text, (row.player, row.name)), row.rating, row.races, row.wins]
+            [pool, row.player, row.name, row.rating, row.races, row.wins]
             for pool, ranked in pools.items()
             for row in ranked
         )
@@ -70,10 +61,7 @@ def _rating_line(row: Ranked) -> list[object]:
     return [row.place, row.name, rating, row.races, row.wins, row.player]
 
 
-@click.command(
-    context_settings=CLICK_SETTINGS,
-    epilog=examples("maze-lab season", "maze-lab season --month 2026-11 --csv"),
-)
+@command("season", "maze-lab season", "maze-lab season --month 2026-11 --csv")
 @click.option("--month", metavar="YYYY-MM", help="The month to list. [this one]")
 @_table_options
 def season(
@@ -86,7 +74,6 @@ def season(
     as_csv: bool,
 ) -> None:
     """List a month's table, and past champions."""
-    tables.check_one_format(as_json, as_csv)
     month = None if month is None else checked_month(month)
     if host := server_to_ask(host):
         path = f"/api/season?month={month}" if month else "/api/season"
@@ -98,10 +85,7 @@ def season(
     if as_json:
         click.echo(msgspec.json.encode(found))
     elif as_csv:
-        rows = (
-            [*map(as_text, (found.month, r.player, r.name)), r.points, r.days, r.place]
-            for r in found.table
-        )
+        rows = ([found.month, r.player, r.name, r.points, r.days, r.place] for r in found.table)
         tables.print_csv(["month", "player", "name", "points", "days", "place"], rows)
     else:
         click.echo(plain(formatting.season_title(found.month, found.days_left)))
