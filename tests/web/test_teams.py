@@ -27,7 +27,11 @@ def test_teams_are_chosen_shuffled_scored_and_put_on_the_podium(serve, tab):
     ada.click("Start now")
     for racer in (ada, bob):
         racer.wait_for("Moves: 0")
+    late = tab(PHONE).join(page_url(server), "Late")
+    late.wait_for("A race is under way The teams have set off")
     bob.type("S")
+    bob.wait_for("Moves: 1")
+    assert bob.page.locator(".racer").count() == 2
     ada.type(ROUTE)
     bob.wait_for("wins")
     bob.type(ROUTE[1:])

@@ -26,12 +26,14 @@ def ranking(state: State) -> list[Rank]:
     """
     race = state.race
     assert race
+    players = [player for player in state.players.values() if not player.late]
     if race.scored:
-        return _by_score(state, race)
+        return _by_score(state, race, players)
     routes = race.routes
     whole = race.shortest or (routes.steps_left(race.maze.start) if routes else None)
     rows = []
-    for id, player in state.players.items():
+    for player in players:
+        id = player.id
         tile = race.tiles.get(id)
         held = race.held.get(id, 0)
         gems = player.gems
@@ -66,9 +68,9 @@ def ranking(state: State) -> list[Rank]:
     return ranks
 
 
-def _by_score(state: State, race: RaceState) -> list[Rank]:
+def _by_score(state: State, race: RaceState, players: list[Player]) -> list[Rank]:
     ranks: list[Rank] = []
-    for player in sorted(state.players.values(), key=lambda each: (-(each.score or 0), each.id)):
+    for player in sorted(players, key=lambda each: (-(each.score or 0), each.id)):
         tile = (
             race.me.racer.tile if race.me and player.id == state.id else race.tiles.get(player.id)
         )

@@ -430,6 +430,7 @@
  * @property {number} [team]
  * @property {number} [took]
  * @property {boolean} [for_fun]
+ * @property {boolean} [late]
  * @property {string} [out]
  *
  * @typedef {object} Watcher

@@ -17,11 +17,11 @@ const UNKNOWN = 2 ** 40;
  * @param {import("./state.js").State} state @param {import("./race.js").Race} race
  */
 export function ranking(state, race) {
-  if (race.scored) return byScore(state, race);
+  const players = [...state.players.values()].filter(({ late }) => !late);
+  if (race.scored) return byScore(state, race, players);
   const tenths = race.fog ? race.tenths : new Map();
   const whole = tenths.size ? 10 : (race.shortest ?? race.stepsLeft(race.maze.start, 0));
   const { maze } = race;
-  const players = [...state.players.values()];
   /** @type {Rank[]} */
   const ranks = players.map((player) => {
     const own = player.id === state.id ? race.me?.racer : undefined;
@@ -52,9 +52,11 @@ export function ranking(state, race) {
   return ranks;
 }
 
-/** @param {import("./state.js").State} state @param {import("./race.js").Race} race @returns {Rank[]} */
-function byScore(state, race) {
-  const players = [...state.players.values()];
+/**
+ * @param {import("./state.js").State} state @param {import("./race.js").Race} race
+ * @param {Rank["player"][]} players @returns {Rank[]}
+ */
+function byScore(state, race, players) {
   players.sort((one, other) => (other.score ?? 0) - (one.score ?? 0) || one.id - other.id);
   let place = 0;
   return players.map((player, index) => {

@@ -77,7 +77,6 @@ class LiveRace:
         if entry or not seat or self.over:
             self.feed.catch_up(member, entry)
         elif self.plan.closed_words:
-            self._audience.send(member, m.Notice(self.plan.closed_words))
             return
         else:
             entry = self._enter(seat, now_ms)

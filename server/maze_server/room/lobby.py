@@ -51,9 +51,9 @@ class LobbyNews:
         describe = self._races.programme.describer()
         groups: defaultdict[OwnLobby, list[Member]] = defaultdict(list)
         for member in members:
-            own = OwnLobby()
+            seat = room.seats.of(member)
+            own = OwnLobby(waiting=self._races.why_late(seat))
             if self._races.in_lobby:
-                seat = room.seats.of(member)
                 is_awaited = seat is not None and seat.id in awaited
                 own = self._hosts_choices(member, seat)
                 waiting = obstacles[self._can_start(member, seat)]
@@ -69,7 +69,10 @@ class LobbyNews:
                 self._told[member] = self._version, own
                 groups[own].append(member)
         for own, group in groups.items():
-            room.audience.send_to(group, replace(lobby, **own._asdict()))
+            message = replace(lobby, **own._asdict())
+            if own.waiting and not self._races.in_lobby:  # the race that it describes is on
+                message = replace(message, next="A race is under way", show_round=None)
+            room.audience.send_to(group, message)
 
     def _for_everyone(self, now_ms: int) -> m.Lobby:
         room = self._room
@@ -108,7 +111,7 @@ class LobbyNews:
         room = self._room
         rule = room.start_rule
         if rule.draining:
-            return "The server is shutting down, and starts no more races."
+            return "The server is shutting down. This room and its points are kept for its return."
         if returning := [seat.name for seat in room.seats if seat.id in rule.returning(now_ms)]:
             return f"Waiting for {listed(returning, len(returning))} to come back."
         if obstacle := self._races.programme.obstacle(now_ms):

@@ -208,6 +208,13 @@ class Races:
                 self._report.catch_up(member, seat.id if seat else None)
         self._room.audience.send(member, self._phase_message(now_ms))
 
+    def why_late(self, seat: Seat | None) -> str:
+        """If this racer has come too late for the race that is on, what to tell it."""
+        live = self.latest
+        if self.in_lobby or not (live and seat) or seat.id in live.race.entries:
+            return ""
+        return live.plan.closed_words
+
     def is_member(self, seat: Seat) -> bool:
         in_match = self._room.match is not None and seat in self._room.match.totals
         return in_match or seat in self._stepped_in_latest()

@@ -54,7 +54,8 @@ class Requests:
             self._room.audience.send(member, m.Refused(message.race, message.seq, "not_racing"))
         elif isinstance(message, m.Ready):
             in_lobby = self._races.in_lobby
-            self._room.start_rule.set_ready(seat.id, message.ready, message.keep, in_lobby=in_lobby)
+            keep = message.keep or ("once" if self._races.why_late(seat) else None)
+            self._room.start_rule.set_ready(seat.id, message.ready, keep, in_lobby=in_lobby)
         elif isinstance(message, m.Profile):
             self._change_profile(seat, message)
         elif isinstance(message, m.Team):

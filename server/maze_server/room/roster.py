@@ -70,6 +70,7 @@ class Roster:
             player=seat.counted_player,
             twin=twin_of(room, seat),
             team=seat.team,
+            late=bool(races.why_late(seat)) or None,
         )
         if room.entrance.hosts.has_seat(seat):
             row.host = True

@@ -215,6 +215,7 @@ class Player(Struct, omit_defaults=True):
     team: TeamNumber | None = None
     took: Count | None = None
     for_fun: bool | None = None
+    late: bool | None = None
     out: str | None = None
 
 

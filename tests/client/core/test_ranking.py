@@ -16,6 +16,12 @@ def test_fog_hides_every_place_but_a_finishers():
     assert places(state) == [("Cy", 1), ("Ada", None), ("Bob", None)]
 
 
+def test_someone_who_is_too_late_for_the_race_is_not_ranked():
+    state = racing(HALL)
+    state.receive(m.Players([player(3, "Cy", late=True)], []), 300)
+    assert places(state) == [("Ada", 1), ("Bob", 1)]
+
+
 def test_a_finisher_keeps_its_place_when_the_winner_has_left():
     state = racing(HALL)
     state.receive(m.Tick([m.Row(2, 5, 0, 5)]), 300)

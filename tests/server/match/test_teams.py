@@ -80,8 +80,16 @@ def test_someone_who_comes_in_mid_race_waits_for_the_next():
     a.ready(), b.ready()
     sim.until("racing")
     late = sim.join("Late")
-    assert (late.all(m.CourseShown), "next race" in late.notices()[0]) == ([], True)
-    assert late.id not in sim.room.races.running.race.entries
+    late.send(m.Ready(True))
+    sim.wait(20_000)
+    assert late.all(m.CourseShown) == []
+    assert late.last(m.Lobby).next == "A race is under way"
+    assert late.last(m.Lobby).waiting == "The teams have set off. You are in the next race."
+    assert a.players[late.id].late
+    sim.watch(host=True).send(m.Stop())
+    sim.until("lobby")
+    sim.wait(100)
+    assert (a.players[late.id].ready, a.players[late.id].late) == (True, None)
 
 
 @pytest.mark.parametrize("race", [{"daily": True}, {"ghost": "best"}])
