@@ -73,6 +73,7 @@ def _count(flag: str, low: int, high: int, default: int, help: str) -> Decorator
     metavar="PORT",
     help="Let people play over ssh too, with nothing installed.",
 )
+@click.option("--ssh-host", metavar="ADDR", help="The address for ssh. [that of --host]")
 @secret_option("--password", "What everyone must give to get in.")
 @secret_option("--host-key", "The key to the host's powers. [made up, and printed]")
 @_count("--min-players", 0, MAX_PLAYERS, 1, "Racers to wait for. With 0, races follow each other.")
@@ -127,6 +128,8 @@ def serve(
         raise BadInput("--public-url takes a URL such as https://maze.example.org")
     if settings["ssh_port"] is not None:
         check_door_is_installed()
+    elif was_typed("ssh_host"):
+        raise BadInput("--ssh-host needs --ssh, with a port")
     options, room = command_options(race, room_settings)
     if settings["class_path"]:
         from maze_server.programmes.final import check_fits_a_class

@@ -37,6 +37,7 @@ class Config:
     public_url: str | None = None
     announce: bool = False  # whether terminals nearby may be told of it
     ssh_port: int | None = None
+    ssh_host: str | None = None  # if it is not `host`
     class_path: Path | None = None  # a folder or a zip of hand-ins
     levels_folder: Path | None = None  # if the lab's levels are not the built-in ones
     sandbox: Path | None = None  # the built one, to run those in

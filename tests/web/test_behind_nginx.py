@@ -81,6 +81,23 @@ def test_any_address_leads_to_a_room_and_its_replay(cluster, tab):
     guest.wait_for("Ada wins")
 
 
+def test_the_tv_shows_the_room_that_the_front_page_leads_to(cluster, tab):
+    url, servers = cluster
+    tv = tab(ignore_https_errors=True)
+    for _ in servers:
+        tv.page.goto(f"{url}/tv")
+        assert tv.wait_for(f"Scan to play .*/{servers[0].port}")
+
+
+def test_a_link_that_is_opened_while_its_server_is_down_tries_again(nginx, serve, stack, tab):
+    port = stack.enter_context(reserved_port())
+    front = nginx(re.sub(":877[12]", f":{port}", BLOCK))
+    tv = tab(ignore_https_errors=True)
+    assert tv.page.goto(f"https://127.0.0.1:{front}/tv#password=hedgehog").status == 502
+    serve("--port", port, "--behind-proxy", "--password", "hedgehog")
+    tv.page.get_by_text("0 racers here").wait_for()
+
+
 @pytest.mark.parametrize(
     ("left_out", "cause"),
     [("Host", "start it with --public-url"), ("Upgrade", "does not pass WebSockets")],

@@ -24,6 +24,7 @@ from maze_shared.names import plain
 from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError, encode, from_server
 from maze_shared.protocol.limits import KEPT_MS
+from maze_shared.protocol.links import http_url
 
 PING_SECONDS = 2.0
 SILENCE_SECONDS = 10.0
@@ -44,8 +45,8 @@ class _ConnectOnlyThere(connect):
     """It follows no redirect."""
 
     def process_redirect(self, exc: Exception) -> Exception | str:
-        if isinstance(super().process_redirect(exc), str):
-            return CommandError("That room is on another server: join it there.")
+        if isinstance(url := super().process_redirect(exc), str):
+            return CommandError(f"That room is on another server. Join it at {http_url(url)}")
         return exc
 
 

@@ -32,7 +32,7 @@ _COMMAND = re.compile(
 _ONLY_THE_GAME = "This is only a game. After the host, give nothing, 'watch', or a room's code."
 _NEEDS_A_TERMINAL = "The game needs a terminal: run ssh in one, with -t and no TERM=dumb."
 _FULL = "The game has all the ssh visitors that it can take, in all or from you. Try again soon."
-_STOPPED = "The server has stopped. If it is back within 15 minutes, so is your seat."
+_STOPPED = "The server has stopped. If it is back within 15 minutes, so is your seat. Run: {}"
 _MOST_UNREAD_BYTES = 65_536  # past this, frames are left out until the visitor reads again
 _HANG_UP_SECONDS = 5
 
@@ -124,8 +124,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             log.exception("a fault has ended a visit over ssh")
             self._say_goodbye("A fault has ended your visit.", failed=True)
         else:
-            is_closing = self._door.is_closing
-            self._say_goodbye(_STOPPED if is_closing else line or "", failed=is_closing)
+            self._say_goodbye(line or "", failed=self._door.is_closing)
         finally:
             self._door.visitors.give_back(self._address)
 
@@ -152,7 +151,9 @@ class Session(asyncssh.SSHServerSession[bytes]):
                 return await stack.enter_async_context(Connection(server, hello))
 
             connection = await with_password(terminal, "this server", password, connect)
-            return await play(Visit(connection, terminal, memory, invitation_to(connection)))
+            invitation = invitation_to(connection)
+            line = await play(Visit(connection, terminal, memory, invitation))
+            return _STOPPED.format(invitation.ssh_command) if self._door.is_closing else line
 
     def _say_goodbye(self, line: str, *, failed: bool) -> None:
         """A client that does not then hang up is cut off."""

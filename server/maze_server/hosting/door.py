@@ -35,12 +35,13 @@ class DoorProcess:
         self.port = port
         self.fingerprint = ""
         self.sockets: list[socket.socket] = []
-        self._config = config
+        self._host = config.ssh_host or config.host
+        self._folder = config.own_folder / "ssh"
         self._process: subprocess.Popen[bytes] | None = None
 
     async def open(self) -> None:
         # Listening for a moment gives a port for 0, and the same words for a mistake as --port.
-        for trial in listen(self._config.host, self.port, "--ssh"):
+        for trial in listen(self._host, self.port, "--ssh", "--ssh-host"):
             self.port = trial.getsockname()[1]
             trial.close()
         self.sockets = listen("127.0.0.1", 0)
@@ -66,10 +67,9 @@ class DoorProcess:
             process.stdout.close()
 
     async def _start(self) -> None:
-        config = self._config
         server_url = f"ws://127.0.0.1:{self.sockets[0].getsockname()[1]}"
-        host = config.host and config.host.strip("[]")
-        setup = DoorSetup(host, self.port, server_url, self.token, str(config.own_folder / "ssh"))
+        host = self._host and self._host.strip("[]")
+        setup = DoorSetup(host, self.port, server_url, self.token, str(self._folder))
         variables = python_environment().items()
         process = self._process = subprocess.Popen(
             [sys.executable, "-m", "maze_client.ssh"],

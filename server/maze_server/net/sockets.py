@@ -17,7 +17,9 @@ class PortInUse(CommandError):
     """Another program listens there."""
 
 
-def listen(host: str | None, port: int, flag: str = "--port") -> list[socket.socket]:
+def listen(
+    host: str | None, port: int, port_flag: str = "--port", host_flag: str = "--host"
+) -> list[socket.socket]:
     """Sockets on every address of `host`, or on every interface, all with the same port."""
     sockets: list[socket.socket] = []
     try:
@@ -30,17 +32,18 @@ def listen(host: str | None, port: int, flag: str = "--port") -> list[socket.soc
                     raise
             port = sockets[0].getsockname()[1] if sockets else port
     except (socket.gaierror, UnicodeError):
-        remedy = "the port goes in --port" if str(host).count(":") == 1 else "check --host"
+        has_a_port = str(host).count(":") == 1
+        remedy = f"the port goes in {port_flag}" if has_a_port else f"check {host_flag}"
         raise CommandError(f"cannot find the host '{host}': {remedy}") from None
     except OSError as error:
         for opened in sockets:
             opened.close()
         is_in_use = error.errno == errno.EADDRINUSE
         why = "it is already in use" if is_in_use else error.strerror
-        words = f"cannot listen on port {port}: {why}. Choose another with {flag}"
+        words = f"cannot listen on port {port}: {why}. Choose another with {port_flag}"
         raise (PortInUse if is_in_use else CommandError)(words) from None
     if not sockets:
-        raise CommandError(f"{host} is not an address of this machine: check --host")
+        raise CommandError(f"{host} is not an address of this machine: check {host_flag}")
     return sockets
 
 

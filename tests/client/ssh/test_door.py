@@ -1,6 +1,7 @@
 """The ssh door of a real server, on loopback, with OpenSSH's own client."""
 
 import asyncio
+import re
 import shutil
 import signal
 import socket
@@ -162,7 +163,8 @@ async def test_the_door_is_started_again_and_ends_with_a_server_that_is_killed(o
         second = door_process(door)
         door.server.process.send_signal(signal.SIGKILL)
         assert guest.wait_for_exit() == 1
-        assert "The server has stopped" in guest.last_words[0]
+        goodbye = "".join(guest.last_words)
+        assert re.search(rf"The server has stopped.*Run: ssh -p {door.port} 127.0.0.1", goodbye)
 
     def has_ended():
         with suppress(psutil.NoSuchProcess):
@@ -220,6 +222,14 @@ async def test_a_visitor_whose_socket_is_never_read_is_cut_off():
     async with await Links(1).create_server(lambda host, port: Ssh(), "127.0.0.1", 0) as server:
         with socket.create_connection(server.sockets[0].getsockname()):
             await eventually(lost.is_set)
+
+
+def test_the_door_can_listen_where_the_server_does_not(open_door):
+    door = open_door("--ssh-host", "127.0.0.2")
+    with socket.create_connection(("127.0.0.2", door.port)) as visitor:
+        assert visitor.recv(4) == b"SSH-"
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.2", door.server.port))
 
 
 def test_the_door_offers_no_key_exchange_that_is_slow(open_door):
