@@ -133,6 +133,7 @@ def grade(
         tell("With --python there is no sandbox: each bot can read and change all your files.")
     with many_bots(typed, mode, hand_ins=True, sandbox=not python, kind=kind) as (bots, skipped):
         kind = kind or next((bot.hand_in.kind for bot in bots if bot.hand_in), "bot")
+        _check_kind_suits(bots, kind)
         exam = _exam(kind, trials, mud or 0)
         everyone = list(bots)
         if kind == "bot" and not (as_json or as_csv):
@@ -188,6 +189,16 @@ def _kind_asked_for(kind: "Kind | None", mud: float | None, trial: Trial) -> "Ki
     if not kind and trial.typed.keys() & {"fog", "gems"}:
         return "bot"
     return kind
+
+
+def _check_kind_suits(bots: Sequence["Bot"], kind: "Kind") -> None:
+    """A kind that came from another option must not give a whole class nothing."""
+    hand_ins = [bot.hand_in for bot in bots if bot.hand_in]
+    has_the_kind = any(not each.problem for each in hand_ins)
+    has_other_work = sum(each.is_other_work for each in hand_ins) > 1
+    if has_other_work and not (has_the_kind or was_typed("kind")):
+        cause = "--mud means searches" if kind == "search" else "--fog or --gems means bots"
+        raise BadInput(f"{cause}, and no student has one: drop that, or give --kind")
 
 
 def _way_to_no_gems(trial: Trial) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from maze_shared.classroom.listing import JUNK, Item
 
 LEVELS_FOLDER = "levels"  # within a student's folder
+_MAIN_FILES = ("bot.py", "search.py")
 _CANVAS_FILE = r"(?:(?P<file_id>\d{1,18})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
 _CANVAS = re.compile(r"(?:(?P<name>.+?)_)??(?P<late>LATE_)?(?P<id>\d+)_" + _CANVAS_FILE)
 _CANVAS_ANONYMOUS = re.compile(
@@ -47,7 +48,8 @@ class _Owner(NamedTuple):
 
 def by_student(items: Sequence[Item]) -> tuple[list[Student], list[Item]]:
     """The students, and the loose files that are left."""
-    if level := next(filter(_is_a_levels_file, items), None):
+    level = next(filter(_is_a_levels_file, items), None)
+    if level and not any(map(_is_a_classmates, items)):
         folder = Path(level.shown).resolve().parents[1]
         return [Student(folder.name.removesuffix(".zip"), None, str(folder), items=[*items])], []
     items = _unwrapped(_without_the_teachers_levels(items))
@@ -67,8 +69,14 @@ def by_student(items: Sequence[Item]) -> tuple[list[Student], list[Item]]:
 
 
 def _is_a_levels_file(item: Item) -> bool:
-    """Whether it shows that what is being listed is one student's folder."""
-    return item.parts[:-1] == (LEVELS_FOLDER,) and item.name.endswith(".py")
+    """Whether it suggests that what is being listed is one student's folder."""
+    is_python = item.name.endswith(".py") and item.name not in _MAIN_FILES
+    return item.parts[:-1] == (LEVELS_FOLDER,) and is_python
+
+
+def _is_a_classmates(item: Item) -> bool:
+    """Whether it is the work of a student who has a folder in what is being listed."""
+    return len(item.parts) > 1 and item.parts[1] in (*_MAIN_FILES, LEVELS_FOLDER)
 
 
 def _without_the_teachers_levels(items: Sequence[Item]) -> list[Item]:
@@ -148,8 +156,10 @@ def _unwrapped(items: Sequence[Item]) -> Sequence[Item]:
     if len(tops) != 1 or any(len(item.parts) == 1 for item in real):
         return items
     top = tops.pop()
-    has_a_main_file = any(item.parts[1] in ("bot.py", "search.py", LEVELS_FOLDER) for item in real)
-    if top == ".." or _MOODLE.fullmatch(top) or has_a_main_file:
+    inside = [item._replace(parts=item.parts[1:]) for item in real]
+    has_a_main_file = any(item.parts[0] in _MAIN_FILES for item in inside)
+    has_levels = any(map(_is_a_levels_file, inside)) and not any(map(_is_a_classmates, inside))
+    if top == ".." or _MOODLE.fullmatch(top) or has_a_main_file or has_levels:
         return items
     below = [
         item._replace(parts=item.parts[1:]) if item.parts[0] == top and item.parts[1:] else item

@@ -152,6 +152,14 @@ def test_a_run_whose_meaning_is_unclear_is_refused(tmp_path, options, cause):
     assert cause in complaint(maze_lab("grade", write_files(tmp_path, MIXED), *options), 2)
 
 
+@pytest.mark.parametrize(
+    ("work", "option"), [(BREADTH_FIRST, "--fog"), (LEAST_VISITED, "--mud")], ids=["fog", "mud"]
+)
+def test_an_option_that_would_give_a_whole_class_nothing_is_refused(tmp_path, work, option):
+    folder = write_files(tmp_path, {"a.py": work, "b.py": work})
+    assert "no student has one" in complaint(maze_lab("grade", folder, option, 1), 2)
+
+
 @pytest.mark.parametrize("typed_gems", [(), ("--gems", 2)])
 def test_a_search_in_a_file_that_has_gems_is_told_what_takes_them_out(tmp_path, typed_gems):
     write_files(tmp_path, {"class/a.py": BREADTH_FIRST, "gem.txt": "#######\n#S $ E#\n#######"})

@@ -336,6 +336,21 @@ def test_a_class_in_a_folder_or_in_sections_is_never_one_student(read):
     assert "cy/bot.py and di/bot.py: keep one, or if" in found["Period 3"].problem
 
 
+@pytest.mark.parametrize("name", ["bot.py", "east.py"])
+def test_a_folder_called_levels_does_not_make_a_class_one_student(read, name):
+    bots, _ = read({"Ada/bot.py": BOT, "Bob/bot.py": BOT, f"levels/{name}": BOT})
+    assert {name: each.problem for name, each in bots.items()} == dict.fromkeys(
+        ["Ada", "Bob", "levels"]
+    )
+
+
+def test_a_bot_can_import_a_package_of_its_own_called_levels(read):
+    files = {"Ada/bot.py": "from levels import util\n" + BOT, "Ada/levels/util.py": "WAY = 'S'"}
+    bots, _ = read(files | {"Bob/bot.py": BOT, "Bob/levels/wall.py": BOT})
+    assert (bots["Ada"].folder / "levels" / "util.py").exists()
+    assert not (bots["Bob"].folder / "levels").exists()
+
+
 def test_levels_are_passed_over_but_astar_is_a_search(read):
     files = {
         "ann/levels/wall.py": BOT,
