@@ -62,7 +62,7 @@ class Errands:
         elif errand == "address":
             await self._join(await self._ask_for_address())
         elif errand in ("party", "teams"):
-            await self._host(RoomOptions(party=True, teams=2 if errand == "teams" else 0))
+            await self._host(errand)
         elif errand == "alone" or not choice.server:
             await self._with_no_server(errand)
         elif errand == "tables":
@@ -105,9 +105,10 @@ class Errands:
             self._memory.keep_server(address.typed)
             await play(self._visit(connection), server=address.typed)
 
-    async def _host(self, room: RoomOptions) -> None:
+    async def _host(self, kind: str) -> None:
         from maze_client.own_server import config_for, server_for_others  # slow to import
 
+        room = RoomOptions(party=True, teams=2 if kind == "teams" else 0)
         data = self._preferences.data
         hello = hello_from(self._memory, None)
         async with server_for_others(config_for(RaceOptions(), room, data), hello) as address:
@@ -116,6 +117,8 @@ class Errands:
                 visit = self._visit(connection)._replace(runs_server=True)
                 await play(visit, folder=replay_folder(data))
                 connection.keep_seat = True  # the party can go on, if it is hosted again soon
+                match = connection.state.lobby.match
+                self._memory.keep_party(kind if match and match.table else "")
 
     async def _with_no_server(self, errand: str) -> None:
         from maze_client.own_server import config_for, server_alone  # slow to import

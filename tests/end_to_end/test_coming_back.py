@@ -22,6 +22,8 @@ def test_a_closed_window_comes_back_and_a_second_one_can_take_the_seat_over(serv
     second = client("--host", server.url, computer="Ada")
     second.wait_for("c take over Ada")
     second.type("c")
+    second.wait_for("Press c again")
+    second.type("c")
     assert again.wait_for_exit() == 1
     second.wait_for("Moves: 5 ")
     second.type(WAY[5:])

@@ -76,6 +76,27 @@ def test_the_servers_question_comes_before_a_start_and_starting_over_asks(fed):
     assert sent(fed) == [{"type": "new_match"}]
 
 
+def test_taking_a_seat_over_asks_and_a_kick_says_whom_else_it_takes(fed):
+    def twin(id, name, of):
+        return m.Player(id, name, False, False, True, 0, twin=of, host=id == 1 or None)
+
+    feed(fed, *Scenes(4).lobby(), m.Players([twin(1, "Kit", 2), twin(3, "Sam", 4)], []))
+    fed.click("Sam")
+    fed.wait_for("Kick all on their device")
+    fed.page.get_by_role("button", name="Take over").click()
+    assert fed.wait_for("You give this seat up", "dialog")
+
+
+def test_the_podium_keeps_its_teams_and_starting_over_drops_their_points(fed):
+    scenes = Scenes(2, teams=2)
+    feed(
+        fed, *scenes.results(5), m.Players([m.Player(2, "Max", False, False, True, 0, team=1)], [])
+    )
+    fed.wait_for("^[^ ]+ Max", ".standings")  # with the leading team, as it was
+    feed(fed, *scenes.results(2), m.Lobby(1, settings={"teams": 2}, match=m.MatchTable(1, 5, [])))
+    assert fed.wait_for("Circles 1 racer", ".team-table")
+
+
 def test_a_profile_that_a_race_interrupts_is_sent_when_it_is_over(fed):
     fed.click("Me")
     fed.field("dragon").check()

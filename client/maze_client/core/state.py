@@ -215,9 +215,17 @@ class State:
         results = self.race.results if self.race else None
         if results and results.match and results.match.race < results.match.of:
             started_over = not lobby.match or lobby.match.race <= results.match.race
-            results.match = None if started_over else results.match
+            if started_over:
+                results.match = None
+                results.teams = None
         wait_ms = lobby.starts_in_ms if lobby.choose_in_ms is None else lobby.choose_in_ms
         self.starts_ms = None if wait_ms is None else now_ms + wait_ms
+
+    def shares_device(self, id: int) -> bool:
+        """Whether another seat is that racer's player's too, and not this client's."""
+        firsts = {each.id: each.twin or each.id for each in self.players.values()}
+        seats = [other for other, first in firsts.items() if first == firsts.get(id)]
+        return len(seats) > 1 and self.id not in seats
 
     def _seat(self, players: m.Players) -> None:
         for player in players.changed:

@@ -74,14 +74,26 @@ class Memory:
 
     def room(self) -> tuple[str, str] | None:
         """The server and code of the room that was last left, while it may still be there."""
-        with suppress(ValueError):
-            host, code, left = plain(self._read("room")).split()
-            if time.time() - float(left) < KEPT_MS / 1000:
-                return host, code
-        return None
+        words = self._while_kept("room")
+        return (words[0], words[1]) if len(words) == 2 else None
 
     def keep_room(self, host: str, code: str) -> None:
         self._write("room", f"{host} {code} {time.time()}")
+
+    def party(self) -> str:
+        """The kind of party that was left unfinished here, while it can still go on."""
+        return " ".join(self._while_kept("party"))
+
+    def keep_party(self, kind: str) -> None:
+        self._write("party", f"{kind} {time.time()}")
+
+    def _while_kept(self, subject: str) -> list[str]:
+        """The words of a note that ends with its time, unless a room would have closed by now."""
+        with suppress(ValueError):
+            *words, left = plain(self._read(subject)).split()
+            if time.time() - float(left) < KEPT_MS / 1000:
+                return words
+        return []
 
     def _read(self, subject: str) -> str:
         return self._notes.get(subject, "")

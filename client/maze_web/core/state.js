@@ -157,11 +157,20 @@ export class State {
     return [];
   }
 
+  /** Whether another seat is that racer's player's too, and not this client's. @param {number} id */
+  sharesDevice(id) {
+    const first = this.players.get(id)?.twin ?? id;
+    const seats = [...this.players.values()].filter((each) => (each.twin ?? each.id) === first);
+    return seats.length > 1 && !seats.some((each) => each.id === this.id);
+  }
+
   /** The last results' table says nothing once its match has been started over. */
   #dropStaleTable() {
     const results = this.race?.results;
     if (!results?.match || results.match.race >= results.match.of) return;
-    if ((this.lobby.match?.race ?? 0) <= results.match.race) results.match = undefined;
+    if ((this.lobby.match?.race ?? 0) > results.match.race) return;
+    results.match = undefined;
+    results.teams = undefined;
   }
 
   /** @param {Welcome} welcome */

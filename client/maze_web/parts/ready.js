@@ -87,8 +87,8 @@ export class ReadyPanel {
     const { own, firstSeat } = this.#room.state;
     fill(this.#secondSeat, [own?.twin, firstSeat?.name], () => {
       if (!own?.twin) return [];
-      const claim = () => this.#room.connection.rejoin({ claim: true, name: "" });
-      const offer = firstSeat ? button(`Take over ${firstSeat.name}`, claim, "small") : "";
+      const { askToTakeOver } = this.#room.requests;
+      const offer = firstSeat ? button(`Take over ${firstSeat.name}`, askToTakeOver, "small") : "";
       return ["Second seat: unrated. ", offer];
     });
   }

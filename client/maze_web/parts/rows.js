@@ -38,8 +38,8 @@ function marks(state, id) {
 
 /** @param {Player | undefined} player */
 function headStart(player, when = "") {
-  if (player?.worth) return `${when}gems worth ${player.worth}`;
-  return player?.head_start ? `${when}⚑ ${player.head_start}%` : "";
+  if (player?.worth) return `${when}${player.worth} a gem`;
+  return player?.head_start ? `${when}${player.head_start}% ahead` : "";
 }
 
 /** @param {number | undefined} points */
@@ -52,11 +52,12 @@ function isReady(player) {
   return Boolean(player?.ready && !player.bot);
 }
 
-/** A racer's name and face as they are now, and never the hunter's.
+/** A racer's name and face as they are now, and never the hunter's. In a match, its team is kept.
  * @param {State} state @param {number} id @param {Score | Standing} row */
 export function present(state, id, row) {
   const { name, colour, character } = { colour: id, character: id, ...row, ...state.looks.get(id) };
-  const team = state.players.has(id) ? state.players.get(id)?.team : row.team;
+  const isInAMatch = "gained" in row;
+  const { team } = (!isInAMatch && state.players.get(id)) || row;
   return { id, name, looks: { id, colour, character, team } };
 }
 
@@ -68,7 +69,7 @@ export function watcherRows({ watchers }) {
 /** @param {State} state @param {Player} player @returns {Row} */
 function waitingRow(state, player) {
   const { id, name, points, provisional } = player;
-  const rated = player.rating !== undefined && rating(player.rating, provisional);
+  const rated = player.rating !== undefined && `rating ${rating(player.rating, provisional)}`;
   return {
     id,
     name,
@@ -130,8 +131,10 @@ export function resultRows(state, results) {
   return [...byTeam(rows, results.teams), ...watcherRows(state)];
 }
 
-/** Its time, or else its score, or else how far it got. @param {Standing | undefined} row */
-function outcome(row) {
+/** Its time, or else its score, or else how far it got. On a team, the gems that it took.
+ * @param {Standing | undefined} row @param {Player | undefined} player */
+function outcome(row, player) {
+  if (row && player?.took !== undefined) return `◆${player.took}`;
   if (row?.time_ms !== undefined) return raceTime(row.time_ms);
   if (row?.score !== undefined) return `◆${row.score}`;
   return row?.progress ? `got ${row.progress}%` : "";
@@ -144,13 +147,13 @@ function standingRows(state, { standings }) {
     const player = state.players.get(id);
     const taken = steps ? count(steps, "step") : moves && count(moves, "move");
     const wins = player?.wins && count(player.wins, "win");
-    const next = headStart(player, "next ");
+    const next = headStart(player, "next: ");
     const rated = rating_change !== undefined && `rating ${signed(rating_change)}`;
     return {
       ...present(state, id, row),
       place: String(row.place ?? "–"),
       note: joined(...marks(state, id), rated, wins, score === undefined && taken, next),
-      figure: player?.out ? "out" : outcome(row) || "–",
+      figure: player?.out ? "out" : outcome(row, player) || "–",
       ready: isReady(player),
     };
   });
@@ -170,10 +173,10 @@ function matchRows(state, { standings }, match) {
     const player = state.players.get(id);
     const lantern = score.bonus && `lantern +${score.bonus}`;
     const month = score.season_points && `+${score.season_points} this month`;
-    const race = isOver ? [month] : [outcome(raced.get(id)), headStart(player, "next ")];
+    const race = isOver ? [month] : [outcome(raced.get(id), player), headStart(player, "next: ")];
     return {
       ...present(state, id, score),
-      place: movement(match, score) + score.place,
+      place: score.place + movement(match, score),
       note: joined(...marks(state, id), lantern, ...race),
       ...pointsFigure(score.points),
       gain: score.gained ? `+${score.gained}` : "",

@@ -1,5 +1,6 @@
 // What someone in a room can ask of it, and the questions that come first.
 
+import { isolated } from "../core/formatting.js";
 import { answer, ask } from "../parts/dialog.js";
 
 /** @typedef {import("../parts/standings.js").Action} Action */
@@ -60,6 +61,17 @@ export class RoomRequests {
     ask("Start over?", "Everyone's points in this match will be lost.", ...answers);
   };
 
+  askToTakeOver = () => {
+    const name = isolated(this.#state.firstSeat?.name ?? "");
+    const claim = () => this.#connection.rejoin({ claim: true, name: "" });
+    const answers = [answer("Stay as I am", undefined, "primary"), answer("Take over", claim)];
+    ask(
+      `Race as ${name}?`,
+      "You give this seat up, and whoever has that one loses it.",
+      ...answers,
+    );
+  };
+
   askToLeave = () => {
     const { own, hasAllPowers, racing } = this.#state;
     if (!own || !(racing || hasAllPowers)) return this.#leave();
@@ -91,7 +103,8 @@ export class RoomRequests {
     }
     const isHere = player || state.watchers.some((watcher) => watcher.id === id);
     if (state.hasAllPowers && isOther && isHere) {
-      actions.push(["Kick", () => this.#connection.send({ type: "kick", id })]);
+      const label = state.sharesDevice(id) ? "Kick all on their device" : "Kick";
+      actions.push([label, () => this.#connection.send({ type: "kick", id })]);
     }
     return actions;
   };

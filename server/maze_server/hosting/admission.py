@@ -196,6 +196,7 @@ class Admission:
     def _enter(self, runner: RoomRunner, hello: m.Hello, *, maker: bool) -> None:
         self._runner = runner
         self._member.has_key = bool(hello.host_key)
+        self._member.is_twin = self._admission.rooms.is_second_person(hello)
         runner.join(self._connection, self._member, hello, maker=maker)
         early = self._early or []
         self._early = []

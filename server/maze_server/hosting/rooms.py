@@ -17,12 +17,15 @@ from maze_server.net.fair_share import Cpu
 from maze_server.net.metrics import Metrics
 from maze_server.net.slots import most_for_one_address
 from maze_server.programmes.plain import RunScripts
+from maze_server.room.greeting import player_of
 from maze_server.room.kept import KeptRoom
 from maze_server.room.room import Room
 from maze_server.settings.setup import Setup
 from maze_shared.clock import now_ms, utc_ms
 from maze_shared.mazes.course import Course
+from maze_shared.names import clean_name
 from maze_shared.options.settings import guest_options
+from maze_shared.protocol import messages as m
 from maze_shared.protocol.codec import ProtocolError
 from maze_shared.protocol.limits import TICK_MS
 from maze_shared.protocol.links import MAIN_ROOM
@@ -129,6 +132,16 @@ class Rooms:
             pass
         setup = self._new_setup(code, options, room_options, host_key=ids.new_host_key())
         return self._open_guests(setup, courses, course, asker.network)
+
+    def is_second_person(self, hello: m.Hello) -> bool:
+        """Whether its player is here now under other names only, as when two share a phone."""
+        name = clean_name(hello.name, "")
+        if not name or hello.bot or hello.claim:
+            return False
+        player = player_of(hello)
+        seats = (runner.room.seats.first_seat(player) for runner in self.all())
+        in_use = [seat for seat in seats if seat and seat.member]
+        return bool(in_use) and not any(seat.goes_by(name) for seat in in_use)
 
     def drain(self) -> None:
         self.draining = True

@@ -18,6 +18,7 @@ class Member:
         "character",
         "colour",
         "has_key",
+        "is_twin",
         "late_ms",
         "name",
         "page_url",
@@ -38,6 +39,7 @@ class Member:
         self.colour: int | None = None  # likewise
         self.character: int | None = None
         self.player: str | None = None
+        self.is_twin = False  # if that player is in another room, under another name
         self.watches = False
         self.late_ms = 0  # how long the server has left its messages unread in this race
 

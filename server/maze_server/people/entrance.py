@@ -204,7 +204,7 @@ class Entrance:
             raise ProtocolError(
                 "Your seat is in use in another tab or on another device.", "replaced"
             )
-        return own if own and not own.member else None
+        return own if own and not (own.member or member.is_twin) else None
 
     def _check_room_for(self, member: Member, seat: Seat | None, *, locked: bool) -> None:
         seats = self._seats

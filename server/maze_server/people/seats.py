@@ -207,7 +207,7 @@ class Seats:
         player = member.player
         name = member.name or (made_up_name(_number_of(player)) if player else NO_NAME)
         seat = Seat(self.new_id(), name, bot, player=player, made_up_name=not member.name)
-        seat.twin = self.first_seat(player) is not None
+        seat.twin = member.is_twin or self.first_seat(player) is not None
         return seat
 
     def add(self, seat: Seat) -> None:

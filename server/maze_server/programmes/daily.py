@@ -51,7 +51,7 @@ class Daily(Programme):
             if seat.bot or (seat.counted_player and seat.facts.date != date):
                 return own
             if not seat.counted_player:
-                note = "This is practice: only a player's own seat enters the daily table."
+                note = "This is practice: a guest, or a second seat, enters no daily table."
             elif seat.facts.has_daily_try:
                 note = "This is practice: you have had your try for the day."
             else:

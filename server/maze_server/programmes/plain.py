@@ -194,7 +194,11 @@ class Programme:
         return self.room.settings.race.mode_type is not USUAL_MODE
 
     def card(self, options: RaceOptions, role: Role | None) -> m.Round:
-        return options.mode_type.card(role, fog=bool(options.fog), gems=bool(options.gems))
+        mode = options.mode_type
+        card = mode.card(role, fog=bool(options.fog), gems=bool(options.gems))
+        if mode.hunter and self.room.settings.room.teams:
+            card.text += f" The {mode.hunter.title} cannot catch its own team."
+        return card
 
     @property
     def _is_handicapped(self) -> bool:
@@ -242,9 +246,9 @@ class Programme:
             elif not seat.player:
                 note = "You are a guest, with no key or secret, so you enter no table."
             elif not seat.counted_player:
-                note = "This seat is not a player's own, so it earns nothing for the month."
+                note = "A second seat on one device earns nothing for the month."
             elif seat.facts.has_match and seat.facts.date == today:
-                note = "You have had today's match, so this one adds nothing to your month."
+                note = "You have had today's match, so another adds nothing to your month."
             elif people < 2:
                 note = "This match counts for your month if a second person plays."
             else:

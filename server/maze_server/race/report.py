@@ -60,7 +60,6 @@ class Report:
         course = live.plan.course
         self._saved = saved
         results = m.Results(live.plan.number, self._standings(), course.shortest)
-        results.teams = self.teams
         results.replay = saved.replay
         results.best = saved.best
         results.previous_best_ms = saved.previous_best_ms
@@ -78,18 +77,24 @@ class Report:
 
     def announce_match(self, match: m.MatchTable | None) -> None:
         """Send each racer's summary, and the results with this table to all who saw the race."""
-        self.use_table(match)
+        self._use_table(match)
         for id in self._stayed:
             if member := self._seats.member_in(id):
                 self._send_summary(member, id)
         assert self._message
         self._audience.send_to(self._live.feed.viewers(), self._message)
 
-    def use_table(self, match: m.MatchTable | None) -> None:
+    def drop_match(self) -> None:
+        """Its match has been started over, so its points say nothing."""
+        self.teams = None
+        self._use_table(None)
+
+    def _use_table(self, match: m.MatchTable | None) -> None:
         """For whoever is shown the results from now on."""
         if self._message:
             self._scores = {row.id: row for row in match.table} if match else {}
-            self._message = replace(self._message, match=match, text=self._headline(match))
+            text = self._headline(match)
+            self._message = replace(self._message, match=match, teams=self.teams, text=text)
 
     def catch_up(self, member: Member, id: int | None) -> None:
         if self._message:

@@ -20,10 +20,7 @@ ROOM_LOST = (
     "The server has restarted, and this room's match and any race under way are lost. "
     "Finished races and ratings are kept."
 )
-_ROOM_KEPT = (
-    "The server has restarted. Your room and your points are as they were. "
-    "Any race that was under way is run again."
-)
+_ROOM_KEPT = "The server has restarted. Your room and your points are as they were."
 _FOG_NOTICE = m.Error(
     "not_allowed",
     "This room races in fog: without the host key, a watcher sees only the standings.",

@@ -118,7 +118,7 @@ class Races:
         if self._latest_match is self._room.match:
             self._latest_match = None
             if self._report:
-                self._report.use_table(None)
+                self._report.drop_match()
         self._begin_match()
         self._room.audience.announce(m.Notice(why))
 

@@ -416,6 +416,26 @@ def test_a_game_alone_shows_no_host_ping_or_kick():
     assert not re.search(r"\bhost|ping|kick", seen)
 
 
+def test_enter_at_home_goes_on_with_a_party_that_was_left():
+    memory = Memory()
+    memory.keep_party("teams")
+    screen = HomeScreen(SimpleNamespace(refresh=str, close=str, quit=str), memory)
+    screen.offer([ServerRow("10.0.0.1", "Elsewhere", "joined before")])
+    screen.come_back()
+    assert "Go on with your party" in text_of(screen)
+    screen.press("enter", 0)
+    assert screen.choice.errand == "teams"
+
+
+def test_a_host_is_told_that_a_kick_takes_all_on_a_device():
+    state = racing(HALL)
+    state.receive(m.Players([player(1, "Ada", host=True), player(3, "Kit", twin=2)], []), 0)
+    screen = game(after_a_race(state))
+    for key in ("tab", "tab", "x"):
+        screen.press(key, 0)
+    assert "and all on their device" in text_of(screen)
+
+
 def test_the_help_has_one_whole_line_for_each_key_of_the_busiest_screen():
     state = after_a_race(racing(HALL))
     state.receive(m.Players([player(1, "Ada", host=True, team=0)], []), 0)

@@ -75,6 +75,18 @@ def test_a_shuffle_evens_the_teams_by_speed_and_twice_changes_nothing():
         assert teams(a) == {"A": 0, "B": 1, "C": 1, "D": 0}
 
 
+def test_starting_over_takes_the_teams_points_away_too():
+    sim, a, b = in_teams("AB", match=3)
+    run(sim, {a: "EEE", b: "NEEE"})
+    sim.watch(host=True).send(m.NewMatch())
+    assert a.resume().last(m.Results).teams is None
+
+
+def test_every_card_says_that_the_minotaur_spares_its_team():
+    _, a, _ = in_teams("AB", mode="minotaur")
+    assert a.last(m.Lobby).round.text.endswith("The Minotaur cannot catch its own team.")
+
+
 def test_someone_who_comes_in_mid_race_waits_for_the_next():
     sim, a, b = in_teams("AB")
     a.ready(), b.ready()

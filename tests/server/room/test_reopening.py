@@ -17,8 +17,7 @@ def test_settings_host_lock_and_kicks_are_kept():
     assert (back.last(m.Lobby).settings["fog"], table(back)) == (2, {"Ada": 2})
     assert back.players[ada.id].connected is False
     assert back.notices() == [
-        "The server has restarted. Your room and your points are as they were. "
-        "Any race that was under way is run again."
+        "The server has restarted. Your room and your points are as they were."
     ]
 
 

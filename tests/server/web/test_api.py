@@ -134,6 +134,15 @@ async def test_quitting_the_daily_after_a_step_uses_up_the_attempt(tmp_path, wir
     assert [(row["name"], "time_ms" in row) for row in table] == [("Ann", False)]
 
 
+async def test_a_second_person_on_a_phone_spends_no_daily_try_of_its_player(tmp_path, wire):
+    async with hosted(tmp_path) as server:
+        phone = {"secret": "a" * 22, "settings": {"daily": True}}
+        await wire.join(server.url, name="Ann", secret=phone["secret"])
+        kit = await wire.join(f"{server.url}/new", name="Kit", **phone)
+        ann = await wire.join(f"{server.url}/new", name="ann", **phone)
+    assert ("twin" in kit.welcome, "twin" in ann.welcome) == (True, False)
+
+
 async def test_races_go_on_while_postgres_is_down_and_are_saved_when_it_returns(
     tmp_path, wire, postgres, caplog
 ):

@@ -136,5 +136,5 @@ class Looks:
         if player.bot and not player.ghost:
             return " bot"
         people = (other for other in state.players.values() if not other.bot and not other.ghost)
-        is_host = player.host and not state.racing and any(each is not player for each in people)
+        is_host = player.host and not state.racing and any(each.id != player.id for each in people)
         return " host" if is_host else ""

@@ -62,6 +62,7 @@ class HomeScreen(KeyedScreen):
         self._replays: Sequence[RecentReplay] = []
         self._name: str | None = None
         self._room: tuple[str, str] | None = None
+        self._party = ""
         self._cursor: tuple[int, int] | None = None  # a pane and a line, if not on a server
 
     def come_back(self) -> None:
@@ -69,6 +70,9 @@ class HomeScreen(KeyedScreen):
         self._replays = self._memory.replays()
         self._name = self._memory.name()
         self._room = self._memory.room()
+        self._party = self._memory.party()
+        if self._party:  # so that Enter never starts another in its place
+            self._cursor = 1, 0
 
     def offer(self, servers: Sequence[ServerRow]) -> None:
         self._servers = servers
@@ -103,6 +107,9 @@ class HomeScreen(KeyedScreen):
         return [servers, list(self._ways_to_play()), replays]
 
     def _ways_to_play(self) -> Iterator[_Item]:
+        if self._party:
+            go_on = self._picks("teams" if self._party == "teams" else "party")
+            yield _Item("p", "Go on with your party", go_on)
         if self._room:
             yield _Item("g", f"Go back to room {self._room[1]}", self._picks("back"))
         yield _Item("h", "Host a party", self._picks("party"))

@@ -85,7 +85,9 @@ class RoomKeys:
             yield Key("j", "join the race", partial(connection.rejoin, role="racer"), "join in")
         if first := state.first_seat:
             claim = partial(connection.rejoin, claim=True, name=None)
-            yield Key("c", "take over your first seat", claim, f"take over {first.name}")
+            question = f"Press c again to give this seat up, and race as {first.name}."
+            ask = partial(self._screen.open, Question(question, claim, "c"))
+            yield Key("c", "take over your first seat", ask, f"take over {first.name}")
         yield from self._in_race() if state.racing else self._between_races()
         leaving = self._visit.leaving
         words = f"{leaving}, giving up your seat" if state.own else leaving
@@ -286,7 +288,8 @@ class RoomKeys:
         state = self._state
         id = self.chosen or -1
         if name := state.players[id].name if id in state.players else state.watchers.get(id):
-            self._asks(f"Press x again to kick {name}.", m.Kick(id), "x")()
+            others = ", and all on their device" if state.shares_device(id) else ""
+            self._asks(f"Press x again to kick {name}{others}.", m.Kick(id), "x")()
         else:
             state.notify("Choose a racer or a watcher with Tab first.", self._screen.now_ms)
 

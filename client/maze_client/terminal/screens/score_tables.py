@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec import structs
+
 from maze_client.core.race_state import RaceState
 from maze_client.core.state import State
 from maze_client.terminal.drawing import style
@@ -29,9 +31,9 @@ class _Row(NamedTuple):
 
 
 def player_of(state: State, row: m.Score | m.Standing) -> m.Player:
-    """Whoever has left is still shown as they were."""
+    """Whoever has left is still shown as they were. In a match, so is everyone's team."""
     if here := state.players.get(row.id or -1):
-        return here
+        return structs.replace(here, team=row.team) if isinstance(row, m.Score) else here
     colour = row.colour if isinstance(row, m.Score) else None
     return m.Player(row.id or 0, row.name, False, False, True, 0, colour=colour, team=row.team)
 
