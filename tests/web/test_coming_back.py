@@ -95,8 +95,10 @@ def test_a_second_tap_on_race_while_the_page_rejoins_keeps_the_seat(serve, tab):
     ada.page.reload()
     ada.page.wait_for_function("() => heldBack.length")
     ada.click("Race", "Race")
-    ada.page.evaluate("letThrough()")
+    ada.page.evaluate("document.querySelector('form').requestSubmit(); letThrough()")
     ada.wait_for("Moves: 3 ")
+    ada.type(ROUTE[3:])
+    ada.wait_for("Ada wins")
     assert (len(hellos), "Ada left" in server.log) == (1, False)
 
 

@@ -76,9 +76,11 @@ export class App {
 
   /** Load the rest of the page, and then act. @param {(ways: typeof import("./ways_in.js")) => unknown} action */
   async load(action) {
+    const askedOn = this.#screen;
     preload();
     try {
-      await action(await import("./ways_in.js"));
+      const ways = await import("./ways_in.js");
+      if (askedOn === this.#screen) await action(ways); // or else a room has opened meanwhile
     } catch (error) {
       const why = "The rest of the page did not load. Check your connection, and reload.";
       this.showHome(undefined, why);
