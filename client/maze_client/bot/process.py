@@ -37,7 +37,7 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._errors = bytearray()  # the end of its standard error
         self._news = asyncio.Event()
         self._exited = asyncio.Event()
-        self._hung_up = False
+        self._open_pipes = {1}  # it has ended only once all that it wrote has been read
 
     async def start(
         self,
@@ -48,6 +48,8 @@ class BotProcess(asyncio.SubprocessProtocol):
         folder: Path | None = None,
     ) -> None:
         """`quiet` counts and keeps back its standard error, which is otherwise this process's."""
+        if quiet:
+            self._open_pipes.add(2)
         try:
             await asyncio.get_running_loop().subprocess_exec(
                 lambda: self,
@@ -73,7 +75,7 @@ class BotProcess(asyncio.SubprocessProtocol):
             if max(self.output, len(self._unread)) > MAX_OUTPUT_A_STEP:
                 raise flooded()
             self._output_pipe().resume_reading()
-            if self._hung_up:
+            if not self._open_pipes:
                 await self._exited.wait()
                 assert self._transport
                 raise ProcessEnded(self._transport.get_returncode() or 0)
@@ -145,7 +147,7 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._news.set()
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
-        self._hung_up |= fd == 1
+        self._open_pipes.discard(fd)
         self._news.set()
 
     def process_exited(self) -> None:

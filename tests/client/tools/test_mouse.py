@@ -32,6 +32,13 @@ def test_mice_with_one_name_differ_and_a_crash_shows_its_error(tmp_path):
     assert (row["bot"], row["cut_off"]) == ("Main.py", False)
 
 
+def test_an_error_that_is_read_after_the_exit_is_still_shown(tmp_path):
+    mouse = "import os, time\nos.close(1)\nif not os.fork():\n    time.sleep(0.1)\n"
+    (tmp_path / "late.py").write_text(mouse + "    os.write(2, b'last words')\nos._exit(1)")
+    done = maze_lab("mouse", f"mms:{sys.executable} late.py", "--races", 1, cwd=tmp_path)
+    assert "last words" in done.stderr
+
+
 def test_a_mouse_that_draws_a_lot_and_never_exits_is_scored_on_each_maze(tmp_path):
     (tmp_path / "mazes").mkdir()
     rows = [
