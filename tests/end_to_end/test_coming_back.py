@@ -14,7 +14,7 @@ def test_a_closed_window_comes_back_and_a_second_one_can_take_the_seat_over(serv
     first = client("--host", server.url, "--name", "Ada", "--ready")
     first.wait_for("Moves: 0 ")
     first.type(WAY[:5])
-    first.wait_for("Moves: 5 ")
+    server.wait_for_steps(5)
     first.process.kill()
     server.wait_for("Ada (is away|lost)")
     again = client("--host", server.url, computer="Ada")

@@ -167,10 +167,12 @@ def test_a_key_shows_though_the_server_has_not_heard_of_it(serve, client, stack)
 
 
 def test_a_killed_client_gets_its_seat_back_and_a_live_one_keeps_its_own(serve, client):
-    joining = ("--host", serve(*CLASSIC).url, "--name", "Ada", "--ready")
+    server = serve(*CLASSIC)
+    joining = ("--host", server.url, "--name", "Ada", "--ready")
     first = client(*joining)
     first.wait_for("Moves: 0 ")
     first.type("sss")
+    server.wait_for_steps(3)
     twin = client(*joining)
     twin.wait_for("Moves: 0 .* 2nd of 2")
     first.process.kill()

@@ -6,7 +6,8 @@ import re
 import subprocess
 import tempfile
 import time
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 
 from maze_server.config import Config
@@ -95,6 +96,18 @@ class ServerProcess:
                 return match
             assert not hopeless, f"the server never said {pattern!r}:\n{self.log}"
             time.sleep(0.02)
+
+    def wait_for_steps(self, steps):
+        """A client shows a step before the server has it. Wait for that before ending one."""
+        deadline = time.monotonic() + PATIENCE
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)) as http:
+            while True:
+                http.request("GET", "/metrics")
+                applied = re.search(rb"(?m)^maze_steps_total (.*)", http.getresponse().read())[1]
+                if float(applied) >= steps:
+                    return
+                assert time.monotonic() < deadline, f"the server applied only {applied} steps"
+                time.sleep(0.02)
 
 
 @contextmanager

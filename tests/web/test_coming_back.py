@@ -40,9 +40,10 @@ def test_a_closed_tab_comes_back_to_its_seat_in_the_middle_of_a_race(serve, tab)
 
 @pytest.mark.slow
 def test_a_reload_tries_again_when_its_first_connection_fails(serve, tab):
-    ada = racing(tab(), page_url(serve(*CLASSIC)))
+    server = serve(*CLASSIC)
+    ada = racing(tab(), page_url(server))
     ada.type(ROUTE[:3])
-    ada.wait_for("Moves: 3")
+    server.wait_for_steps(3)
     ada.page.add_init_script("""
         let tries = 0;
         window.WebSocket = new Proxy(WebSocket, {
@@ -69,7 +70,7 @@ def test_a_second_tab_takes_the_seat_under_its_name_and_is_another_person_otherw
     server = serve(*CLASSIC)
     first = racing(tab(), page_url(server))
     first.type(ROUTE[:3])
-    first.wait_for("Moves: 3")
+    server.wait_for_steps(3)
     second = tab(beside=first).join(page_url(server))
     second.wait_for("Moves: 3 .*Ada you")
     first.click("Take it back")
@@ -89,7 +90,7 @@ def test_a_second_tap_on_race_while_the_page_rejoins_keeps_the_seat(serve, tab):
     server = serve(*CLASSIC)
     ada = racing(tab(PHONE), page_url(server))
     ada.type(ROUTE[:3])
-    ada.wait_for("Moves: 3")
+    server.wait_for_steps(3)
     ada.page.add_init_script(HOLD_BACK_MESSAGES)
     hellos = hellos_of(ada)
     ada.page.reload()

@@ -132,7 +132,7 @@ def test_in_fog_a_reload_keeps_the_seat_and_leaving_gives_it_up(serve, tab):
     ada = racing(tab(PHONE), page_url(server))
     watcher.wait_for("Without the host key")
     ada.type(ROUTE[:12])
-    ada.wait_for("Moves: 12")
+    server.wait_for_steps(12)
     ada.page.reload()
     ada.wait_for("Moves: 12")
     ada.type(ROUTE[12:])
@@ -250,12 +250,14 @@ def test_letters_being_typed_do_not_steer_when_the_race_starts(serve, tab):
 
 @pytest.mark.slow
 def test_gems_are_kept_through_a_reload_and_open_the_goal(serve, tab):
-    ada = tab().join(page_url(serve(*CLASSIC, "--gems", 2, "--seed", 1, "--fog", 2)))
+    server = serve(*CLASSIC, "--gems", 2, "--seed", 1, "--fog", 2)
+    ada = tab().join(page_url(server))
     route = shortest_route(CourseFactory.of(RaceOptions(maze="classic", gems=2)).maze(1))
     ada.click("Ready")
     ada.wait_for("Gems: 0/2")
     ada.type(route[:-1])
     ada.wait_for("Gems: 2/2.*The goal is (1 right, 0|0 right, 1)")
+    server.wait_for_steps(len(route) - 1)
     ada.page.reload()
     ada.wait_for("Gems: 2/2")
     ada.type(route[-1])
