@@ -48,8 +48,7 @@ class _Owner(NamedTuple):
 
 def by_student(items: Sequence[Item]) -> tuple[list[Student], list[Item]]:
     """The students, and the loose files that are left."""
-    level = next(filter(_is_a_levels_file, items), None)
-    if level and not any(map(_is_a_classmates, items)):
+    if level := _one_students_level(items):
         folder = Path(level.shown).resolve().parents[1]
         return [Student(folder.name.removesuffix(".zip"), None, str(folder), items=[*items])], []
     items = _unwrapped(_without_the_teachers_levels(items))
@@ -68,8 +67,14 @@ def by_student(items: Sequence[Item]) -> tuple[list[Student], list[Item]]:
     return list(students.values()), loose
 
 
+def _one_students_level(items: Sequence[Item]) -> Item | None:
+    """A level's file that shows that what is being listed is one student's folder."""
+    if any(map(_is_a_classmates, items)):
+        return None
+    return next(filter(_is_a_levels_file, items), None)
+
+
 def _is_a_levels_file(item: Item) -> bool:
-    """Whether it suggests that what is being listed is one student's folder."""
     is_python = item.name.endswith(".py") and item.name not in _MAIN_FILES
     return item.parts[:-1] == (LEVELS_FOLDER,) and is_python
 
@@ -158,8 +163,7 @@ def _unwrapped(items: Sequence[Item]) -> Sequence[Item]:
     top = tops.pop()
     inside = [item._replace(parts=item.parts[1:]) for item in real]
     has_a_main_file = any(item.parts[0] in _MAIN_FILES for item in inside)
-    has_levels = any(map(_is_a_levels_file, inside)) and not any(map(_is_a_classmates, inside))
-    if top == ".." or _MOODLE.fullmatch(top) or has_a_main_file or has_levels:
+    if top == ".." or _MOODLE.fullmatch(top) or has_a_main_file or _one_students_level(inside):
         return items
     below = [
         item._replace(parts=item.parts[1:]) if item.parts[0] == top and item.parts[1:] else item
