@@ -156,9 +156,12 @@ class HandInReader:
         """What the file may read as it runs. In the lab, a level's file sees no other."""
         if _is_for_a_level(main):
             return {main: files[main]}
-        if any(LEVELS_FOLDER in imported_names(file.source or "") for file in files.values()):
-            return files  # that folder is a package of the student's own
+        if self._takes_levels_for_a_package(files):
+            return files
         return {path: file for path, file in files.items() if not _is_for_a_level(path)}
+
+    def _takes_levels_for_a_package(self, files: Files) -> bool:
+        return any(LEVELS_FOLDER in imported_names(file.source or "") for file in files.values())
 
     def _is_worth_a_note(self, path: PurePosixPath) -> bool:
         return not _is_for_a_level(path)

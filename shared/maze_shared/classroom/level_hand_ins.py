@@ -64,6 +64,9 @@ class _LevelReader(HandInReader):
             return mains[0]
         raise Refused(NOTHING if len(mains) == 1 else f"{NOTHING}: it would be {self._id}.py")
 
+    def _takes_levels_for_a_package(self, files: Files) -> bool:
+        return False  # since the lab's page runs each level's file alone
+
     def _is_worth_a_note(self, path: PurePosixPath) -> bool:
         return True
 

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 from maze_shared.classroom.hand_ins import HandInReader, class_items
+from maze_shared.classroom.level_hand_ins import find_work
 from maze_shared.errors import BadInput
 
 BOT = "def step(view):\n    return 'S'\n"
@@ -349,6 +350,14 @@ def test_a_bot_can_import_a_package_of_its_own_called_levels(read):
     bots, _ = read(files | {"Bob/bot.py": BOT, "Bob/levels/wall.py": BOT})
     assert (bots["Ada"].folder / "levels" / "util.py").exists()
     assert not (bots["Bob"].folder / "levels").exists()
+
+
+def test_marking_the_final_level_hides_the_other_levels_as_the_page_does(tmp_path):
+    (tmp_path / "Ada" / "levels").mkdir(parents=True)
+    (tmp_path / "Ada" / "levels" / "wall.py").write_text(BOT)
+    (tmp_path / "Ada" / "bot.py").write_text("from levels.wall import step")
+    (ada,), _ = find_work([tmp_path / "Ada"], ["final"], ["wall", "final"], tmp_path / "scratch")
+    assert [path.name for path in ada.hand_ins["final"].folder.iterdir()] == ["bot.py"]
 
 
 def test_levels_are_passed_over_but_astar_is_a_search(read):
